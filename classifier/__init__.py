@@ -1,0 +1,1 @@
+"""Texts in, ranked topics out. Knows nothing of Django."""

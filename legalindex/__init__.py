@@ -1,0 +1,1 @@
+"""Index legislation by subject: the machine proposes topics, legal experts decide."""

@@ -1,0 +1,68 @@
+"""What every reader gives and every writer takes."""
+
+import datetime
+from dataclasses import dataclass, field
+
+
+class FormatError(ValueError):
+    """A file that cannot be read. The message names the file, the place and the remedy, in a lawyer's words."""
+
+
+@dataclass(slots=True)
+class Link:
+    """A reference that the publisher marked: characters `start` to `end` of a provision's text."""
+
+    start: int
+    end: int
+    address: str
+
+
+@dataclass(slots=True)
+class Provision:
+    key: str
+    number: str
+    heading: str
+    text: str
+    path: tuple[str, ...] = ()
+    # "article", "preamble", "recital", "annex" or "schedule".
+    kind: str = "article"
+    # Topic keys. None is undecided; an empty tuple is decided as having no topic.
+    topics: tuple[str, ...] | None = None
+    links: tuple[Link, ...] = ()
+
+
+@dataclass(slots=True)
+class ParsedCode:
+    key: str
+    title: str
+    provisions: list[Provision]
+    language: str = ""
+    aliases: tuple[str, ...] = ()
+    jurisdiction: str = ""
+    date: datetime.date | None = None
+    topics: tuple[str, ...] | None = None
+    # Where it was read, for messages: "codes.jsonl, line 3".
+    place: str = ""
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class ParsedTopic:
+    key: str
+    parent: str | None
+    label: str
+    description: str = ""
+    notation: str = ""
+    synonyms: tuple[str, ...] = ()
+    # Labels in other languages, by language code.
+    labels: dict[str, str] = field(default_factory=dict)
+    other_parents: tuple[str, ...] = ()
+    see_also: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class ParsedTree:
+    """Keys are unique, there is no loop, and each parent comes before its children."""
+
+    topics: list[ParsedTopic]
+    warnings: list[str] = field(default_factory=list)
