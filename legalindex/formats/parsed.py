@@ -3,6 +3,8 @@
 import datetime
 from dataclasses import dataclass, field
 
+KINDS = ("article", "preamble", "recital", "annex", "schedule")
+
 
 class FormatError(ValueError):
     """A file that cannot be read. The message names the file, the place and the remedy, in a lawyer's words."""
@@ -24,7 +26,7 @@ class Provision:
     heading: str
     text: str
     path: tuple[str, ...] = ()
-    # "article", "preamble", "recital", "annex" or "schedule".
+    # One of KINDS.
     kind: str = "article"
     # Topic keys. None is undecided; an empty tuple is decided as having no topic.
     topics: tuple[str, ...] | None = None

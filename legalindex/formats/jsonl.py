@@ -1,0 +1,163 @@
+"""Codes as JSON Lines: one code a line, in and out."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from legalindex.formats.dates import parse_date
+from legalindex.formats.parsed import KINDS, FormatError, Link, ParsedCode, Provision
+from legalindex.formats.unpacking import storable
+
+_BETWEEN_CODES = re.compile(r"[\s\ufeff,\[\]\x1a]*")
+# Ids such as 1.10 stay as they were typed, even where the quotes were left off.
+_DECODER = json.JSONDecoder(parse_float=str, strict=False)
+
+
+def read_jsonl(text: str, name: str) -> list[ParsedCode]:
+    codes: dict[str, ParsedCode] = {}
+    for line, record in _records(text, name):
+        code = _code(record, f"{name}, line {line}")
+        first = codes.setdefault(f"{code.key}\n{code.date}", code)
+        if first is not code and code_line(first) != code_line(code):
+            raise FormatError(
+                f'{code.place}: the id "{code.key}" is also used at {first.place}, for other content. '
+                'Give each code its own id, or each edition its own "date".'
+            )
+    return list(codes.values())
+
+
+def code_line(code: ParsedCode) -> dict[str, Any]:
+    line: dict[str, Any] = {"id": code.key, "title": code.title, "language": code.language}
+    if code.aliases:
+        line["aliases"] = list(code.aliases)
+    if code.jurisdiction:
+        line["jurisdiction"] = code.jurisdiction
+    if code.date:
+        line["date"] = code.date.isoformat()
+    return line | _filing(code.topics) | {"provisions": [_provision_line(each) for each in code.provisions]}
+
+
+def _provision_line(provision: Provision) -> dict[str, Any]:
+    line: dict[str, Any] = {
+        "id": provision.key,
+        "number": provision.number,
+        "heading": provision.heading,
+        "path": list(provision.path),
+        "text": provision.text,
+    }
+    if provision.kind != "article":
+        line["kind"] = provision.kind
+    if provision.links:
+        line["links"] = [{"start": link.start, "end": link.end, "address": link.address} for link in provision.links]
+    return line | _filing(provision.topics)
+
+
+def _filing(topics: tuple[str, ...] | None) -> dict[str, Any]:
+    if topics is None:
+        return {}
+    return {"topics": list(topics)} if topics else {"no_topic": True}
+
+
+def _records(text: str, name: str) -> Iterator[tuple[int, Any]]:
+    """Each value with its line. Indented JSON and one array of codes are read too, as editors save them so."""
+    line, counted, position = 1, 0, 0
+    line_end = "\n" if "\n" in text else "\r"
+    while (position := _BETWEEN_CODES.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        line += text.count(line_end, counted, position)
+        counted = position
+        try:
+            record, position = _DECODER.raw_decode(text, position)
+        except (ValueError, RecursionError) as error:
+            cause = error.msg.removesuffix(" at").lower() if isinstance(error, json.JSONDecodeError) else "too large"
+            raise FormatError(
+                f"{name}, line {line}: this is not valid JSON ({cause}). The line may be cut short. "
+                "Correct or remove it, then import again."
+            ) from None
+        yield line, record
+
+
+def _code(record: Any, place: str) -> ParsedCode:
+    if not isinstance(record, dict) or not isinstance(record.get("provisions"), list):
+        raise FormatError(
+            f'{place}: this is not a code. Each line must be an object with "id", "title" and a list of "provisions".'
+        )
+    key = _text(record, "id", place).strip()
+    if not key:
+        raise FormatError(f'{place}: this code has no "id". Give it one that stays the same in every edition.')
+    stated_date = _text(record, "date", place).strip()
+    date = parse_date(stated_date)
+    if stated_date and not date:
+        raise FormatError(f'{place}: the date "{stated_date}" is unclear. Write it year first, as in 2024-01-31.')
+    provisions = [_provision(each, f"{place}, provision {n}") for n, each in enumerate(record["provisions"], 1)]
+    seen = set()
+    for provision in provisions:
+        if provision.key and provision.key in seen:
+            raise FormatError(f'{place}: two provisions have the id "{provision.key}". Give each its own id.')
+        seen.add(provision.key)
+    return ParsedCode(
+        key=key,
+        title=_text(record, "title", place),
+        provisions=provisions,
+        language=_text(record, "language", place),
+        aliases=_texts(record, "aliases", place),
+        jurisdiction=_text(record, "jurisdiction", place),
+        date=date,
+        topics=_topics(record, place),
+        place=place,
+    )
+
+
+def _provision(record: Any, place: str) -> Provision:
+    if not isinstance(record, dict) or "text" not in record:
+        raise FormatError(f'{place}: it has no "text". Each provision needs "id", "number" and "text".')
+    kind = _text(record, "kind", place).strip().lower() or "article"
+    if kind not in KINDS:
+        raise FormatError(f'{place}: "{kind}" is not a kind of provision. Use one of: {", ".join(KINDS)}.')
+    text = _text(record, "text", place)
+    return Provision(
+        key=_text(record, "id", place).strip(),
+        number=_text(record, "number", place),
+        heading=_text(record, "heading", place),
+        text=text,
+        path=_texts(record, "path", place),
+        kind=kind,
+        topics=_topics(record, place),
+        links=_links(record.get("links"), len(text)),
+    )
+
+
+def _topics(record: dict[str, Any], place: str) -> tuple[str, ...] | None:
+    topics = tuple(dict.fromkeys(key.strip() for key in _texts(record, "topics", place) if key.strip()))
+    no_topic = str(record.get("no_topic")).lower() in ("true", "1")
+    if topics and no_topic:
+        raise FormatError(f'{place}: it has both "topics" and "no_topic". Remove one of them.')
+    return () if no_topic else topics or None
+
+
+def _links(records: Any, length: int) -> tuple[Link, ...]:
+    # Other programs may use this key in their own way, and what is unknown is ignored on import.
+    links = []
+    for record in records if isinstance(records, list) else ():
+        match record:
+            case {"start": int(start), "end": int(end), "address": str(address)} if 0 <= start < end <= length:
+                links.append(Link(start, end, storable(address)))
+    return tuple(links)
+
+
+def _text(record: dict[str, Any], key: str, place: str) -> str:
+    value = record.get(key)
+    if value is None:
+        return ""
+    if type(value) not in (str, int):
+        raise FormatError(f'{place}: "{key}" must be text. Write it between double quotes.')
+    return storable(str(value))
+
+
+def _texts(record: dict[str, Any], key: str, place: str) -> tuple[str, ...]:
+    values = record.get(key) or []
+    if isinstance(values, str):
+        values = [values]
+    if not isinstance(values, list) or any(type(value) not in (str, int) for value in values):
+        raise FormatError(f'{place}: "{key}" must be a list of texts, such as ["one", "two"].')
+    return tuple(storable(str(value)) for value in values)

@@ -1,0 +1,30 @@
+"""The largest input that the readers accept. A civil code is 11 MB and 3,300 articles; EuroVoc has 7,000 concepts."""
+
+from legalindex.formats.parsed import FormatError
+
+MEGABYTE = 1024 * 1024
+
+MAX_FILE_BYTES = 200 * MEGABYTE
+# All that comes out of one gzip, ZIP, DOCX or XLSX file.
+MAX_UNPACKED_BYTES = 500 * MEGABYTE
+MAX_FILES_IN_ARCHIVE = 10_000
+MAX_PROVISIONS = 100_000
+MAX_CHAPTER_DEPTH = 30
+MAX_PAGES = 10_000
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 500
+MAX_TOPICS = 200_000
+MAX_TOPIC_DEPTH = 50
+MAX_KEY_LENGTH = 500
+
+
+def check_size(data: bytes, name: str) -> None:
+    if len(data) > MAX_FILE_BYTES:
+        raise FormatError(f"{name} is larger than {MAX_FILE_BYTES // MEGABYTE} MB. Split it into smaller files.")
+    if not data or data.isspace():
+        raise FormatError(f"{name} is empty. Check that it was saved or downloaded completely.")
+
+
+def check_count(count: int, limit: int, things: str, place: str) -> None:
+    if count > limit:
+        raise FormatError(f"{place} has more than {limit:,} {things}, which is the limit. Split it into smaller parts.")
