@@ -13,6 +13,10 @@ class CannotTrain(ValueError):
     """The message says plainly what training needs."""
 
 
+class UnreadableModel(ValueError):
+    """A saved model is damaged or of another format; training again replaces it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Topic:
     key: str

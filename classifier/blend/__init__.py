@@ -1,0 +1,1 @@
+"""The default method: several scorers, and a learned ranker over their best candidates."""

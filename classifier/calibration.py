@@ -1,0 +1,80 @@
+"""One scorer as a whole method: its scores become probabilities, fitted on codes that it has not seen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from classifier.examples import Lesson
+from classifier.features import Batch
+from classifier.matrices import Rows, Scores, best_columns, blocks, pick
+from classifier.ranking import Method, Ranking
+from classifier.scorers.base import Fit, Scorer
+from classifier.scorers.labels import LabelScorer
+from classifier.storage import Stored
+
+CANDIDATES = 10
+FOLDS = 4
+# Three weights need no more held-out units than this, and each further fold costs a fit.
+ENOUGH = 800
+# Weights of a score, of its gap to the best, and a constant, until decisions say otherwise.
+PRIOR = np.array([0.5, 0.5, -2.0])
+
+
+@dataclass(frozen=True)
+class Calibrated(Stored):
+    scorer: Scorer
+    centre: float
+    spread: float
+    weights: np.ndarray
+
+    def rank(self, batch: Batch) -> Ranking:
+        columns, scores = _best(self.scorer, batch)
+        return Ranking(columns, expit(_evidence(scores, self.centre, self.spread) @ self.weights))
+
+
+def calibrated(fit: Fit) -> Method:
+    def method(lesson: Lesson) -> Calibrated:
+        examples = lesson.examples
+        if not examples.truth.nnz:
+            return Calibrated(LabelScorer.fit(examples), 0.1, 0.1, PRIOR)
+        held_scores, held_right = [], []
+        for done, (kept, held) in enumerate(examples.folds(FOLDS), 1):
+            if examples.truth[kept].nnz and sum(map(len, held_scores)) < ENOUGH:
+                held = held[: 2 * ENOUGH]
+                columns, scores = _best(fit(examples.take(kept)), examples.batch.take(held))
+                held_scores.append(scores)
+                held_right.append(pick(examples.truth[held].toarray(), columns))
+            lesson.progress(done / (FOLDS + 1))
+        scorer = fit(examples)
+        scores = np.vstack(held_scores) if held_scores else _best(scorer, examples.batch)[1]
+        centre, spread = float(scores.mean()), float(scores.std()) or 1.0
+        if not held_scores:
+            return Calibrated(scorer, centre, spread, PRIOR)
+        return Calibrated(scorer, centre, spread, _fit(_evidence(scores, centre, spread), np.vstack(held_right)))
+
+    return method
+
+
+def _best(scorer: Scorer, batch: Batch) -> tuple[Rows, Scores]:
+    columns, best = [], []
+    for rows in blocks(len(batch)):
+        scores = scorer.score(batch.take(rows))
+        columns.append(best_columns(scores, CANDIDATES))
+        best.append(pick(scores, columns[-1]))
+    return np.vstack(columns), np.vstack(best)
+
+
+def _evidence(scores: Scores, centre: float, spread: float) -> np.ndarray:
+    scaled = (scores - centre) / spread
+    return np.stack([scaled, scaled - scaled[:, :1], np.ones_like(scaled)], axis=-1)
+
+
+def _fit(evidence: np.ndarray, right: Scores) -> np.ndarray:
+    def loss(weights: np.ndarray) -> float:
+        odds = evidence @ weights
+        return (np.logaddexp(0, odds) - right * odds).sum() + ((weights - PRIOR) ** 2).sum()
+
+    # Positive slopes keep the scorer's own order.
+    return minimize(loss, PRIOR, bounds=[(1e-3, None), (0, None), (None, None)]).x

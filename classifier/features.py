@@ -1,0 +1,114 @@
+"""Units as tf-idf vectors, one for each field."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack
+
+from classifier.corpus import Unit
+from classifier.matrices import Rows, unit_rows
+from classifier.storage import Stored
+from classifier.terms import Counts, Words
+
+LONGEST_TEXT = 20_000
+LONGEST_TITLE = 1_500
+FIELD_WEIGHTS = {"text": 1.0, "heading": 0.45, "titles": 0.35, "letters": 0.5}
+
+
+def wording(unit: Unit) -> str:
+    """The unit's heading and text, cut where reading on costs more than it tells."""
+    return f"{heading(unit)}\n{unit.text[:LONGEST_TEXT]}".strip()
+
+
+def heading(unit: Unit) -> str:
+    return (unit.heading or (unit.code_title if unit.whole_code else ""))[:LONGEST_TITLE]
+
+
+def titles(unit: Unit) -> str:
+    """What stands above an article; for a whole code, its chapters and its opening, which states its purpose."""
+    above = " ".join(unit.chapters)[:LONGEST_TITLE]
+    return f"{above}\n{(unit.text if unit.whole_code else unit.code_title)[:LONGEST_TITLE]}"
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Units with their vectors. Each row of each field has length one, or is empty."""
+
+    units: Sequence[Unit]
+    fields: dict[str, csr_array]
+
+    def __len__(self) -> int:
+        return len(self.units)
+
+    def take(self, rows: Rows) -> "Batch":
+        return Batch([self.units[row] for row in rows], {name: field[rows] for name, field in self.fields.items()})
+
+    def joined(self, weights: Mapping[str, float]) -> csr_array:
+        return unit_rows(hstack([self.fields[name] * weight for name, weight in weights.items()], format="csr"))
+
+    @cached_property
+    def vectors(self) -> csr_array:
+        """All fields side by side; the product of two rows is their cosine."""
+        return self.joined(FIELD_WEIGHTS)
+
+    @cached_property
+    def codes(self) -> Rows:
+        """A number for each unit's code."""
+        return np.unique([unit.code for unit in self.units], return_inverse=True)[1]
+
+
+@dataclass(frozen=True)
+class Field(Stored):
+    terms: NDArray[np.uint64]
+    rarity: NDArray[np.float32]
+
+    @classmethod
+    def fit(cls, counts: Counts) -> "Field":
+        texts = counts.matrix.shape[0]
+        frequency = np.bincount(counts.matrix.indices, minlength=len(counts.terms))
+        # A term seen once links no two texts, but in a small index it may be all that a new text has to go by.
+        kept = frequency >= (2 if len(counts.terms) > 20_000 else 1)
+        return cls(counts.terms[kept], (np.log((1 + texts) / (1 + frequency[kept])) + 1).astype(np.float32))
+
+    def weigh(self, counts: Counts) -> csr_array:
+        _, theirs, ours = np.intersect1d(counts.terms, self.terms, assume_unique=True, return_indices=True)
+        known = counts.matrix[:, theirs]
+        columns = ours.astype(np.int32)[known.indices]
+        weights = (1 + np.log(known.data)) * self.rarity[columns]
+        return unit_rows(csr_array((weights, columns, known.indptr), shape=(known.shape[0], len(self.terms))))
+
+
+@dataclass(frozen=True)
+class Vocabulary(Stored):
+    fields: dict[str, Field]
+    # Stands in for a unit that names no language, such as a pasted text or a topic's description.
+    language: str
+
+    @classmethod
+    def fit(cls, units: Sequence[Unit]) -> tuple["Vocabulary", Batch]:
+        languages = Counter(unit.language for unit in units if unit.language)
+        language = max(languages, key=languages.__getitem__, default="")
+        counts = _count(units, language)
+        vocabulary = cls({name: Field.fit(field) for name, field in counts.items()}, language)
+        return vocabulary, vocabulary._weigh(units, counts)
+
+    def read(self, units: Sequence[Unit]) -> Batch:
+        return self._weigh(units, _count(units, self.language))
+
+    def _weigh(self, units: Sequence[Unit], counts: dict[str, Counts]) -> Batch:
+        return Batch(units, {name: field.weigh(counts[name]) for name, field in self.fields.items()})
+
+
+def _count(units: Sequence[Unit], language: str) -> dict[str, Counts]:
+    languages = [unit.language or language for unit in units]
+    headings = Words.read([heading(unit) for unit in units], languages)
+    return {
+        "text": Words.read([wording(unit) for unit in units], languages).stems_and_pairs(),
+        "heading": headings.stems_and_pairs(),
+        "titles": Words.read([titles(unit) for unit in units], languages).stems_and_pairs(),
+        "letters": headings.letter_runs(),
+    }

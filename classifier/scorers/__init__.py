@@ -1,0 +1,1 @@
+"""Ways to score a unit against every topic, one module each."""

@@ -1,0 +1,96 @@
+"""Texts as terms: stems, pairs of stems and runs of letters, each known by a 64-bit number."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from zlib import crc32
+
+import numpy as np
+import Stemmer
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+# Scripts written without spaces are read a character at a time, so that their pairs stand in for words.
+UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+WORD = re.compile(rf"[^\W\d_{UNSPACED}]{{2,}}|[{UNSPACED}]")
+GRAM_LENGTHS = (3, 4, 5)
+
+
+@dataclass(frozen=True)
+class Counts:
+    """How often each term occurs: a row a text, a column for each of the sorted `terms`."""
+
+    terms: NDArray[np.uint64]
+    matrix: csr_array
+
+
+@dataclass(frozen=True)
+class Words:
+    """The words of several texts, end to end. Each distinct word is stemmed once."""
+
+    spellings: list[str]
+    stems: NDArray[np.uint64]
+    # For each occurrence, its place in `spellings` and `stems`, and the text that it is in.
+    occurrences: NDArray[np.int32]
+    rows: NDArray[np.int32]
+    texts: int
+
+    @classmethod
+    def read(cls, texts: Sequence[str], languages: Sequence[str]) -> "Words":
+        numbers = count()
+        known: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(numbers.__next__))
+        found = [
+            np.array(list(map(known[language].__getitem__, split(text))), np.int32)
+            for text, language in zip(texts, languages, strict=True)
+        ]
+        spellings = [""] * next(numbers)
+        stems = np.zeros(len(spellings), np.uint64)
+        for language, words in known.items():
+            for (word, number), stem in zip(words.items(), _stem(list(words), language), strict=True):
+                spellings[number], stems[number] = word, _number(stem)
+        rows = np.repeat(np.arange(len(found), dtype=np.int32), [len(words) for words in found])
+        return cls(spellings, stems, np.concatenate([np.zeros(0, np.int32), *found]), rows, len(found))
+
+    def stems_and_pairs(self) -> Counts:
+        stems = self.stems[self.occurrences]
+        adjacent = self.rows[1:] == self.rows[:-1]
+        pairs = (stems[:-1] << np.uint64(32) | stems[1:])[adjacent]
+        return _count(np.r_[stems, pairs], np.r_[self.rows, self.rows[1:][adjacent]], self.texts)
+
+    def letter_runs(self) -> Counts:
+        """Runs of letters match inflections and the parts of compounds, in any language."""
+        runs = [
+            [_number(word[at : at + length]) for length in GRAM_LENGTHS for at in range(len(word) - length + 1)]
+            for word in (f" {spelling} " for spelling in self.spellings)
+        ]
+        rows = np.repeat(np.arange(len(runs), dtype=np.int32), [len(word) for word in runs])
+        by_word = _count(np.array([run for word in runs for run in word], np.uint64), rows, len(runs))
+        ones = np.ones(len(self.rows), np.float32)
+        words = csr_array((ones, (self.rows, self.occurrences)), shape=(self.texts, len(runs)))
+        return Counts(by_word.terms, words @ by_word.matrix)
+
+
+def split(text: str) -> list[str]:
+    return WORD.findall(unicodedata.normalize("NFKC", text).lower())
+
+
+def _stem(words: list[str], language: str) -> list[str]:
+    try:
+        # A stemmer holds state, so threads cannot share one.
+        return Stemmer.Stemmer(re.split("[-_]", language.lower())[0], 0).stemWords(words)
+    except (KeyError, UnicodeError):
+        # Without a stemmer, the first letters of a word drop most endings.
+        return [word[:6] for word in words]
+
+
+def _number(term: str) -> int:
+    return crc32(term.encode())
+
+
+def _count(terms: NDArray[np.uint64], rows: NDArray[np.int32], texts: int) -> Counts:
+    distinct, columns = np.unique(terms, return_inverse=True)
+    places = rows, columns.astype(np.int32)
+    return Counts(distinct, csr_array((np.ones(len(terms), np.float32), places), shape=(texts, len(distinct))))
