@@ -48,7 +48,7 @@ def read_table(data: bytes, name: str, columns: Mapping[str, Collection[str]], r
     """The table under the first header that has the `required` columns. `columns` gives each one's other names."""
     table = find_table(read_sheets(data, name), columns, required)
     if table is None:
-        wanted = " and ".join(f'"{column}"' for column in required)
+        wanted = ", ".join(f'"{column}"' for column in required)
         raise FormatError(
             f"{name}: no header row with {wanted} was found. Name the columns in the first row: {', '.join(columns)}."
         )
@@ -95,20 +95,20 @@ def read_sheets(data: bytes, name: str) -> list[list[Row]]:
 
 
 def split_rows(text: str, name: str) -> list[Row]:
-    text = storable(text).rstrip("\x1a")
+    text = text.rstrip("\x1a")
     # Excel reads, and some programs write, a first line that names the separator.
     stated = re.match(r'"?sep=([^\r\n"])"?(?=[\r\n])', text)
     text = text[stated.end() :] if stated else text
     separator = stated[1] if stated else max(",;\t|", key=lambda each: _fit(text[:100_000], each))
     # The mark at the end shows whether the last quoted cell was closed.
-    reader = _reader(text + "\n\x00", separator if stated or _fit(text[:100_000], separator) else "\x1f")
+    reader = _reader(text + "\n\x1a", separator if stated or _fit(text[:100_000], separator) else "\x1f")
     numbered, line = [], 1
     for cells in reader:
         numbered.append((line, cells))
         line = reader.line_num + 1
         limits.check_count(len(numbered), limits.MAX_ROWS, "rows", name)
     line, cells = numbered.pop()
-    if cells != ["\x00"]:
+    if cells != ["\x1a"]:
         raise FormatError(
             f"{name}, line {line}: a double quote is opened and never closed. The file may be cut short. "
             "Close or remove the quote."
@@ -134,7 +134,8 @@ def _rows(numbered: Iterator[tuple[int, list[str]]], name: str) -> list[Row]:
     rows = []
     for line, cells in numbered:
         limits.check_count(line, limits.MAX_ROWS * 2, "lines", name)
-        cells = [cell.strip() for cell in cells]
+        # No-break spaces come along from web pages, and NULs pad the cells of fixed-width exports.
+        cells = [storable(cell.replace("\xa0", " ").strip("\x00")).strip() for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
@@ -172,7 +173,7 @@ def _shown(cell: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, str):
-        return storable(value.replace("_x000D_", "").replace("\r\n", "\n"))
+        return value.replace("_x000D_", "").replace("\r\n", "\n")
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     if type(value) in (int, float):

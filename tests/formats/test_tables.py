@@ -1,0 +1,56 @@
+import io
+
+import openpyxl
+import pytest
+
+from legalindex.formats.parsed import FormatError
+from legalindex.formats.tables import read_table
+
+COLUMNS = {"id": ("code",), "label": ()}
+RECORDS = [{"id": "01.10", "label": "Città, società"}, {"id": "02", "label": "Behörden"}]
+
+
+def records(data):
+    table = read_table(data, "table", COLUMNS, required=COLUMNS)
+    return [table.record(row) for row in table.rows]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ('id,label\n01.10,"Città, società"\n02,Behörden', "utf-8"),
+        ("ID; Label \r\n01.10;Città, società\r\n;\r\n02;Behörden;;\r\n", "cp1252"),
+        ("label\tcode\r\nCittà, società\t01.10\r\nBehörden\t02\r\n", "utf-16"),
+        ("Topics, 2024\n\nid;label\n01.10;Città,\xa0società\n02;Behörden", "utf-8-sig"),
+        ("sep=|\rid|label\r01.10|Città, società\rid|label\r02|Behörden", "utf-8"),
+    ],
+)
+def test_every_way_of_saving_gives_the_same_rows(text, encoding):
+    assert records(text.encode(encoding)) == RECORDS
+
+
+def test_a_workbook_is_read_as_it_is_shown():
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Read me first"])
+    sheet = workbook.create_sheet()
+    for row in (["Topics"], [], ["id", "label"], [1.1, "Città, società"], [2, "Behörden"]):
+        sheet.append(row)
+    sheet["A4"].number_format, sheet["A5"].number_format = "00.00", "00"
+    workbook.save(saved := io.BytesIO())
+    assert records(saved.getvalue()) == RECORDS
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b'id,label\n1,"two\nlines"\n2,"open\n3,c', "line 4: a double quote"),
+        (b"id,label\n1,a\n2,Land, water", "line 3: this row has 3 cells"),
+        (b"1,a\n2,b", "no header row"),
+        (b" \n", "is empty"),
+        (b"PK\x03\x04cut", "cut short"),
+        (b"\xd0\xcf\x11\xe0....", "password"),
+    ],
+)
+def test_names_the_cause(data, cause):
+    with pytest.raises(FormatError, match=cause):
+        records(data)
