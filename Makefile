@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: run test check
+
+run: .venv/installed
+	LEGALINDEX_DATA=.demo $(BIN)/legalindex serve --demo $(if $(PORT),--port $(PORT))
+
+test: .venv/installed-dev
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+
+check: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	LEGALINDEX_DATA=.venv/data $(BIN)/mypy
+	$(BIN)/lint-imports
+	LEGALINDEX_DATA=.venv/data $(BIN)/legalindex makemigrations --check --dry-run
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@ .venv/installed

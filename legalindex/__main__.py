@@ -1,0 +1,3 @@
+from legalindex.cli import main
+
+main()

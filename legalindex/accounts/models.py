@@ -1,0 +1,49 @@
+from django.contrib.auth.models import AbstractUser, AnonymousUser
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Role(models.IntegerChoices):
+    """Each role may do all that the ones before it may, so roles compare with < and >."""
+
+    VISITOR = 0, _("Visitor")
+    READER = 1, _("Reader")
+    EXPERT = 2, _("Expert")
+    ADMIN = 3, _("Admin")
+
+
+class User(AbstractUser):
+    # The role on the whole site. A membership can give a higher one in a single index.
+    role = models.PositiveSmallIntegerField(choices=Role, default=Role.VISITOR)
+
+    def __str__(self) -> str:
+        return self.get_full_name() or self.username
+
+
+Viewer = User | AnonymousUser
+
+
+def site_role(viewer: Viewer) -> Role:
+    return Role(viewer.role) if isinstance(viewer, User) else Role.VISITOR
+
+
+class Token(models.Model):
+    """An API key. Only its digest is kept, so a copy of the database opens nothing."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100, blank=True)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class OneTimeLink(models.Model):
+    """Deleted when it is used."""
+
+    class Purpose(models.TextChoices):
+        FIRST_ADMIN = "first-admin"
+        SIGN_IN = "sign-in"
+
+    purpose = models.CharField(max_length=20, choices=Purpose)
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()

@@ -1,0 +1,1 @@
+"""The REST API. Each module here that has urlpatterns is one resource."""

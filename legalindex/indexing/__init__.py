@@ -1,0 +1,1 @@
+"""Units, decisions, index entries, shortlists and the review queue."""

@@ -1,0 +1,56 @@
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import connection, transaction
+
+from legalindex.indexing.models import Shortlist, Unit
+from legalindex.topics.models import Topic
+from legalindex.topics.tree import Tree
+
+SHOWN = 5
+BATCH = 250
+# SQLite has one writer at a time. The pause between batches lets a waiting decision through.
+SQLITE_PAUSE_SECONDS = 0.025
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A suggestion as it stands in today's tree."""
+
+    topic: Topic
+    score: float
+    ticked: bool
+
+
+def offers(tree: Tree, suggestions: Sequence[dict[str, Any]]) -> list[Offer]:
+    """A shortlist may be older than the tree, so merges are followed and topics closed to filing are dropped."""
+    found: dict[int, Offer] = {}
+    for suggestion in suggestions:
+        topic = tree.successor(tree.by_key[suggestion["id"]]) if suggestion["id"] in tree.by_key else None
+        if topic and tree.is_fileable(topic):
+            found.setdefault(topic.pk, Offer(topic, suggestion["score"], suggestion["ticked"]))
+    return list(found.values())
+
+
+def scored(shortlist: Sequence[Offer]) -> list[dict[str, Any]]:
+    """The form in which exports and the API give a shortlist."""
+    return [{"id": offer.topic.key, "score": offer.score} for offer in shortlist]
+
+
+def save_shortlists(shortlists: Sequence[Shortlist]) -> None:
+    """Replace these units' shortlists, except where a newer model got there first."""
+    for start in range(0, len(shortlists), BATCH):
+        if start and connection.vendor == "sqlite":
+            time.sleep(SQLITE_PAUSE_SECONDS)
+        batch = shortlists[start : start + BATCH]
+        with transaction.atomic():
+            units = Unit.objects.filter(pk__in=[shortlist.unit_id for shortlist in batch])
+            numbers = dict(units.values_list("pk", "shortlist__model_number"))
+            Shortlist.objects.bulk_create(
+                [s for s in batch if s.unit_id in numbers and (numbers[s.unit_id] or 0) <= s.model_number],
+                update_conflicts=True,
+                unique_fields=["unit"],
+                update_fields=["suggestions", "model_number", "priority", "confidence"],
+            )

@@ -1,0 +1,1 @@
+"""The job table and the Celery app that works through it."""

@@ -1,0 +1,71 @@
+import hashlib
+import json
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from legalindex.accounts.models import User
+from legalindex.jobs.kinds import JobKind
+from legalindex.jobs.models import Job
+from legalindex.jobs.queries import claimable_jobs
+
+LEASE = timedelta(seconds=20)
+
+
+def request_job(kind: JobKind, *, by: User | None = None, due_at: datetime | None = None, **arguments: Any) -> Job:
+    """Ask for work, as part of the caller's transaction. An equal request that is still waiting is shared."""
+    now = timezone.now()
+    due_at = due_at or now
+    fields = {"kind": kind.name, "queue": kind.queue, "arguments": arguments, "index_id": arguments.get("index_id")}
+    with transaction.atomic(savepoint=False):
+        # The row lock keeps a worker from starting the shared job before the caller's changes are committed.
+        job, created = Job.objects.select_for_update().get_or_create(
+            key=_key(kind, arguments), state=Job.State.WAITING, defaults=fields | {"requested_by": by, "due_at": due_at}
+        )
+        if due_at < job.due_at:
+            job.due_at = due_at
+            job.save(update_fields=["due_at"])
+    if created and due_at <= now and settings.CELERY_BROKER_URL != "memory://":
+        transaction.on_commit(lambda: _send(job))
+    return job
+
+
+def cancel_waiting(kind: JobKind, **arguments: Any) -> None:
+    Job.objects.filter(key=_key(kind, arguments), state=Job.State.WAITING).update(
+        state=Job.State.CANCELLED, finished_at=timezone.now()
+    )
+
+
+def claim_job(job_id: int) -> Job | None:
+    """None if the job is finished, not yet due or held by a live worker, or if an equal job is running."""
+    try:
+        with transaction.atomic():
+            claimed = (
+                claimable_jobs()
+                .filter(pk=job_id)
+                .update(state=Job.State.RUNNING, attempt=F("attempt") + 1, lease_until=timezone.now() + LEASE)
+            )
+            return Job.objects.get(pk=job_id) if claimed else None
+    except IntegrityError:
+        Job.objects.filter(pk=job_id).update(sent_at=None)
+        return None
+
+
+def update_held_job(job: Job, **fields: Any) -> bool:
+    """False once the job was cancelled, or another worker has taken it over."""
+    return bool(Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING).update(**fields))
+
+
+def _key(kind: JobKind, arguments: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps([kind.name, arguments], sort_keys=True).encode()).hexdigest()
+
+
+def _send(job: Job) -> None:
+    # Imported here because Celery takes a while to load, and most commands never need it.
+    from legalindex.jobs.celery import send
+
+    send(job)

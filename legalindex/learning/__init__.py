@@ -1,0 +1,1 @@
+"""Model versions, trained and applied through the classifier package."""

@@ -1,0 +1,74 @@
+"""An index in the classifier's terms."""
+
+from collections import defaultdict
+
+from django.db.models import QuerySet
+
+from classifier import corpus
+from legalindex.indexing.entries import current_topics
+from legalindex.indexing.models import Unit
+from legalindex.legislation.models import Chapter, Placement
+from legalindex.topics.tree import Tree
+
+
+def classifier_topics(tree: Tree) -> list[corpus.Topic]:
+    return [
+        corpus.Topic(
+            key=topic.key,
+            parent=tree.by_id[topic.parent_id].key if topic.parent_id else None,
+            label=topic.label,
+            description=topic.description,
+            synonyms=(*topic.synonyms, *topic.labels.values()),
+            fileable=tree.is_fileable(topic),
+        )
+        for topic in tree.below()
+    ]
+
+
+def classifier_units(tree: Tree, units: QuerySet[Unit]) -> dict[int, corpus.Unit]:
+    """By unit id, in reading order. A unit that was sent back to the queue counts as undecided."""
+    rows = units.order_by("code", "placement__position", "pk").values_list(
+        "pk",
+        "code__key",
+        "code__title",
+        "code__language",
+        "code__edition",
+        "placement",
+        "placement__wording__heading",
+        "placement__wording__text",
+        "placement__chapter__path",
+        "decision__topics",
+        "recheck",
+    )
+    found = {}
+    whole = _whole_texts(units.filter(article=None))
+    for pk, code, title, language, edition, placement, heading, text, path, decided, recheck in rows.iterator():
+        if placement is None:
+            text, path = whole[edition]
+        topics = None if decided is None or recheck else frozenset(t.key for t in current_topics(tree, decided))
+        found[pk] = corpus.Unit(
+            code=code,
+            text=text,
+            heading=heading or "",
+            chapters=tuple(path or ()),
+            code_title=title,
+            language=language,
+            whole_code=placement is None,
+            topics=topics,
+        )
+    return found
+
+
+def _whole_texts(units: QuerySet[Unit]) -> dict[int, tuple[str, list[str]]]:
+    """The text and chapter titles of whole-code units, by edition."""
+    editions = list(units.values_list("code__edition", flat=True))
+    lines: defaultdict[int, list[str]] = defaultdict(list)
+    titles = defaultdict(list)
+    placements = Placement.objects.filter(edition__in=editions).order_by("edition", "position")
+    for edition, *wording in placements.values_list("edition", "wording__heading", "wording__text").iterator():
+        lines[edition] += filter(None, wording)
+    for edition, path in (
+        Chapter.objects.filter(edition__in=editions).order_by("position").values_list("edition", "path")
+    ):
+        titles[edition].append(path[-1])
+    return {edition: ("\n".join(lines[edition]), titles[edition]) for edition in editions}

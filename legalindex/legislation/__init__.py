@@ -1,0 +1,1 @@
+"""Codes, their editions, chapters and articles, and the references between them."""

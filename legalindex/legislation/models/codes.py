@@ -1,0 +1,118 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+
+class Import(models.Model):
+    """One file or batch brought in. What it brought points back here, so that it can be reversed."""
+
+    file_name = models.TextField()
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Code(models.Model):
+    """An act, through all its editions. Its title is that of the edition in force."""
+
+    key = models.TextField(unique=True)
+    title = models.TextField()
+    language = models.CharField(max_length=12, blank=True)
+    jurisdiction = models.TextField(blank=True)
+    aliases = models.JSONField(default=list)
+    published = models.BooleanField(default=False)
+    edition = models.OneToOneField("Edition", models.SET_NULL, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("code", args=[self.key])
+
+
+class Edition(models.Model):
+    code = models.ForeignKey(Code, models.CASCADE, related_name="editions")
+    title = models.TextField()
+    in_force_from = models.DateField()
+    # False when the file gave no date, so that the day of the import stands in for it.
+    dated = models.BooleanField()
+    published = models.BooleanField(default=True)
+    digest = models.CharField(max_length=64)
+    source = models.ForeignKey(Import, models.PROTECT, related_name="editions")
+
+
+class Chapter(models.Model):
+    """Any level above the article: a book, title, chapter or section."""
+
+    edition = models.ForeignKey(Edition, models.CASCADE, related_name="chapters")
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
+    position = models.PositiveIntegerField()
+    # The titles from the outermost chapter down to this one.
+    path = models.JSONField()
+
+    @property
+    def title(self) -> str:
+        return self.path[-1]
+
+
+class Article(models.Model):
+    """The identity of a provision, which survives rewording and renumbering."""
+
+    code = models.ForeignKey(Code, models.CASCADE, related_name="articles")
+
+
+class Wording(models.Model):
+    """Never changed once saved. Editions that leave an article alone share its wording."""
+
+    article = models.ForeignKey(Article, models.CASCADE, related_name="wordings")
+    heading = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+    # The publisher's own links, as [start, end, address].
+    links = models.JSONField(default=list)
+
+
+class Placement(models.Model):
+    """A wording at its place in an edition."""
+
+    class Kind(models.TextChoices):
+        ARTICLE = "article", _("Article")
+        PREAMBLE = "preamble", _("Preamble")
+        RECITAL = "recital", _("Recital")
+        ANNEX = "annex", _("Annex")
+        SCHEDULE = "schedule", _("Schedule")
+
+    code = models.ForeignKey(Code, models.CASCADE, related_name="placements")
+    edition = models.ForeignKey(Edition, models.CASCADE, related_name="placements", db_index=False)
+    chapter = models.ForeignKey(Chapter, models.CASCADE, null=True, related_name="placements")
+    article = models.ForeignKey(Article, models.CASCADE, related_name="placements")
+    wording = models.ForeignKey(Wording, models.CASCADE, related_name="placements")
+    position = models.PositiveIntegerField()
+    # The id that the file gave it. Numbers repeat within real codes, so they are never a key.
+    key = models.TextField()
+    number = models.TextField(blank=True)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.ARTICLE)
+    # True in the edition that its code has in force.
+    current = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["edition", "key"], name="one_placement_a_key"),
+            models.UniqueConstraint(fields=["article"], condition=Q(current=True), name="one_current_placement"),
+        ]
+        indexes = [models.Index(fields=["edition", "position"])]
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self.label, self.wording.heading])) or self.get_kind_display()
+
+    def get_absolute_url(self) -> str:
+        return reverse("article", args=[self.code.key, self.key])
+
+    @property
+    def label(self) -> str:
+        """Such as "Article 5a"; empty for a provision without a number."""
+        return f"{self.get_kind_display()} {self.number}" if self.number else ""
+
+    @property
+    def path(self) -> list[str]:
+        return self.chapter.path if self.chapter else []

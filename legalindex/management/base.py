@@ -1,0 +1,46 @@
+import sys
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management.base import BaseCommand, CommandError
+from django.db import OperationalError
+
+from legalindex.management.schema import ensure_schema
+from legalindex.topics.models import Index
+
+
+class LegalindexCommand(BaseCommand):
+    """Prepares the database first, and turns each refusal into a message without a traceback."""
+
+    # The checks import every page, which no command but `serve` needs.
+    requires_system_checks: list[str] = []
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        # Standard error carries progress too, so it is not painted as an error.
+        self.stderr.style_func = None
+        try:
+            ensure_schema()
+            return super().execute(*args, **options)
+        except ValidationError as refusal:
+            raise CommandError(" ".join(refusal.messages)) from refusal
+        except OperationalError as outage:
+            raise CommandError(f"The database cannot be used: {outage}") from outage
+        except BrokenPipeError:
+            sys.exit(1)
+        except OSError as fault:
+            raise CommandError(f"{fault.filename}: {fault.strerror}." if fault.filename else str(fault)) from fault
+
+    def tell(self, *messages: str) -> None:
+        for message in messages:
+            self.stderr.write(message)
+
+    def show_progress(self, share: float) -> None:
+        if self.stderr.isatty():
+            self.stderr.write(f"{share:4.0%}", ending="\r")
+
+
+def index_named(slug: str) -> Index:
+    if index := Index.objects.filter(slug=slug).first():
+        return index
+    known = ", ".join(Index.objects.values_list("slug", flat=True)) or "none yet"
+    raise CommandError(f'There is no index "{slug}" (known: {known}). Make it with import_topics FILE --index {slug}.')

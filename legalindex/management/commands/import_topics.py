@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from legalindex.formats.trees import read_tree
+from legalindex.management.base import LegalindexCommand
+from legalindex.topics.models import Index
+from legalindex.workflows.imports import import_topics, refusing_bad_files
+
+
+class Command(LegalindexCommand):
+    help = "Import a topic tree, and make its index if that is new."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--index", required=True, metavar="SLUG")
+        parser.add_argument("--unit", choices=Index.UnitKind.values, help="what a new index files (default: article)")
+
+    def handle(self, *, file: Path, index: str, unit: str | None, **options: Any) -> None:
+        with refusing_bad_files():
+            self.tell(*import_topics(parsed=read_tree(file.read_bytes(), file.name), slug=index, unit=unit))

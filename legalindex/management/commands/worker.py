@@ -1,0 +1,31 @@
+import os
+import sys
+import threading
+from argparse import SUPPRESS, ArgumentParser
+from typing import Any
+
+from legalindex.discovery import modules_in
+from legalindex.jobs.kinds import QUEUES
+from legalindex.management.base import LegalindexCommand
+
+
+class Command(LegalindexCommand):
+    help = "Run a Celery worker for background jobs. `serve` starts its own."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--queue", action="append", choices=QUEUES, help="default: both")
+        parser.add_argument("--supervised", action="store_true", help=SUPPRESS)
+
+    def handle(self, *, queue: list[str] | None, supervised: bool, **options: Any) -> None:
+        from legalindex.jobs.celery import work
+
+        if supervised:
+            threading.Thread(target=_end_with_the_server, daemon=True).start()
+        # Importing a workflow registers its job handlers.
+        modules_in("legalindex.workflows")
+        work(queue or list(QUEUES))
+
+
+def _end_with_the_server() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)

@@ -1,0 +1,1 @@
+"""Indexes, their topic trees and the log of changes to them."""

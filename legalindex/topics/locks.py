@@ -1,0 +1,28 @@
+"""Keeps tree edits apart from each other and from decisions. On SQLite the transaction alone does that."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
+
+from legalindex.topics.models import Index
+from legalindex.topics.tree import Tree, tree_of
+
+
+@contextmanager
+def editing_tree(index: Index) -> Iterator[Tree]:
+    """A transaction that has the index to itself. Gives the tree as it was; afterwards `tree_of` gives the new one."""
+    with transaction.atomic():
+        index.refresh_from_db(from_queryset=Index.objects.select_for_update())
+        yield tree_of(index)
+        index.tree_stamp = uuid.uuid4()
+        index.save(update_fields=["tree_stamp"])
+
+
+def hold_tree(index: Index) -> Tree:
+    """Inside a transaction: the latest tree, which no edit can change before the commit. Holders share it."""
+    lock = "FOR KEY SHARE" if connection.vendor == "postgresql" else ""
+    (latest,) = Index.objects.raw(f"SELECT id, tree_stamp FROM topics_index WHERE id = %s {lock}", [index.pk])
+    index.tree_stamp = latest.tree_stamp
+    return tree_of(index)

@@ -1,0 +1,103 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+
+from legalindex.accounts.models import Role
+from legalindex.legislation.models import Code, Import
+
+
+class Index(models.Model):
+    """One topic tree, and the codes that are filed under it."""
+
+    class UnitKind(models.TextChoices):
+        ARTICLE = "article", _("Each article")
+        CODE = "code", _("Each code as a whole")
+
+    slug = models.SlugField(max_length=100, unique=True)
+    title = models.CharField(_("Title"), max_length=200)
+    description = models.TextField(_("Description"), blank=True)
+    unit = models.CharField(_("What is filed"), max_length=10, choices=UnitKind, default=UnitKind.ARTICLE)
+    leaves_only = models.BooleanField(_("File only under topics that have no subtopics"), default=True)
+    published = models.BooleanField(default=False)
+    open_suggestions = models.BooleanField(_("Let anyone ask for suggestions through the API"), default=False)
+    method = models.CharField(max_length=20, default="blend")
+    codes = models.ManyToManyField(Code, through="IndexedCode", related_name="indexes")
+    # Replaced by every change to the tree, so that each process knows when its copy is stale.
+    tree_stamp = models.UUIDField(default=uuid.uuid4)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("index", args=[self.slug])
+
+
+class IndexedCode(models.Model):
+    index = models.ForeignKey(Index, models.CASCADE, related_name="indexed_codes")
+    code = models.ForeignKey(Code, models.CASCADE, related_name="indexed_codes")
+    # The import that brought the code into this index, if one did.
+    source = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="indexed_codes")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["index", "code"], name="a_code_joins_once")]
+
+
+class Membership(models.Model):
+    """A person's role in one index, where it is higher than their role on the site."""
+
+    index = models.ForeignKey(Index, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.PositiveSmallIntegerField(choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["index", "user"], name="one_role_an_index")]
+
+
+class Topic(models.Model):
+    """Merged or retired, never deleted, so that every past decision can still be read."""
+
+    class State(models.TextChoices):
+        LIVE = "live"
+        MERGED = "merged"
+        RETIRED = "retired"
+
+    index = models.ForeignKey(Index, models.CASCADE, related_name="topics")
+    key = models.TextField()
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
+    position = models.PositiveIntegerField(default=0)
+    label = models.TextField()
+    description = models.TextField(blank=True)
+    notation = models.TextField(blank=True)
+    synonyms = models.JSONField(default=list)
+    # Labels in other languages, by language code.
+    labels = models.JSONField(default=dict)
+    # Keys of further topics that it is found under, and of related ones.
+    other_parents = models.JSONField(default=list)
+    see_also = models.JSONField(default=list)
+    state = models.CharField(max_length=10, choices=State, default=State.LIVE)
+    merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["index", "key"], name="one_topic_a_key")]
+
+    def __str__(self) -> str:
+        """The label in the reader's language, where the tree has one."""
+        return self.labels.get(get_language(), self.label) if self.labels else self.label
+
+    def get_absolute_url(self) -> str:
+        return reverse("topic", args=[self.index.slug, self.key])
+
+
+class TopicEdit(models.Model):
+    """One entry in a tree's log."""
+
+    index = models.ForeignKey(Index, models.CASCADE, related_name="topic_edits")
+    action = models.CharField(max_length=20)
+    # For each topic touched, by key: the fields that changed, as {"before": {...}, "after": {...}}.
+    changes = models.JSONField()
+    made_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    made_at = models.DateTimeField(auto_now_add=True)

@@ -1,0 +1,83 @@
+"""Every view states its rule with one of these decorators, which also records it as `view.rule`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django_htmx.middleware import HtmxDetails
+
+from legalindex.accounts.models import Role, User, site_role
+from legalindex.topics.access import role_in
+from legalindex.topics.models import Index
+
+View = Callable[..., HttpResponseBase]
+
+
+class Request(HttpRequest):
+    htmx: HtmxDetails
+    # Set by `for_index`.
+    index: Index
+    role: Role
+
+
+class SignedInRequest(Request):
+    user: User
+
+
+@dataclass(frozen=True)
+class Rule:
+    role: Role = Role.VISITOR
+    # Whether the role is the one in the index that the address names, or the one on the whole site.
+    in_index: bool = False
+    signed_in: bool = False
+
+
+def for_anyone(view: View) -> View:
+    """The view itself shows only what `topics.access` opens to the viewer."""
+    return _guard(view, Rule())
+
+
+def for_signed_in(view: View) -> View:
+    return _guard(view, Rule(signed_in=True))
+
+
+def for_site(role: Role) -> Callable[[View], View]:
+    return lambda view: _guard(view, Rule(role, signed_in=True))
+
+
+def for_index(role: Role) -> Callable[[View], View]:
+    """Turns the address's `slug` into the argument `index`. A visitor gets in only while the index is published."""
+    return lambda view: _guard(view, Rule(role, in_index=True, signed_in=role > Role.VISITOR))
+
+
+def _guard(view: View, rule: Rule) -> View:
+    @wraps(view)
+    def guarded(request: Request, **arguments: Any) -> HttpResponseBase:
+        signed_in = request.user.is_authenticated
+        if rule.signed_in and not signed_in:
+            return _ask_to_sign_in(request)
+        role = site_role(request.user)
+        if rule.in_index:
+            index = Index.objects.filter(slug=arguments.pop("slug")).first()
+            role = role_in(request.user, index) if index else Role.VISITOR
+            # A private index answers like one that does not exist.
+            if index is None or not (index.published or role >= Role.READER):
+                if signed_in:
+                    raise Http404
+                return _ask_to_sign_in(request)
+            request.index, request.role, arguments["index"] = index, role, index
+        if role < rule.role:
+            raise PermissionDenied
+        return view(request, **arguments)
+
+    guarded.rule = rule  # type: ignore[attr-defined]
+    return guarded
+
+
+def _ask_to_sign_in(request: Request) -> HttpResponse:
+    # htmx would follow a redirect and swap the sign-in page over unsaved work.
+    return HttpResponse(status=401) if request.htmx else redirect_to_login(request.get_full_path())

@@ -1,0 +1,1 @@
+"""Uploading legislation and topic trees."""

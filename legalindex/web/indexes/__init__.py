@@ -1,0 +1,1 @@
+"""Making, setting up and publishing an index."""

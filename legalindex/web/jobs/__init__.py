@@ -1,0 +1,1 @@
+"""Background jobs, and the health of the site."""

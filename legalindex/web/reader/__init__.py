@@ -1,0 +1,1 @@
+"""Reading: topics, codes and articles, and what of them is published."""

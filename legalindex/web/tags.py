@@ -1,0 +1,54 @@
+"""Template tags and filters that every template has without loading them."""
+
+from typing import Any
+
+from django import template
+from django.urls import reverse
+
+from legalindex.accounts.models import Role, site_role
+from legalindex.topics.models import Topic
+from legalindex.topics.tree import Tree
+from legalindex.web.navigation import Menu, links_in
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def menu(context: template.Context, name: str) -> list[dict[str, Any]]:
+    """The links of a menu that this viewer may follow. The one whose address is closest to the page's is current."""
+    request = context["request"]
+    if name in (Menu.INDEX, Menu.REVIEW, Menu.MANAGE):
+        role, arguments = request.role, [request.index.slug]
+    else:
+        role, arguments = site_role(request.user), []
+    entries = [
+        {"label": link.label, "summary": link.summary, "url": reverse(link.view, args=arguments)}
+        for link in links_in(Menu(name))
+        if role >= link.role
+    ]
+    inside = [entry for entry in entries if request.path.startswith(str(entry["url"]))]
+    if inside:
+        max(inside, key=lambda entry: len(str(entry["url"])))["current"] = "page"
+    return entries
+
+
+@register.filter
+def at_least(role: int, name: str) -> bool:
+    """`request.role|at_least:"expert"`"""
+    return (role or 0) >= Role[name.upper()]
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"
+
+
+@register.simple_tag
+def topic_path(tree: Tree, topic: Topic) -> str:
+    return tree.path(topic)
+
+
+@register.simple_tag
+def topic_branch(tree: Tree, topic: Topic) -> str:
+    """The path without the topic itself."""
+    return " › ".join(map(str, tree.ancestors(topic)))

@@ -1,0 +1,1 @@
+"""Transactions that span apps, and the handlers of jobs."""

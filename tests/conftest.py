@@ -1,0 +1,102 @@
+import os
+import shutil
+
+import pytest
+from django.conf import settings as django_settings
+from django.test import Client
+from hypothesis import HealthCheck, settings
+from playwright.sync_api import expect, sync_playwright
+from rest_framework.test import APIClient
+
+from legalindex.accounts.models import Role
+from legalindex.accounts.services import issue_token
+from tests.installation import Installation
+from tests.library import make_index, make_user
+
+settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture
+def index(db):
+    return make_index()
+
+
+@pytest.fixture
+def expert(db):
+    return make_user(Role.EXPERT)
+
+
+@pytest.fixture
+def admin(db):
+    return make_user(Role.ADMIN)
+
+
+@pytest.fixture
+def client_of(db):
+    def signed_in(user):
+        client = Client()
+        client.force_login(user)
+        return client
+
+    return signed_in
+
+
+@pytest.fixture
+def api_of(db):
+    def with_token(user):
+        client = APIClient(headers={"Authorization": f"Token {issue_token(user=user)}"})
+        client.default_format = "json"
+        return client
+
+    return with_token
+
+
+@pytest.fixture
+def installation(tmp_path):
+    with Installation(tmp_path / "data") as installation:
+        yield installation
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages, each with cookies of its own. The test fails if a script does."""
+    contexts, faults = [], []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**options))
+        contexts[-1].on("weberror", lambda fault: faults.append(fault.error))
+        return contexts[-1].new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page_of(live_server, new_page, client_of):
+    """A Chromium page on the test database, signed in as a user or not at all. Paths work as addresses."""
+
+    def open_page(user=None, **options):
+        page = new_page(base_url=live_server.url, **options)
+        if user:
+            name = django_settings.SESSION_COOKIE_NAME
+            page.context.add_cookies(
+                [{"name": name, "value": client_of(user).cookies[name].value, "url": live_server.url}]
+            )
+        return page
+
+    return open_page

@@ -1,0 +1,44 @@
+import json
+
+from playwright.sync_api import expect
+
+from tests.installation import wait_until
+
+
+def test_an_expert_files_two_articles_and_the_worker_learns(installation, new_page):
+    with installation.serving("--demo") as site:
+
+        def suggestions():
+            return site.run("export", "suggestions", "--index", "demo")
+
+        def shown():
+            return page.locator("#desk h1").inner_text()
+
+        page = new_page(base_url=site.address)
+        page.goto(site.server.stdout.readline().split()[-1])
+        before = {(row["code"], row["article"]): row for row in map(json.loads, wait_until(suggestions).splitlines())}
+        page.get_by_role("link", name="Review").click()
+
+        accepted, accepted_topic = shown(), page.locator("#shortlist input:checked").first.input_value()
+        page.keyboard.press("Enter")
+        expect(page.locator("#desk h1")).not_to_have_text(accepted)
+
+        corrected = shown()
+        for number, box in enumerate(page.locator("#shortlist input").all(), 1):
+            if box.is_checked():
+                page.keyboard.press(str(number))
+        page.keyboard.press("/")
+        page.keyboard.type("water quality standards")
+        expect(page.locator("#found input").first).to_have_value("water-quality")
+        page.keyboard.press("Enter")
+        page.keyboard.press("Enter")
+        expect(page.locator("#desk h1")).not_to_have_text(corrected)
+
+        def retrained():
+            rows = map(json.loads, suggestions().splitlines())
+            return any(row != before.get((row["code"], row["article"]), row) for row in rows)
+
+        wait_until(retrained)
+        for topic, title in [(accepted_topic, accepted), ("water-quality", corrected)]:
+            page.goto(f"/indexes/demo/topics/{topic}/")
+            expect(page.get_by_role("link", name=title).first).to_be_visible()
