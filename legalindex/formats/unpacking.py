@@ -56,7 +56,9 @@ def decode(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
     # The threshold is off because legal text is often "messy" by the library's measure: rows of dots, say.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False)
+    # Bytes are not valid UTF-8 by accident, however odd the characters that they spell.
+    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None or (text := str(match)).count("\x00", 0, 4096) > 4:
         raise FormatError(f"{name} is not a kind of file that can be imported. If it is text, save it as UTF-8.")
     return text.removeprefix("\ufeff")
