@@ -1,0 +1,1 @@
+"""Full-text search of articles, the same on SQLite and PostgreSQL."""
