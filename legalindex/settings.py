@@ -37,6 +37,7 @@ INSTALLED_APPS = [
     "legalindex.topics",
     "legalindex.indexing",
     "legalindex.learning",
+    *(f"legalindex.{app}" for app in ("search", "judgments") if (PACKAGE / app).is_dir()),
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

@@ -15,6 +15,8 @@ class Role(models.IntegerChoices):
 class User(AbstractUser):
     # The role on the whole site. A membership can give a higher one in a single index.
     role = models.PositiveSmallIntegerField(choices=Role, default=Role.VISITOR)
+    # Who this is at the OpenID Connect provider, once they have signed in through it.
+    oidc_subject = models.CharField(max_length=255, blank=True, db_index=True)
 
     def __str__(self) -> str:
         return self.get_full_name() or self.username
@@ -34,6 +36,7 @@ class Token(models.Model):
     name = models.CharField(max_length=100, blank=True)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    last_used_on = models.DateField(null=True)
 
 
 class OneTimeLink(models.Model):
@@ -42,8 +45,29 @@ class OneTimeLink(models.Model):
     class Purpose(models.TextChoices):
         FIRST_ADMIN = "first-admin"
         SIGN_IN = "sign-in"
+        # An invitation, or a reset.
+        PASSWORD = "password"
 
     purpose = models.CharField(max_length=20, choices=Purpose)
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+
+
+class FailedSignIn(models.Model):
+    """In the database, so that every web process counts the same failures."""
+
+    name_digest = models.CharField(max_length=64, db_index=True)
+    address = models.CharField(max_length=64, db_index=True)
+    made_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+
+class AuditEntry(models.Model):
+    """Append-only: who did what to people, access and the library. Decisions and tree edits have logs of their own."""
+
+    made_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    made_at = models.DateTimeField(auto_now_add=True)
+    action = models.CharField(max_length=100)
+    subject = models.TextField(blank=True)
+    # A plain number, since indexes live in an app above this one.
+    index_id = models.BigIntegerField(null=True, db_index=True)

@@ -1,29 +1,84 @@
+"""The three kinds of API call. Each states who may make it."""
+
 from typing import Any
 
 from django.http import Http404
 from rest_framework import exceptions
+from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
 from rest_framework.views import APIView
 
-from legalindex.accounts.models import Role, User
+from legalindex.accounts.models import Role, User, site_role
+from legalindex.api.paging import Pages
 from legalindex.topics.access import role_in
 from legalindex.topics.models import Index
 
 
-class IndexView(APIView):
-    """A call under /api/indexes/SLUG/, for users with at least `role` in that index. Handlers take `slug`."""
+class Call(APIView):
+    role: Role
+    # The role that POST, PUT, PATCH and DELETE need, where that is more than reading needs.
+    writing_role: Role = Role.VISITOR
 
-    role = Role.EXPERT
-    index: Index
-    user: User
+    @property
+    def user(self) -> User:
+        """The caller, in calls that need a token."""
+        assert isinstance(self.request.user, User)
+        return self.request.user
+
+    def valid(self, serializer: type[BaseSerializer], **options: Any) -> dict[str, Any]:
+        """The checked body, or the checked query string of a GET."""
+        data = self.request.query_params if self.request.method in ("GET", "HEAD") else self.request.data
+        given = serializer(data=data, **options)
+        given.is_valid(raise_exception=True)
+        return dict(given.validated_data)
+
+    def paged(self, rows: Any, serializer: type[BaseSerializer], **context: Any) -> Response:
+        pages = Pages()
+        page = pages.paginate_queryset(rows, self.request, self)
+        return pages.get_paginated_response(serializer(page, many=True, context=context | {"view": self}).data)
+
+    def demand(self, held: Role) -> None:
+        needed = self.role if self.request.method in ("GET", "HEAD", "OPTIONS") else max(self.role, self.writing_role)
+        if held < needed:
+            self.permission_denied(self.request, f"This call needs the role {needed.name.lower()}.")
+
+
+class SiteView(Call):
+    """For users with a token and at least `role` on the whole site."""
+
+    role = Role.ADMIN
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        assert isinstance(request.user, User)
+        self.demand(site_role(request.user))
+
+
+class OpenView(SiteView):
+    """For anyone, with a token or without. The handler shows only what `topics.access` opens to `request.user`."""
+
+    role = Role.VISITOR
+    permission_classes = [AllowAny]
+
+
+class IndexView(Call):
+    """A call under /api/indexes/SLUG/, for at least `role` in that index. Handlers take `slug`.
+
+    With the role VISITOR, a published index can be read without a token.
+    """
+
+    role = Role.EXPERT
+    permission_classes = [AllowAny]
+    index: Index
+    index_role: Role
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
         index = Index.objects.filter(slug=kwargs["slug"]).first()
         role = role_in(request.user, index) if index else Role.VISITOR
+        # A private index answers like one that does not exist.
         if index is None or not (index.published or role >= Role.READER):
-            raise Http404("There is no such index.")
-        if role < self.role:
-            raise exceptions.PermissionDenied(f"This call needs the role {self.role.name.lower()} in the index.")
-        self.index, self.user = index, request.user
+            raise Http404("There is no such index.") if request.user.is_authenticated else exceptions.NotAuthenticated
+        self.demand(role)
+        self.index, self.index_role = index, role

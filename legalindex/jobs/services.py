@@ -40,6 +40,25 @@ def cancel_waiting(kind: JobKind, **arguments: Any) -> None:
     )
 
 
+def cancel_job(job: Job) -> None:
+    """A running job stops when it next reports progress, and its open transaction is rolled back."""
+    Job.objects.filter(pk=job.pk, state__in=[Job.State.WAITING, Job.State.RUNNING]).update(
+        state=Job.State.CANCELLED, finished_at=timezone.now()
+    )
+
+
+def retry_job(job: Job) -> Job:
+    """Put a failed or cancelled job back in its queue. Returns it, or the equal job that already waits there."""
+    try:
+        with transaction.atomic():
+            Job.objects.filter(pk=job.pk, state__in=[Job.State.FAILED, Job.State.CANCELLED]).update(
+                state=Job.State.WAITING, error="", progress=0, due_at=timezone.now(), sent_at=None, finished_at=None
+            )
+    except IntegrityError:
+        return Job.objects.filter(key=job.key).latest("pk")
+    return Job.objects.get(pk=job.pk)
+
+
 def claim_job(job_id: int) -> Job | None:
     """None if the job is finished, not yet due or held by a live worker, or if an equal job is running."""
     try:

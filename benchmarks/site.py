@@ -1,0 +1,67 @@
+"""A scratch installation to measure: on SQLite, or in a database of its own on the server at DATABASE_URL."""
+
+import json
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import django
+
+from benchmarks.generated import Library
+from tests.installation import Installation
+
+SHARED = Path(__file__).parents[2] / "shared"
+INDEX = "generated"
+
+
+@contextmanager
+def scratch_site(articles: int = 0, *, topics: int = 400, decided: float = 0.5) -> Iterator[Installation]:
+    """Sets Django up on it, so use it once a process, and import models only inside the block.
+
+    With `articles`, the index `INDEX` holds that many generated ones, and is not yet trained.
+    """
+    with tempfile.TemporaryDirectory() as folder, Installation(Path(folder) / "data") as site:
+        if articles:
+            fill(site, articles, topics=topics, decided=decided)
+        os.environ.update(site.env, DJANGO_SETTINGS_MODULE="legalindex.settings", DJANGO_ALLOW_ASYNC_UNSAFE="1")
+        django.setup()
+        from django.conf import settings
+        from django.db import connections
+
+        from legalindex.management.schema import ensure_schema
+
+        settings.ALLOWED_HOSTS.append("testserver")
+        ensure_schema()
+        try:
+            yield site
+        finally:
+            connections.close_all()
+
+
+def fill(site: Installation, articles: int, *, topics: int = 400, decided: float = 0.5) -> None:
+    library = Library(topics=topics)
+    with tempfile.TemporaryDirectory() as folder:
+        tree, codes = Path(folder) / "topics.csv", Path(folder) / "codes.jsonl"
+        tree.write_text(library.topics_csv())
+        codes.write_text("".join(json.dumps(code) + "\n" for code in library.codes(articles, decided=decided)))
+        site.run("import_topics", tree, "--index", INDEX)
+        site.run("import_codes", codes, "--index", INDEX)
+
+
+def milliseconds(call: Callable[[], object], times: int = 20) -> list[float]:
+    """The wall time of each call, after one to warm up."""
+    call()
+    found = []
+    for _ in range(times):
+        start = time.perf_counter()
+        call()
+        found.append(1000 * (time.perf_counter() - start))
+    return found
+
+
+def p95(values: list[float]) -> float:
+    return statistics.quantiles(values, n=20, method="inclusive")[-1]
