@@ -1,0 +1,19 @@
+"""The methods and their settings by name. Light to import: no NumPy here."""
+
+from dataclasses import dataclass
+
+METHODS = ("blend", "svm", "svm-top-down", "naive-bayes", "decision-tree", "majority", "amdl", "bcn", "ncd")
+COMPRESSION_METHODS = ("amdl", "bcn", "ncd")
+COMPRESSORS = ("zstd", "gzip")
+BALANCES = ("none", "truncate", "sample")
+
+
+@dataclass(frozen=True)
+class Compression:
+    """How `amdl`, `bcn` and `ncd` work. Other methods ignore it."""
+
+    compressor: str = "zstd"
+    # Compress whole texts against every example, by the letter of the 2013 paper.
+    exact: bool = False
+    # How `amdl` gives each topic the same amount of text.
+    balance: str = "none"
