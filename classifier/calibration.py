@@ -9,7 +9,7 @@ from scipy.special import expit
 from classifier.examples import Lesson
 from classifier.features import Batch
 from classifier.matrices import Rows, Scores, best_columns, blocks, pick
-from classifier.ranking import Method, Ranking
+from classifier.ranking import Learned, Method, Ranking
 from classifier.scorers.base import Fit, Scorer
 from classifier.scorers.labels import LabelScorer
 from classifier.storage import Stored
@@ -30,29 +30,34 @@ class Calibrated(Stored):
     weights: np.ndarray
 
     def rank(self, batch: Batch) -> Ranking:
-        columns, scores = _best(self.scorer, batch)
+        return self.ranking(*_best(self.scorer, batch.take(batch.undecided)))
+
+    def ranking(self, columns: Rows, scores: Scores) -> Ranking:
         return Ranking(columns, expit(_evidence(scores, self.centre, self.spread) @ self.weights))
+
+    def updated(self, decided: Batch) -> "Calibrated":
+        """A single scorer learns only when it is trained again."""
+        return self
 
 
 def calibrated(fit: Fit) -> Method:
-    def method(lesson: Lesson) -> Calibrated:
+    def method(lesson: Lesson) -> Learned:
         examples = lesson.examples
         if not examples.truth.nnz:
-            return Calibrated(LabelScorer.fit(examples), 0.1, 0.1, PRIOR)
-        held_scores, held_right = [], []
+            return Learned(Calibrated(LabelScorer.fit(examples), 0.1, 0.1, PRIOR))
+        trials: list[tuple[Rows, Rows, Scores]] = []
         for done, (kept, held) in enumerate(examples.folds(FOLDS), 1):
-            if examples.truth[kept].nnz and sum(map(len, held_scores)) < ENOUGH:
+            if examples.truth[kept].nnz and sum(len(trial[0]) for trial in trials) < ENOUGH:
                 held = held[: 2 * ENOUGH]
-                columns, scores = _best(fit(examples.take(kept)), examples.batch.take(held))
-                held_scores.append(scores)
-                held_right.append(pick(examples.truth[held].toarray(), columns))
+                trials.append((held, *_best(fit(examples.take(kept)), examples.batch.take(held))))
             lesson.progress(done / (FOLDS + 1))
         scorer = fit(examples)
-        scores = np.vstack(held_scores) if held_scores else _best(scorer, examples.batch)[1]
-        centre, spread = float(scores.mean()), float(scores.std()) or 1.0
-        if not held_scores:
-            return Calibrated(scorer, centre, spread, PRIOR)
-        return Calibrated(scorer, centre, spread, _fit(_evidence(scores, centre, spread), np.vstack(held_right)))
+        if not trials:
+            return Learned(Calibrated(scorer, *_scale(_best(scorer, examples.batch)[1]), PRIOR))
+        held, columns, scores = (np.concatenate(parts) for parts in zip(*trials, strict=True))
+        weights = _fit(_evidence(scores, *_scale(scores)), pick(examples.truth[held].toarray(), columns))
+        ranker = Calibrated(scorer, *_scale(scores), weights)
+        return Learned(ranker, (held, ranker.ranking(columns, scores)))
 
     return method
 
@@ -64,6 +69,10 @@ def _best(scorer: Scorer, batch: Batch) -> tuple[Rows, Scores]:
         columns.append(best_columns(scores, CANDIDATES))
         best.append(pick(scores, columns[-1]))
     return np.vstack(columns), np.vstack(best)
+
+
+def _scale(scores: Scores) -> tuple[float, float]:
+    return float(scores.mean()), float(scores.std()) or 1.0
 
 
 def _evidence(scores: Scores, centre: float, spread: float) -> np.ndarray:

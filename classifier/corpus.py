@@ -26,6 +26,8 @@ class Topic:
     synonyms: tuple[str, ...] = ()
     # False for a branch that only groups other topics; it is never suggested.
     fileable: bool = True
+    # From the semantic stage's embedder, where it has been computed.
+    embedding: bytes | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,12 @@ class Unit:
     whole_code: bool = False
     # Topic keys. None is undecided; an empty set is decided as having no topic.
     topics: frozenset[str] | None = None
+    # The caller's name for the unit, by which a suggestion points to it as a similar one.
+    key: str = ""
+    # A support document is only learned from: it is never held out, scored or shown as a similar unit.
+    support: bool = False
+    # From the semantic stage's embedder, where it has been computed.
+    embedding: bytes | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +57,10 @@ class Suggestion:
     # The probability that an expert would accept it.
     score: float
     ticked: bool = False
+    # The unit's words that weighed most for this topic, in lower case, heaviest first.
+    words: tuple[str, ...] = ()
+    # The keys of the most similar units that are filed under this topic.
+    similar: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from classifier.corpus import Progress, Topic, Unit
-from classifier.features import Batch
+from classifier.features import Batch, Vocabulary
 from classifier.matrices import Rows
 
 
@@ -37,7 +37,8 @@ class Examples:
         if len(np.unique(groups)) < count:
             groups = np.arange(len(self))
         fold = np.random.default_rng(self.seed).permutation(groups.max(initial=0) + 1)[groups] % count
-        for held in np.unique(fold):
+        fold[[unit.support for unit in self.batch.units]] = -1
+        for held in np.unique(fold[fold >= 0]):
             if (fold != held).any():
                 yield np.flatnonzero(fold != held), np.flatnonzero(fold == held)
 
@@ -50,6 +51,7 @@ class Lesson:
     everything: Batch
     # Where each example is in `everything`.
     decided: Rows
+    vocabulary: Vocabulary
     progress: Progress
 
 
@@ -62,6 +64,8 @@ def describe(topics: Sequence[Topic], tree: Sequence[Topic]) -> list[Unit]:
             text=topic.description,
             chapters=(labels.get(topic.parent or "", ""),),
             topics=frozenset([topic.key]),
+            support=True,
+            embedding=topic.embedding,
         )
         for topic in topics
     ]

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array, hstack, vstack
 
 from classifier.corpus import Unit
 from classifier.matrices import Rows, unit_rows
@@ -16,7 +16,10 @@ from classifier.terms import Counts, Words
 
 LONGEST_TEXT = 20_000
 LONGEST_TITLE = 1_500
-FIELD_WEIGHTS = {"text": 1.0, "heading": 0.45, "titles": 0.35, "letters": 0.5}
+# "words", "pairs" and "letters" are read from the heading and the text together.
+FIELD_WEIGHTS = {"words": 0.7, "pairs": 0.7, "heading": 0.4, "heading-letters": 0.4, "titles": 0.35}
+# Common words are a large part of a text's single words, so rarity counts for more among them.
+RARITY_POWERS = {"words": 1.3}
 
 
 def wording(unit: Unit) -> str:
@@ -47,13 +50,21 @@ class Batch:
     def take(self, rows: Rows) -> "Batch":
         return Batch([self.units[row] for row in rows], {name: field[rows] for name, field in self.fields.items()})
 
+    def followed_by(self, other: "Batch") -> "Batch":
+        fields = {name: vstack([field, other.fields[name]], format="csr") for name, field in self.fields.items()}
+        return Batch([*self.units, *other.units], fields)
+
     def joined(self, weights: Mapping[str, float]) -> csr_array:
         return unit_rows(hstack([self.fields[name] * weight for name, weight in weights.items()], format="csr"))
 
     @cached_property
     def vectors(self) -> csr_array:
-        """All fields side by side; the product of two rows is their cosine."""
+        """The fields side by side; the product of two rows is their cosine."""
         return self.joined(FIELD_WEIGHTS)
+
+    @cached_property
+    def undecided(self) -> Rows:
+        return np.flatnonzero([unit.topics is None for unit in self.units])
 
     @cached_property
     def codes(self) -> Rows:
@@ -67,17 +78,25 @@ class Field(Stored):
     rarity: NDArray[np.float32]
 
     @classmethod
-    def fit(cls, counts: Counts) -> "Field":
+    def fit(cls, counts: Counts, power: float) -> "Field":
         texts = counts.matrix.shape[0]
         frequency = np.bincount(counts.matrix.indices, minlength=len(counts.terms))
         # A term seen once links no two texts, but in a small index it may be all that a new text has to go by.
         kept = frequency >= (2 if len(counts.terms) > 20_000 else 1)
-        return cls(counts.terms[kept], (np.log((1 + texts) / (1 + frequency[kept])) + 1).astype(np.float32))
+        rarity = (np.log((1 + texts) / (1 + frequency[kept])) + 1) ** power
+        return cls(counts.terms[kept], rarity.astype(np.float32))
+
+    def columns(self, terms: NDArray[np.uint64]) -> NDArray[np.int32]:
+        """The column of each term, or -1."""
+        at = np.searchsorted(self.terms, terms).astype(np.int32)
+        found = at < len(self.terms)
+        found[found] = self.terms[at[found]] == terms[found]
+        return np.where(found, at, -1)
 
     def weigh(self, counts: Counts) -> csr_array:
-        _, theirs, ours = np.intersect1d(counts.terms, self.terms, assume_unique=True, return_indices=True)
-        known = counts.matrix[:, theirs]
-        columns = ours.astype(np.int32)[known.indices]
+        ours = self.columns(counts.terms)
+        known = counts.matrix[:, ours >= 0]
+        columns = ours[ours >= 0][known.indices]
         weights = (1 + np.log(known.data)) * self.rarity[columns]
         return unit_rows(csr_array((weights, columns, known.indptr), shape=(known.shape[0], len(self.terms))))
 
@@ -93,7 +112,8 @@ class Vocabulary(Stored):
         languages = Counter(unit.language for unit in units if unit.language)
         language = max(languages, key=languages.__getitem__, default="")
         counts = _count(units, language)
-        vocabulary = cls({name: Field.fit(field) for name, field in counts.items()}, language)
+        fields = {name: Field.fit(field, RARITY_POWERS.get(name, 1)) for name, field in counts.items()}
+        vocabulary = cls(fields, language)
         return vocabulary, vocabulary._weigh(units, counts)
 
     def read(self, units: Sequence[Unit]) -> Batch:
@@ -106,9 +126,13 @@ class Vocabulary(Stored):
 def _count(units: Sequence[Unit], language: str) -> dict[str, Counts]:
     languages = [unit.language or language for unit in units]
     headings = Words.read([heading(unit) for unit in units], languages)
+    texts = Words.read([wording(unit) for unit in units], languages)
+    words, pairs = texts.stems_and_pairs().apart()
     return {
-        "text": Words.read([wording(unit) for unit in units], languages).stems_and_pairs(),
+        "words": words,
+        "pairs": pairs,
+        "letters": texts.letter_runs(5),
+        "heading-letters": headings.letter_runs(3, 4, 5),
         "heading": headings.stems_and_pairs(),
         "titles": Words.read([titles(unit) for unit in units], languages).stems_and_pairs(),
-        "letters": headings.letter_runs(),
     }

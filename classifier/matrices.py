@@ -1,10 +1,16 @@
 """The matrix operations that scorers share."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+
+from classifier.storage import Stored
+
+COMMON_SHARE = 0.05
 
 Rows = NDArray[np.intp]
 Scores = NDArray[np.float32]
@@ -33,15 +39,53 @@ def pick(matrix: np.ndarray, columns: Rows) -> np.ndarray:
     return np.take_along_axis(matrix, columns, axis=1)
 
 
-def products(left: csr_array, right: csr_array) -> Scores:
-    """The dense product of every row of `left` with every row of `right`.
+def ones_like(matrix: csr_array) -> csr_array:
+    return csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
 
-    A few common terms cause most of a sparse product's work, and BLAS does their share many times faster.
-    """
-    pairs = np.bincount(left.indices, minlength=left.shape[1]) * np.bincount(right.indices, minlength=left.shape[1])
-    common = (pairs > left.shape[0] * right.shape[0] / 400) & (min(left.shape[0], right.shape[0]) > 64)
-    rare = np.flatnonzero((pairs > 0) & ~common)
-    result = (left[:, rare] @ right[:, rare].T).toarray()
-    if common.any():
-        result += left[:, common].toarray() @ right[:, common].toarray().T
+
+@dataclass(frozen=True)
+class Postings(Stored):
+    """Vectors stored by term, for many products with them."""
+
+    by_term: csr_array
+
+    @classmethod
+    def of(cls, vectors: csr_array) -> "Postings":
+        return cls(vectors.T.tocsr())
+
+    def products(self, vectors: csr_array) -> Scores:
+        """A row for each of `vectors`, a column for each stored vector."""
+        if vectors.shape[0] < 32:
+            return (vectors @ self.by_term).toarray()
+        common, dense = self._common
+        rare = vectors.copy()
+        rare.data[common[rare.indices]] = 0
+        rare.eliminate_zeros()
+        result = (rare @ self.by_term).toarray()
+        result += vectors[:, common].toarray() @ dense
+        return result
+
+    @cached_property
+    def _common(self) -> tuple[NDArray[np.bool_], Scores]:
+        """A few common terms cause most of a sparse product's work, and BLAS does their share many times faster."""
+        frequency = np.diff(self.by_term.indptr)
+        common = frequency > max(self.by_term.shape[1] * COMMON_SHARE, 8)
+        return common, self.by_term[common].toarray()
+
+
+def products(left: csr_array, right: csr_array) -> Scores:
+    """The dense product of every row of `left` with every row of `right`."""
+    postings = Postings.of(right)
+    result = np.empty((left.shape[0], right.shape[0]), np.float32)
+    for rows in blocks(left.shape[0]):
+        result[rows] = postings.products(left[rows])
     return result
+
+
+def heaviest(matrix: csr_array, count: int) -> csr_array:
+    """Only the largest positive entries of each row, which are stored largest first."""
+    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    order = np.argsort(rows - matrix.data.clip(0) / (2.0 * float(matrix.data.max(initial=1e-9))), kind="stable")
+    kept = order[(np.arange(len(rows)) - matrix.indptr[rows] < count) & (matrix.data[order] > 0)]
+    starts = np.searchsorted(rows[kept], np.arange(matrix.shape[0] + 1)).astype(matrix.indptr.dtype)
+    return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)

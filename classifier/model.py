@@ -1,31 +1,56 @@
 """Training, and the trained model that gives shortlists."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import BinaryIO
 
 import numpy as np
+from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from classifier import storage
 from classifier.corpus import CannotTrain, Progress, Shortlist, Suggestion, Topic, Unit
 from classifier.examples import Examples, Lesson, describe, truth_of
 from classifier.features import Batch, Vocabulary
+from classifier.matrices import Scores
 from classifier.methods import BY_NAME
-from classifier.ranking import Ranker
+from classifier.priority import priorities
+from classifier.ranking import Ranker, Ranking
+from classifier.ticks import find_companions, ticks
 
 SHORTLIST = 10
+
+# BLAS threads wait by spinning, which starves a web server on the same cores and gains little here.
+threadpool_limits(1, user_api="blas")
 
 
 @dataclass(frozen=True)
 class Model(storage.Stored):
+    """Never changes, so threads can share it."""
+
     method: str
     topics: tuple[str, ...]
     vocabulary: Vocabulary
     ranker: Ranker
+    # The number of decided units in each topic.
+    examples: Scores
+    companions: csr_array
 
     def shortlist(self, units: Sequence[Unit]) -> list[Shortlist]:
-        """Pass a code's units together and in reading order, since each is read in its context."""
-        return self._shortlist(self.vocabulary.read(units)) if units else []
+        """Any decisions on the units are ignored. Pass a code's units together and in reading order."""
+        return list(self.refresh([replace(unit, topics=None) for unit in units]).values())
+
+    def refresh(self, units: Sequence[Unit], recent: Sequence[Unit] = ()) -> dict[int, Shortlist]:
+        """Shortlists for the undecided `units`, by position, in the light of the decided ones around them.
+
+        `recent` holds the units of any code that were decided since training. The model learns from them first.
+        """
+        model = self
+        if decided := [unit for unit in recent if unit.topics is not None]:
+            examples = self.examples + truth_of(decided, self.topics).sum(axis=0)
+            model = replace(self, ranker=self.ranker.updated(self.vocabulary.read(decided)), examples=examples)
+        return model._shortlist_undecided(self.vocabulary.read(units))
 
     def save(self, file: BinaryIO) -> None:
         storage.write(self, file)
@@ -34,25 +59,35 @@ class Model(storage.Stored):
     def load(file: BinaryIO) -> "Model":
         return storage.read(file)
 
-    def _shortlist(self, batch: Batch) -> list[Shortlist]:
-        ranking = self.ranker.rank(batch)
+    def _shortlist_undecided(self, batch: Batch) -> dict[int, Shortlist]:
+        if not len(batch.undecided):
+            return {}
+        return dict(zip(batch.undecided.tolist(), self._shortlists(self.ranker.rank(batch)), strict=True))
+
+    def _shortlists(self, ranking: Ranking) -> list[Shortlist]:
+        rows = zip_longest(
+            np.array(self.topics, object)[ranking.columns[:, :SHORTLIST]].tolist(),
+            ranking.probabilities[:, :SHORTLIST].astype(float).round(4).tolist(),
+            ticks(ranking, self.companions)[:, :SHORTLIST].tolist(),
+            ranking.words,
+            ranking.similar,
+            fillvalue=(),
+        )
         return [
-            Shortlist(
-                tuple(
-                    Suggestion(self.topics[column], round(score, 4), ticked=place == 0 or score >= 0.5)
-                    for place, (column, score) in enumerate(zip(columns[:SHORTLIST], scores, strict=False))
-                ),
-                priority=1 - scores[0],
-            )
-            for columns, scores in zip(ranking.columns.tolist(), ranking.probabilities.tolist(), strict=True)
+            Shortlist(tuple(Suggestion(*fields) for fields in zip_longest(*row, fillvalue=())), priority)
+            for row, priority in zip(rows, priorities(ranking, self.examples).tolist(), strict=True)
         ]
 
 
 @dataclass(frozen=True)
 class Training:
+    """Shortlists are keyed by the unit's position among those given."""
+
     model: Model
-    # For every undecided unit, by its position among the units given.
+    # For every undecided unit.
     shortlists: dict[int, Shortlist]
+    # For decided units, as ranked without their own decision; a sample of them where that is costly. No reasons.
+    held_out: dict[int, Shortlist]
 
 
 def train(
@@ -71,19 +106,23 @@ def train(
     if not fileable:
         raise CannotTrain("Training needs at least one topic to file under. Add or import topics first.")
     keys = tuple(topic.key for topic in fileable)
-    vocabulary, read = Vocabulary.fit([*units, *describe(fileable, topics)])
-    everything, descriptions = read.take(np.arange(len(units))), read.take(np.arange(len(units), len(read)))
-    report(0.2)
+    vocabulary, everything = Vocabulary.fit([*units, *describe(fileable, topics)])
+    descriptions = everything.take(np.arange(len(units), len(everything)))
+    everything = everything.take(np.arange(len(units)))
+    report(0.15)
 
-    is_decided = np.array([unit.topics is not None for unit in units], bool)
-    decided = np.flatnonzero(is_decided)
+    decided = np.flatnonzero([unit.topics is not None for unit in units])
     batch = everything.take(decided)
-    examples = Examples(batch, truth_of(batch.units, keys), fileable, topics, descriptions, seed)
-    ranker = BY_NAME[method](Lesson(examples, everything, decided, lambda share: report(0.2 + 0.6 * share)))
-    model = Model(method, keys, vocabulary, ranker)
+    truth = truth_of(batch.units, keys)
+    examples = Examples(batch, truth, fileable, topics, descriptions, seed)
+    lesson = Lesson(examples, everything, decided, vocabulary, lambda share: report(0.15 + 0.65 * share))
+    learned = BY_NAME[method](lesson)
+    model = Model(method, keys, vocabulary, learned.ranker, truth.sum(axis=0), find_companions(truth))
 
-    unfinished = np.flatnonzero(np.isin(everything.codes, everything.codes[~is_decided]))
-    shortlists = model._shortlist(everything.take(unfinished)) if len(unfinished) else []
+    held_out = {}
+    if learned.held_out:
+        rows, ranking = learned.held_out
+        held_out = dict(zip(decided[rows].tolist(), model._shortlists(ranking), strict=True))
+    shortlists = model._shortlist_undecided(everything)
     report(1.0)
-    pairs = zip(unfinished.tolist(), shortlists, strict=True)
-    return Training(model, {row: shortlist for row, shortlist in pairs if not is_decided[row]})
+    return Training(model, shortlists, held_out)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from classifier.corpus import UnreadableModel
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Stored:

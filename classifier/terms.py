@@ -16,7 +16,8 @@ from scipy.sparse import csr_array
 # Scripts written without spaces are read a character at a time, so that their pairs stand in for words.
 UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 WORD = re.compile(rf"[^\W\d_{UNSPACED}]{{2,}}|[{UNSPACED}]")
-GRAM_LENGTHS = (3, 4, 5)
+# A pair holds the numbers of its two stems in its high and low halves, so pairs sort after single stems.
+HALF = np.uint64(32)
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Counts:
 
     terms: NDArray[np.uint64]
     matrix: csr_array
+
+    def apart(self) -> tuple["Counts", "Counts"]:
+        """The single stems, and the pairs."""
+        cut = np.count_nonzero(self.terms >> HALF == 0)
+        return Counts(self.terms[:cut], self.matrix[:, :cut]), Counts(self.terms[cut:], self.matrix[:, cut:])
 
 
 @dataclass(frozen=True)
@@ -57,13 +63,13 @@ class Words:
     def stems_and_pairs(self) -> Counts:
         stems = self.stems[self.occurrences]
         adjacent = self.rows[1:] == self.rows[:-1]
-        pairs = (stems[:-1] << np.uint64(32) | stems[1:])[adjacent]
+        pairs = (stems[:-1] << HALF | stems[1:])[adjacent]
         return _count(np.r_[stems, pairs], np.r_[self.rows, self.rows[1:][adjacent]], self.texts)
 
-    def letter_runs(self) -> Counts:
+    def letter_runs(self, *lengths: int) -> Counts:
         """Runs of letters match inflections and the parts of compounds, in any language."""
         runs = [
-            [_number(word[at : at + length]) for length in GRAM_LENGTHS for at in range(len(word) - length + 1)]
+            [_number(word[at : at + length]) for length in lengths for at in range(len(word) - length + 1)]
             for word in (f" {spelling} " for spelling in self.spellings)
         ]
         rows = np.repeat(np.arange(len(runs), dtype=np.int32), [len(word) for word in runs])
