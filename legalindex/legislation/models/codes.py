@@ -1,16 +1,9 @@
-from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-
-class Import(models.Model):
-    """One file or batch brought in. What it brought points back here, so that it can be reversed."""
-
-    file_name = models.TextField()
-    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
+from legalindex.legislation.models.imports import Import
 
 
 class Code(models.Model):
@@ -23,6 +16,11 @@ class Code(models.Model):
     aliases = models.JSONField(default=list)
     published = models.BooleanField(default=False)
     edition = models.OneToOneField("Edition", models.SET_NULL, null=True, related_name="+")
+    repealed_on = models.DateField(null=True)
+    # True from that day on. The code stays readable, but leaves every index.
+    repealed = models.BooleanField(default=False)
+    # The next day on which another edition or the repeal takes effect.
+    changes_on = models.DateField(null=True, db_index=True)
 
     def __str__(self) -> str:
         return self.title
@@ -31,7 +29,14 @@ class Code(models.Model):
         return reverse("code", args=[self.key])
 
 
+class StandingEditions(models.Manager["Edition"]):
+    def get_queryset(self) -> models.QuerySet["Edition"]:
+        return super().get_queryset().filter(reversed=False)
+
+
 class Edition(models.Model):
+    """Editions follow each other by `in_force_from`, then by id."""
+
     code = models.ForeignKey(Code, models.CASCADE, related_name="editions")
     title = models.TextField()
     in_force_from = models.DateField()
@@ -40,6 +45,13 @@ class Edition(models.Model):
     published = models.BooleanField(default=True)
     digest = models.CharField(max_length=64)
     source = models.ForeignKey(Import, models.PROTECT, related_name="editions")
+    # The topics that its file gave, until it takes force: [import id, index id, {provision key or "": topic ids}].
+    coming_filings = models.JSONField(default=list)
+    # Its import was reversed. It is kept, out of sight, because experts had filed articles that only it has.
+    reversed = models.BooleanField(default=False)
+
+    objects = StandingEditions()
+    with_reversed = models.Manager()
 
 
 class Chapter(models.Model):
@@ -94,6 +106,8 @@ class Placement(models.Model):
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.ARTICLE)
     # True in the edition that its code has in force.
     current = models.BooleanField(default=False)
+    # True where an amendment left only a mark such as "[Repealed]" in the article's place.
+    repealed = models.BooleanField(default=False)
 
     class Meta:
         constraints = [

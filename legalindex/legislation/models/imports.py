@@ -1,0 +1,92 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from legalindex.jobs.models import Job
+
+
+class Content(models.TextChoices):
+    CODES = "codes", _("Legislation")
+    TOPICS = "topics", _("Topics")
+    FILINGS = "filings", _("Filings")
+
+
+class Import(models.Model):
+    """One file or batch brought in. What it brought points back here, so that it can be reversed."""
+
+    content = models.CharField(max_length=10, choices=Content, default=Content.CODES)
+    file_name = models.TextField()
+    # A plain number, since indexes live in an app above this one.
+    index_id = models.BigIntegerField(null=True)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    # What the user was told.
+    messages = models.JSONField(default=list)
+    # What it overwrote and a reversal puts back: "codes" has details by code id, "tree_edit" the entry in a tree's log.
+    overwritten = models.JSONField(default=dict)
+    reversed_at = models.DateTimeField(null=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("import", args=[self.pk])
+
+
+class Upload(models.Model):
+    """Files on their way in: read by the worker, previewed and corrected, then imported or discarded."""
+
+    class State(models.TextChoices):
+        READING = "reading", _("Being read")
+        READY = "ready", _("Waiting for confirmation")
+        IMPORTING = "importing", _("Being imported")
+        DONE = "done", _("Imported")
+
+    content = models.CharField(max_length=10, choices=Content)
+    name = models.TextField()
+    index_id = models.BigIntegerField(null=True)
+    language = models.CharField(max_length=12, blank=True)
+    state = models.CharField(max_length=10, choices=State, default=State.READING)
+    # Until they are read, the files are in this folder of the storage, numbered as in `file_names`.
+    folder = models.UUIDField(default=uuid.uuid4)
+    file_names = models.JSONField(default=list)
+    # A message for each file that could not be read.
+    faults = models.JSONField(default=list)
+    messages = models.JSONField(default=list)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    source = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+")
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("upload", args=[self.pk])
+
+
+class Draft(models.Model):
+    """One code or tree of an upload, as it was read and then corrected."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="drafts")
+    position = models.PositiveIntegerField()
+    content = models.JSONField()
+    # Matches that the admin chose: for a provision's key, the id of the article that it continues, or null.
+    matches = models.JSONField(default=dict)
+    # What the list of an upload shows, so that it need not load every text.
+    summary = models.JSONField(default=dict)
+    left_out = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["upload", "position"], name="one_draft_a_position")]
+
+
+class OpenRow(models.Model):
+    """A row of imported filings that was not filed, and waits for an admin."""
+
+    source = models.ForeignKey(Import, models.CASCADE, related_name="open_rows")
+    # The fields of a `ParsedFiling`.
+    cells = models.JSONField()
+    digest = models.CharField(max_length=64, db_index=True)
+    problem = models.TextField()
+    # True if the row was understood, but an expert has decided otherwise.
+    conflict = models.BooleanField(default=False)
+    # Resolved or set aside. It is kept so that importing the file again does not bring it back.
+    closed = models.BooleanField(default=False)
