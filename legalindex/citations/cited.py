@@ -1,0 +1,57 @@
+"""What finding gives and resolving takes."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+class Act(NamedTuple):
+    """An act as far as a citation, an identifier or a title describes it."""
+
+    # A dotted name such as "decreto.legislativo", "decreet" or "eu.regulation".
+    kind: str = ""
+    number: str = ""
+    year: str = ""
+    date: str = ""
+    region: str = ""
+    # Folded words. Where no mark shows the end of a title, `runs_on` is set and these include the words after it.
+    title: str = ""
+    runs_on: bool = False
+    identifier: str = ""
+    # As it was written.
+    label: str = ""
+
+
+# Some other act than the citing one, which the text does not identify.
+UNNAMED = Act(kind="unnamed")
+
+
+@dataclass(slots=True)
+class Citation:
+    """One article, division or act that characters `start` to `end` of a text cite."""
+
+    start: int
+    end: int
+    # None is the citing act itself.
+    act: Act | None = None
+    article: str = ""
+    paragraph: str = ""
+    point: str = ""
+    # Such as "chapter 4" or "annex II", where no article is cited.
+    division: str = ""
+    # On the last article of a range: the number of its first, and where the range starts in the text.
+    since: str = ""
+    since_start: int = 0
+
+    def as_json(self) -> dict[str, Any]:
+        """Everything but the span, without the empty parts."""
+        parts: dict[str, Any] = {name: value for name in _PARTS if (value := getattr(self, name))}
+        if self.act:
+            parts["act"] = {name: value for name, value in zip(Act._fields, self.act, strict=True) if value}
+        return parts
+
+    @classmethod
+    def from_json(cls, start: int, end: int, parts: dict[str, Any]) -> "Citation":
+        return cls(start, end, **parts | {"act": Act(**parts["act"]) if "act" in parts else None})
+
+
+_PARTS = ("article", "paragraph", "point", "division", "since", "since_start")

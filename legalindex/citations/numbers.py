@@ -1,0 +1,22 @@
+"""Numbers of articles and paragraphs, which one drafter writes "2-bis" and another "2 bis"."""
+
+import re
+
+LATIN = (
+    r"(?:bis|ter|quater|quinquies|sexies|septies|octies|no[nv]ies"
+    r"|(?:un|duo|ter|quater|quinquies|quin|sexies|sex|septies|octies|no[nv]ies|duode|unde)?-?(?:de|vi|tri)cies"
+    r"(?:[- ]?(?:semel|bis|ter|quater|quinquies|sexies|septies|octies|no[nv]ies))?)"
+)
+ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[IVXLC])"
+_ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
+_ORNAMENT = re.compile(r"^(?:art(?:ikel|icolo|icle)?|sec(?:tion)?|§)\.?|[\s()°º]|[-‑–/.](?=[a-z]{3})|\.$")
+
+
+def number_key(number: str) -> str:
+    """The form in which numbers are compared: "2bis" for "Art. 2-bis."."""
+    return number if number.isdigit() else _ORNAMENT.sub("", number.strip().lower())
+
+
+def roman_value(numeral: str) -> int:
+    values = [_ROMAN_VALUES[letter] for letter in numeral.upper()]
+    return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))

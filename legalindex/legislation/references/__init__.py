@@ -1,0 +1,1 @@
+"""References between the library's codes: linking them, correcting them and reading them."""

@@ -1,0 +1,128 @@
+"""Reading references. `among` is always the codes that the viewer may see: any other counts as not in the library."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, Exists, F, FilteredRelation, Min, OuterRef, Q, QuerySet
+from django.db.models.functions import Substr
+
+from legalindex.legislation.models import Code, Placement, Reference
+
+
+@dataclass(frozen=True, slots=True)
+class DrawnLink:
+    """Characters `start` to `end` lead to a code of the library, or else to an official `address`."""
+
+    start: int
+    end: int
+    code_key: str = ""
+    code_title: str = ""
+    # Empty for a whole act or a chapter.
+    article_key: str = ""
+    number: str = ""
+    # As `citations.paragraphs.paragraph_labels` gives them; the article may have no such paragraph.
+    paragraph: str = ""
+    address: str = ""
+
+
+def links_in(
+    wording_ids: Collection[int], *, among: QuerySet[Code], unlinked: bool = False
+) -> dict[int, list[DrawnLink]]:
+    """Each wording's links in reading order, never overlapping. With `unlinked`, also those that lead nowhere."""
+    rows = (
+        Reference.objects.filter(wording__in=wording_ids)
+        .exclude(origin=Reference.Origin.RANGE)
+        .annotate(
+            place=FilteredRelation("target_article__placements", condition=Q(target_article__placements__current=True)),
+            shown=Exists(among.filter(pk=OuterRef("target_code"))),
+        )
+        .order_by("wording", "start")
+        .values_list(
+            *("wording", "start", "end", "shown", "address"),
+            *("target_code__key", "target_code__title", "place__key", "target_number", "paragraph"),
+        )
+    )
+    links = defaultdict(list)
+    for wording, start, end, shown, address, code, title, article, number, paragraph in rows:
+        if shown:
+            links[wording].append(DrawnLink(start, end, code, title, article or "", number, paragraph))
+        elif address or unlinked:
+            links[wording].append(DrawnLink(start, end, address=address))
+    return dict(links)
+
+
+def cited_in(wording_ids: Collection[int], *, among: QuerySet[Code]) -> QuerySet[Placement]:
+    """The other articles in force that these wordings cite."""
+    cited = _between_articles().filter(wording__in=wording_ids)
+    return _in_force(among).filter(article__in=cited.values("target_article"))
+
+
+def citing(article_ids: Collection[int] | QuerySet, *, among: QuerySet[Code]) -> QuerySet[Placement]:
+    """The other articles in force that cite these, which may themselves be repealed."""
+    references = _between_articles().filter(target_article__in=article_ids)
+    return _in_force(among).filter(wording__in=references.values("wording"))
+
+
+def citing_code(code: Code, *, among: QuerySet[Code]) -> QuerySet[Placement]:
+    """The articles in force of other codes that cite this code or any part of it."""
+    return _in_force(among).filter(wording__in=code.cited_by.values("wording")).exclude(code=code)
+
+
+def citing_counts(article_ids: Collection[int], *, among: QuerySet[Code]) -> dict[int, int]:
+    """How many other articles in force cite each of these; those that none cites are left out."""
+    references = _between_articles().filter(
+        target_article__in=article_ids, wording__placements__current=True, wording__placements__code__in=among
+    )
+    return dict(references.values_list("target_article").annotate(count=Count("wording", distinct=True)))
+
+
+def article_pairs(codes: QuerySet[Code]) -> list[tuple[int, int]]:
+    """(citing, cited) article ids for every link that leaves or reaches an article in force of these codes."""
+    references = _between_articles().filter(
+        Q(target_code__in=codes) | Q(wording__article__code__in=codes), wording__placements__current=True
+    )
+    return list(references.values_list("wording__article", "target_article").distinct())
+
+
+def missing_acts() -> QuerySet[Reference, dict[str, Any]]:
+    """Acts that articles in force cite and that could not be linked, most cited first."""
+    unlinked = Reference.objects.filter(target_code=None, wording__placements__current=True).exclude(act_key="")
+    return (
+        unlinked.values("act_key")
+        .annotate(citations=Count("pk"), codes=Count("wording__placements__code", distinct=True), example=Min("pk"))
+        .order_by("-citations", "act_key")
+    )
+
+
+def reference_lines() -> Iterator[dict[str, Any]]:
+    """The export: one line for each article, division or act that an article in force cites."""
+    rows = (
+        Reference.objects.filter(wording__placements__current=True)
+        .annotate(words=Substr("wording__text", F("start") + 1, F("end") - F("start")))
+        .order_by("wording__placements__code", "wording__placements__position", "start", "pk")
+        .values_list(
+            *("wording__placements__code__key", "wording__placements__key", "start", "end", "words"),
+            *("target_code__key", "target_number"),
+        )
+    )
+    for code, article, start, end, words, target_code, number in rows.iterator():
+        yield {
+            "code": code,
+            "article": article,
+            "start": start,
+            "end": end,
+            "text": words,
+            "target_code": target_code,
+            "target_article": number or None,
+        }
+
+
+def _between_articles() -> QuerySet[Reference]:
+    return Reference.objects.filter(target_article__isnull=False).exclude(target_article=F("wording__article"))
+
+
+def _in_force(among: QuerySet[Code]) -> QuerySet[Placement]:
+    placements = Placement.objects.filter(current=True, code__in=among)
+    return placements.select_related("code", "wording").order_by("code__title", "code", "position")
