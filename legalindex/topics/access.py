@@ -3,7 +3,7 @@
 from django.db.models import Q, QuerySet
 
 from legalindex.accounts.models import Role, User, Viewer, site_role
-from legalindex.legislation.models import Code
+from legalindex.legislation.models import Code, Edition, Placement
 from legalindex.topics.models import Index, IndexedCode, Membership
 
 
@@ -24,10 +24,40 @@ def indexes_open_to(viewer: Viewer, role: Role = Role.VISITOR) -> QuerySet[Index
 
 
 def codes_open_to(viewer: Viewer) -> QuerySet[Code]:
-    """Published codes, and the private ones of indexes in which the viewer has a role."""
+    """Published codes, and the private ones of indexes in which the viewer has a role.
+
+    A code whose edition in force is withdrawn is private as a whole, so that an older text never passes for the law.
+    """
+    return Code.objects.filter(_open(viewer, Q(published=True, edition__published=True), "pk"))
+
+
+def editions_open_to(viewer: Viewer) -> QuerySet[Edition]:
+    public = Q(published=True, code__published=True, code__edition__published=True)
+    return Edition.objects.filter(_open(viewer, public, "code"))
+
+
+def placements_open_to(viewer: Viewer) -> QuerySet[Placement]:
+    """In any edition; filter by `current` for the law of today."""
     if site_role(viewer) >= Role.READER:
+        return Placement.objects.all()
+    return Placement.objects.filter(edition__in=editions_open_to(viewer))
+
+
+def codes_managed_by(viewer: Viewer) -> QuerySet[Code]:
+    """The codes that the viewer may publish, withdraw or amend.
+
+    For an admin of an index, these are the ones imported into it. Adding a code from the library gives no say over it.
+    """
+    if site_role(viewer) == Role.ADMIN:
         return Code.objects.all()
+    own = IndexedCode.objects.filter(index__in=indexes_open_to(viewer, Role.ADMIN), source__isnull=False)
+    return Code.objects.filter(pk__in=own.values("code"))
+
+
+def _open(viewer: Viewer, public: Q, code_field: str) -> Q:
+    if site_role(viewer) >= Role.READER:
+        return Q()
     if not isinstance(viewer, User):
-        return Code.objects.filter(published=True)
+        return public
     own = IndexedCode.objects.filter(index__in=indexes_open_to(viewer, Role.READER)).values("code")
-    return Code.objects.filter(Q(published=True) | Q(pk__in=own))
+    return public | Q(**{f"{code_field}__in": own})
