@@ -25,6 +25,8 @@ class Index(models.Model):
     published = models.BooleanField(default=False)
     open_suggestions = models.BooleanField(_("Let anyone ask for suggestions through the API"), default=False)
     method = models.CharField(max_length=20, default="blend")
+    # The language of the topics' main labels, where a file named it.
+    language = models.CharField(max_length=12, blank=True)
     codes = models.ManyToManyField(Code, through="IndexedCode", related_name="indexes")
     # Replaced by every change to the tree, so that each process knows when its copy is stale.
     tree_stamp = models.UUIDField(default=uuid.uuid4)
@@ -80,6 +82,8 @@ class Topic(models.Model):
     see_also = models.JSONField(default=list)
     state = models.CharField(max_length=10, choices=State, default=State.LIVE)
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
+    # When it last went from a leaf to a branch. What was filed under it before then is to be refiled.
+    divided_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["index", "key"], name="one_topic_a_key")]
@@ -91,13 +95,48 @@ class Topic(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("topic", args=[self.index.slug, self.key])
 
+    @property
+    def is_live(self) -> bool:
+        return self.state == "live"
+
+
+class Action(models.TextChoices):
+    ADD = "add"
+    CHANGE = "change"
+    RENAME = "rename"
+    MOVE = "move"
+    REORDER = "reorder"
+    MERGE = "merge"
+    SPLIT = "split"
+    DISSOLVE = "dissolve"
+    RETIRE = "retire"
+    RESTORE = "restore"
+    IMPORT = "import"
+    UNDO = "undo"
+
 
 class TopicEdit(models.Model):
-    """One entry in a tree's log."""
+    """One entry in a tree's log, which is append-only. Replaying the log gives the tree."""
 
     index = models.ForeignKey(Index, models.CASCADE, related_name="topic_edits")
-    action = models.CharField(max_length=20)
+    action = models.CharField(max_length=20, choices=Action)
+    # The topic that the edit was made on, and the names that describe the edit, as they were at the time.
+    topic_key = models.TextField(blank=True)
+    names = models.JSONField(default=dict)
     # For each topic touched, by key: the fields that changed, as {"before": {...}, "after": {...}}.
+    # "before" is null for a new topic. Other topics are named by key.
     changes = models.JSONField()
+    undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
     made_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     made_at = models.DateTimeField(auto_now_add=True)
+
+
+class HealthReport(models.Model):
+    """The latest findings on a tree. They name topics by key and units by id, and are replaced whole."""
+
+    index = models.OneToOneField(Index, models.CASCADE, primary_key=True, related_name="health_report")
+    tree_stamp = models.UUIDField()
+    made_at = models.DateTimeField(auto_now=True)
+    findings = models.JSONField()
+    # Arrays: each filed unit's topics, and those suggested by a model that had not seen it.
+    trials = models.BinaryField()

@@ -1,27 +1,34 @@
 """A whole topic tree in memory, shared between requests until the tree changes. Treat it as read-only."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import datetime
 from functools import cached_property, lru_cache
 from uuid import UUID
+
+from django.db import connection
 
 from legalindex.folding import fold
 from legalindex.topics.models import Index, Topic
 
 
 class Tree:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, topics: Iterable[Topic]) -> None:
         self.index = index
         # Dead topics are here too, since past decisions name them.
-        self.by_id = {topic.pk: topic for topic in index.topics.order_by("position", "pk")}
+        self.by_id = {topic.id: topic for topic in sorted(topics, key=lambda topic: (topic.position, topic.id))}
         self.by_key = {topic.key: topic for topic in self.by_id.values()}
         self._children: defaultdict[int | None, list[Topic]] = defaultdict(list)
+        live = Topic.State.LIVE.value
         for topic in self.by_id.values():
-            if topic.state == Topic.State.LIVE:
+            if topic.state == live:
                 self._children[topic.parent_id].append(topic)
 
     def children(self, topic: Topic | None = None) -> list[Topic]:
-        return self._children.get(topic.pk if topic else None, [])
+        return self._children.get(topic.id if topic else None, [])
+
+    def parent(self, topic: Topic) -> Topic | None:
+        return self.by_id[topic.parent_id] if topic.parent_id else None
 
     def below(self, topic: Topic | None = None) -> Iterator[Topic]:
         """The live topics under one, or all of them, each before its children."""
@@ -45,18 +52,41 @@ class Tree:
         """The live topic that holds this one's filings today: itself, the one it was merged into, or none."""
         while topic.merged_into_id:
             topic = self.by_id[topic.merged_into_id]
-        return topic if topic.state == Topic.State.LIVE else None
+        return topic if topic.is_live else None
+
+    def linked(self, topic: Topic, keys: Iterable[str]) -> list[Topic]:
+        """Where a topic's `see_also` or `other_parents` lead today."""
+        found = (self.successor(self.by_key[key]) for key in keys if key in self.by_key)
+        return [other for other in dict.fromkeys(found) if other and other != topic]
 
     def is_fileable(self, topic: Topic) -> bool:
-        return topic.state == Topic.State.LIVE and not (self.index.leaves_only and self.children(topic))
+        return topic.is_live and not (self.index.leaves_only and self.children(topic))
+
+    def needs_refiling(self, topic_ids: Iterable[int], made_at: datetime) -> bool:
+        """Whether a decision names a topic that has since been retired, split or given subtopics."""
+        successors = (self.successor(self.by_id[pk]) for pk in topic_ids)
+        return any(topic is None or self._outgrown(topic, made_at) for topic in successors)
+
+    def refiling_choices(self, topic_ids: Iterable[int], made_at: datetime) -> list[Topic]:
+        """The subtopics among which such a decision is to be made again."""
+        successors = dict.fromkeys(self.successor(self.by_id[pk]) for pk in topic_ids)
+        outgrown = [topic for topic in successors if topic and self._outgrown(topic, made_at)]
+        return list(dict.fromkeys(part for topic in outgrown for part in self.below(topic) if self.is_fileable(part)))
+
+    def _outgrown(self, topic: Topic, made_at: datetime) -> bool:
+        if not self.children(topic):
+            return False
+        return self.index.leaves_only or (topic.divided_at is not None and made_at < topic.divided_at)
 
     def search(self, query: str) -> list[Topic]:
         """Live topics with every typed word somewhere in their path; those with the words in their own name first."""
         words = fold(query).split()
+        rows = self._searchable if words else []
+        for word in set(words):
+            rows = [row for row in rows if word in row[2]]
         found = [
             (sum(word not in name for word in words), not name.startswith(words[0]), len(topic.label), topic)
-            for topic, name, path in self._searchable
-            if words and all(word in path for word in words)
+            for topic, name, _ in rows
         ]
         return [topic for *_, topic in sorted(found, key=lambda match: match[:3])]
 
@@ -66,8 +96,8 @@ class Tree:
         rows = []
         for topic in self.below():
             name = fold(" ".join([topic.label, topic.notation, *topic.synonyms, *topic.labels.values()]))
-            paths[topic.pk] = f"{paths[topic.parent_id]} {name}"
-            rows.append((topic, name, paths[topic.pk]))
+            paths[topic.id] = f"{paths[topic.parent_id]} {name}"
+            rows.append((topic, name, paths[topic.id]))
         return rows
 
 
@@ -77,4 +107,32 @@ def tree_of(index: Index) -> Tree:
 
 @lru_cache(maxsize=8)
 def _cached_tree(index_id: int, stamp: UUID) -> Tree:
-    return Tree(Index.objects.get(pk=index_id))
+    return read_tree_now(Index.objects.get(pk=index_id))
+
+
+def read_tree_now(index: Index) -> Tree:
+    """Making model instances is most of the cost, and an edit changes few rows, so the others keep theirs."""
+    rows = index.topics.values_list()
+    with connection.cursor() as cursor:
+        cursor.execute(*rows.query.sql_with_params())
+        stored = cursor.fetchall()
+    known = _last_read(index.pk)
+    topics = dict(known[0])
+    if changed := [row for row in stored if row not in topics]:
+        few = len(changed) < 500
+        fresh = (index.topics.filter(pk__in=[row[0] for row in changed]) if few else index.topics.all()).in_bulk()
+        # Another edit may have landed between the two reads. Only one read gives a tree that holds together.
+        if not Index.objects.filter(pk=index.pk, tree_stamp=index.tree_stamp).exists():
+            return Tree(index, index.topics.all())
+        topics |= {row: fresh[row[0]] for row in changed}
+    known[0] = topics = {row: topics[row] for row in stored}
+    for topic in topics.values():
+        # Also forgets a parent that was fetched through the foreign key, and may have been renamed since.
+        topic._state.fields_cache = {"index": index}
+    return Tree(index, topics.values())
+
+
+@lru_cache(maxsize=8)
+def _last_read(index_id: int) -> list[dict[tuple, Topic]]:
+    """A cell for an index's topics as last read, each under its row in the database."""
+    return [{}]

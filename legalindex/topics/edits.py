@@ -1,0 +1,213 @@
+"""Each kind of edit, as the `Change` that it makes to a tree. Nothing is written here, so any can be previewed.
+
+Topics are named by key, and looked up in the tree that the caller holds, which may be newer than an admin's page.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import count
+
+from django.core.exceptions import ValidationError
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from legalindex.folding import fold
+from legalindex.topics.changes import Change, Fields, value_of
+from legalindex.topics.models import Action, Topic
+from legalindex.topics.tree import Tree
+
+LONGEST_LABEL = 1000
+LONGEST_DESCRIPTION = 20_000
+MOST_NAMES = 200
+
+LIVE, MERGED, RETIRED = (state.value for state in Topic.State)
+
+
+def add(tree: Tree, *, label: str, parent: str | None = None, key: str = "", **fields: object) -> Change:
+    above = _live_or_top(tree, parent)
+    if key in tree.by_key:
+        raise ValidationError(_('The id "%(key)s" belongs to "%(topic)s".') % {"key": key, "topic": tree.by_key[key]})
+    key = key or _free_key(label, tree.by_key)
+    _check_name(label, tree.children(above))
+    new = _checked(tree, key, {"label": label, **fields}) | {"parent": parent, "position": _end(tree, above)}
+    return Change(Action.ADD, {key: new}, key, {"topic": label, "other": above.label if above else ""})
+
+
+def change(tree: Tree, *, key: str, seen: Mapping[str, object] | None = None, **fields: object) -> Change:
+    """Set some fields, `parent` and `position` (from 0, among its siblings) included.
+
+    `seen` has the values that the admin started from. Only what they altered is then written, and never over
+    somebody else's alteration.
+    """
+    topic = live_topic(tree, key)
+    if seen is not None:
+        fields = {name: value for name, value in fields.items() if value != seen.get(name)}
+        for name, value in fields.items():
+            if (now := value_of(tree, topic, name)) not in (seen.get(name), value):
+                refusal = _('Someone else has just changed this to "%(value)s". Save again to replace that with yours.')
+                shown = ", ".join(now) if isinstance(now, list) else now
+                raise ValidationError(refusal % {"value": shown}, code="overtaken")
+    given: Fields = dict(fields)
+    position = given.pop("position", None)
+    altered = _checked(tree, key, {name: new for name, new in given.items() if new != value_of(tree, topic, name)})
+    above = _live_or_top(tree, altered["parent"]) if "parent" in altered else tree.parent(topic)
+    if above == topic:
+        raise ValidationError(_('"%s" cannot go under itself.') % topic)
+    topics = {key: altered}
+    if position is not None:
+        topics = _placed(tree, topic, above, position)
+        topics[key] |= altered
+    elif "parent" in altered:
+        altered["position"] = _end(tree, above)
+    if set(altered) - {"position"} == {"parent"}:
+        return Change(Action.MOVE, topics, key, {"topic": topic.label, "other": above.label if above else ""})
+    if set(altered) == {"label"}:
+        return Change(Action.RENAME, topics, key, {"topic": topic.label, "other": altered["label"]})
+    return Change(Action.CHANGE if altered else Action.REORDER, topics, key, {"topic": topic.label})
+
+
+def place(tree: Tree, *, key: str, beside: str, after: bool) -> Change:
+    """Put a topic just before or after another, under that one's parent."""
+    topic, neighbour = live_topic(tree, key), live_topic(tree, beside)
+    if topic == neighbour:
+        return change(tree, key=key)
+    siblings = [other for other in tree.children(tree.parent(neighbour)) if other != topic]
+    parent = value_of(tree, neighbour, "parent")
+    return change(tree, key=key, parent=parent, position=siblings.index(neighbour) + after)
+
+
+def merge(tree: Tree, *, key: str, into: str) -> Change:
+    """The topic's filings, subtopics, names and links pass to the other."""
+    target = live_topic(tree, into)
+    if key != into and key in tree.by_key and tree.successor(tree.by_key[key]) == target:
+        return Change(Action.MERGE, {}, key)
+    topic = live_topic(tree, key)
+    if topic == target:
+        raise ValidationError(_('"%s" cannot be merged into itself.') % topic)
+    if topic in tree.ancestors(target):
+        refusal = _('"%(topic)s" cannot be merged into "%(other)s", which is part of it. Merge them the other way.')
+        raise ValidationError(refusal % {"topic": topic, "other": target})
+    names = {fold(name): name for name in [target.label, *target.synonyms]}
+    gained = [name for name in dict.fromkeys([topic.label, *topic.synonyms]) if fold(name) not in names]
+    topics = _adopted(tree, tree.children(topic), target)
+    topics[key] = {"state": MERGED, "merged_into": into}
+    topics[into] = {
+        "synonyms": [*target.synonyms, *gained],
+        "see_also": [*target.see_also, *(k for k in topic.see_also if k != into and k not in target.see_also)],
+        "description": target.description or topic.description,
+    }
+    return Change(Action.MERGE, topics, key, {"topic": topic.label, "other": target.label})
+
+
+def split(tree: Tree, *, key: str, parts: Sequence[Mapping[str, str]]) -> Change:
+    """The parts become its subtopics, so its articles stay findable until each is refiled."""
+    topic = live_topic(tree, key)
+    if tree.children(topic):
+        raise ValidationError(_('"%s" already has subtopics. Add further ones to it instead.') % topic)
+    if len({fold(part["label"]) for part in parts}) < max(2, len(parts)):
+        raise ValidationError(_("Name at least two new topics, each with a name of its own."))
+    topics: dict[str, Fields] = {}
+    taken = set(tree.by_key)
+    for position, part in enumerate(parts):
+        taken.add(new := _free_key(part["label"], taken))
+        topics[new] = _checked(tree, new, dict(part)) | {"parent": key, "position": position}
+    names = {"topic": topic.label, "other": "; ".join(part["label"] for part in parts)}
+    return Change(Action.SPLIT, topics, key, names)
+
+
+def dissolve(tree: Tree, *, key: str) -> Change:
+    """Retire a branch and keep its subtopics, one level up."""
+    topic = live_topic(tree, key)
+    if not tree.children(topic):
+        raise ValidationError(_('"%s" has no subtopics. Merge or retire it instead.') % topic)
+    topics = _adopted(tree, tree.children(topic), tree.parent(topic)) | {key: {"state": RETIRED}}
+    return Change(Action.DISSOLVE, topics, key, {"topic": topic.label})
+
+
+def retire(tree: Tree, *, key: str) -> Change:
+    topic = live_topic(tree, key)
+    topics = {each.key: {"state": RETIRED} for each in [topic, *tree.below(topic)]}
+    return Change(Action.RETIRE, topics, key, {"topic": topic.label})
+
+
+def restore(tree: Tree, *, key: str) -> Change:
+    """Bring back a merged or retired topic with its filings, and the subtopics that were retired along with it."""
+    topic = known_topic(tree, key)
+    if topic.is_live:
+        return Change(Action.RESTORE, {}, key)
+    retirement = tree.index.topic_edits.filter(action=Action.RETIRE, topic_key=key).order_by("pk").last()
+    along = {key}
+    # The log lists a branch in no particular order, and a subtopic returns only if all above it do.
+    retired = [tree.by_key[k] for k in (retirement.changes if retirement else ()) if tree.by_key[k].state == RETIRED]
+    for each in sorted(retired, key=lambda each: len(tree.ancestors(each))):
+        if value_of(tree, each, "parent") in along:
+            along.add(each.key)
+    topics: dict[str, Fields] = {each: {"state": LIVE, "merged_into": None} for each in along}
+    homes = (tree.successor(above) for above in tree.ancestors(topic)[::-1])
+    topics[key]["parent"] = next((home.key for home in homes if home), None)
+    if heir := tree.successor(topic):
+        own = [topic.label, *topic.synonyms]
+        topics[heir.key] = {"synonyms": [name for name in heir.synonyms if name not in own]}
+    return Change(Action.RESTORE, topics, key, {"topic": topic.label})
+
+
+def known_topic(tree: Tree, key: str) -> Topic:
+    if key not in tree.by_key:
+        raise ValidationError(_('This index has no topic "%s". Nothing was changed.') % key)
+    return tree.by_key[key]
+
+
+def live_topic(tree: Tree, key: str) -> Topic:
+    topic = known_topic(tree, key)
+    if topic.is_live:
+        return topic
+    if successor := tree.successor(topic):
+        refusal = _('"%(topic)s" has been merged into "%(other)s". Nothing was changed.')
+        raise ValidationError(refusal % {"topic": topic, "other": successor})
+    raise ValidationError(_('"%s" has been retired. Nothing was changed.') % topic)
+
+
+def _live_or_top(tree: Tree, key: str | None) -> Topic | None:
+    return None if key is None else live_topic(tree, key)
+
+
+def _checked(tree: Tree, key: str, fields: Fields) -> Fields:
+    if "label" in fields and not fields["label"].strip():
+        raise ValidationError(_("A topic needs a name."))
+    for other in set(fields.get("see_also", ())) - set(tree.by_key[key].see_also if key in tree.by_key else ()):
+        if live_topic(tree, other).key == key:
+            raise ValidationError(_("A topic cannot refer to itself."))
+    lists = {name: list(dict.fromkeys(fields[name])) for name in ("synonyms", "see_also") if name in fields}
+    return fields | lists
+
+
+def _check_name(label: str, siblings: Sequence[Topic]) -> None:
+    """This also keeps a double click from adding a topic twice."""
+    if any(fold(sibling.label) == fold(label) for sibling in siblings):
+        raise ValidationError(_('There already is a topic "%s" in this place. Choose another name.') % label)
+
+
+def _free_key(label: str, taken: Collection[str]) -> str:
+    stem = slugify(label)[:50] or "topic"
+    return next(key for key in (stem if n == 1 else f"{stem}-{n}" for n in count(1)) if key not in taken)
+
+
+def _end(tree: Tree, parent: Topic | None) -> int:
+    return max((child.position + 1 for child in tree.children(parent)), default=0)
+
+
+def _adopted(tree: Tree, topics: Sequence[Topic], parent: Topic | None) -> dict[str, Fields]:
+    return {
+        topic.key: {"parent": parent.key if parent else None, "position": position}
+        for position, topic in enumerate(topics, _end(tree, parent))
+    }
+
+
+def _placed(tree: Tree, topic: Topic, parent: Topic | None, place: int) -> dict[str, Fields]:
+    """The siblings trade the positions that they have, so only those between the old place and the new change."""
+    siblings = tree.children(parent)
+    positions = [sibling.position for sibling in siblings] + ([] if topic in siblings else [_end(tree, parent)])
+    if len(set(positions)) < len(positions):
+        positions = list(range(len(positions)))
+    order = [sibling for sibling in siblings if sibling != topic]
+    order.insert(place, topic)
+    return {each.key: {"position": position} for each, position in zip(order, positions, strict=True)}

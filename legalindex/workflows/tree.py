@@ -1,0 +1,98 @@
+"""Edits to a topic tree, with the filings following in the same transaction."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from legalindex.accounts.models import User
+from legalindex.indexing.entries import derive_entries
+from legalindex.indexing.models import IndexEntry, Origin
+from legalindex.indexing.retraining import request_training
+from legalindex.topics import log
+from legalindex.topics.changes import Change, Differences, apply_change, differences, tree_after
+from legalindex.topics.locks import editing_tree
+from legalindex.topics.models import Action, Index, Topic, TopicEdit
+from legalindex.topics.tree import Tree, read_tree_now, tree_of
+
+# One of `topics.edits`, with its arguments. It is given the tree as it stands once the index is locked.
+Plan = Callable[[Tree], Change]
+
+
+def edit_tree(*, index: Index, plan: Plan, by: User | None) -> TopicEdit | None:
+    """None if there was nothing to change."""
+    with editing_tree(index) as before:
+        edit = apply_change(before, plan(before), by=by)
+        if edit is None:
+            return None
+        if _reshapes(edit.changes):
+            after = read_tree_now(before.index)
+            shifted = _shifted(before, after)
+            units = _units_naming(before, shifted)
+            # The worker files provisionally again once it has learnt the new tree.
+            IndexEntry.objects.filter(topic__in=shifted, origin=Origin.MACHINE).delete()
+            derive_entries(after, units)
+        if edit.action != Action.REORDER and index.units.exists():
+            request_training(index)
+    return edit
+
+
+def undo_edit(*, edit: TopicEdit, by: User | None) -> TopicEdit | None:
+    return edit_tree(index=edit.index, plan=partial(log.undo, edit_id=edit.pk), by=by)
+
+
+@dataclass(frozen=True)
+class Preview:
+    change: Change
+    changes: Differences
+    before: Tree
+    after: Tree
+    # Counts of filed units: those whose topics change by themselves, and those that enter or leave the refiling queue.
+    carried: int
+    to_refile: int
+    relieved: int
+
+
+def preview_edit(*, index: Index, plan: Plan) -> Preview:
+    """What `edit_tree` would do. It refuses what that would refuse."""
+    before = tree_of(index)
+    change = plan(before)
+    changes = differences(before, change)
+    after = tree_after(before, change)
+    units = _units_naming(before, _shifted(before, after))
+    carried = to_refile = relieved = 0
+    for start in range(0, len(units), 5000):
+        decided = index.units.filter(pk__in=units[start : start + 5000], live=True).exclude(decision=None)
+        for topics, made_at in decided.values_list("decision__topics", "decision__made_at"):
+            # A decision made since this tree was read may name a topic that it lacks.
+            topics = [pk for pk in topics if pk in before.by_id]
+            was, will = (tree.needs_refiling(topics, made_at) for tree in (before, after))
+            old, new = ({tree.successor(tree.by_id[pk]) for pk in topics} - {None} for tree in (before, after))
+            carried += old != new and not (will and new < old)
+            to_refile += will and not was
+            relieved += was and not will
+    return Preview(change, changes, before, after, carried, to_refile, relieved)
+
+
+def _reshapes(changes: Differences) -> bool:
+    return any({"parent", "state", "merged_into"} & set(difference["after"]) for difference in changes.values())
+
+
+def _shifted(before: Tree, after: Tree) -> list[Topic]:
+    """The topics whose filings stand otherwise after an edit."""
+
+    def fate(tree: Tree, pk: int) -> object:
+        successor = tree.successor(tree.by_id[pk])
+        return successor and (successor.id, bool(tree.children(successor)), successor.divided_at)
+
+    return [topic for pk, topic in before.by_id.items() if fate(before, pk) != fate(after, pk)]
+
+
+def _units_naming(tree: Tree, topics: list[Topic]) -> list[int]:
+    successors = {tree.successor(topic) for topic in topics}
+    if None not in successors:
+        entries = IndexEntry.objects.filter(topic__in=successors).exclude(origin=Origin.MACHINE)
+        return sorted(set(entries.values_list("unit", flat=True)))
+    # A retired topic has no entries, so only the decisions tell what was filed under it.
+    wanted = {topic.id for topic in topics}
+    decided = tree.index.units.exclude(decision=None).values_list("pk", "decision__topics")
+    return [pk for pk, named in decided.iterator() if not wanted.isdisjoint(named)]
