@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 
+from classifier.choices import Compression
 from classifier.corpus import Progress, Topic, Unit
 from classifier.features import Batch, Vocabulary
 from classifier.matrices import Rows
@@ -24,6 +25,7 @@ class Examples:
     # A row a topic: its label and description, read as if they were a unit.
     descriptions: Batch
     seed: int
+    compression: Compression
 
     def __len__(self) -> int:
         return len(self.batch)

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from classifier import storage
+from classifier.choices import Compression
 from classifier.corpus import CannotTrain, Progress, Shortlist, Suggestion, Topic, Unit
 from classifier.examples import Examples, Lesson, describe, truth_of
 from classifier.features import Batch, Vocabulary
@@ -96,6 +97,7 @@ def train(
     *,
     method: str = "blend",
     seed: int = 0,
+    compression: Compression | None = None,
     progress: Progress | None = None,
 ) -> Training:
     """Learn from all units of an index, decided or not, each code's together and in reading order."""
@@ -114,7 +116,7 @@ def train(
     decided = np.flatnonzero([unit.topics is not None for unit in units])
     batch = everything.take(decided)
     truth = truth_of(batch.units, keys)
-    examples = Examples(batch, truth, fileable, topics, descriptions, seed)
+    examples = Examples(batch, truth, fileable, topics, descriptions, seed, compression or Compression())
     lesson = Lesson(examples, everything, decided, vocabulary, lambda share: report(0.15 + 0.65 * share))
     learned = BY_NAME[method](lesson)
     model = Model(method, keys, vocabulary, learned.ranker, truth.sum(axis=0), find_companions(truth))
