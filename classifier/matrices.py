@@ -89,3 +89,9 @@ def heaviest(matrix: csr_array, count: int) -> csr_array:
     kept = order[(np.arange(len(rows)) - matrix.indptr[rows] < count) & (matrix.data[order] > 0)]
     starts = np.searchsorted(rows[kept], np.arange(matrix.shape[0] + 1)).astype(matrix.indptr.dtype)
     return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
+
+
+def spread(values: Scores, columns: Rows, width: int) -> csr_array:
+    """The reverse of `pick`: a matrix with each row's values at its columns."""
+    starts = np.arange(len(columns) + 1) * columns.shape[1]
+    return csr_array((values.flatten(), columns.flatten(), starts), shape=(len(columns), width))

@@ -1,6 +1,6 @@
 """Training, and the trained model that gives shortlists."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import BinaryIO
@@ -98,9 +98,13 @@ def train(
     method: str = "blend",
     seed: int = 0,
     compression: Compression | None = None,
+    wanted: Collection[int] | None = None,
     progress: Progress | None = None,
 ) -> Training:
-    """Learn from all units of an index, decided or not, each code's together and in reading order."""
+    """Learn from all units of an index, decided or not, each code's together and in reading order.
+
+    With `wanted`, only the codes of the units at those positions get shortlists.
+    """
     report = progress or (lambda share: None)
     if method not in BY_NAME:
         raise CannotTrain(f'There is no method "{method}". Choose one of: {", ".join(BY_NAME)}.')
@@ -125,6 +129,8 @@ def train(
     if learned.held_out:
         rows, ranking = learned.held_out
         held_out = dict(zip(decided[rows].tolist(), model._shortlists(ranking), strict=True))
-    shortlists = model._shortlist_undecided(everything)
+    asked = everything.undecided if wanted is None else np.fromiter(wanted, np.intp)
+    rows = np.flatnonzero(np.isin(everything.codes, everything.codes[asked]))
+    shortlists = {int(rows[at]): one for at, one in model._shortlist_undecided(everything.take(rows)).items()}
     report(1.0)
     return Training(model, shortlists, held_out)

@@ -1,0 +1,146 @@
+"""The blend's scorers together: they choose each unit's candidate topics and say what they see in them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array, vstack
+
+from classifier.blend import shards
+from classifier.blend.keywords import Keywords
+from classifier.blend.spaces import MeaningSpace, Space, TermSpace
+from classifier.blend.view import View, fit_views, without
+from classifier.examples import Lesson
+from classifier.features import Batch, wording
+from classifier.matrices import Rows, Scores, best_columns, blocks, ones_like, pick
+from classifier.storage import Stored
+
+CANDIDATES = 20
+FIELDS = {
+    "whole": {"words": 0.65, "pairs": 0.7, "letters": 0.5, "heading": 0.35, "heading-letters": 0.35, "titles": 0.35},
+    "headings": {"heading": 0.55, "heading-letters": 0.7, "titles": 0.6},
+}
+# Chooses the candidates, and ranks them until there are decisions to learn from.
+FIRST_GUESS = {"ridge": 1.0, "centroid": 0.4, "description": 0.25}
+# Above this many examples a second ridge costs seconds, and headings alone add nothing to the whole.
+MOST_FOR_HEADINGS = 2000
+LEAST_EMBEDDED = 0.5
+
+# By name, a row a unit and a column a candidate.
+Signals = dict[str, Scores]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """What the scorers say about each unit's candidates."""
+
+    columns: Rows
+    # For each candidate, its two examples that are most like the unit; its description stands in for a missing one.
+    nearest: Rows
+    signals: Signals
+    # Kept apart, because a unit may not have its embedding yet.
+    semantic: Signals
+    embedded: np.ndarray
+
+    @classmethod
+    def join(cls, sheets: Sequence["Sheet"]) -> "Sheet":
+        return cls(
+            np.concatenate([sheet.columns for sheet in sheets]),
+            np.concatenate([sheet.nearest for sheet in sheets]),
+            join_signals([sheet.signals for sheet in sheets]),
+            join_signals([sheet.semantic for sheet in sheets]),
+            np.concatenate([sheet.embedded for sheet in sheets]),
+        )
+
+
+@dataclass(frozen=True)
+class Panel(Stored):
+    views: dict[str, View]
+    keywords: Keywords
+    # A row an example: first the descriptions, then the decided units.
+    truth: csr_array
+
+    def sheet(self, batch: Batch) -> Sheet:
+        return Sheet.join([self._sheet(batch.take(rows)) for rows in blocks(len(batch), 512)])
+
+    def updated(self, batch: Batch, truth: csr_array) -> "Panel":
+        views = {name: view.updated(batch, truth) for name, view in self.views.items()}
+        return replace(self, views=views, truth=vstack([self.truth, truth], format="csr"))
+
+    def _sheet(self, batch: Batch) -> Sheet:
+        likeness = {name: view.likeness(batch) for name, view in self.views.items()}
+        scores = {name: view.scores(likeness[name]) for name, view in self.views.items()}
+        guess = sum(weight * scores["whole"][name] for name, weight in FIRST_GUESS.items())
+        columns = best_columns(np.asarray(guess), CANDIDATES)
+        nearest = self._nearest(likeness["whole"], columns)
+
+        meaning = scores.pop("meaning", {})
+        tables = {f"{view} {name}": table for view in scores for name, table in scores[view].items()}
+        tables |= self.keywords.scores(batch) | {"guess": guess}
+        signals = {name: pick(table, columns) for name, table in tables.items()}
+        signals["nearest"] = pick(likeness["whole"], nearest[..., 0])
+        signals["second nearest"] = pick(likeness["whole"], nearest[..., 1])
+        signals["company"] = pick(scores["whole"]["ridge"].clip(0) ** 2 @ self._company(), columns)
+        lengths = np.log([[len(wording(unit)) + 1] for unit in batch.units])
+        sizes = {"examples": np.log(self.truth.sum(axis=0))[columns], "length": np.tile(lengths, columns.shape[1])}
+
+        semantic = {f"meaning {name}": pick(table, columns) for name, table in meaning.items()}
+        embedded = likeness["meaning"].any(axis=1) if meaning else np.zeros(len(batch), bool)
+        return Sheet(columns, nearest, with_gaps(signals) | sizes, with_gaps(semantic), embedded)
+
+    def _company(self) -> csr_array:
+        """How often a unit under the row's topic is also under the column's."""
+        together = (self.truth.T @ self.truth).tocsr()
+        counts = together.diagonal()
+        together.setdiag(0)
+        return together / (counts[:, None] + 1)
+
+    def _nearest(self, likeness: Scores, columns: Rows) -> Rows:
+        by_topic = self.truth.T.tocsr()
+        nearest = np.repeat(columns.reshape(-1, 1), 2, axis=1)
+        order = np.argsort(columns, axis=None, kind="stable")
+        topics, starts = np.unique(columns.flat[order], return_index=True)
+        for topic, places in zip(topics, np.split(order, starts[1:]), strict=True):
+            examples = by_topic.indices[by_topic.indptr[topic] + 1 : by_topic.indptr[topic + 1]]
+            alike = likeness[places[:, None] // columns.shape[1], examples]
+            for rank in range(min(2, len(examples))):
+                best = alike.argmax(axis=1)
+                nearest[places, rank] = examples[best]
+                alike[np.arange(len(best)), best] = -1
+        return nearest.reshape(*columns.shape, 2)
+
+
+def fit_panels(lesson: Lesson, memory: Batch, hide: Sequence[Rows]) -> list[Panel]:
+    """A panel for each set of rows of `memory` to hide. `memory` is the descriptions followed by the examples."""
+    examples = lesson.examples
+    truth = vstack([eye_array(len(examples.topics), dtype=np.float32), examples.truth], format="csr")
+    plan = shards.plan(memory, truth, examples.topics, examples.seed)
+    spaces: dict[str, Space] = {"whole": TermSpace(FIELDS["whole"])}
+    if len(examples) <= MOST_FOR_HEADINGS:
+        spaces["headings"] = TermSpace(FIELDS["headings"])
+    if np.mean([bool(unit.embedding) for unit in examples.batch.units or memory.units]) >= LEAST_EMBEDDED:
+        spaces["meaning"] = MeaningSpace.around(memory)
+    views = {name: fit_views(space.extended(memory), truth, plan, hide) for name, space in spaces.items()}
+
+    by_term = ones_like(Keywords.terms(memory)).T.tocsr()
+    labels = lesson.vocabulary.read([replace(unit, text="") for unit in examples.descriptions.units])
+    shares = [batch.fields["words"].power(2).T.tocsr() for batch in (labels, examples.descriptions)]
+    panels = []
+    for at, hidden in enumerate(hide):
+        known = without(truth, hidden)
+        keywords = Keywords(Keywords.find_rules(by_term, known), *shares)
+        panels.append(Panel({name: fitted[at] for name, fitted in views.items()}, keywords, known))
+    return panels
+
+
+def with_gaps(signals: Signals) -> Signals:
+    """Each signal also as its distance behind the unit's best candidate."""
+    return signals | {f"{name} gap": table - table.max(axis=1, keepdims=True) for name, table in signals.items()}
+
+
+def join_signals(parts: Sequence[Signals]) -> Signals:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def take_signals(signals: Signals, rows: np.ndarray) -> Signals:
+    return {name: table[rows] for name, table in signals.items()}

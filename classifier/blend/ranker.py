@@ -1,0 +1,102 @@
+"""The trained blend."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit
+
+from classifier.blend.compression import Compressing
+from classifier.blend.context import read_context
+from classifier.blend.network import Network
+from classifier.blend.panel import Panel, Sheet, take_signals
+from classifier.blend.reasons import WordWeights
+from classifier.examples import truth_of
+from classifier.features import Batch
+from classifier.matrices import Scores, blocks, pick
+from classifier.ranking import Ranking
+from classifier.storage import Stored
+
+EXPLAINED = 5
+
+
+class Verdict:
+    """The log-odds of each unit's candidates, as one stage after another corrects those that it can."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.odds = _first_odds(sheet)
+        self._stages: list[tuple[Network, np.ndarray]] = []
+
+    def correct(self, network: Network, rows: np.ndarray, odds: Scores) -> None:
+        self.odds[rows] = odds
+        self._stages.append((network, rows))
+
+    def ranking(self) -> tuple[Ranking, np.ndarray]:
+        """Each unit is calibrated by the last stage that saw it. Also gives the order of the candidates."""
+        order = np.argsort(-self.odds, axis=1, kind="stable")
+        odds = pick(self.odds, order)
+        probabilities = expit(odds)
+        for network, rows in self._stages:
+            probabilities[rows] = network.probabilities(odds[rows])
+        return Ranking(pick(self.sheet.columns, order), probabilities), order
+
+
+@dataclass(frozen=True)
+class Blend(Stored):
+    topics: tuple[str, ...]
+    panel: Panel
+    compressing: Compressing | None
+    # Those of "wording", "meaning" and "context" that there were enough decisions to learn.
+    stages: dict[str, Network]
+    word_weights: WordWeights
+    # For each of the panel's examples; empty for those that are never shown.
+    keys: list[str]
+
+    def rank(self, batch: Batch) -> Ranking:
+        undecided = batch.take(batch.undecided)
+        sheet = self.panel.sheet(undecided)
+        signals = sheet.signals
+        if self.compressing:
+            signals = signals | self.compressing.signals(undecided.units, sheet.nearest)
+        verdict = Verdict(sheet)
+
+        def apply(stage: str, rows: np.ndarray, more: dict[str, Scores]) -> None:
+            if len(rows) and (network := self.stages.get(stage)):
+                verdict.correct(network, rows, network.odds(take_signals(signals, rows) | more, verdict.odds[rows]))
+
+        apply("wording", np.arange(len(undecided)), {})
+        apply("meaning", np.flatnonzero(sheet.embedded), take_signals(sheet.semantic, sheet.embedded))
+        filed = truth_of(batch.units, self.topics)
+        apply("context", *read_context(batch.units, filed, sheet.columns, expit(verdict.odds)))
+
+        ranking, order = verdict.ranking()
+        nearest = pick(sheet.nearest, order[:, :EXPLAINED, None]).tolist()
+        similar = [[self._shown(pair) for pair in row] for row in nearest]
+        words = [
+            row
+            for rows in blocks(len(undecided))
+            for row in self.word_weights.heaviest(undecided.take(rows), ranking.columns[rows, :EXPLAINED])
+        ]
+        return replace(ranking, words=words, similar=similar)
+
+    def updated(self, decided: Batch) -> "Blend":
+        return replace(
+            self,
+            panel=self.panel.updated(decided, truth_of(decided.units, self.topics)),
+            compressing=self.compressing and self.compressing.extended(decided.units),
+            keys=[*self.keys, *shown_keys(decided)],
+        )
+
+    def _shown(self, examples: list[int]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.keys[example] for example in examples if self.keys[example]))
+
+
+def shown_keys(batch: Batch) -> list[str]:
+    return ["" if unit.support else unit.key for unit in batch.units]
+
+
+def _first_odds(sheet: Sheet) -> Scores:
+    """Log-odds from the fixed first guess: the higher the best score, and the nearer to it, the likelier."""
+    guess = sheet.signals["guess"]
+    best = guess.max(axis=1, keepdims=True).clip(0.02)
+    return 3 * best - 1.3 + 5 * (guess / best - 1)

@@ -1,0 +1,64 @@
+"""The words that weighed most for a suggestion.
+
+The first guess is linear in a unit's words, so each word's part in it is known: its weight in the unit times its
+weight for the topic.
+"""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from classifier.blend.panel import FIELDS, FIRST_GUESS
+from classifier.blend.view import View
+from classifier.features import Batch, Vocabulary
+from classifier.matrices import Rows, best_columns, blocks, heaviest, pick, spread
+from classifier.storage import Stored
+
+WORDS_A_TOPIC = 300
+NAMED = 5
+# A word is named only if it weighed at least this share of the heaviest.
+LIGHTEST = 0.25
+
+
+@dataclass(frozen=True)
+class WordWeights(Stored):
+    # A row a topic, a column a word; only the heaviest are kept.
+    weights: csr_array
+    vocabulary: Vocabulary
+
+    @classmethod
+    def of(cls, view: View, memory: Batch, vocabulary: Vocabulary) -> "WordWeights":
+        # "words" is the first of the joined fields.
+        words = memory.joined(FIELDS["whole"])[:, : memory.fields["words"].shape[1]]
+        parts = []
+        for shard in view.shards:
+            own, targets = words[shard.rows], view.targets[shard.rows]
+            used = np.flatnonzero(np.bincount(own.indices, minlength=1))
+            by_word = own[:, used].T.tocsr()
+            for places in blocks(len(shard.columns), 256):
+                topics = shard.columns[places]
+                shares = FIRST_GUESS["ridge"] * shard.weights[:, places]
+                shares += FIRST_GUESS["centroid"] * targets[:, topics].toarray() / view.lengths()[topics]
+                shares += FIRST_GUESS["description"] * (shard.rows[:, None] == topics)
+                weights = np.ascontiguousarray((by_word @ shares).T)
+                best = best_columns(weights, WORDS_A_TOPIC)
+                parts.append(spread(pick(weights, best).clip(0), used[best], words.shape[1]))
+        order = np.argsort(np.concatenate([shard.columns for shard in view.shards]))
+        return cls(
+            vstack(parts, format="csr")[order].sorted_indices(),
+            replace(vocabulary, fields={"words": vocabulary.fields["words"]}),
+        )
+
+    def heaviest(self, batch: Batch, columns: Rows) -> list[list[tuple[str, ...]]]:
+        """For each unit and each of its `columns`, words as the unit spells them."""
+        spellings = self.vocabulary.spellings(batch.units)
+        found: list[list[tuple[str, ...]]] = [[] for _ in batch.units]
+        for topics in columns.T:
+            parts = heaviest((batch.fields["words"] * self.weights[topics]).tocsr(), NAMED)
+            words, weights = parts.indices.tolist(), parts.data.tolist()
+            for row, (start, end) in enumerate(pairwise(parts.indptr.tolist())):
+                heavy = (words[at] for at in range(start, end) if weights[at] >= LIGHTEST * weights[start])
+                found[row].append(tuple(spellings[row][word] for word in heavy))
+        return found

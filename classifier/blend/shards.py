@@ -1,0 +1,48 @@
+"""Which examples each topic is learned from. One solve over all of them is cubic, so a large index is cut up."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from classifier.corpus import Topic
+from classifier.features import Batch
+from classifier.matrices import Postings, Rows, blocks, heaviest, unit_rows
+
+# Up to these sizes, every topic is learned from every example.
+MOST_EXAMPLES = 7000
+MOST_TOPICS = 3000
+# Beyond them, neighbouring topics share a shard: their own examples, and the others most easily taken for them.
+OWN_EXAMPLES = 1800
+SHARD_EXAMPLES = 3000
+
+
+def plan(memory: Batch, truth: csr_array, topics: Sequence[Topic], seed: int) -> list[tuple[Rows, Rows]]:
+    """The rows and the topic columns of each shard."""
+    if len(memory) <= MOST_EXAMPLES and len(topics) <= MOST_TOPICS:
+        return [(np.arange(len(memory)), np.arange(len(topics)))]
+    by_topic = truth.T.tocsr()
+    order = np.argsort([topic.parent or "" for topic in topics], kind="stable")
+    filled = np.cumsum(np.diff(by_topic.indptr)[order].clip(max=OWN_EXAMPLES)) // OWN_EXAMPLES
+    groups = np.split(order, np.flatnonzero(np.diff(filled)) + 1)
+
+    vectors = memory.joined({"words": 1, "pairs": 1})
+    centroids = Postings.of(heaviest(unit_rows(by_topic @ vectors), 200))
+    closeness = np.empty((len(groups), len(memory)), np.float32)
+    for rows in blocks(len(memory)):
+        likeness = centroids.products(vectors[rows])
+        closeness[:, rows] = [likeness[:, group].max(axis=1) for group in groups]
+
+    random = np.random.default_rng(seed)
+    shards = []
+    for group, close in zip(groups, closeness, strict=True):
+        own = np.unique(np.concatenate([_sample(by_topic[[column]].indices, random) for column in group]))
+        close[by_topic[group].indices] = -1
+        others = np.argsort(-close, kind="stable")[: max(SHARD_EXAMPLES - len(own), SHARD_EXAMPLES - OWN_EXAMPLES)]
+        shards.append((np.union1d(own, others), group))
+    return shards
+
+
+def _sample(rows: Rows, random: np.random.Generator) -> Rows:
+    """The first row is the topic's description, which is always kept."""
+    return np.r_[rows[:1], random.permutation(rows[1:])[: OWN_EXAMPLES - 1]]

@@ -1,0 +1,85 @@
+"""Ways to measure how alike a unit is to each remembered example."""
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from classifier.features import Batch
+from classifier.matrices import Postings, Rows, Scores, products
+from classifier.storage import Stored
+
+
+class Space(Protocol):
+    def likeness(self, batch: Batch) -> Scores:
+        """A row a unit, a column an example; from 0 to 1, and a valid kernel."""
+
+    def among(self, rows: Rows) -> Scores:
+        """The likeness of these examples to each other."""
+
+    def extended(self, batch: Batch) -> "Space": ...
+
+
+@dataclass(frozen=True)
+class TermSpace(Stored):
+    """The cosine of weighted fields."""
+
+    weights: dict[str, float]
+    # Examples that came later are kept apart, so that adding them does not copy the others.
+    parts: tuple[Postings, ...] = ()
+
+    def likeness(self, batch: Batch) -> Scores:
+        vectors = batch.joined(self.weights)
+        columns = [part.products(vectors) for part in self.parts]
+        return columns[0] if len(columns) == 1 else np.hstack(columns)
+
+    def among(self, rows: Rows) -> Scores:
+        vectors = self.by_term()[:, rows].T.tocsr()
+        return products(vectors, vectors)
+
+    def by_term(self) -> csr_array:
+        return hstack([part.by_term for part in self.parts], format="csr") if self.parts[1:] else self.parts[0].by_term
+
+    def extended(self, batch: Batch) -> "TermSpace":
+        return replace(self, parts=(*self.parts, Postings.of(batch.joined(self.weights))))
+
+
+@dataclass(frozen=True)
+class MeaningSpace(Stored):
+    """Closeness of sentence embeddings. A unit without one is like no other."""
+
+    # The embeddings of one corpus share a large common part, which says nothing about topics.
+    centre: Scores
+    vectors: Scores
+
+    @classmethod
+    def around(cls, batch: Batch) -> "MeaningSpace":
+        found = [unit.embedding for unit in batch.units if unit.embedding]
+        vectors = np.array([np.frombuffer(one, np.float16) for one in found if len(one) == len(found[0])], np.float32)
+        return cls(vectors.mean(axis=0), vectors[:0].copy())
+
+    def covers(self, batch: Batch) -> np.ndarray:
+        return np.array([len(unit.embedding or b"") == 2 * len(self.centre) for unit in batch.units], bool)
+
+    def likeness(self, batch: Batch) -> Scores:
+        return _closeness(self._read(batch), self.vectors)
+
+    def among(self, rows: Rows) -> Scores:
+        return _closeness(self.vectors[rows], self.vectors[rows])
+
+    def extended(self, batch: Batch) -> "MeaningSpace":
+        return replace(self, vectors=np.vstack([self.vectors, self._read(batch)]))
+
+    def _read(self, batch: Batch) -> Scores:
+        vectors = np.zeros((len(batch), len(self.centre)), np.float32)
+        for row in np.flatnonzero(self.covers(batch)):
+            vectors[row] = np.frombuffer(batch.units[row].embedding or b"", np.float16) - self.centre
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+
+
+def _closeness(left: Scores, right: Scores) -> Scores:
+    closeness = np.exp(2 * (left @ right.T - 1))
+    closeness[~left.any(axis=1)] = 0
+    closeness[:, ~right.any(axis=1)] = 0
+    return closeness

@@ -1,0 +1,157 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+from classifier.blend import shards
+from classifier.blend.spaces import TermSpace
+from classifier.blend.view import fit_views
+from classifier.corpus import Topic, Unit
+from classifier.examples import truth_of
+from classifier.features import Vocabulary
+from classifier.model import train
+from classifier.ranking import Ranking
+from classifier.ticks import find_companions, ticks
+
+
+def best(shortlist):
+    return shortlist.suggestions[0]
+
+
+def share_right(units, shortlists):
+    return np.mean([best(shortlist).topic in unit.topics for unit, shortlist in zip(units, shortlists, strict=True)])
+
+
+@pytest.fixture(scope="module")
+def decided(write_code):
+    units = [unit for code in "abcdef" for unit in write_code(code)]
+    return [replace(unit, key=str(number)) for number, unit in enumerate(units)]
+
+
+@pytest.fixture(scope="module")
+def model(decided, topics):
+    return train(decided, topics).model
+
+
+class TestRidge:
+    """The short cuts must give what fitting from scratch gives."""
+
+    @pytest.fixture
+    def batch(self, decided):
+        return Vocabulary.fit(decided[:40])[1]
+
+    def view(self, batch, rows, hidden=()):
+        known = batch.take(np.arange(rows))
+        space = TermSpace({"words": 1, "pairs": 1}).extended(known)
+        return fit_views(space, self.truth(known), [(np.arange(rows), np.arange(6))], [np.array(hidden, int)])[0]
+
+    def truth(self, batch):
+        return truth_of(batch.units, ["water", "air", "waste", "noise", "forests", "fines"])
+
+    def assert_alike(self, one, other, batch):
+        ours, theirs = one.scores(one.likeness(batch)), other.scores(other.likeness(batch))
+        for name in ("ridge", "centroid", "description"):
+            np.testing.assert_allclose(ours[name], theirs[name], atol=1e-4)
+
+    def test_hiding_examples(self, batch):
+        self.assert_alike(self.view(batch, 40, hidden=range(30, 40)), self.view(batch, 30), batch)
+
+    def test_adding_examples(self, batch):
+        new = batch.take(np.arange(30, 40))
+        self.assert_alike(self.view(batch, 30).updated(new, self.truth(new)), self.view(batch, 40), batch)
+
+
+def test_a_held_out_unit_does_not_see_its_own_decision(decided, topics):
+    draw = random.Random(1)
+    arbitrary = [replace(unit, topics=frozenset([draw.choice(topics[1:]).key])) for unit in decided]
+    held_out = train(arbitrary, topics).held_out
+    assert sorted(held_out) == list(range(len(decided)))
+    assert share_right(arbitrary, [held_out[row] for row in sorted(held_out)]) < 0.35
+    assert np.mean([best(shortlist).score for shortlist in held_out.values()]) < 0.4
+
+
+def test_reasons_are_the_units_telling_words_and_its_nearest_decided_unit(model, decided):
+    twin = decided[6]
+    suggestion = best(model.shortlist([Unit("new", f"{twin.text} RIVERS")])[0])
+    assert suggestion.topic == "water"
+    assert "rivers" in suggestion.words
+    assert not {"the", "minister", "shall"} & set(suggestion.words)
+    assert suggestion.similar[0] == twin.key
+    assert all(decided[int(key)].topics == {"water"} for key in suggestion.similar)
+
+
+def test_a_refresh_carries_a_decision_to_the_rest_of_the_code(decided, topics):
+    code = [Unit("new", f"Windmill turbines and their blades {end}", key=end) for end in ("turn", "stop")]
+    training = train([*decided, *code], topics)
+    topic = training.shortlists[len(decided) + 1].suggestions[-1].topic
+    code[0] = replace(code[0], topics=frozenset([topic]))
+    refreshed = training.model.refresh(code, recent=code[:1])
+    assert list(refreshed) == [1]
+    assert best(refreshed[1]).topic == topic
+    assert best(refreshed[1]).similar[0] == "turn"
+    assert best(training.model.shortlist(code)[1]).topic != topic
+
+
+def test_a_support_document_teaches_but_is_never_shown_or_scored(decided, topics):
+    support = Unit("support", "Bees, hives and honey", topics=frozenset(["forests"]), key="secret", support=True)
+    training = train([*decided, support, Unit("new", "Keeping bees in hives")], topics)
+    suggestion = best(training.shortlists[len(decided) + 1])
+    assert suggestion.topic == "forests"
+    assert "secret" not in suggestion.similar
+    assert len(decided) not in training.held_out
+
+
+def test_learns_from_a_units_place_in_its_code(topics, write_code):
+    def code(name):
+        units = write_code(name, 12)
+        random.Random(name).shuffle(units)
+        return [part for unit in units for part in (unit, replace(unit, text="The previous article applies."))]
+
+    model = train([unit for name in "abcdefgh" for unit in code(name)], topics).model
+    new = code("new")
+    shortlists = model.shortlist(new)[1::2]
+    hits = [
+        unit.topics & {one.topic for one in s.suggestions[:2]} for unit, s in zip(new[1::2], shortlists, strict=True)
+    ]
+    assert sum(map(bool, hits)) >= 11
+
+
+def test_an_index_too_large_for_one_solve_is_learned_in_shards(monkeypatch, decided, topics, write_code):
+    for name, value in {"MOST_EXAMPLES": 50, "OWN_EXAMPLES": 15, "SHARD_EXAMPLES": 40}.items():
+        monkeypatch.setattr(shards, name, value)
+    model = train(decided, topics).model
+    assert len(model.ranker.panel.views["whole"].shards) > 3
+    new = write_code("new")
+    shortlists = model.shortlist(new)
+    assert share_right(new, shortlists) > 0.9
+    assert all(set(best(one).words) <= set(unit.text.split()) for unit, one in zip(new, shortlists, strict=True))
+
+
+def test_one_code_in_several_languages():
+    topics = [Topic("water", None, "Water"), Topic("air", None, "Air")]
+    texts = {"it": ("I fiumi", "Il fumo"), "nl": ("De rivieren", "De rook"), "sw": ("Mito yetu", "Moshi mzito")}
+    units = [
+        Unit("a", text, language=language, topics=frozenset([topic.key]))
+        for language, pair in texts.items()
+        for text, topic in zip(pair, topics, strict=True)
+    ]
+    asked = [
+        Unit("b", "fiume", language="it"),
+        Unit("c", "rivier", language="nl-BE"),
+        Unit("d", "moshi", language="sw"),
+    ]
+    assert [best(one).topic for one in train(units, topics).model.shortlist(asked)] == ["water", "water", "air"]
+
+
+def test_topics_that_belong_together_are_ticked_together():
+    truth = csr_array(np.array([[1, 1, 0]] * 5 + [[0, 1, 1]] * 2, np.float32))
+    ranking = Ranking(
+        np.array([[0, 2, 1], [0, 2, 1], [2, 0, 1]]), np.array([[0.4, 0.3, 0.3], [0.9, 0.6, 0.05], [0.4, 0.3, 0.3]])
+    )
+    assert ticks(ranking, find_companions(truth)).tolist() == [
+        [True, False, True],
+        [True, True, False],
+        [True, False, False],
+    ]
