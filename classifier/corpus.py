@@ -13,6 +13,10 @@ class CannotTrain(ValueError):
     """The message says plainly what training needs."""
 
 
+class CannotEmbed(ValueError):
+    """The semantic stage lacks its libraries or its model. The message says how to get them."""
+
+
 class UnreadableModel(ValueError):
     """A saved model is damaged or of another format; training again replaces it."""
 

@@ -5,10 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that the limit below reaches it)
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from classifier.storage import Stored
+
+# BLAS threads wait by spinning, which starves a web server on the same cores and gains little here.
+threadpool_limits(1, user_api="blas")
 
 COMMON_SHARE = 0.05
 

@@ -7,7 +7,6 @@ from typing import BinaryIO
 
 import numpy as np
 from scipy.sparse import csr_array
-from threadpoolctl import threadpool_limits
 
 from classifier import storage
 from classifier.choices import Compression
@@ -21,9 +20,6 @@ from classifier.ranking import Ranker, Ranking
 from classifier.ticks import find_companions, ticks
 
 SHORTLIST = 10
-
-# BLAS threads wait by spinning, which starves a web server on the same cores and gains little here.
-threadpool_limits(1, user_api="blas")
 
 
 @dataclass(frozen=True)

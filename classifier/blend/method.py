@@ -47,9 +47,8 @@ def fit_blend(lesson: Lesson) -> Learned:
     if rehearsal.gains_from(compressing):
         rehearsal.signals |= compressing.signals(rehearsal.units, rehearsal.sheet.nearest)
         blend = replace(blend, compressing=compressing)
-    embedded = np.flatnonzero(rehearsal.sheet.embedded)
     rehearsal.learn("wording", np.arange(len(rehearsal.units)), {})
-    rehearsal.learn("meaning", embedded, take_signals(rehearsal.sheet.semantic, embedded))
+    rehearsal.learn("meaning", *rehearsal.verdict.heed_meaning())
     lesson.progress(0.85)
     rehearsal.learn("context", *rehearsal.context())
     return Learned(replace(blend, stages=rehearsal.stages), rehearsal.held_out())

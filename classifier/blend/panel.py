@@ -70,13 +70,14 @@ class Panel(Stored):
     def _sheet(self, batch: Batch) -> Sheet:
         likeness = {name: view.likeness(batch) for name, view in self.views.items()}
         scores = {name: view.scores(likeness[name]) for name, view in self.views.items()}
-        guess = sum(weight * scores["whole"][name] for name, weight in FIRST_GUESS.items())
-        columns = best_columns(np.asarray(guess), CANDIDATES)
+        for view in scores.values():
+            view["guess"] = np.asarray(sum(weight * view[name] for name, weight in FIRST_GUESS.items()))
+        meaning = scores.pop("meaning", {})
+        columns = best_columns(scores["whole"]["guess"] + meaning.get("guess", 0) / 2, CANDIDATES)
         nearest = self._nearest(likeness["whole"], columns)
 
-        meaning = scores.pop("meaning", {})
         tables = {f"{view} {name}": table for view in scores for name, table in scores[view].items()}
-        tables |= self.keywords.scores(batch) | {"guess": guess}
+        tables |= self.keywords.scores(batch)
         signals = {name: pick(table, columns) for name, table in tables.items()}
         signals["nearest"] = pick(likeness["whole"], nearest[..., 0])
         signals["second nearest"] = pick(likeness["whole"], nearest[..., 1])

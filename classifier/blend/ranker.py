@@ -8,11 +8,11 @@ from scipy.special import expit
 from classifier.blend.compression import Compressing
 from classifier.blend.context import read_context
 from classifier.blend.network import Network
-from classifier.blend.panel import Panel, Sheet, take_signals
+from classifier.blend.panel import Panel, Sheet, Signals, take_signals
 from classifier.blend.reasons import WordWeights
 from classifier.examples import truth_of
 from classifier.features import Batch
-from classifier.matrices import Scores, blocks, pick
+from classifier.matrices import Rows, Scores, blocks, pick
 from classifier.ranking import Ranking
 from classifier.storage import Stored
 
@@ -24,8 +24,19 @@ class Verdict:
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self.odds = _first_odds(sheet)
+        # Before anything is learned: the higher the best first guess, and the nearer to it, the likelier.
+        guess = sheet.signals["whole guess"]
+        self.odds = 3 * guess.max(axis=1, keepdims=True) - 1.3 + 6 * _behind(guess)
         self._stages: list[tuple[Network, np.ndarray]] = []
+
+    def heed_meaning(self) -> tuple[Rows, Signals]:
+        """Lean towards the embeddings' first guess, and give what the stage that learns from them needs."""
+        rows = np.flatnonzero(self.sheet.embedded)
+        if len(rows):
+            odds = self.odds[rows]
+            leaning = 0.7 * odds + 3 * _behind(self.sheet.semantic["meaning guess"][rows])
+            self.odds[rows] = leaning + (odds.max(axis=1) - leaning.max(axis=1))[:, None]
+        return rows, take_signals(self.sheet.semantic, rows)
 
     def correct(self, network: Network, rows: np.ndarray, odds: Scores) -> None:
         self.odds[rows] = odds
@@ -60,12 +71,12 @@ class Blend(Stored):
             signals = signals | self.compressing.signals(undecided.units, sheet.nearest)
         verdict = Verdict(sheet)
 
-        def apply(stage: str, rows: np.ndarray, more: dict[str, Scores]) -> None:
+        def apply(stage: str, rows: np.ndarray, more: Signals) -> None:
             if len(rows) and (network := self.stages.get(stage)):
                 verdict.correct(network, rows, network.odds(take_signals(signals, rows) | more, verdict.odds[rows]))
 
         apply("wording", np.arange(len(undecided)), {})
-        apply("meaning", np.flatnonzero(sheet.embedded), take_signals(sheet.semantic, sheet.embedded))
+        apply("meaning", *verdict.heed_meaning())
         filed = truth_of(batch.units, self.topics)
         apply("context", *read_context(batch.units, filed, sheet.columns, expit(verdict.odds)))
 
@@ -95,8 +106,7 @@ def shown_keys(batch: Batch) -> list[str]:
     return ["" if unit.support else unit.key for unit in batch.units]
 
 
-def _first_odds(sheet: Sheet) -> Scores:
-    """Log-odds from the fixed first guess: the higher the best score, and the nearer to it, the likelier."""
-    guess = sheet.signals["guess"]
-    best = guess.max(axis=1, keepdims=True).clip(0.02)
-    return 3 * best - 1.3 + 5 * (guess / best - 1)
+def _behind(guess: Scores) -> Scores:
+    """How far each candidate is behind the best, as a share of it. Differences between tiny scores mean little."""
+    best = guess.max(axis=1, keepdims=True)
+    return (guess - best) / (best.clip(0) + 0.05)

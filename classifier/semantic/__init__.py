@@ -1,0 +1,1 @@
+"""Sentence embeddings, for the optional stage that reranks a shortlist by meaning."""

@@ -1,0 +1,19 @@
+"""What is embedded. A caller caches embeddings by the model's name and these texts. Light to import: no NumPy here."""
+
+from classifier.corpus import Topic, Unit
+
+DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# More than any small model reads.
+LONGEST = 2_000
+
+
+def unit_text(unit: Unit) -> str:
+    return _titled(unit.code_title if unit.whole_code else unit.heading, unit.text)
+
+
+def topic_text(topic: Topic) -> str:
+    return _titled(", ".join([topic.label, *topic.synonyms]), topic.description)
+
+
+def _titled(title: str, text: str) -> str:
+    return ". ".join(part for part in (title, text[:LONGEST]) if part)[:LONGEST]
