@@ -55,7 +55,7 @@ def test_meaning_files_a_text_that_shares_no_word_with_the_examples(onnx, topics
     units = embedded(replace(unit, text=" ".join(draw.sample(unit.text.split(), 8))) for unit in units)
     topics = [replace(topic, embedding=onnx.embed([topic_text(topic)])[0]) for topic in topics]
     model = train(units, topics).model
-    new = [Unit("x", "Pines and birches"), Unit("y", "Jail for convicted criminals"), Unit("z", "Garbage and trash")]
+    new = [Unit("x", "Birch and spruce"), Unit("y", "Jail for convicted criminals"), Unit("z", "Garbage and trash")]
     assert [one.suggestions[0].topic for one in model.shortlist(embedded(new))] == ["forests", "fines", "waste"]
 
     # A unit whose embedding is missing, or is from another model, is ranked by its words.
