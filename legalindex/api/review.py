@@ -9,7 +9,8 @@ from legalindex.api.suggestions import ScoredTopic
 from legalindex.indexing.decisions import record_decision
 from legalindex.indexing.queue import next_unit
 from legalindex.indexing.shortlists import scored
-from legalindex.indexing.units import find_unit, text_of
+from legalindex.indexing.texts import text_of
+from legalindex.indexing.units import find_unit
 from legalindex.learning.suggesting import shortlist_for
 
 
@@ -33,7 +34,7 @@ class Next(IndexView):
     @extend_schema(request=None, responses={200: NextUnit, 204: None})
     def post(self, request: Request, slug: str) -> Response:
         """The unit that the desk would show this user."""
-        if (unit := next_unit(self.index)) is None:
+        if (unit := next_unit(self.index, self.user, audits=False)) is None:
             return Response(status=204)
         return Response(unit.address | {"text": text_of(unit), "shortlist": scored(shortlist_for(unit))})
 
@@ -48,7 +49,7 @@ class Decisions(IndexView):
         token, topics = address.pop("token"), address.pop("topics")
         if (unit := find_unit(self.index, **address)) is None:
             raise exceptions.ValidationError({"article": "This index has no such code and article."})
-        _, created = record_decision(unit=unit, expert=self.user, topics=topics, token=token)
+        _, created = record_decision(unit=unit, expert=self.user, topics=topics, token=token, mode="api")
         return Response(body.data, status=201 if created else 200)
 
 

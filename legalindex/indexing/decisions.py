@@ -1,96 +1,205 @@
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from uuid import UUID
+"""Experts' decisions, and taking them back.
+
+Locks are always taken in one order: the tree (shared), then units by id. So experts never wait for each other
+unless they decide the same unit, and never deadlock.
+"""
+
+import random
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from uuid import UUID, uuid5
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
-from legalindex.accounts.models import User
-from legalindex.indexing.entries import current_topics, derive_entries
-from legalindex.indexing.models import Decision, Origin, Shortlist, Unit
-from legalindex.indexing.retraining import request_training
-from legalindex.legislation.models import Import
+from legalindex.accounts.models import Role, User
+from legalindex.indexing.entries import BATCH, current_topics, decisions_in_effect, derive_entries
+from legalindex.indexing.inbox import close_referrals
+from legalindex.indexing.models import Decision, ReviewSettings, Shortlist, Unit
+from legalindex.indexing.retraining import request_refresh
+from legalindex.indexing.texts import as_read, mark_if_reworded
+from legalindex.topics.access import role_in
 from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index
 from legalindex.topics.tree import Tree
 
 
-@transaction.atomic
-def record_decision(*, unit: Unit, expert: User, topics: Collection[str], token: UUID) -> tuple[Decision, bool]:
+class Stale(ValidationError):
+    """The unit was decided or reworded after the expert's screen was drawn."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    unit: Unit
+    # Topic keys. None at all means "no topic".
+    topics: Collection[str]
+    # The unit's `revision` when it was shown. Without one, the answer replaces whatever stands.
+    seen: str | None = None
+    # The shortlist that was on screen, if it may differ from the stored one.
+    shown: Shortlist | None = None
+    note: str = ""
+
+
+def record_decision(
+    *,
+    unit: Unit,
+    expert: User,
+    topics: Collection[str],
+    token: UUID,
+    mode: str = Decision.Mode.DESK,
+    seen: str | None = None,
+    shown: Shortlist | None = None,
+    note: str = "",
+) -> tuple[Decision, bool]:
     """File a unit under the topics with these keys. False if this token's decision was already there."""
-    tree = hold_tree(unit.index)
-    Unit.objects.select_for_update().only("pk").get(pk=unit.pk)
-    if unknown := [key for key in topics if key not in tree.by_key]:
-        raise ValidationError(_('This index has no topic "%s". Nothing was saved.') % unknown[0])
-    chosen = sorted({tree.by_key[key].pk for key in topics})
-    if repeated := Decision.objects.filter(token=token).first():
-        if (repeated.unit_id, repeated.expert_id, repeated.topics) != (unit.pk, expert.pk, chosen):
-            raise ValidationError(
-                _("This form was already saved with other topics. Reload the article to change them.")
-            )
-        return repeated, False
-    _check_fileable(tree, chosen)
-    shown = Shortlist.objects.filter(unit=unit).first()
-    decision = Decision.objects.create(
-        unit=unit,
-        expert=expert,
-        wording_id=unit.placement.wording_id if unit.placement else None,
-        topics=chosen,
-        shortlist=shown.suggestions if shown else [],
-        model_number=shown.model_number if shown else None,
-        token=token,
-    )
-    if unit.recheck:
-        Unit.objects.filter(pk=unit.pk).update(recheck="")
-    derive_entries(tree, [unit.pk])
-    request_training(unit.index)
-    return decision, True
+    (decision,), created = _record(unit.index, expert, {token: Answer(unit, topics, seen, shown, note)}, mode)
+    return decision, created
 
 
-@transaction.atomic
+def record_batch(*, index: Index, expert: User, answers: Sequence[Answer], token: UUID) -> tuple[list[Decision], bool]:
+    """File several units, all or none. `undo_batch` takes them back by the token."""
+    by_token = {uuid5(token, str(answer.unit.pk)): answer for answer in answers}
+    if not answers or len(by_token) < len(answers):
+        raise ValidationError(_("Choose at least one article, and each only once. Nothing was saved."))
+    return _record(index, expert, by_token, Decision.Mode.BULK, batch=token)
+
+
 def undo_decision(*, decision: Decision, expert: User) -> None:
     """Take a decision back, so that the one before it stands again. Undoing twice is undoing once."""
-    index = decision.unit.index
-    tree = hold_tree(index)
-    Unit.objects.select_for_update().only("pk").get(pk=decision.unit_id)
-    Decision.objects.get_or_create(undoes=decision, defaults={"unit_id": decision.unit_id, "expert": expert})
-    derive_entries(tree, [decision.unit_id])
-    request_training(index)
+    _undo(decision.unit.index, [decision], expert)
 
 
-@dataclass
-class ImportedFilings:
-    added: int = 0
-    # Units that an expert has decided otherwise. They keep the expert's topics.
-    conflicts: list[Unit] = field(default_factory=list)
+def undo_batch(*, index: Index, batch: UUID, expert: User) -> list[Decision]:
+    decisions = list(expert.decisions.filter(batch=batch, unit__index=index))
+    _undo(index, decisions, expert)
+    return decisions
 
 
-def import_filings(*, index: Index, filings: Mapping[Unit, Collection[int]], source: Import) -> ImportedFilings:
-    """Record a file's topic ids as imported decisions, where they are news. Call it in the import's transaction."""
-    tree = hold_tree(index)
-    outcome, decisions = ImportedFilings(), []
-    for unit, topics in filings.items():
-        if standing := unit.decision:
-            if set(current_topics(tree, standing.topics)) == set(current_topics(tree, topics)):
-                continue
-            if standing.origin == Origin.EXPERT:
-                outcome.conflicts.append(unit)
-                continue
-        wording = unit.placement.wording_id if unit.placement else None
-        decisions.append(
-            Decision(unit_id=unit.pk, origin=Origin.IMPORTED, source=source, wording_id=wording, topics=sorted(topics))
-        )
-    Decision.objects.bulk_create(decisions)
-    derive_entries(tree, [decision.unit_id for decision in decisions])
-    outcome.added = len(decisions)
-    return outcome
+def reopen(tree: Tree, settled: Mapping[int, str]) -> None:
+    """These units have lost their standing decision. Give each back the recheck that the decision had settled."""
+    ids = sorted(settled)
+    for start in range(0, len(ids), BATCH):
+        units = list(Unit.objects.filter(pk__in=ids[start : start + BATCH]).select_related("decision", "placement"))
+        for unit in units:
+            unit.recheck = settled[unit.pk]
+            mark_if_reworded(unit)
+        Unit.objects.bulk_update(units, ["recheck"], batch_size=200)
+    derive_entries(tree, ids)
 
 
-def _check_fileable(tree: Tree, topic_ids: list[int]) -> None:
+def _record(
+    index: Index, expert: User, answers: dict[UUID, Answer], mode: str, batch: UUID | None = None
+) -> tuple[list[Decision], bool]:
+    try:
+        with transaction.atomic():
+            tree = hold_tree(index)
+            units = _lock([answer.unit.pk for answer in answers.values()])
+            chosen = {token: _topic_ids(tree, answer.topics) for token, answer in answers.items()}
+            decisions = list(
+                Decision.objects.filter(batch=batch) if batch else Decision.objects.filter(token__in=answers)
+            )
+            if created := not decisions:
+                double_percent = ReviewSettings.of(index).double_percent
+                for token, answer in answers.items():
+                    unit = units[answer.unit.pk]
+                    _check(tree, unit, answer, chosen[token])
+                    decision = _draft(unit, answer)
+                    decision.expert, decision.topics, decision.mode = expert, chosen[token], mode
+                    decision.token, decision.batch = token, batch
+                    _place_in_double_review(tree, decision, double_percent)
+                    decisions.append(decision)
+                _save(tree, decisions, expert)
+            elif {d.token: (d.unit_id, d.expert_id, d.topics) for d in decisions} != {
+                token: (answer.unit.pk, expert.pk, chosen[token]) for token, answer in answers.items()
+            }:
+                raise Stale(_("This form was already saved with other topics. Reload the article to change them."))
+    except IntegrityError as clash:
+        raise ValidationError(_("This form was already used for another decision. Nothing was saved.")) from clash
+    _refresh_codes(units.values())
+    return decisions, created
+
+
+def _lock(unit_ids: list[int]) -> dict[int, Unit]:
+    return {u.pk: u for u in Unit.objects.filter(pk__in=unit_ids).order_by("pk").select_for_update(no_key=True)}
+
+
+def _topic_ids(tree: Tree, keys: Collection[str]) -> list[int]:
+    if unknown := [key for key in keys if key not in tree.by_key]:
+        raise ValidationError(_('This index has no topic "%s". Nothing was saved.') % unknown[0])
+    return sorted({tree.by_key[key].pk for key in keys})
+
+
+def _check(tree: Tree, unit: Unit, answer: Answer, topic_ids: list[int]) -> None:
+    if unit.placement_id and unit.placement_id == answer.unit.placement_id:
+        unit.placement = answer.unit.placement
+    if not unit.live:
+        raise ValidationError(_("%s is no longer part of this index. Nothing was saved.") % unit)
+    if answer.seen is not None and answer.seen != unit.revision:
+        raise Stale(_("%s was decided or amended after you opened it. Nothing was saved.") % unit)
     for topic in (tree.by_id[pk] for pk in topic_ids):
         successor = tree.successor(topic)
         if successor is None:
             raise ValidationError(_('"%s" has been retired. Choose another topic. Nothing was saved.') % topic)
         if not tree.is_fileable(successor):
             raise ValidationError(_('"%s" has subtopics. Choose one of them. Nothing was saved.') % successor)
+
+
+def _draft(unit: Unit, answer: Answer) -> Decision:
+    shown = answer.shown or Shortlist.objects.filter(unit=unit).first()
+    copy = [{key: s[key] for key in ("id", "score", "ticked")} for s in shown.suggestions] if shown else []
+    return Decision(
+        unit=unit,
+        note=answer.note,
+        shortlist=copy,
+        model_number=shown.model_number if shown else None,
+        settled=unit.recheck,
+        **as_read(unit),
+    )
+
+
+def _place_in_double_review(tree: Tree, decision: Decision, percent: int) -> None:
+    """Make the decision a first answer, a second answer or a ruling, if its unit calls for one."""
+    unit, pending = decision.unit, decision.unit.pending
+    if pending is None:
+        # Seeded by the unit, so that undoing and deciding again cannot dodge the draw.
+        decision.binding = unit.decision_id is not None or random.Random(unit.pk).random() * 100 >= percent
+    elif pending.first_answer:
+        party = decision.expert_id in (pending.expert_id, pending.first_answer.expert_id)
+        if party and decision.expert and role_in(decision.expert, tree.index) < Role.ADMIN:
+            raise ValidationError(_("You gave one of the two answers on %s, so a colleague must rule on it.") % unit)
+        decision.mode = Decision.Mode.RULING
+    elif pending.expert_id == decision.expert_id:
+        decision.binding = False
+    else:
+        decision.first_answer = pending
+        decision.binding = set(current_topics(tree, pending.topics)) == set(current_topics(tree, decision.topics))
+
+
+def _save(tree: Tree, decisions: list[Decision], expert: User) -> None:
+    Decision.objects.bulk_create(decisions)
+    ids = sorted(decision.unit_id for decision in decisions)
+    Unit.objects.filter(pk__in=ids).update(recheck="", leased_to=None, leased_for_audit=False)
+    if referred := [decision.unit_id for decision in decisions if decision.unit.in_inbox]:
+        close_referrals(referred, by=expert)
+    derive_entries(tree, ids)
+
+
+def _undo(index: Index, decisions: list[Decision], expert: User) -> None:
+    with transaction.atomic():
+        tree = hold_tree(index)
+        units = _lock([decision.unit_id for decision in decisions])
+        ids = [decision.pk for decision in decisions]
+        if decisions_in_effect().filter(first_answer__in=ids).exists():
+            raise ValidationError(_("A colleague has since given the second answer, so this cannot be undone."))
+        left = list(decisions_in_effect().filter(pk__in=ids))
+        Decision.objects.bulk_create(Decision(unit_id=d.unit_id, expert=expert, undoes=d) for d in left)
+        derive_entries(tree, list(units))
+        latest = [d for d in left if d.pk in (units[d.unit_id].decision_id, units[d.unit_id].pending_id)]
+        reopen(tree, {decision.unit_id: decision.settled for decision in latest})
+    _refresh_codes(units.values())
+
+
+def _refresh_codes(units: Collection[Unit]) -> None:
+    for _code, unit in sorted({unit.code_id: unit for unit in units}.items()):
+        request_refresh(unit)

@@ -1,8 +1,11 @@
 """The index proper, derived from the decisions and the tree. Nothing else writes entries for decisions."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db import connection
+from django.db.models import QuerySet
 
 from legalindex.accounts.models import Viewer
 from legalindex.indexing.models import Decision, IndexEntry, Origin, Unit
@@ -11,31 +14,75 @@ from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 
 BATCH = 500
+# Plain SQL, because `bulk_update` takes longer to build its statement than all the rest takes to run.
+_SET_DERIVED = """
+    UPDATE indexing_unit
+    SET decision_id = %s, pending_id = %s, recheck = CASE WHEN recheck IN ('', 'tree') THEN %s ELSE recheck END
+    WHERE id = %s
+"""
+
+
+class _Row(NamedTuple):
+    id: int
+    unit_id: int
+    origin: str
+    binding: bool
+    topics: list[int]
+    made_at: datetime
 
 
 def derive_entries(tree: Tree, unit_ids: Sequence[int]) -> None:
-    """Set these units' standing decisions and entries afresh. Call it in a transaction that holds the tree."""
-    standing = (
-        Decision.objects.filter(unit=OuterRef("pk"), undoes=None, undone_by=None)
-        # "expert" sorts before "imported": an import never overrides an expert.
-        .order_by("origin", "-pk")
-        .values("pk")[:1]
-    )
+    """Set these units' standing decisions, need of refiling and entries afresh. Call it holding the tree."""
     for start in range(0, len(unit_ids), BATCH):
         batch = unit_ids[start : start + BATCH]
-        units = Unit.objects.filter(pk__in=batch)
-        units.update(decision=Subquery(standing))
-        decided = list(
-            units.exclude(decision=None).values_list("pk", "decision__topics", "decision__origin", "decision__made_at")
-        )
-        stale = IndexEntry.objects.filter(unit__in=batch)
-        undecided = set(batch) - {row[0] for row in decided}
-        (stale.exclude(origin=Origin.MACHINE, unit__in=undecided) if undecided else stale).delete()
-        IndexEntry.objects.bulk_create(
-            IndexEntry(unit_id=unit, topic_id=topic.pk, origin=origin, filed_at=made_at)
-            for unit, topics, origin, made_at in decided
-            for topic in current_topics(tree, topics)
-        )
+        standing: dict[int, _Row] = {}
+        pending: dict[int, int | None] = {}
+        rows = decisions_in_effect().filter(unit__in=batch).order_by("pk").values_list(*_Row._fields)
+        for row in map(_Row._make, rows):
+            if row.origin == Origin.EXPERT:
+                pending[row.unit_id] = None if row.binding else row.id
+            # An import never overrides an expert.
+            if row.binding and (row.origin == Origin.EXPERT or not _by_expert(standing.get(row.unit_id))):
+                standing[row.unit_id] = row
+        entries = [
+            IndexEntry(unit_id=unit, topic_id=topic.pk, origin=row.origin, filed_at=row.made_at)
+            for unit, row in standing.items()
+            for topic in current_topics(tree, row.topics)
+        ]
+        entries += _provisional_entries(tree, [unit for unit in batch if unit not in standing])
+        refile = {
+            unit: Unit.Recheck.TREE for unit, row in standing.items() if tree.needs_refiling(row.topics, row.made_at)
+        }
+        ids = {unit: row.id for unit, row in standing.items()}
+        with connection.cursor() as cursor:
+            cursor.executemany(_SET_DERIVED, [(ids.get(u), pending.get(u), str(refile.get(u, "")), u) for u in batch])
+        IndexEntry.objects.filter(unit__in=batch).delete()
+        IndexEntry.objects.bulk_create(entries)
+
+
+def decisions_in_effect() -> QuerySet[Decision]:
+    """All but the undos and what they took back."""
+    return Decision.objects.filter(undoes=None, undone_by=None)
+
+
+def _by_expert(row: _Row | None) -> bool:
+    return row is not None and row.origin == Origin.EXPERT
+
+
+def _provisional_entries(tree: Tree, undecided: list[int]) -> list[IndexEntry]:
+    """The machine's entries stay until a decision replaces them, and follow the tree meanwhile."""
+    if not undecided:
+        return []
+    kept = {
+        (entry.unit_id, topic.pk): entry.filed_at
+        for entry in IndexEntry.objects.filter(unit__in=undecided, origin=Origin.MACHINE)
+        for topic in current_topics(tree, [entry.topic_id])
+        if tree.is_fileable(topic)
+    }
+    return [
+        IndexEntry(unit_id=unit, topic_id=topic, origin=Origin.MACHINE, filed_at=filed_at)
+        for (unit, topic), filed_at in kept.items()
+    ]
 
 
 def current_topics(tree: Tree, topic_ids: Iterable[int]) -> list[Topic]:

@@ -1,13 +1,15 @@
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connection, transaction
 
 from legalindex.indexing.models import Shortlist, Unit
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
+
+Row = TypeVar("Row")
 
 SHOWN = 5
 BATCH = 250
@@ -22,6 +24,9 @@ class Offer:
     topic: Topic
     score: float
     ticked: bool
+    # Why: words of the unit that speak for the topic, and ids of like units that were filed under it.
+    words: Sequence[str] = ()
+    similar: Sequence[int] = ()
 
 
 def offers(tree: Tree, suggestions: Sequence[dict[str, Any]]) -> list[Offer]:
@@ -30,7 +35,8 @@ def offers(tree: Tree, suggestions: Sequence[dict[str, Any]]) -> list[Offer]:
     for suggestion in suggestions:
         topic = tree.successor(tree.by_key[suggestion["id"]]) if suggestion["id"] in tree.by_key else None
         if topic and tree.is_fileable(topic):
-            found.setdefault(topic.pk, Offer(topic, suggestion["score"], suggestion["ticked"]))
+            reasons = suggestion.get("words", ()), suggestion.get("similar", ())
+            found.setdefault(topic.pk, Offer(topic, suggestion["score"], suggestion["ticked"], *reasons))
     return list(found.values())
 
 
@@ -39,12 +45,20 @@ def scored(shortlist: Sequence[Offer]) -> list[dict[str, Any]]:
     return [{"id": offer.topic.key, "score": offer.score} for offer in shortlist]
 
 
-def save_shortlists(shortlists: Sequence[Shortlist]) -> None:
-    """Replace these units' shortlists, except where a newer model got there first."""
-    for start in range(0, len(shortlists), BATCH):
+def short_transactions(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
+    """Batches small enough to write without holding up an expert."""
+    for start in range(0, len(rows), BATCH):
         if start and connection.vendor == "sqlite":
             time.sleep(SQLITE_PAUSE_SECONDS)
-        batch = shortlists[start : start + BATCH]
+        yield rows[start : start + BATCH]
+
+
+def save_shortlists(shortlists: Sequence[Shortlist]) -> None:
+    """Replace these units' shortlists, except where a newer model got there first."""
+    # In the order of their units, so that a refresh and a training that overlap cannot deadlock.
+    for batch in short_transactions(sorted(shortlists, key=lambda shortlist: shortlist.unit_id)):
+        for shortlist in batch:
+            shortlist.best = shortlist.suggestions[0]["id"] if shortlist.suggestions else ""
         with transaction.atomic():
             units = Unit.objects.filter(pk__in=[shortlist.unit_id for shortlist in batch])
             numbers = dict(units.values_list("pk", "shortlist__model_number"))
@@ -52,5 +66,5 @@ def save_shortlists(shortlists: Sequence[Shortlist]) -> None:
                 [s for s in batch if s.unit_id in numbers and (numbers[s.unit_id] or 0) <= s.model_number],
                 update_conflicts=True,
                 unique_fields=["unit"],
-                update_fields=["suggestions", "model_number", "priority", "confidence"],
+                update_fields=["suggestions", "best", "model_number", "priority", "confidence"],
             )

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import User
 from legalindex.formats.parsed import FormatError, ParsedCode, ParsedTree
-from legalindex.indexing.decisions import import_filings
+from legalindex.indexing.imported import import_filings
 from legalindex.indexing.models import Unit
 from legalindex.indexing.retraining import request_training
 from legalindex.indexing.units import align_units, join_index

@@ -9,7 +9,8 @@ from legalindex.accounts.models import Role
 from legalindex.indexing.decisions import record_decision, undo_decision
 from legalindex.indexing.models import Decision, Unit
 from legalindex.indexing.queue import next_unit, open_units
-from legalindex.indexing.units import text_of, units_of
+from legalindex.indexing.texts import text_of
+from legalindex.indexing.units import units_of
 from legalindex.learning.suggesting import shortlist_for
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
@@ -18,7 +19,11 @@ from legalindex.web.access import SignedInRequest, for_index
 
 @for_index(Role.EXPERT)
 def desk(request: SignedInRequest, index: Index, unit_id: int | None = None) -> HttpResponse:
-    return _show(request, index, get_object_or_404(units_of(index), pk=unit_id) if unit_id else next_unit(index))
+    return _show(
+        request,
+        index,
+        get_object_or_404(units_of(index), pk=unit_id) if unit_id else next_unit(index, request.user, audits=False),
+    )
 
 
 @for_index(Role.EXPERT)
@@ -34,7 +39,7 @@ def decide(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse
         return HttpResponseBadRequest()
     except ValidationError as refusal:
         return HttpResponse(" ".join(refusal.messages), "text/plain; charset=utf-8", status=409)
-    return _show(request, index, next_unit(index), saved=decision)
+    return _show(request, index, next_unit(index, request.user, audits=False), saved=decision)
 
 
 @for_index(Role.EXPERT)

@@ -1,0 +1,191 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Case, Q, When
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from legalindex.legislation.models import Article, Code, Edition, Import, Placement, Wording
+from legalindex.topics.models import Index, Topic
+
+
+class Origin(models.TextChoices):
+    EXPERT = "expert", _("Decided by an expert")
+    IMPORTED = "imported", _("Imported")
+    MACHINE = "machine", _("Filed by the machine, not yet checked")
+
+
+class Unit(models.Model):
+    """What is filed in an index: a whole code, an article or annex, or a part of one."""
+
+    class Recheck(models.TextChoices):
+        AMENDED = "amended", _("The wording has changed")
+        TREE = "tree", _("Its topic was split, retired or given subtopics")
+        SECOND_LOOK = "second-look", _("Sent for a second look")
+        RETURNED = "returned", _("Back from the inbox")
+
+    class Stage(models.IntegerChoices):
+        SETTLED = 0, _("Decided")
+        SENT_BACK = 1, _("To be checked again")
+        UNDECIDED = 2, _("Waiting")
+        DOUBLE_REVIEW = 3, _("In double review")
+        INBOX = 4, _("In the inbox")
+        # Repealed, or filed through its paragraphs.
+        OUT = 5, _("Not to be filed")
+
+    index = models.ForeignKey(Index, models.CASCADE, related_name="units", db_index=False)
+    code = models.ForeignKey(Code, models.CASCADE, related_name="units")
+    # Both are empty for a whole code. The placement is the article's latest.
+    article = models.ForeignKey(Article, models.CASCADE, null=True, related_name="units")
+    placement = models.ForeignKey(Placement, models.CASCADE, null=True, related_name="units")
+    # The placement's position, copied so that the queue finds the next in reading order from one database index.
+    position = models.PositiveIntegerField(default=0)
+    # For a paragraph: its address ("2", "3bis", "2-a"), and its span in the placement's text.
+    part = models.TextField(blank=True)
+    start = models.PositiveIntegerField(null=True)
+    end = models.PositiveIntegerField(null=True)
+    # True for an article whose paragraphs are filed in its stead. Topics that it already had stay.
+    divided = models.BooleanField(default=False)
+    # False once repealed: it leaves the queue and the index, and keeps its history.
+    live = models.BooleanField(default=True)
+    # The decision that stands, derived like the index entries. Empty means undecided.
+    decision = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+")
+    # Also derived: an answer in double review that waits for a second one, or for a ruling.
+    pending = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+")
+    # Why a unit is back in the queue. Its entries stay until it is decided again.
+    recheck = models.CharField(max_length=12, choices=Recheck, blank=True)
+    # True while it has an open referral.
+    in_inbox = models.BooleanField(default=False)
+    # The lease is on this row, so that one conditional update both checks that the unit is free and takes it.
+    leased_to = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    leased_until = models.DateTimeField(null=True)
+    leased_for_audit = models.BooleanField(default=False)
+    stage = models.GeneratedField(
+        expression=Case(
+            When(Q(live=False) | Q(divided=True, decision=None), then=Stage.OUT.value),
+            When(in_inbox=True, then=Stage.INBOX.value),
+            When(pending__isnull=False, then=Stage.DOUBLE_REVIEW.value),
+            When(~Q(recheck=""), then=Stage.SENT_BACK.value),
+            When(decision=None, then=Stage.UNDECIDED.value),
+            default=Stage.SETTLED.value,
+        ),
+        output_field=models.IntegerField(),
+        db_persist=True,
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["index", "article", "part"], condition=Q(part="") | Q(live=True), name="one_unit_a_part"
+            ),
+            models.UniqueConstraint(fields=["index", "code"], condition=Q(article=None), name="one_unit_a_code"),
+        ]
+        indexes = [
+            models.Index(fields=["index", "code", "stage"]),
+            models.Index(fields=["index", "stage", "code", "position", "start"]),
+            models.Index(fields=["index"], condition=Q(live=False), name="units_not_live"),
+        ]
+
+    def __str__(self) -> str:
+        if self.part:
+            return gettext("%(article)s, paragraph %(part)s") % {"article": self.placement, "part": self.part}
+        return str(self.placement or self.code)
+
+    def get_absolute_url(self) -> str:
+        return (self.placement or self.code).get_absolute_url()
+
+    @property
+    def address(self) -> dict[str, str | None]:
+        """How exports and the API name this unit."""
+        address = {"code": self.code.key, "article": self.placement.key if self.placement else None}
+        return address | {"part": self.part} if self.part else address
+
+    @property
+    def revision(self) -> str:
+        """Changes with the unit's text or answers, so that a decision made on a stale screen can be refused."""
+        text = self.placement.wording_id if self.placement else self.code.edition_id
+        return f"{text}.{self.decision_id or 0}.{self.pending_id or 0}"
+
+
+class Decision(models.Model):
+    """Append-only. A correction is a later decision, and an undo is a row that names the one it takes back."""
+
+    class Mode(models.TextChoices):
+        DESK = "desk", _("At the desk")
+        AUDIT = "audit", _("Spot check")
+        BULK = "bulk", _("With others in one step")
+        API = "api", _("Through the API")
+        RULING = "ruling", _("Ruling after double review")
+
+    unit = models.ForeignKey(Unit, models.PROTECT, related_name="decisions")
+    origin = models.CharField(max_length=10, choices=Origin, default=Origin.EXPERT)
+    # Empty for imported decisions and for undos.
+    mode = models.CharField(max_length=10, choices=Mode, blank=True)
+    expert = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="decisions", db_index=False
+    )
+    source = models.ForeignKey(Import, models.PROTECT, null=True, related_name="decisions")
+    # For imported filings: the person that the file names.
+    author = models.TextField(blank=True)
+    note = models.TextField(blank=True)
+    made_at = models.DateTimeField(default=timezone.now)
+    # What was read: a wording, with a span for a paragraph; or the edition of a whole code.
+    wording = models.ForeignKey(Wording, models.PROTECT, null=True, related_name="+")
+    start = models.PositiveIntegerField(null=True)
+    end = models.PositiveIntegerField(null=True)
+    edition = models.ForeignKey(Edition, models.SET_NULL, null=True, related_name="+")
+    # Topic ids, as chosen at the time; none means "no topic". Later merges are followed when entries are derived.
+    topics = models.JSONField(default=list)
+    # A copy of the shortlist that was on offer (or hidden, in an audit), and the number of the model that made it.
+    shortlist = models.JSONField(default=list)
+    model_number = models.PositiveIntegerField(null=True)
+    # False for the first answer of a double review, and for a second that differs: neither enters the index.
+    binding = models.BooleanField(default=True)
+    first_answer = models.ForeignKey("self", models.PROTECT, null=True, related_name="second_answers")
+    # The unit's `recheck` before this decision, which an undo puts back.
+    settled = models.CharField(max_length=12, choices=Unit.Recheck, blank=True)
+    # Chosen by the client, so that a double click or a retry makes one decision.
+    token = models.UUIDField(unique=True, default=uuid.uuid4)
+    # Shared by the decisions made in one step, which one undo takes back.
+    batch = models.UUIDField(null=True, db_index=True)
+    undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["expert", "-id"]),
+            models.Index(fields=["mode", "-id"]),
+        ]
+
+
+class IndexEntry(models.Model):
+    """A unit under a topic today. Derived from the decisions, in their transaction."""
+
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="entries", db_index=False)
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="entries")
+    origin = models.CharField(max_length=10, choices=Origin)
+    filed_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["unit", "topic"], name="filed_once")]
+
+
+class Shortlist(models.Model):
+    """The model's proposal for a unit. Nothing points here, so it is cheap to replace."""
+
+    unit = models.OneToOneField(Unit, models.CASCADE, primary_key=True, related_name="shortlist")
+    index = models.ForeignKey(Index, models.CASCADE, related_name="+", db_index=False)
+    # Best first: {"id": the topic's key, "score": its probability, "ticked": whether it comes ticked}.
+    suggestions = models.JSONField()
+    # The key of the first suggestion, for the queue's topic filter. `save_shortlists` fills it in.
+    best = models.TextField(blank=True)
+    model_number = models.PositiveIntegerField()
+    priority = models.FloatField()
+    confidence = models.FloatField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["index", "-priority", "best"]),
+            models.Index(fields=["index", "-confidence", "best"]),
+        ]

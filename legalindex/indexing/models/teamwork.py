@@ -1,0 +1,73 @@
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from legalindex.indexing.models.filing import Unit
+from legalindex.legislation.models import Code
+from legalindex.topics.models import Index, Topic
+
+
+class ReviewSettings(models.Model):
+    """How an index is reviewed. An index without a row has these defaults."""
+
+    index = models.OneToOneField(Index, models.CASCADE, primary_key=True, related_name="+")
+    audit_percent = models.PositiveSmallIntegerField(default=5)
+    double_percent = models.PositiveSmallIntegerField(default=0)
+    # The precision that provisional filing must keep. Empty means that it is off.
+    provisional_percent = models.PositiveSmallIntegerField(null=True)
+    # The lowest score that is filed provisionally today. Empty while the audit does not support the precision.
+    provisional_threshold = models.FloatField(null=True)
+    # Ids of the codes from which provisional entries were withdrawn.
+    withheld_codes = models.JSONField(default=list)
+
+    @classmethod
+    def of(cls, index: Index) -> "ReviewSettings":
+        return next(iter(cls.objects.filter(index=index)), None) or cls(index=index)
+
+
+class Assignment(models.Model):
+    """The queue gives an assigned code to its experts first, and to others only if they ask for it."""
+
+    index = models.ForeignKey(Index, models.CASCADE, related_name="assignments", db_index=False)
+    code = models.ForeignKey(Code, models.CASCADE, related_name="+")
+    expert = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["index", "code", "expert"], name="assigned_once")]
+
+
+class Referral(models.Model):
+    """A unit put in the inbox. It is open until someone decides the unit or sends it back to the queue."""
+
+    class Kind(models.TextChoices):
+        SKIPPED = "skipped", _("Skipped")
+        FLAGGED = "flagged", _("Flagged")
+        PROPOSED = "proposed", _("New topic proposed")
+
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="referrals")
+    kind = models.CharField(max_length=10, choices=Kind)
+    comment = models.TextField(blank=True)
+    made_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    made_at = models.DateTimeField(auto_now_add=True)
+    # Chosen by the client, like a decision's.
+    token = models.UUIDField(unique=True)
+    answer = models.TextField(blank=True)
+    resolved_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    resolved_at = models.DateTimeField(null=True)
+
+
+class TopicProposal(models.Model):
+    """A topic that an expert missed. Its referral says who, when, why and for which unit."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", _("Waiting")
+        ACCEPTED = "accepted", _("Accepted")
+        DECLINED = "declined", _("Declined")
+
+    index = models.ForeignKey(Index, models.CASCADE, related_name="topic_proposals")
+    referral = models.OneToOneField(Referral, models.CASCADE, related_name="proposal")
+    label = models.TextField()
+    parent = models.ForeignKey(Topic, models.SET_NULL, null=True, related_name="+")
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    # The topic that an admin made for it, or pointed to.
+    topic = models.ForeignKey(Topic, models.SET_NULL, null=True, related_name="+")
