@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from legalindex.indexing.models.filing import Unit
+from legalindex.indexing.models.filing import Decision, Unit
 from legalindex.legislation.models import Code
 from legalindex.topics.models import Index, Topic
 
@@ -71,3 +71,14 @@ class TopicProposal(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     # The topic that an admin made for it, or pointed to.
     topic = models.ForeignKey(Topic, models.SET_NULL, null=True, related_name="+")
+
+
+class Doubt(models.Model):
+    """A decision that a model trained without it would not have made. Each training replaces these."""
+
+    decision = models.OneToOneField(Decision, models.CASCADE, primary_key=True, related_name="+")
+    index = models.ForeignKey(Index, models.CASCADE, related_name="doubts")
+    # From 0 to 1.
+    strength = models.FloatField()
+    # That model's shortlist, in the form of `Shortlist.suggestions`.
+    suggestions = models.JSONField()

@@ -1,0 +1,48 @@
+"""The past decisions that the model most doubts."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
+
+from classifier import corpus
+from legalindex.indexing.entries import current_topics, decisions_in_effect
+from legalindex.indexing.models import Doubt, Unit
+from legalindex.indexing.shortlists import SHOWN
+from legalindex.topics.models import Index
+from legalindex.topics.tree import tree_of
+
+KEPT = 200
+SLIGHTEST = 0.25
+
+
+def save_doubts(index: Index, held_out: Mapping[int, corpus.Shortlist]) -> None:
+    """`held_out` has, by unit id, shortlists made without that unit's decision."""
+    tree = tree_of(Index.objects.get(pk=index.pk))
+    # A second person, or the same one again, has chosen the same topics: asking once more would only nag.
+    confirmed = decisions_in_effect().filter(
+        unit=OuterRef("pk"), pk__lt=OuterRef("decision"), topics=OuterRef("decision__topics")
+    )
+    settled = index.units.filter(~Exists(confirmed), stage=Unit.Stage.SETTLED)
+    doubts = []
+    for unit, decision, topics in settled.values_list("pk", "decision", "decision__topics").iterator():
+        if unit in held_out and all(topic in tree.by_id for topic in topics):
+            suggestions = held_out[unit].suggestions
+            strength = _strength(suggestions, {topic.key for topic in current_topics(tree, topics)})
+            if strength >= SLIGHTEST:
+                shown = [{"id": s.topic, "score": round(s.score, 4), "ticked": s.ticked} for s in suggestions[:SHOWN]]
+                doubts.append(Doubt(decision_id=decision, index=index, strength=strength, suggestions=shown))
+    with transaction.atomic():
+        index.doubts.all().delete()
+        Doubt.objects.bulk_create(sorted(doubts, key=lambda doubt: -doubt.strength)[:KEPT], ignore_conflicts=True)
+
+
+def most_doubted(index: Index) -> QuerySet[Doubt]:
+    standing = index.doubts.filter(decision__unit__decision=F("decision"), decision__unit__stage=Unit.Stage.SETTLED)
+    return standing.order_by("-strength", "pk")
+
+
+def _strength(suggestions: tuple[corpus.Suggestion, ...], chosen: set[str]) -> float:
+    """High when the model is sure of a topic that was left out, and believes in none that was chosen."""
+    left_out = max((s.score for s in suggestions if s.topic not in chosen), default=0)
+    return left_out * (1 - max((s.score for s in suggestions if s.topic in chosen), default=0))
