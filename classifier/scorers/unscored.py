@@ -1,0 +1,35 @@
+"""A place in the ranking for topics that a method has nothing to say about, such as those without examples."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from classifier.examples import Examples
+from classifier.features import Batch
+from classifier.matrices import Scores
+from classifier.scorers.base import Fit, Scorer
+from classifier.scorers.labels import LabelScorer
+from classifier.storage import Stored
+
+UNSCORED = -np.inf
+
+
+@dataclass(frozen=True)
+class Completed(Stored):
+    """Topics that `scorer` leaves `UNSCORED` follow all others, in order of likeness to their descriptions."""
+
+    scorer: Scorer
+    labels: LabelScorer
+
+    def score(self, batch: Batch) -> Scores:
+        scores = self.scorer.score(batch)
+        scored = scores > UNSCORED
+        lowest = np.where(scored, scores, scores.max(initial=0)).min(axis=1, keepdims=True)
+        return np.where(scored, scores, lowest + (self.labels.score(batch) - 1.1) / 10).astype(np.float32)
+
+
+def completed(fit: Fit) -> Fit:
+    def fit_completed(examples: Examples) -> Completed:
+        return Completed(fit(examples), LabelScorer.fit(examples))
+
+    return fit_completed
