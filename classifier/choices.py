@@ -6,6 +6,8 @@ METHODS = ("blend", "svm", "svm-top-down", "naive-bayes", "decision-tree", "majo
 COMPRESSION_METHODS = ("amdl", "bcn", "ncd")
 COMPRESSORS = ("zstd", "gzip")
 BALANCES = ("none", "truncate", "sample")
+# What a unit borrows from its neighbours, and whether those are the units that cite it or that it cites.
+REFERENCE_USES = ("text-incoming", "text-outgoing", "text-both", "topics-incoming", "topics-outgoing", "topics-both")
 
 
 @dataclass(frozen=True)
@@ -17,3 +19,14 @@ class Compression:
     exact: bool = False
     # How `amdl` gives each topic the same amount of text.
     balance: str = "none"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One cross-validation."""
+
+    method: str = "blend"
+    by_code: bool = True
+    titles: bool = True
+    # One of `REFERENCE_USES`, or empty.
+    references: str = ""

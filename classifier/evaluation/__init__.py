@@ -1,0 +1,1 @@
+"""How well a method files units that it has not seen."""
