@@ -6,6 +6,7 @@ METHODS = ("blend", "svm", "svm-top-down", "naive-bayes", "decision-tree", "majo
 COMPRESSION_METHODS = ("amdl", "bcn", "ncd")
 COMPRESSORS = ("zstd", "gzip")
 BALANCES = ("none", "truncate", "sample")
+LARGEST_SEED = 2**31 - 1
 # What a unit borrows from its neighbours, and whether those are the units that cite it or that it cites.
 REFERENCE_USES = ("text-incoming", "text-outgoing", "text-both", "topics-incoming", "topics-outgoing", "topics-both")
 

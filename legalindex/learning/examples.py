@@ -1,5 +1,6 @@
 """An index in the classifier's terms."""
 
+import re
 from collections import defaultdict
 
 from django.db.models import QuerySet
@@ -7,9 +8,12 @@ from django.db.models import QuerySet
 from classifier import corpus
 from legalindex.indexing.entries import current_topics
 from legalindex.indexing.models import Unit
+from legalindex.learning.models import SupportDocument
 from legalindex.legislation.models import Chapter, Placement
 from legalindex.topics.tree import Tree
 
+# Only the opening of a unit is read, so a long support document is learned in passages that end at a space.
+PASSAGE = re.compile(r"\S.{0,7999}(?=\s|$)|\S{1,8000}", re.DOTALL)
 
 def classifier_topics(tree: Tree) -> list[corpus.Topic]:
     return [
@@ -55,8 +59,20 @@ def classifier_units(tree: Tree, units: QuerySet[Unit]) -> dict[int, corpus.Unit
             language=language,
             whole_code=placement is None,
             topics=topics,
+            key=str(pk),
         )
     return found
+
+
+def support_units(tree: Tree) -> list[corpus.Unit]:
+    return [
+        corpus.Unit(f"support:{document.pk}", passage, topics=frozenset([topic.key]), support=True)
+        for document in SupportDocument.objects.filter(topic__index=tree.index).order_by("pk")
+        if document.topic_id in tree.by_id
+        for topic in current_topics(tree, [document.topic_id])
+        if tree.is_fileable(topic)
+        for passage in PASSAGE.findall(document.text)
+    ]
 
 
 def _whole_texts(units: QuerySet[Unit]) -> dict[int, tuple[str, list[str]]]:

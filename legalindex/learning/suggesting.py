@@ -1,66 +1,56 @@
 """Shortlists on the spot, for pasted text and for units that the worker has not reached yet."""
 
-import io
-from functools import lru_cache
-from typing import TYPE_CHECKING
-
 from django.core.exceptions import ValidationError
-from django.core.files.storage import default_storage
+from django.utils.translation import gettext as _
 
 from classifier import corpus
 from legalindex.indexing.models import Shortlist, Unit
 from legalindex.indexing.shortlists import SHOWN, Offer, offers, save_shortlists
-from legalindex.learning.examples import classifier_topics, classifier_units
-from legalindex.learning.training import as_row
+from legalindex.learning.embeddings import with_embeddings
+from legalindex.learning.examples import classifier_units
+from legalindex.learning.rows import as_row, mend, needs_mending
+from legalindex.learning.scheduling import usable_model
+from legalindex.learning.versions import ModelLost, version_in_use
 from legalindex.topics.models import Index
-from legalindex.topics.tree import Tree, tree_of
+from legalindex.topics.tree import tree_of
 
-if TYPE_CHECKING:
-    from classifier.model import Model
+NO_MODEL = 0
+UNRANKED = corpus.Shortlist(())
 
 
 def shortlist_for(unit: Unit) -> list[Offer]:
-    """Always five suggestions, if the tree has five topics to file under."""
+    """Always five suggestions, if the tree has five topics to file under. What is shown is what is stored."""
     index, tree = unit.index, tree_of(unit.index)
-    stored = Shortlist.objects.filter(unit=unit).first()
-    found = offers(tree, stored.suggestions) if stored else []
-    if len(found) < SHOWN:
+    row = Shortlist.objects.filter(unit=unit).first()
+    if row is None or needs_mending(tree, row):
+        stored = row.suggestions if row else None
         (example,) = classifier_units(tree, Unit.objects.filter(pk=unit.pk)).values()
-        fresh = _shortlist(index, unit.pk, example)
-        if stored is None:
-            save_shortlists([fresh])
-        found = offers(tree, fresh.suggestions)
-    return found[:SHOWN]
+        try:
+            row = row or _ranked(index, unit.pk, example)
+        except ModelLost:
+            row = as_row(index.pk, unit.pk, UNRANKED, NO_MODEL)
+        mend(tree, [row], [example])
+        if row.suggestions != stored:
+            save_shortlists([row])
+    return offers(tree, row.suggestions)[:SHOWN]
 
 
 def suggest(*, index: Index, text: str, heading: str = "") -> list[Offer]:
-    whole = index.unit == Index.UnitKind.CODE
+    """Raises `ModelLost` rather than give a program poorer answers that it cannot tell from good ones."""
+    tree, whole = tree_of(index), index.unit == Index.UnitKind.CODE
     example = corpus.Unit(
         code="", text=text, heading="" if whole else heading, code_title=heading if whole else "", whole_code=whole
     )
-    return offers(tree_of(index), _shortlist(index, 0, example).suggestions)
+    row = _ranked(index, 0, example)
+    mend(tree, [row], [example])
+    if not (found := offers(tree, row.suggestions)):
+        raise ValidationError(_("This index has no topics to suggest. Add or import topics first."))
+    return found
 
 
-def _shortlist(index: Index, unit_id: int, example: corpus.Unit) -> Shortlist:
-    version = index.model_versions.filter(active=True).first()
-    model = _stored_model(version.file.name) if version else _label_model(tree_of(index))
-    return as_row(index, unit_id, model.shortlist([example])[0], version.number if version else 0)
-
-
-@lru_cache(maxsize=3)
-def _stored_model(name: str) -> "Model":
-    from classifier.model import Model
-
-    with default_storage.open(name) as file:
-        return Model.load(io.BytesIO(file.read()))
-
-
-@lru_cache(maxsize=3)
-def _label_model(tree: Tree) -> "Model":
-    """Stands in until the first training is done."""
-    from classifier.model import train
-
-    try:
-        return train([], classifier_topics(tree)).model
-    except corpus.CannotTrain as lack:
-        raise ValidationError(str(lack)) from lack
+def _ranked(index: Index, unit_id: int, example: corpus.Unit) -> Shortlist:
+    """Empty before the first training, when all topics are new ones and mending brings them in."""
+    if (version := version_in_use(index)) is None:
+        return as_row(index.pk, unit_id, UNRANKED, NO_MODEL)
+    (shortlist,) = usable_model(version).shortlist(with_embeddings(version.embedder, [example]))
+    return as_row(index.pk, unit_id, shortlist, version.number)

@@ -1,79 +1,103 @@
-import tempfile
-import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from django.core.exceptions import ValidationError
-from django.core.files import File
-from django.db import transaction
-from django.db.models import Max
+from django.core.files.storage import default_storage
+from django.utils.translation import gettext as _
 
 from classifier import corpus
 from legalindex.indexing.models import Shortlist
+from legalindex.indexing.queue import open_units
+from legalindex.indexing.retraining import request_refresh
 from legalindex.indexing.shortlists import save_shortlists
 from legalindex.jobs.kinds import Progress, ignore_progress
-from legalindex.learning.examples import classifier_topics, classifier_units
+from legalindex.jobs.services import request_job
+from legalindex.learning.material import Material
 from legalindex.learning.models import ModelVersion
+from legalindex.learning.recipes import Recipe, learning_of, recipe_of
+from legalindex.learning.rows import as_row
+from legalindex.learning.scheduling import EMBED, decisions_since
+from legalindex.learning.shortlisting import catch_up
+from legalindex.learning.versions import finish_version, prune_versions, start_version, store_model
 from legalindex.topics.models import Index
-from legalindex.topics.tree import tree_of
+
+if TYPE_CHECKING:
+    from classifier.model import Training
 
 
-def train_index(*, index: Index, method: str = "", progress: Progress = ignore_progress) -> ModelVersion:
+def train_index(
+    *, index: Index, recipe: Recipe | None = None, embed_first: bool = False, progress: Progress = ignore_progress
+) -> ModelVersion:
     """Learn from all decisions so far, and give every open unit its shortlist. A failure leaves the last model."""
-    # Imported here, like everywhere in the app, because scikit-learn takes a second to load.
     from classifier.model import train
 
-    version = _start_version(index, method or index.method)
-    try:
-        tree = tree_of(index)
-        units = classifier_units(tree, index.units.filter(live=True))
+    recipe = recipe or recipe_of(index)
+    recipe = recipe if recipe.method == "blend" else recipe.but(embedder="")
+    version = start_version(index, recipe)
+    with _failure_noted(version):
+        material = Material.of(index, recipe.embedder)
+        if embed_first:
+            material = material.embedded(progress)
         training = train(
-            list(units.values()),
-            classifier_topics(tree),
-            method=version.method,
+            material.units,
+            material.topics,
+            method=recipe.method,
+            compression=recipe.compression,
+            seed=recipe.seed,
             progress=lambda share: progress(0.9 * share),
         )
-        with tempfile.TemporaryFile() as file:
-            training.model.save(file)
-            version.decided_units = sum(unit.topics is not None for unit in units.values())
-            version.file.save(f"{index.pk}-{version.number}-{uuid.uuid4().hex[:8]}.npz", File(file))
-    except BaseException as fault:
-        version.delete()
-        if isinstance(fault, corpus.CannotTrain):
-            raise ValidationError(str(fault)) from fault
-        raise
-    ids = list(units)
-    save_shortlists([as_row(index, ids[at], found, version.number) for at, found in training.shortlists.items()])
-    _activate(version)
+        store_model(version, training.model)
+        _take_figures(version, material, training)
+    finish_version(version)
+    if not learning_of(index).paused:
+        units, shortlists = material.units, training.shortlists.items()
+        save_shortlists([as_row(index.pk, int(units[at].key), found, version.number) for at, found in shortlists])
+    # For units that arrived or were reopened meanwhile, and for all of them if another model is the one in use.
+    catch_up(index)
+    if version.active:
+        _clear_up_after(version)
+    if material.unembedded:
+        request_job(EMBED, index_id=index.pk)
+    prune_versions(index)
     return version
 
 
-def as_row(index: Index, unit_id: int, shortlist: corpus.Shortlist, model_number: int) -> Shortlist:
-    suggestions = [{"id": s.topic, "score": round(s.score, 4), "ticked": s.ticked} for s in shortlist.suggestions]
-    return Shortlist(
-        unit_id=unit_id,
-        index_id=index.pk,
-        suggestions=suggestions,
-        model_number=model_number,
-        priority=shortlist.priority,
-        confidence=shortlist.suggestions[0].score if suggestions else 0,
-    )
+@contextmanager
+def _failure_noted(version: ModelVersion) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as fault:
+        with suppress(OSError):
+            default_storage.delete(version.file.name)
+        if not isinstance(fault, Exception):
+            version.delete()
+            raise
+        refusal = ValidationError(str(fault)) if isinstance(fault, corpus.CannotTrain) else fault
+        if isinstance(refusal, ValidationError):
+            version.error = " ".join(refusal.messages)
+        else:
+            version.error = _("Something went wrong on the server: %s") % repr(fault)
+        version.save(update_fields=["error"])
+        prune_versions(version.index)
+        if refusal is fault:
+            raise
+        raise refusal from fault
 
 
-@transaction.atomic
-def _start_version(index: Index, method: str) -> ModelVersion:
-    index.refresh_from_db(from_queryset=Index.objects.select_for_update(no_key=True))
-    last = index.model_versions.aggregate(last=Max("number"))["last"] or 0
-    return ModelVersion.objects.create(index=index, number=last + 1, method=method)
+def _take_figures(version: ModelVersion, material: Material, training: "Training") -> None:
+    from classifier.evaluation.figures import cases_of, hit_rate
+
+    version.topics = list(training.model.topics)
+    version.decided_units = sum(unit.topics is not None and not unit.support for unit in material.units)
+    if cases := [case for case in cases_of(material.units, training.held_out, material.topics) if case.right]:
+        version.tested_units, version.hit1, version.hit3 = len(cases), hit_rate(cases, 1).value, hit_rate(cases, 3).value
 
 
-@transaction.atomic
-def _activate(version: ModelVersion) -> None:
-    """When two trainings overlap, the one that started later saw more decisions, and wins."""
-    Index.objects.select_for_update(no_key=True).get(pk=version.index_id)
-    active = ModelVersion.objects.filter(index=version.index_id, active=True)
-    if not active.filter(number__gt=version.number).exists():
-        active.update(active=False)
-        version.active = True
-        version.save(update_fields=["active"])
-        Shortlist.objects.filter(index=version.index_id, model_number__lt=version.number).exclude(
-            unit__decision=None
-        ).filter(unit__recheck="").delete()
+def _clear_up_after(version: ModelVersion) -> None:
+    older = Shortlist.objects.filter(index=version.index_id, model_number__lt=version.number)
+    older.exclude(unit__in=open_units(version.index).values("pk")).delete()
+    # The new shortlists know nothing of what was decided during the training.
+    meanwhile = decisions_since(version).select_related("unit")
+    for unit in {decision.unit.code_id: decision.unit for decision in meanwhile}.values():
+        request_refresh(unit)

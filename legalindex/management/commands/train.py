@@ -1,29 +1,34 @@
+import time
 from argparse import ArgumentParser
 from typing import Any
 
-from django.utils import timezone
-
-from classifier.corpus import METHODS
-from legalindex.indexing.retraining import TRAIN
-from legalindex.jobs.services import cancel_waiting
+from classifier.choices import METHODS
+from legalindex.learning.recipes import learning_of
+from legalindex.learning.scheduling import in_the_workers_place
+from legalindex.learning.steering import resume_learning
 from legalindex.learning.training import train_index
 from legalindex.management.base import LegalindexCommand, index_named
+from legalindex.management.recipes import add_recipe_options, recipe_given
 
 
 class Command(LegalindexCommand):
     help = "Learn from all decisions so far, and give every undecided unit its shortlist."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--index", required=True, metavar="SLUG")
-        parser.add_argument("--method", choices=METHODS, default="", help="default: the index's own, at first blend")
+        add_recipe_options(parser)
+        parser.add_argument("--method", choices=METHODS, help="for this run only; default: the index's own")
+        parser.add_argument("--resume", action="store_true", help="end the pause that going back to a model began")
 
-    def handle(self, *, index: str, method: str, **options: Any) -> None:
-        trained, start = index_named(index), timezone.now()
-        # This run does the work of any that waits. It needs no worker, so the state of a server is no matter.
-        cancel_waiting(TRAIN, index_id=trained.pk)
-        version = train_index(index=trained, method=method, progress=self.show_progress)
-        seconds = (timezone.now() - start).total_seconds()
+    def handle(self, *, index: str, method: str | None, resume: bool, **options: Any) -> None:
+        trained, start = index_named(index), time.perf_counter()
+        recipe = recipe_given(trained, options).but(method=method)
+        if resume:
+            resume_learning(index=trained, by=None)
+        with in_the_workers_place(trained):
+            version = train_index(index=trained, recipe=recipe, embed_first=True, progress=self.show_progress)
         self.tell(
             f"Model {version.number} ({version.method}) learned from {version.decided_units} decided units "
-            f"in {seconds:.1f} s."
+            f"in {time.perf_counter() - start:.1f} s."
         )
+        if learning_of(trained).paused:
+            self.tell("It is not in use, since an admin went back to an earlier model. Add --resume to replace that.")

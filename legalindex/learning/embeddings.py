@@ -1,0 +1,70 @@
+"""Sentence embeddings, cached by wording. Reading the cache never computes, so shortlists never wait."""
+
+import hashlib
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, TypeVar
+
+from django.core.exceptions import ValidationError
+
+from classifier import corpus
+from legalindex.jobs.kinds import Progress
+from legalindex.learning.models import Embedding
+
+if TYPE_CHECKING:
+    from classifier.semantic.embedder import Embedder
+
+Item = TypeVar("Item", corpus.Unit, corpus.Topic)
+LOOKED_UP_AT_ONCE = 900
+COMPUTED_AT_ONCE = 256
+
+
+def with_embeddings(embedder: str, items: Sequence[Item]) -> list[Item]:
+    """The units or topics, each with its embedding if that has been computed."""
+    if not embedder:
+        return list(items)
+    digests = [_digest(embedder, _text(item)) for item in items]
+    vectors = {}
+    for start in range(0, len(digests), LOOKED_UP_AT_ONCE):
+        rows = Embedding.objects.filter(pk__in=digests[start : start + LOOKED_UP_AT_ONCE])
+        vectors |= {digest: bytes(vector) for digest, vector in rows.values_list("pk", "vector")}
+    return [replace(item, embedding=vectors.get(digest)) for item, digest in zip(items, digests, strict=True)]
+
+
+def embed(
+    embedder: str, items: Sequence[corpus.Unit | corpus.Topic], progress: Progress, seconds: float = float("inf")
+) -> bool:
+    """Compute and cache the embeddings of these items. False if the time ran out first."""
+    texts = list(dict.fromkeys(map(_text, items)))
+    deadline = time.monotonic() + seconds
+    for start in range(0, len(texts), COMPUTED_AT_ONCE):
+        if start and time.monotonic() > deadline:
+            return False
+        some = texts[start : start + COMPUTED_AT_ONCE]
+        pairs = zip(some, load_embedder(embedder).embed(some), strict=True)
+        rows = [Embedding(_digest(embedder, text), vector) for text, vector in pairs]
+        Embedding.objects.bulk_create(rows, ignore_conflicts=True)
+        progress((start + len(some)) / len(texts))
+    return True
+
+
+@lru_cache(maxsize=1)
+def load_embedder(name: str) -> "Embedder":
+    from classifier.semantic.embedder import Embedder
+
+    try:
+        return Embedder.load(name)
+    except corpus.CannotEmbed as lack:
+        raise ValidationError(str(lack)) from lack
+
+
+def _text(item: corpus.Unit | corpus.Topic) -> str:
+    from classifier.semantic.texts import topic_text, unit_text
+
+    return unit_text(item) if isinstance(item, corpus.Unit) else topic_text(item)
+
+
+def _digest(embedder: str, text: str) -> str:
+    return hashlib.blake2b(f"{embedder}\0{text}".encode(errors="replace"), digest_size=16).hexdigest()

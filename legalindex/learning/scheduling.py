@@ -1,0 +1,108 @@
+"""When the worker trains, and how the shortlisting of many codes is shared out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from classifier.cycle import LONGEST_WAIT_SECONDS, retrain_due
+from legalindex.indexing.models import Decision, Unit
+from legalindex.indexing.queue import open_units
+from legalindex.indexing.retraining import TRAIN, request_training
+from legalindex.jobs.kinds import JobKind
+from legalindex.jobs.models import Job
+from legalindex.jobs.services import cancel_waiting, request_job
+from legalindex.learning.models import ModelVersion
+from legalindex.learning.recipes import learning_of
+from legalindex.learning.versions import ModelLost, load_model, version_in_use
+from legalindex.topics.models import Index
+
+if TYPE_CHECKING:
+    from classifier.model import Model
+
+SHORTLIST = JobKind("shortlist", _("Suggesting topics for new articles"))
+EMBED = JobKind("embed", _("Reading the articles for their meaning"))
+# A second or two of work: long enough to outweigh a job's own cost, short enough to share out evenly.
+UNITS_A_JOB = 1_500
+
+
+def request_shortlists(index: Index) -> None:
+    """After an import: shortlists from the model in use, in jobs that workers share, and then a new model."""
+    if version := version_in_use(index):
+        request_batches(version)
+    request_training(index)
+
+
+def request_batches(version: ModelVersion) -> None:
+    for code_ids in batches_behind(version):
+        request_job(SHORTLIST, index_id=version.index_id, code_ids=code_ids)
+
+
+def batches_behind(version: ModelVersion) -> list[list[int]]:
+    """The ids of the codes with an open unit that has no shortlist from this model."""
+    behind = open_units(version.index).filter(Q(shortlist=None) | ~Q(shortlist__model_number=version.number))
+    sizes = Unit.objects.filter(index=version.index_id, live=True, code__in=behind.values("code"))
+    # A whole code is read for as long as some twenty articles.
+    weight = 20 if version.index.unit == Index.UnitKind.CODE else 1
+    batches: list[list[int]] = []
+    room = 0
+    for code, units in sizes.values_list("code").annotate(Count("pk")).order_by("code"):
+        if room <= 0:
+            batches.append([])
+            room = UNITS_A_JOB
+        batches[-1].append(code)
+        room -= units * weight
+    return batches
+
+
+def decisions_since(version: ModelVersion) -> QuerySet[Decision]:
+    return Decision.objects.filter(pk__gt=version.last_decision, unit__index=version.index_id)
+
+
+def plan_training(index: Index) -> None:
+    """Ask for a full training now if enough decisions wait for one, and otherwise for later."""
+    if learning_of(index).paused:
+        return
+    in_use = version_in_use(index)
+    # Counted from the latest start, so that decisions made during a training do not ask for it all over again.
+    latest = index.model_versions.defer("topics").order_by("number").last()
+    if in_use is None or latest is None:
+        request_training(index)
+        return
+    waiting = decisions_since(latest).count()
+    if retrain_due(units=index.units.count(), learned=in_use.decided_units, waiting=waiting):
+        request_training(index)
+    elif waiting:
+        _request_later(index)
+
+
+@contextmanager
+def in_the_workers_place(index: Index) -> Iterator[None]:
+    """For a training outside the worker. The job that waits is put off, and dropped if the training succeeds."""
+    with transaction.atomic():
+        cancel_waiting(TRAIN, index_id=index.pk)
+        standby = _request_later(index)
+    yield
+    # Whoever asked for a training meanwhile has brought the job forward, and it stays.
+    if Job.objects.filter(pk=standby.pk, due_at=standby.due_at, state=Job.State.WAITING).delete()[0]:
+        plan_training(index)
+
+
+def usable_model(version: ModelVersion) -> "Model":
+    """Whoever first finds a model's file lost asks for a new model."""
+    known = version.error
+    try:
+        return load_model(version)
+    except ModelLost:
+        if not known:
+            request_training(version.index)
+        raise
+
+
+def _request_later(index: Index) -> Job:
+    return request_job(TRAIN, due_at=timezone.now() + timedelta(seconds=LONGEST_WAIT_SECONDS), index_id=index.pk)
