@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-METHODS = ("blend", "svm", "bcn")
-
 # Called with the share of the work that is done, from 0 to 1.
 Progress = Callable[[float], None]
 

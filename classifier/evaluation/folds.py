@@ -34,7 +34,7 @@ def split(units: Sequence[Unit], *, by_code: bool = True, folds: int = FOLDS, se
     return [sorted(fold) for fold in found] if len(found) > 1 else []
 
 
-def trained_by(method: str, topics: Sequence[Topic], compression: Compression, seed: int) -> Shortlister:
+def trained_by(method: str, topics: Sequence[Topic], compression: Compression | None, seed: int) -> Shortlister:
     def shortlist(units: Sequence[Unit], hidden: Sequence[int]) -> dict[int, Shortlist]:
         return train(units, topics, method=method, compression=compression, seed=seed, wanted=hidden).shortlists
 
@@ -62,7 +62,7 @@ def out_of_fold(
     topics: Sequence[Topic],
     *,
     method: str = "blend",
-    compression: Compression = Compression(),
+    compression: Compression | None = None,
     by_code: bool = True,
     folds: int = FOLDS,
     seed: int = 0,

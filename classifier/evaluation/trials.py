@@ -44,7 +44,7 @@ def evaluate(
     trials: Sequence[Trial],
     *,
     links: Sequence[tuple[int, int]] = (),
-    compression: Compression = Compression(),
+    compression: Compression | None = None,
     folds: int = FOLDS,
     seed: int = 0,
     progress: Progress = lambda share: None,

@@ -3,13 +3,15 @@
 import re
 from collections import defaultdict
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from classifier import corpus
 from legalindex.indexing.entries import current_topics
 from legalindex.indexing.models import Unit
 from legalindex.learning.models import SupportDocument
+from legalindex.learning.support import taught_topic
 from legalindex.legislation.models import Chapter, Placement
+from legalindex.topics.models import Index
 from legalindex.topics.tree import Tree
 
 # Only the opening of a unit is read, so a long support document is learned in passages that end at a space.
@@ -29,9 +31,13 @@ def classifier_topics(tree: Tree) -> list[corpus.Topic]:
     ]
 
 
+def units_to_file(index: Index) -> QuerySet[Unit]:
+    return index.units.exclude(stage=Unit.Stage.OUT)
+
+
 def classifier_units(tree: Tree, units: QuerySet[Unit]) -> dict[int, corpus.Unit]:
     """By unit id, in reading order. A unit that was sent back to the queue counts as undecided."""
-    rows = units.order_by("code", "placement__position", "pk").values_list(
+    rows = units.order_by("code", "position", F("start").asc(nulls_first=True), "pk").values_list(
         "pk",
         "code__key",
         "code__title",
@@ -43,16 +49,18 @@ def classifier_units(tree: Tree, units: QuerySet[Unit]) -> dict[int, corpus.Unit
         "placement__chapter__path",
         "decision__topics",
         "recheck",
+        "start",
+        "end",
     )
     found = {}
     whole = _whole_texts(units.filter(article=None))
-    for pk, code, title, language, edition, placement, heading, text, path, decided, recheck in rows.iterator():
+    for pk, code, title, language, edition, placement, heading, text, path, decided, recheck, start, end in rows.iterator():
         if placement is None:
             text, path = whole[edition]
         topics = None if decided is None or recheck else frozenset(t.key for t in current_topics(tree, decided))
         found[pk] = corpus.Unit(
             code=code,
-            text=text,
+            text=text[start:end],
             heading=heading or "",
             chapters=tuple(path or ()),
             code_title=title,
@@ -68,9 +76,7 @@ def support_units(tree: Tree) -> list[corpus.Unit]:
     return [
         corpus.Unit(f"support:{document.pk}", passage, topics=frozenset([topic.key]), support=True)
         for document in SupportDocument.objects.filter(topic__index=tree.index).order_by("pk")
-        if document.topic_id in tree.by_id
-        for topic in current_topics(tree, [document.topic_id])
-        if tree.is_fileable(topic)
+        if (topic := taught_topic(tree, document))
         for passage in PASSAGE.findall(document.text)
     ]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from classifier import corpus
 from legalindex.jobs.kinds import Progress
 from legalindex.learning.embeddings import embed, with_embeddings
-from legalindex.learning.examples import classifier_topics, classifier_units, support_units
+from legalindex.learning.examples import classifier_topics, classifier_units, support_units, units_to_file
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 
@@ -20,7 +20,7 @@ class Material:
     @classmethod
     def of(cls, index: Index, embedder: str = "") -> "Material":
         tree = tree_of(index)
-        units = [*classifier_units(tree, index.units.filter(live=True)).values(), *support_units(tree)]
+        units = [*classifier_units(tree, units_to_file(index)).values(), *support_units(tree)]
         return cls(units, classifier_topics(tree), embedder)._with_cached_embeddings()
 
     @property

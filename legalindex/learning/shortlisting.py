@@ -6,10 +6,11 @@ from django.db.models import Q
 
 from classifier import corpus
 from legalindex.indexing.models import Shortlist
+from legalindex.indexing.provisional import file_provisionally
 from legalindex.indexing.shortlists import save_shortlists
 from legalindex.jobs.kinds import Progress, ignore_progress
 from legalindex.learning.embeddings import with_embeddings
-from legalindex.learning.examples import classifier_units
+from legalindex.learning.examples import classifier_units, units_to_file
 from legalindex.learning.models import ModelVersion
 from legalindex.learning.recipes import learning_of
 from legalindex.learning.rows import as_row, mend
@@ -40,6 +41,7 @@ def shortlist_codes(index: Index, code_ids: Collection[int]) -> None:
         later = Shortlist.objects.filter(index=index, unit__code__in=code_ids, model_number__gt=version.number)
         later.update(model_number=0)
     save_shortlists(rows)
+    file_provisionally(index, [row.unit_id for row in rows])
 
 
 def catch_up(index: Index, progress: Progress = ignore_progress) -> None:
@@ -51,5 +53,5 @@ def catch_up(index: Index, progress: Progress = ignore_progress) -> None:
 
 
 def _read(tree: Tree, version: ModelVersion, which: Q) -> list[corpus.Unit]:
-    units = classifier_units(tree, tree.index.units.filter(which, live=True))
+    units = classifier_units(tree, units_to_file(tree.index).filter(which))
     return with_embeddings(version.embedder, list(units.values()))

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from classifier import corpus
 from legalindex.indexing.models import Shortlist
+from legalindex.indexing.provisional import file_provisionally
 from legalindex.indexing.queue import open_units
 from legalindex.indexing.retraining import request_refresh
 from legalindex.indexing.shortlists import save_shortlists
@@ -97,6 +98,7 @@ def _take_figures(version: ModelVersion, material: Material, training: "Training
 def _clear_up_after(version: ModelVersion) -> None:
     older = Shortlist.objects.filter(index=version.index_id, model_number__lt=version.number)
     older.exclude(unit__in=open_units(version.index).values("pk")).delete()
+    file_provisionally(version.index)
     # The new shortlists know nothing of what was decided during the training.
     meanwhile = decisions_since(version).select_related("unit")
     for unit in {decision.unit.code_id: decision.unit for decision in meanwhile}.values():

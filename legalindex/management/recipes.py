@@ -1,4 +1,4 @@
-"""The options with which `train` and `evaluate` depart from an index's own settings, for one run."""
+"""The options with which a command departs from an index's own settings, for one run."""
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from collections.abc import Callable
@@ -18,13 +18,14 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
     return number
 
 
-def add_recipe_options(parser: ArgumentParser) -> None:
+def add_recipe_options(parser: ArgumentParser, *, compression: bool = True) -> None:
     parser.add_argument("--index", required=True, metavar="SLUG")
     group = parser.add_argument_group("settings for this run only; the defaults are the index's own")
     group.add_argument("--seed", type=whole_number(0, LARGEST_SEED), help="the same seed gives the same result")
-    group.add_argument("--compressor", choices=COMPRESSORS, help="for amdl, bcn and ncd")
-    group.add_argument("--exact", action=BooleanOptionalAction, help="compress against every example, in full (slow)")
-    group.add_argument("--balance", choices=BALANCES, help="how amdl evens out the topics' sizes")
+    if compression:
+        group.add_argument("--compressor", choices=COMPRESSORS, help="for amdl, bcn and ncd")
+        group.add_argument("--exact", action=BooleanOptionalAction, help="compress against every example (slow)")
+        group.add_argument("--balance", choices=BALANCES, help="how amdl evens out the topics' sizes")
     group.add_argument("--semantic", action=BooleanOptionalAction, help="rerank with sentence embeddings")
     group.add_argument("--semantic-model", metavar="NAME", help="a hub name or a folder; implies --semantic")
 
@@ -33,5 +34,5 @@ def recipe_given(index: Index, options: dict[str, Any]) -> Recipe:
     embedder = options["semantic_model"]
     if options["semantic"] is not None:
         embedder = (embedder or site_embedder()) if options["semantic"] else ""
-    settings = {name: options[name] for name in ("seed", "compressor", "exact", "balance")}
+    settings = {name: options.get(name) for name in ("seed", "compressor", "exact", "balance")}
     return recipe_of(index).but(embedder=embedder, **settings)

@@ -4,7 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from classifier.corpus import METHODS, CannotTrain, Topic, Unit, UnreadableModel
+from classifier.choices import METHODS
+from classifier.corpus import CannotTrain, Topic, Unit, UnreadableModel
 from classifier.methods import BY_NAME
 from classifier.model import Model, train
 
