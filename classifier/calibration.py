@@ -16,10 +16,10 @@ from classifier.storage import Stored
 
 CANDIDATES = 10
 FOLDS = 4
-# Three weights need no more held-out units than this, and each further fold costs a fit.
+# A few weights need no more held-out units than this, and each further fold costs a fit.
 ENOUGH = 800
-# Weights of a score, of its gap to the best, and a constant, until decisions say otherwise.
-PRIOR = np.array([0.5, 0.5, -2.0])
+# The weights of `_evidence`, until decisions say otherwise.
+PRIOR = np.array([0.3, 0.3, 0.3, 0.3, 0.5, -1.0])
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def calibrated(fit: Fit) -> Method:
         trials: list[tuple[Rows, Rows, Scores]] = []
         for done, (kept, held) in enumerate(examples.folds(FOLDS), 1):
             if examples.truth[kept].nnz and sum(len(trial[0]) for trial in trials) < ENOUGH:
-                held = held[: 2 * ENOUGH]
+                held = held[:: len(held) // (2 * ENOUGH) + 1]
                 trials.append((held, *_best(fit(examples.take(kept)), examples.batch.take(held))))
             lesson.progress(done / (FOLDS + 1))
         scorer = fit(examples)
@@ -76,8 +76,11 @@ def _scale(scores: Scores) -> tuple[float, float]:
 
 
 def _evidence(scores: Scores, centre: float, spread: float) -> np.ndarray:
+    """A score, its gap to the best, its lead over the second, whether it is first, its place, and a constant."""
     scaled = (scores - centre) / spread
-    return np.stack([scaled, scaled - scaled[:, :1], np.ones_like(scaled)], axis=-1)
+    lead = np.sqrt((scaled - scaled[:, :2].min(axis=1, keepdims=True)).clip(0))
+    places = np.broadcast_to(np.arange(scores.shape[1]), scores.shape)
+    return np.stack([scaled, scaled - scaled[:, :1], lead, places == 0, -np.log1p(places), np.ones_like(scaled)], -1)
 
 
 def _fit(evidence: np.ndarray, right: Scores) -> np.ndarray:
@@ -86,4 +89,4 @@ def _fit(evidence: np.ndarray, right: Scores) -> np.ndarray:
         return (np.logaddexp(0, odds) - right * odds).sum() + ((weights - PRIOR) ** 2).sum()
 
     # Positive slopes keep the scorer's own order.
-    return minimize(loss, PRIOR, bounds=[(1e-3, None), (0, None), (None, None)]).x
+    return minimize(loss, PRIOR, bounds=[(1e-3, None), *[(0, None)] * 4, (None, None)]).x

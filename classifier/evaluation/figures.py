@@ -100,7 +100,9 @@ class Figures:
 def cases_of(units: Sequence[Unit], shortlists: Mapping[int, Shortlist], topics: Sequence[Topic]) -> list[Case]:
     """A unit that is filed only under topics now closed to filing has no right answer, and is left out."""
     fileable = {topic.key for topic in topics if topic.fileable}
-    cases = (Case(units[row], (units[row].topics or frozenset()) & fileable, found) for row, found in shortlists.items())
+    cases = (
+        Case(units[row], (units[row].topics or frozenset()) & fileable, found) for row, found in shortlists.items()
+    )
     return [case for case in cases if case.right or not case.unit.topics]
 
 

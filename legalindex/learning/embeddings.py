@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item", corpus.Unit, corpus.Topic)
 LOOKED_UP_AT_ONCE = 900
-COMPUTED_AT_ONCE = 256
+COMPUTED_AT_ONCE = 64
 
 
 def with_embeddings(embedder: str, items: Sequence[Item]) -> list[Item]:

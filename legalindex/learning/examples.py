@@ -17,6 +17,7 @@ from legalindex.topics.tree import Tree
 # Only the opening of a unit is read, so a long support document is learned in passages that end at a space.
 PASSAGE = re.compile(r"\S.{0,7999}(?=\s|$)|\S{1,8000}", re.DOTALL)
 
+
 def classifier_topics(tree: Tree) -> list[corpus.Topic]:
     return [
         corpus.Topic(
@@ -54,7 +55,21 @@ def classifier_units(tree: Tree, units: QuerySet[Unit]) -> dict[int, corpus.Unit
     )
     found = {}
     whole = _whole_texts(units.filter(article=None))
-    for pk, code, title, language, edition, placement, heading, text, path, decided, recheck, start, end in rows.iterator():
+    for (
+        pk,
+        code,
+        title,
+        language,
+        edition,
+        placement,
+        heading,
+        text,
+        path,
+        decided,
+        recheck,
+        start,
+        end,
+    ) in rows.iterator():
         if placement is None:
             text, path = whole[edition]
         topics = None if decided is None or recheck else frozenset(t.key for t in current_topics(tree, decided))

@@ -7,6 +7,7 @@ from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 
 from classifier import corpus
+from legalindex.indexing.doubts import save_doubts
 from legalindex.indexing.models import Shortlist
 from legalindex.indexing.provisional import file_provisionally
 from legalindex.indexing.queue import open_units
@@ -58,6 +59,7 @@ def train_index(
     catch_up(index)
     if version.active:
         _clear_up_after(version)
+        save_doubts(index, {int(material.units[at].key): found for at, found in training.held_out.items()})
     if material.unembedded:
         request_job(EMBED, index_id=index.pk)
     prune_versions(index)
@@ -92,7 +94,11 @@ def _take_figures(version: ModelVersion, material: Material, training: "Training
     version.topics = list(training.model.topics)
     version.decided_units = sum(unit.topics is not None and not unit.support for unit in material.units)
     if cases := [case for case in cases_of(material.units, training.held_out, material.topics) if case.right]:
-        version.tested_units, version.hit1, version.hit3 = len(cases), hit_rate(cases, 1).value, hit_rate(cases, 3).value
+        version.tested_units, version.hit1, version.hit3 = (
+            len(cases),
+            hit_rate(cases, 1).value,
+            hit_rate(cases, 3).value,
+        )
 
 
 def _clear_up_after(version: ModelVersion) -> None:
