@@ -11,14 +11,11 @@ def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def user_with_token(key: str) -> User | None:
-    return User.objects.filter(tokens__digest=digest_of(key), is_active=True).first()
-
-
 def valid_links(secret: str, purpose: str) -> QuerySet[OneTimeLink]:
     return OneTimeLink.objects.filter(digest=digest_of(secret), purpose=purpose, expires_at__gt=timezone.now())
 
 
 def needs_first_admin() -> bool:
-    """True until some admin can sign in with a password."""
-    return not any(admin.has_usable_password() for admin in User.objects.filter(role=Role.ADMIN, is_active=True))
+    """True until some admin can sign in to the pages; one who has only a token cannot."""
+    admins = User.objects.filter(role=Role.ADMIN, is_active=True)
+    return not any(admin.has_usable_password() or admin.oidc_subject for admin in admins)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.core.exceptions import RequestDataTooBig, ValidationError
+from django.core.exceptions import ValidationError
 from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -13,8 +13,6 @@ def explain(fault: Exception, context: dict[str, Any]) -> Response | None:
         fault = exceptions.ParseError(" ".join(fault.messages), "refused")
     elif isinstance(fault, RecursionError):
         fault = exceptions.ParseError("The body is nested too deeply.")
-    elif isinstance(fault, RequestDataTooBig):
-        return Response({"code": "too_large", "detail": "The body is too large."}, status=413)
     response = exception_handler(fault, context)
     if response is None:
         return None

@@ -1,13 +1,8 @@
 from functools import cache
 
-from drf_spectacular.utils import OpenApiParameter, inline_serializer
+from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
 from rest_framework.pagination import PageNumberPagination
-
-PAGE_PARAMETERS = [
-    OpenApiParameter("page", int, description="From 1."),
-    OpenApiParameter("page_size", int, description="100 unless given; at most 1,000."),
-]
 
 
 class Pages(PageNumberPagination):

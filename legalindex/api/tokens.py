@@ -1,11 +1,11 @@
 from rest_framework import authentication, exceptions
 
 from legalindex.accounts.models import User
-from legalindex.accounts.queries import user_with_token
+from legalindex.accounts.services import use_token
 
 
 class TokenAuthentication(authentication.TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, str]:
-        if user := user_with_token(key):
+        if user := use_token(key):
             return user, key
         raise exceptions.AuthenticationFailed("This token is unknown or was revoked.")

@@ -6,7 +6,7 @@ import time
 
 from celery import Celery
 from django.conf import settings
-from django.db import DatabaseError, close_old_connections, connection
+from django.db import Error, close_old_connections, connection
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
@@ -57,7 +57,7 @@ def dispatch_forever(queues: list[str]) -> None:
             for queue in queues:
                 for job in jobs_to_send(queue)[:20]:
                     send(job)
-        except DatabaseError as outage:
+        except Error as outage:
             logger.warning("The dispatcher waits for the database: %s", outage)
             connection.close()
             time.sleep(2)

@@ -25,6 +25,8 @@ class Job(models.Model):
     # A plain number, since indexes live in an app above this one.
     index_id = models.BigIntegerField(null=True)
     requested_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    # The language of whoever asked, for the messages.
+    language = models.CharField(max_length=12, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     progress = models.FloatField(default=0)
     # What the handler returned. The job's page shows "messages" and offers a link to "next".

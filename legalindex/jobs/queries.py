@@ -31,3 +31,11 @@ def latest_job(kind: JobKind, index_id: int) -> Job | None:
     """The one that is running, or else the newest that was not cancelled."""
     jobs = Job.objects.filter(kind=kind.name, index_id=index_id).exclude(state=Job.State.CANCELLED)
     return jobs.filter(state=Job.State.RUNNING).first() or jobs.order_by("pk").last()
+
+
+def stalled_queues() -> list[str]:
+    """Queues in which work has been due for a minute while nothing ran: their worker or broker is away."""
+    now = timezone.now()
+    busy = Job.objects.filter(state=Job.State.RUNNING, lease_until__gt=now - timedelta(minutes=1)).values("queue")
+    overdue = claimable_jobs().filter(due_at__lt=now - timedelta(minutes=1)).exclude(queue__in=busy)
+    return sorted(overdue.values_list("queue", flat=True).distinct())

@@ -2,17 +2,22 @@
 
 import logging
 import threading
+import time
+from datetime import timedelta
 
 from django.core.exceptions import ValidationError
-from django.db import DatabaseError, connection
-from django.utils import timezone
+from django.db import Error, InterfaceError, OperationalError, connection
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from legalindex.jobs.kinds import HANDLERS
+from legalindex.jobs.kinds import HANDLERS, KINDS
 from legalindex.jobs.models import Job
-from legalindex.jobs.services import LEASE, claim_job, update_held_job
+from legalindex.jobs.services import LEASE, claim_job, request_job, update_held_job
 
 logger = logging.getLogger(__name__)
+# A job that takes its worker down each time must not block its queue for ever.
+MOST_ATTEMPTS = 20
+FIRST_PAUSE, DAY = timedelta(seconds=10), timedelta(days=1)
 
 
 class JobWithdrawn(BaseException):
@@ -36,26 +41,51 @@ class Heartbeat(threading.Thread):
         while not self.stopped.wait(1):
             try:
                 self.held = update_held_job(self.job, progress=self.share, lease_until=timezone.now() + LEASE)
-            except DatabaseError:
+            except Error:
                 connection.close()
         connection.close()
 
 
 def perform(job_id: int) -> None:
-    if (job := claim_job(job_id)) is None:
-        return
-    heartbeat = Heartbeat(job)
+    try:
+        if job := claim_job(job_id):
+            _perform_held(job)
+    except (OperationalError, InterfaceError) as outage:
+        # No fault of the job's. Its lease runs out, and it is sent again.
+        logger.warning("Job %s waits for the database: %s", job_id, outage)
+        connection.close()
+
+
+def _perform_held(job: Job) -> None:
+    heartbeat, start = Heartbeat(job), time.monotonic()
     heartbeat.start()
     try:
-        result = HANDLERS[job.kind](heartbeat.report, **job.arguments)
-        ending = {"state": Job.State.DONE, "progress": 1, "result": result or {}}
+        if job.attempt > MOST_ATTEMPTS:
+            raise ValidationError(_("This work was cut off too many times. The server may be short of memory."))
+        with translation.override(job.language or None):
+            result = HANDLERS[job.kind](heartbeat.report, **job.arguments)
+        update_held_job(job, state=Job.State.DONE, progress=1, result=result or {}, finished_at=timezone.now())
     except JobWithdrawn:
-        return
-    except ValidationError as refusal:
-        ending = {"state": Job.State.FAILED, "error": " ".join(refusal.messages)}
+        pass
     except Exception as fault:
-        logger.exception("Job %s (%s) failed", job.pk, job.kind)
-        ending = {"state": Job.State.FAILED, "error": _("Something went wrong on the server: %s") % fault}
+        if isinstance(fault, OperationalError | InterfaceError) and job.attempt < MOST_ATTEMPTS:
+            raise
+        _record_failure(job, fault)
     finally:
         heartbeat.stopped.set()
-    update_held_job(job, finished_at=timezone.now(), **ending)
+        seconds = round(time.monotonic() - start, 2)
+        logger.info("job", extra={"job": job.pk, "kind": job.kind, "attempt": job.attempt, "seconds": seconds})
+
+
+def _record_failure(job: Job, fault: Exception) -> None:
+    if isinstance(fault, ValidationError):
+        error = " ".join(fault.messages)
+    else:
+        logger.error("Job %s (%s) failed", job.pk, job.kind, exc_info=fault)
+        error = _("Something went wrong on the server: %(fault)s") % {"fault": fault}
+    held = update_held_job(job, state=Job.State.FAILED, error=error, finished_at=timezone.now())
+    # A full disk or a locked folder gets mended without anyone thinking of the site's own jobs, so those try again.
+    if held and job.requested_by_id is None and isinstance(fault.__cause__ or fault, OSError):
+        failures = Job.objects.filter(key=job.key, state=Job.State.FAILED, finished_at__gt=timezone.now() - DAY).count()
+        if (pause := FIRST_PAUSE * 2 ** min(failures - 1, 20)) < DAY:
+            request_job(KINDS[job.kind], due_at=timezone.now() + pause, **job.arguments)

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils import timezone
+from django.utils.translation import get_language
 
 from legalindex.accounts.models import User
 from legalindex.jobs.kinds import JobKind
@@ -20,11 +21,17 @@ def request_job(kind: JobKind, *, by: User | None = None, due_at: datetime | Non
     """Ask for work, as part of the caller's transaction. An equal request that is still waiting is shared."""
     now = timezone.now()
     due_at = due_at or now
-    fields = {"kind": kind.name, "queue": kind.queue, "arguments": arguments, "index_id": arguments.get("index_id")}
+    fields: dict[str, Any] = {
+        "kind": kind.name,
+        "queue": kind.queue,
+        "arguments": arguments,
+        "index_id": arguments.get("index_id"),
+    }
+    fields |= {"requested_by": by, "due_at": due_at, "language": get_language() or ""}
     with transaction.atomic(savepoint=False):
         # The row lock keeps a worker from starting the shared job before the caller's changes are committed.
         job, created = Job.objects.select_for_update().get_or_create(
-            key=_key(kind, arguments), state=Job.State.WAITING, defaults=fields | {"requested_by": by, "due_at": due_at}
+            key=_key(kind, arguments), state=Job.State.WAITING, defaults=fields
         )
         if due_at < job.due_at:
             job.due_at = due_at

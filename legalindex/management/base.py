@@ -14,12 +14,14 @@ class LegalindexCommand(BaseCommand):
 
     # The checks import every page, which no command but `serve` needs.
     requires_system_checks: list[str] = []
+    needs_schema = True
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         # Standard error carries progress too, so it is not painted as an error.
         self.stderr.style_func = None
         try:
-            ensure_schema()
+            if self.needs_schema:
+                ensure_schema()
             return super().execute(*args, **options)
         except ValidationError as refusal:
             raise CommandError(" ".join(refusal.messages)) from refusal

@@ -1,13 +1,48 @@
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 from filelock import FileLock
+
+from legalindex.backups.layout import own_apps
+from legalindex.backups.writing import save_backup
+
+# Any number that no other program on the same PostgreSQL database uses.
+ADVISORY_LOCK = 7_465_318
 
 
 def ensure_schema() -> None:
-    """Create or upgrade the tables. The lock lets several commands start on an empty folder at once."""
-    with FileLock(settings.DATA / "schema.lock"):
+    """Create or upgrade the tables. SQLite is backed up before an upgrade."""
+    with schema_lock():
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+        applied, known = executor.loader.applied_migrations, executor.loader.graph.nodes
+        if any(migration[0] in own_apps() and migration not in known for migration in applied):
+            raise ValidationError("This data was last opened by a newer legalindex. Upgrade. Nothing was changed.")
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+        if connection.vendor == "sqlite" and any(app in own_apps() for app, _ in applied):
+            path = settings.DATA / f"before-upgrade-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
+            print(f"Upgrading the database, after a backup to {path}", file=sys.stderr)
+            save_backup(path)
+        call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def schema_lock() -> Iterator[None]:
+    """Lets several processes start on an empty database at once, on one machine or on many."""
+    if connection.vendor == "sqlite":
+        with FileLock(settings.DATA / "schema.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])

@@ -4,14 +4,12 @@ from argparse import ArgumentParser
 from typing import Any
 
 import waitress
+from django.conf import settings
 from django.core.management.base import CommandError
-from django.urls import reverse
 
-from legalindex.accounts.models import OneTimeLink
-from legalindex.accounts.queries import needs_first_admin
-from legalindex.accounts.services import issue_link
 from legalindex.jobs.kinds import QUEUES
 from legalindex.management.base import LegalindexCommand
+from legalindex.management.links import first_admin_invitation, sign_in_invitation
 from legalindex.management.supervisor import Supervisor
 from legalindex.workflows.demo import demo_admin, load_demo
 from legalindex.wsgi import application
@@ -26,18 +24,18 @@ class Command(LegalindexCommand):
 
     def handle(self, *, demo: bool, port: int, **options: Any) -> None:
         try:
-            server = waitress.create_server(application, host="127.0.0.1", port=port, threads=8)
+            server = waitress.create_server(
+                application, host="127.0.0.1", port=port, threads=8, max_request_body_size=settings.MAX_UPLOAD_BYTES
+            )
         except (OSError, ValueError, OverflowError) as fault:
             raise CommandError(f"Port {port} cannot be used ({fault}). Choose another with --port.") from fault
         address = f"http://127.0.0.1:{port}"
         self.tell(f"legalindex is at {address}/. Stop it with Ctrl+C.")
         if demo:
             load_demo()
-            secret = issue_link(purpose=OneTimeLink.Purpose.SIGN_IN, user=demo_admin())
-            self.stdout.write(f"Sign in with this one-time link: {address}{reverse('sign-in-link', args=[secret])}")
-        elif needs_first_admin():
-            secret = issue_link(purpose=OneTimeLink.Purpose.FIRST_ADMIN)
-            self.stdout.write(f"Create the first admin at: {address}{reverse('first-admin', args=[secret])}")
+            self.stdout.write(sign_in_invitation(address, demo_admin()))
+        elif invitation := first_admin_invitation(address):
+            self.stdout.write(invitation)
         self.stdout.flush()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         supervisor = Supervisor(QUEUES)

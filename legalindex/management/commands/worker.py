@@ -7,6 +7,7 @@ from typing import Any
 from legalindex.discovery import modules_in
 from legalindex.jobs.kinds import QUEUES
 from legalindex.management.base import LegalindexCommand
+from legalindex.workflows.housekeeping import request_housekeeping
 
 
 class Command(LegalindexCommand):
@@ -23,6 +24,7 @@ class Command(LegalindexCommand):
             threading.Thread(target=_end_with_the_server, daemon=True).start()
         # Importing a workflow registers its job handlers.
         modules_in("legalindex.workflows")
+        request_housekeeping()
         work(queue or list(QUEUES))
 
 

@@ -1,1 +1,1 @@
-"""The home page and the administration page."""
+"""The home page, the administration page and the description of the API."""

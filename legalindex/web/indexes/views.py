@@ -2,16 +2,15 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.retraining import TRAIN, request_training
+from legalindex.indexing.retraining import TRAIN
 from legalindex.jobs.queries import latest_job
 from legalindex.topics.models import Index
-from legalindex.topics.services import create_index, update_index
-from legalindex.web.access import Request, for_index, for_site
+from legalindex.web.access import SignedInRequest, for_index, for_site
 from legalindex.web.forms import refusals_into
+from legalindex.workflows.indexes import change_settings, start_index
 
 
 class NewIndexForm(forms.ModelForm):
@@ -28,18 +27,16 @@ class SettingsForm(forms.ModelForm):
 
 
 @for_site(Role.ADMIN)
-def new_index(request: Request) -> HttpResponse:
+def new_index(request: SignedInRequest) -> HttpResponse:
     form = NewIndexForm(request.POST or None)
     if form.is_valid():
-        stem, taken = slugify(form.cleaned_data["title"])[:60] or "index", {i.slug for i in Index.objects.all()}
-        slug = next(s for s in [stem, *(f"{stem}-{n + 2}" for n in range(len(taken)))] if s not in taken)
         with refusals_into(form):
-            return redirect("manage", create_index(slug=slug, **form.cleaned_data).slug)
+            return redirect("manage", start_index(by=request.user, **form.cleaned_data).slug)
     return render(request, "indexes/new.html", {"form": form})
 
 
 @for_index(Role.ADMIN)
-def manage(request: Request, index: Index) -> HttpResponse:
+def manage(request: SignedInRequest, index: Index) -> HttpResponse:
     context = {
         "index": index,
         "has_topics": index.topics.exists(),
@@ -50,12 +47,11 @@ def manage(request: Request, index: Index) -> HttpResponse:
 
 
 @for_index(Role.ADMIN)
-def index_settings(request: Request, index: Index) -> HttpResponse:
+def index_settings(request: SignedInRequest, index: Index) -> HttpResponse:
     form = SettingsForm(request.POST or None, instance=Index.objects.get(pk=index.pk))
     if form.is_valid():
-        update_index(index=index, **form.cleaned_data)
-        if "leaves_only" in form.changed_data:
-            request_training(index)
-        messages.success(request, _("The settings are saved."))
-        return redirect("manage", index.slug)
+        with refusals_into(form):
+            change_settings(index=index, by=request.user, **form.cleaned_data)
+            messages.success(request, _("The settings are saved."))
+            return redirect("manage", index.slug)
     return render(request, "indexes/settings.html", {"index": index, "form": form})

@@ -1,1 +1,1 @@
-"""Background jobs, and the health of the site."""
+"""Background jobs, backups, and the health of the site."""

@@ -1,0 +1,36 @@
+from django.http import FileResponse, Http404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from legalindex.api.access import SiteView
+from legalindex.api.jobs import JobState, job_answer
+from legalindex.workflows.backups import open_backup, request_backup, stored_backups
+
+
+class BackupNames(serializers.Serializer):
+    names = serializers.ListField(child=serializers.CharField(), help_text="The last three, newest first.")
+
+
+class Backups(SiteView):
+    @extend_schema(responses=BackupNames)
+    def get(self, request: Request) -> Response:
+        return Response({"names": stored_backups()})
+
+    @extend_schema(request=None, responses={202: JobState})
+    def post(self, request: Request) -> Response:
+        """Make a backup. The job's result has its name."""
+        return job_answer(request_backup(by=self.user))
+
+
+class OneBackup(SiteView):
+    @extend_schema(responses={(200, "application/zip"): bytes})
+    def get(self, request: Request, name: str) -> FileResponse:
+        if (file := open_backup(name=name, by=self.user)) is None:
+            raise Http404("There is no such backup.")
+        return FileResponse(file, as_attachment=True, filename=name)
+
+
+urlpatterns = [path("api/backups/", Backups.as_view()), path("api/backups/<str:name>", OneBackup.as_view())]

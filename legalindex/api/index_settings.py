@@ -1,0 +1,49 @@
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from legalindex.accounts.models import Role
+from legalindex.api.access import IndexView, SiteView
+from legalindex.topics.models import Index
+from legalindex.workflows.indexes import change_settings, start_index
+
+
+class NewIndex(serializers.ModelSerializer):
+    class Meta:
+        model = Index
+        fields = ["slug", "title", "description", "unit"]
+        extra_kwargs = {"slug": {"required": False}}
+
+
+class IndexSettings(serializers.ModelSerializer):
+    class Meta:
+        model = Index
+        fields = ["title", "description", "leaves_only", "open_suggestions"]
+
+
+class StartIndex(SiteView):
+    @extend_schema(request=NewIndex, responses={201: NewIndex}, tags=["indexes"])
+    def post(self, request: Request) -> Response:
+        """Make an empty, private index."""
+        return Response(NewIndex(start_index(by=self.user, **self.valid(NewIndex))).data, status=201)
+
+
+class Settings(IndexView):
+    role = Role.ADMIN
+
+    @extend_schema(responses=IndexSettings)
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(IndexSettings(self.index).data)
+
+    @extend_schema(request=IndexSettings, responses=IndexSettings)
+    def patch(self, request: Request, slug: str) -> Response:
+        change_settings(index=self.index, by=self.user, **self.valid(IndexSettings, partial=True))
+        return self.get(request, slug)
+
+
+urlpatterns = [
+    path("api/new-index/", StartIndex.as_view()),
+    path("api/indexes/<slug:slug>/settings/", Settings.as_view()),
+]

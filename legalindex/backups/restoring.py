@@ -1,0 +1,111 @@
+import json
+import zipfile
+import zlib
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
+
+from legalindex.backups.layout import FORMAT, MANIFEST, Migration, own_apps, stored_fields, tables_after
+from legalindex.jobs.kinds import Progress, ignore_progress
+
+# What a site makes by being started, before anyone has used it.
+DISPOSABLE = {"accounts.onetimelink", "accounts.failedsignin", "jobs.job"}
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, NotImplementedError)
+BATCH = 2000
+
+
+def restore_backup(path: Path, progress: Progress = ignore_progress) -> None:
+    """Into an installation that holds no data. The caller rebuilds the search index."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            manifest = json.loads(archive.read(MANIFEST))
+            migrations = {(app, name) for app, name in manifest["migrations"]}
+            loader = MigrationLoader(connection)
+            if manifest["format"] > FORMAT or not migrations <= loader.graph.nodes.keys():
+                raise ValidationError(
+                    f"{path.name} was made by a newer legalindex. Upgrade first. Nothing was restored."
+                )
+            _refuse_if_in_use(loader)
+            models = tables_after(loader, migrations)
+            _check(archive, manifest["tables"], models)
+            _migrate_to(migrations, loader)
+            try:
+                _load(archive, manifest["tables"], models, progress)
+            finally:
+                call_command("migrate", verbosity=0, skip_checks=True)
+    except (*DAMAGE, IntegrityError, DataError) as fault:
+        raise ValidationError(
+            f"{path.name} is damaged, cut short or not a legalindex backup ({fault}). Nothing was restored."
+        ) from fault
+
+
+def _refuse_if_in_use(loader: MigrationLoader) -> None:
+    applied = [migration for migration in loader.applied_migrations if migration in loader.graph.nodes]
+    tables = tables_after(loader, applied) if applied else {}
+    if any(model._base_manager.exists() for label, model in tables.items() if label not in DISPOSABLE):
+        raise ValidationError(
+            "This installation already holds data, which a restore would overwrite. Point LEGALINDEX_DATA at an "
+            "empty folder, or DATABASE_URL at an empty database. Nothing was restored."
+        )
+
+
+def _check(archive: zipfile.ZipFile, tables: dict[str, Any], models: dict[str, type[Model]]) -> None:
+    if broken := archive.testzip():
+        raise ValueError(f"{broken} fails its checksum")
+    for label, model in models.items():
+        if set(tables[label]["columns"]) != set(stored_fields(model)):
+            raise ValueError(f"{label} has the wrong columns")
+        with archive.open(f"tables/{label}.jsonl") as member:
+            if sum(1 for _ in member) != tables[label]["rows"]:
+                raise ValueError(f"{label} has the wrong number of rows")
+    for name in archive.namelist():
+        if ".." in PurePosixPath(name).parts or "//" in name or "\\" in name:
+            raise ValueError(f"{name} lies outside the storage")
+
+
+def _migrate_to(migrations: set[Migration], loader: MigrationLoader) -> None:
+    """Forwards or backwards, which is safe because the tables are empty."""
+    for app in sorted(own_apps()):
+        last = max((name for owner, name in migrations if owner == app), default="zero")
+        applied = {name for owner, name in loader.applied_migrations if owner == app}
+        if last != max(applied, default="zero"):
+            call_command("migrate", app, last, verbosity=0, skip_checks=True)
+
+
+@transaction.atomic
+def _load(archive: zipfile.ZipFile, tables: dict[str, Any], models: dict[str, type[Model]], progress: Progress) -> None:
+    """Foreign keys are checked at the end, so the order of the tables is no matter."""
+    total, done = sum(table["rows"] for table in tables.values()) or 1, 0
+    database, quote = transaction.get_connection(), connection.ops.quote_name
+    with connection.cursor() as cursor:
+        for label, model in models.items():
+            known = stored_fields(model)
+            fields = [known[column] for column in tables[label]["columns"]]
+            table, columns = quote(model._meta.db_table), ", ".join(quote(str(field.column)) for field in fields)
+            # Plain SQL, because saving a model would stamp its dates anew.
+            insert = f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+            cursor.execute(f"DELETE FROM {table}")
+            with archive.open(f"tables/{label}.jsonl") as member:
+                while lines := list(islice(member, BATCH)):
+                    rows = (zip(fields, json.loads(line), strict=True) for line in lines)
+                    cursor.executemany(
+                        insert, [[f.get_db_prep_save(f.to_python(value), database) for f, value in row] for row in rows]
+                    )
+                    progress((done := done + len(lines)) / total)
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
+            cursor.execute(statement)
+    connection.check_constraints()
+    for name in archive.namelist():
+        if name.startswith("files/"):
+            default_storage.delete(stored := name.removeprefix("files/"))
+            with archive.open(name) as member:
+                default_storage.save(stored, File(member))

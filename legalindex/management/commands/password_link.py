@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from legalindex.accounts.models import User
+from legalindex.accounts.services import issue_password_link
+from legalindex.management.base import LegalindexCommand
+
+
+class Command(LegalindexCommand):
+    help = "Print a one-time link at which a user chooses a new password."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name")
+
+    def handle(self, *, name: str, **options: Any) -> None:
+        if (user := User.objects.filter(username__iexact=name).first()) is None:
+            raise CommandError(f'There is no user "{name}". Add one with add_user.')
+        self.stdout.write((settings.SITE_URL or "http://127.0.0.1:8000") + issue_password_link(user=user, by=None))

@@ -1,0 +1,19 @@
+"""The one-time links that a server prints as it starts."""
+
+from django.urls import reverse
+
+from legalindex.accounts.models import OneTimeLink, User
+from legalindex.accounts.queries import needs_first_admin
+from legalindex.accounts.services import issue_link
+
+
+def first_admin_invitation(address: str) -> str | None:
+    if not needs_first_admin():
+        return None
+    secret = issue_link(purpose=OneTimeLink.Purpose.FIRST_ADMIN)
+    return f"Create the first admin with this one-time link: {address}{reverse('first-admin', args=[secret])}"
+
+
+def sign_in_invitation(address: str, user: User) -> str:
+    secret = issue_link(purpose=OneTimeLink.Purpose.SIGN_IN, user=user)
+    return f"Sign in with this one-time link: {address}{reverse('sign-in-link', args=[secret])}"

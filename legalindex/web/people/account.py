@@ -1,0 +1,53 @@
+"""What people set for themselves."""
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from legalindex.accounts.models import Role, Token
+from legalindex.accounts.services import issue_token, revoke_token, set_password
+from legalindex.accounts.throttle import count_attempt, forget_attempts
+from legalindex.web.access import SignedInRequest, for_signed_in
+from legalindex.web.forms import refusals_into
+from legalindex.web.people.forms import ChangePasswordForm, PasswordForm, TokenForm
+from legalindex.web.people.signing_in import address_of
+
+
+@for_signed_in
+def password(request: SignedInRequest) -> HttpResponse:
+    user = request.user
+    form = (ChangePasswordForm if user.has_usable_password() else PasswordForm)(request.POST or None)
+    if form.is_valid():
+        with refusals_into(form):
+            count_attempt(name=user.username, address=address_of(request))
+            if user.has_usable_password() and not user.check_password(form.cleaned_data["current"]):
+                raise ValidationError(_("The current password is wrong."))
+            forget_attempts(name=user.username, address=address_of(request))
+            set_password(user=user, password=form.cleaned_data["password"])
+            update_session_auth_hash(request, user)
+            messages.success(request, _("Your password is changed, and you are signed out everywhere else."))
+            return redirect("home")
+    return render(request, "people/password.html", {"form": form, "person": user})
+
+
+@for_signed_in
+def tokens(request: SignedInRequest) -> HttpResponse:
+    form, key = TokenForm(request.POST or None), None
+    if form.is_valid():
+        form, key = TokenForm(), issue_token(user=request.user, name=form.cleaned_data["name"])
+    return render(
+        request, "people/tokens.html", {"form": form, "key": key, "tokens": request.user.tokens.order_by("pk")}
+    )
+
+
+@for_signed_in
+@require_POST
+def revoke(request: SignedInRequest, token_id: int) -> HttpResponse:
+    token = get_object_or_404(Token if request.user.role == Role.ADMIN else request.user.tokens, pk=token_id)
+    revoke_token(token=token, by=request.user)
+    messages.success(request, _("The token is revoked."))
+    return redirect("tokens") if token.user == request.user else redirect("person", token.user_id)

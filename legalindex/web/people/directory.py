@@ -1,0 +1,120 @@
+"""What admins set for other people."""
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from legalindex.accounts.audit import audit_entries
+from legalindex.accounts.models import Role, User
+from legalindex.accounts.services import issue_password_link
+from legalindex.indexing.models import Unit
+from legalindex.topics.models import Index
+from legalindex.web.access import SignedInRequest, for_index, for_site
+from legalindex.web.forms import refusals_into
+from legalindex.web.paging import page_of
+from legalindex.web.people.forms import IndexInvitationForm, PersonForm, SiteInvitationForm
+from legalindex.workflows.people import invite, send_for_second_look, set_role_in_index, update_person
+
+
+class MemberForm(forms.Form):
+    user = forms.ModelChoiceField(User.objects.all())
+    role = forms.TypedChoiceField(choices=Role.choices, coerce=lambda number: Role(int(number)))
+
+
+@for_site(Role.ADMIN)
+def people(request: SignedInRequest) -> HttpResponse:
+    everyone = User.objects.prefetch_related("memberships__index").order_by("-is_active", "username")
+    return render(request, "people/people.html", {"page": page_of(request, everyone)})
+
+
+@for_site(Role.ADMIN)
+def person(request: SignedInRequest, user_id: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=user_id)
+    initial = {"full_name": person.first_name, "email": person.email, "role": person.role}
+    form = PersonForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        fields = {"first_name": form.cleaned_data.pop("full_name"), **form.cleaned_data}
+        if "active" in request.POST:
+            fields["is_active"] = request.POST["active"] == "yes"
+        with refusals_into(form):
+            update_person(user=User.objects.get(pk=user_id), by=request.user, **fields)
+            messages.success(request, _("The changes are saved."))
+            return redirect("person", user_id)
+    decided = Unit.objects.filter(live=True, decision__expert=person).values("index")
+    context = {
+        "form": form,
+        "person": person,
+        "tokens": person.tokens.order_by("pk"),
+        "indexes": Index.objects.filter(Q(pk__in=decided) | Q(pk__in=person.memberships.values("index"))),
+    }
+    return render(request, "people/person.html", context)
+
+
+@for_site(Role.ADMIN)
+@require_POST
+def password_link(request: SignedInRequest, user_id: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=user_id, is_active=True)
+    return _show_link(request, person, issue_password_link(user=person, by=request.user))
+
+
+@for_site(Role.ADMIN)
+def invite_to_site(request: SignedInRequest) -> HttpResponse:
+    return _invite(request, SiteInvitationForm(request.POST or None, initial={"role": Role.EXPERT}), None)
+
+
+@for_index(Role.ADMIN)
+def invite_to_index(request: SignedInRequest, index: Index) -> HttpResponse:
+    return _invite(request, IndexInvitationForm(request.POST or None, initial={"role": Role.EXPERT}), index)
+
+
+@for_index(Role.ADMIN)
+def members(request: SignedInRequest, index: Index) -> HttpResponse:
+    form = MemberForm(request.POST or None)
+    if form.is_valid():
+        set_role_in_index(index=index, by=request.user, **form.cleaned_data)
+        messages.success(request, _("The role is saved."))
+        return redirect("home") if form.cleaned_data["user"] == request.user else redirect("members", index.slug)
+    roles = dict(index.memberships.values_list("user", "role"))
+    decided = dict(index.units.filter(live=True).values_list("decision__expert").annotate(Count("pk")))
+    rows, others = [], []
+    for user in User.objects.order_by("-is_active", "username"):
+        if user.pk in roles or user.pk in decided or (user.role and user.is_active):
+            rows.append({"person": user, "role": roles.get(user.pk, Role.VISITOR), "decided": decided.get(user.pk, 0)})
+        elif user.is_active:
+            others.append(user)
+    context = {"index": index, "page": page_of(request, rows), "others": others, "roles": Role.choices[1:]}
+    return render(request, "people/members.html", context)
+
+
+@for_index(Role.ADMIN)
+def second_look(request: SignedInRequest, index: Index, user_id: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=user_id)
+    if request.method == "POST":
+        sent = send_for_second_look(index=index, expert=person, by=request.user)
+        messages.success(request, _("Sent back to the queue: %(count)d.") % {"count": sent})
+        return redirect("members", index.slug)
+    count = index.units.filter(live=True, decision__expert=person).count()
+    return render(request, "people/second_look.html", {"index": index, "person": person, "count": count})
+
+
+@for_site(Role.ADMIN)
+def audit_log(request: SignedInRequest) -> HttpResponse:
+    page = page_of(request, audit_entries(request.GET.get("q", "")))
+    indexes = Index.objects.in_bulk({entry.index_id for entry in page})
+    rows = [(entry, _(entry.action), indexes.get(entry.index_id)) for entry in page]
+    return render(request, "people/audit_log.html", {"page": page, "rows": rows})
+
+
+def _invite(request: SignedInRequest, form: forms.Form, index: Index | None) -> HttpResponse:
+    if form.is_valid():
+        with refusals_into(form):
+            return _show_link(request, *invite(by=request.user, index=index, **form.cleaned_data))
+    return render(request, "people/invite.html", {"form": form})
+
+
+def _show_link(request: SignedInRequest, person: User, path: str | None) -> HttpResponse:
+    return render(request, "people/link.html", {"person": person, "link": path and request.build_absolute_uri(path)})

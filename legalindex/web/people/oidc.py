@@ -1,0 +1,64 @@
+"""Signing in through an organisation's OpenID Connect provider. Authlib checks the state, nonce and signature."""
+
+import logging
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from legalindex.accounts.identity import user_for_claims
+from legalindex.web.access import Request, for_anyone
+from legalindex.web.people.signing_in import sign_in
+
+logger = logging.getLogger(__name__)
+
+
+@for_anyone
+def start(request: Request) -> HttpResponse:
+    provider = _provider()
+    try:
+        return provider.authorize_redirect(request, request.build_absolute_uri(reverse("oidc-finish")))
+    except OSError as fault:
+        return _failed(request, fault)
+
+
+@for_anyone
+def finish(request: Request) -> HttpResponse:
+    provider = _provider()
+    try:
+        claims = provider.authorize_access_token(request)["userinfo"]
+    # Authlib and its JOSE library share no base class for a bad state, token or answer.
+    except Exception as fault:
+        return _failed(request, fault)
+    try:
+        sign_in(request, user_for_claims(claims))
+    except ValidationError as refusal:
+        messages.error(request, refusal.message)
+        return redirect("sign-in")
+    return redirect("home")
+
+
+def _provider() -> Any:
+    if not settings.OIDC_ISSUER:
+        raise Http404
+    # From the extra `server`.
+    from authlib.integrations.django_client import OAuth
+
+    return OAuth().register(
+        "organisation",
+        client_id=settings.OIDC_CLIENT_ID,
+        client_secret=settings.OIDC_CLIENT_SECRET,
+        server_metadata_url=f"{settings.OIDC_ISSUER}/.well-known/openid-configuration",
+        client_kwargs={"scope": "openid email", "code_challenge_method": "S256", "default_timeout": 10},
+    )
+
+
+def _failed(request: Request, fault: Exception) -> HttpResponse:
+    logger.warning("Signing in through OpenID Connect failed: %r", fault)
+    messages.error(request, _("Signing in through your organisation did not work. Try again."))
+    return redirect("sign-in")

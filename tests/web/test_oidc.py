@@ -1,0 +1,86 @@
+import json
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from joserfc import jwt
+from joserfc.jwk import ECKey
+
+from legalindex.accounts.models import Role
+from legalindex.accounts.services import add_user
+
+KEY, STRANGERS_KEY = (ECKey.generate_key("P-256", {"kid": "1"}) for _ in range(2))
+
+
+class Provider(BaseHTTPRequestHandler):
+    def do_GET(self):
+        issuer = self.server.issuer
+        self.answer(
+            {"keys": [KEY.as_dict(private=False)]}
+            if self.path == "/keys"
+            else {
+                "issuer": issuer,
+                "authorization_endpoint": f"{issuer}/authorize",
+                "token_endpoint": f"{issuer}/token",
+                "jwks_uri": f"{issuer}/keys",
+                "id_token_signing_alg_values_supported": ["ES256"],
+            }
+        )
+
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.answer({"access_token": "a", "token_type": "Bearer", "id_token": self.server.id_token})
+
+    def answer(self, body):
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps(body).encode())
+
+
+@pytest.fixture
+def sign_in(db, client, settings):
+    add_user(name="invited", role=Role.EXPERT, email="invited@index.example")
+    with HTTPServer(("127.0.0.1", 0), Provider) as provider:
+        threading.Thread(target=provider.serve_forever, args=[0.01], daemon=True).start()
+        settings.OIDC_ISSUER = provider.issuer = f"http://127.0.0.1:{provider.server_port}"
+        settings.OIDC_CLIENT_ID, settings.OIDC_CLIENT_SECRET = "legalindex", "secret"
+
+        def through_provider(key=KEY, state=None, **changes):
+            asked = dict(parse_qsl(urlsplit(client.get("/sign-in/organisation/").url).query))
+            claims = {"iss": provider.issuer, "aud": "legalindex", "sub": "42", "nonce": asked["nonce"]}
+            claims |= {"iat": int(time.time()), "exp": int(time.time()) + 60}
+            claims |= {"email": "Invited@index.example", "email_verified": True}
+            provider.id_token = jwt.encode({"alg": "ES256", "kid": "1"}, claims | changes, key)
+            client.get("/sign-in/organisation/back/", {"code": "c", "state": state or asked["state"]})
+            signed_in = "_auth_user_id" in client.session
+            client.logout()
+            return signed_in
+
+        yield through_provider
+        provider.shutdown()
+
+
+def test_an_invited_person_is_known_by_address_and_then_by_id(sign_in):
+    assert sign_in()
+    assert sign_in(email="renamed@index.example")
+    assert not sign_in(sub="someone-who-took-the-address")
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"email": "stranger@index.example"},
+        {"email_verified": False},
+        {"aud": "another-site"},
+        {"iss": "https://another.example"},
+        {"nonce": "replayed"},
+        {"exp": 1},
+        {"state": "forged"},
+        {"key": STRANGERS_KEY},
+    ],
+    ids=lambda fault: next(iter(fault)),
+)
+def test_nobody_else_gets_in(sign_in, fault):
+    assert not sign_in(**fault)
