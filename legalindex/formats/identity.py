@@ -1,12 +1,17 @@
 """What every code needs before it is stored: a key, a title, a language and a key for each provision."""
 
 import re
+import zlib
 from collections import Counter
 from pathlib import PurePath
 
 from legalindex.formats import limits
 from legalindex.formats.languages import guess_language, language_code
 from legalindex.formats.parsed import FormatError, ParsedCode, Provision
+from legalindex.formats.unpacking import storable
+
+# "(rev. 2012)", "(Stand am 1. Januar 2020)": the part of a title that differs between editions.
+_VERSION = re.compile(r"\((?:rev|stand|stato|[ée]tat|as amended|as at|consolidated|version|versie)\b[^()]*\)", re.I)
 
 
 def complete(code: ParsedCode, name: str, language: str) -> ParsedCode:
@@ -15,9 +20,9 @@ def complete(code: ParsedCode, name: str, language: str) -> ParsedCode:
     depth = max((len(provision.path) for provision in code.provisions), default=0)
     limits.check_count(depth, limits.MAX_CHAPTER_DEPTH, "levels of chapters", code.place)
     if not code.title.strip():
-        code.title = code.key or PurePath(name).stem or "Untitled"
-    code.key = code.key or slug(code.title)
-    code.language = language_code(code.language or language) or guess_language(_sample(code))
+        code.title = code.key or storable(PurePath(name).stem) or "Untitled"
+    code.key = code.key or title_key(code.title)
+    code.language = language_code(code.language or language) or guess_language(sample(code))
     if not re.fullmatch("[a-z]{0,3}", code.language):
         raise FormatError(f'{code.place}: "{code.language}" is not a language code. Use two letters, such as "en".')
     assign_keys(code.provisions)
@@ -44,10 +49,16 @@ def assign_keys(provisions: list[Provision]) -> None:
         taken.add(key)
 
 
+def title_key(title: str) -> str:
+    return slug(_VERSION.sub("", title))
+
+
 def slug(text: str) -> str:
-    return re.sub(r"[^\w.:]+", "-", text.casefold())[:200].strip("-.:") or "untitled"
+    words = re.sub(r"[^\w.:]+", "-", text.casefold()).strip("-.:") or "untitled"
+    # Long titles often differ only at their end.
+    return words if len(words) <= 120 else f"{words[:110]}-{zlib.crc32(words.encode()):08x}"
 
 
-def _sample(code: ParsedCode) -> str:
+def sample(code: ParsedCode) -> str:
     step = len(code.provisions) // 40 + 1
     return " ".join([code.title, *(provision.text[:2000] for provision in code.provisions[::step])])

@@ -8,6 +8,7 @@ MAX_FILE_BYTES = 200 * MEGABYTE
 # All that comes out of one gzip, ZIP, DOCX or XLSX file.
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_FILES_IN_ARCHIVE = 10_000
+MAX_ARCHIVE_DEPTH = 3
 MAX_PROVISIONS = 100_000
 MAX_CHAPTER_DEPTH = 30
 MAX_PAGES = 10_000
@@ -28,3 +29,9 @@ def check_size(data: bytes, name: str) -> None:
 def check_count(count: int, limit: int, things: str, place: str) -> None:
     if count > limit:
         raise FormatError(f"{place} has more than {limit:,} {things}, which is the limit. Split it into smaller parts.")
+
+
+def check_unpacked(size: int, name: str) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        megabytes = MAX_UNPACKED_BYTES // MEGABYTE
+        raise FormatError(f"{name} unpacks to more than {megabytes} MB. Split it into smaller files.")

@@ -1,9 +1,13 @@
 """What every reader gives and every writer takes."""
 
 import datetime
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-KINDS = ("article", "preamble", "recital", "annex", "schedule")
+KINDS = ("article", "preamble", "recital", "closing", "annex", "schedule")
+
+# Called with how much is done, and of how much.
+Progress = Callable[[int, int], None]
 
 
 class FormatError(ValueError):
@@ -46,6 +50,17 @@ class ParsedCode:
     # Where it was read, for messages: "codes.jsonl, line 3".
     place: str = ""
     warnings: list[str] = field(default_factory=list)
+    # The file that describes its Formex download, which its annexes name too.
+    descriptor: str = ""
+
+
+class PartOfDownload(FormatError):
+    """A file of a Formex download that is not the act itself. With the act at hand, it is no error."""
+
+    def __init__(self, message: str, descriptor: str = "", annexes: list[Provision] | None = None) -> None:
+        super().__init__(message)
+        self.descriptor = descriptor
+        self.annexes = annexes or []
 
 
 @dataclass(slots=True)

@@ -26,7 +26,7 @@ def unpack(data: bytes, name: str) -> bytes:
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.MAX_UNPACKED_BYTES + 1)
         except (OSError, EOFError, zlib.error):
             raise _damaged(name) from None
-        _check_unpacked(len(data), name)
+        limits.check_unpacked(len(data), name)
     if data.startswith(OLD_OFFICE):
         raise FormatError(
             f"{name} is protected by a password, or is in the old Word or Excel format (.doc, .xls). "
@@ -42,7 +42,7 @@ def open_zip(data: bytes, name: str) -> Iterator[zipfile.ZipFile]:
             members = archive.infolist()
             limits.check_count(len(members), limits.MAX_FILES_IN_ARCHIVE, "files", name)
             # zipfile never reads past a member's declared size, so the declared sizes are a true bound.
-            _check_unpacked(sum(member.file_size for member in members), name)
+            limits.check_unpacked(sum(member.file_size for member in members), name)
             if any(member.flag_bits & 1 for member in members):
                 raise FormatError(f"{name} is protected by a password. Unpack it, and import the files in it.")
             yield archive
@@ -67,12 +67,6 @@ def decode(data: bytes, name: str) -> str:
 def storable(text: str) -> str:
     """Replace what databases refuse, one character for one, so that offsets into the text still hold."""
     return _UNSTORABLE.sub("\ufffd", text)
-
-
-def _check_unpacked(size: int, name: str) -> None:
-    if size > limits.MAX_UNPACKED_BYTES:
-        megabytes = limits.MAX_UNPACKED_BYTES // limits.MEGABYTE
-        raise FormatError(f"{name} unpacks to more than {megabytes} MB. Split it into smaller files.")
 
 
 def _damaged(name: str) -> FormatError:

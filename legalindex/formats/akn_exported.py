@@ -1,0 +1,58 @@
+"""Akoma Ntoso as this program exports it, which reads back exactly: ids, kinds, text, links and topics."""
+
+from collections import defaultdict
+
+from legalindex.formats.dates import parse_date
+from legalindex.formats.lines import Line, provision_of
+from legalindex.formats.markup import Element
+from legalindex.formats.parsed import KINDS, FormatError, Link, ParsedCode
+
+OWN = "{urn:legalindex}"
+
+
+def read_exported(act: Element, name: str) -> ParsedCode:
+    topics = defaultdict(list)
+    for keyword in act.iterfind("meta/classification/keyword"):
+        topics[keyword.get("href", "").removeprefix("#")].append(keyword.get("value", ""))
+
+    def filing(element: Element, address: str | None) -> tuple[str, ...] | None:
+        return () if element.get(f"{OWN}no-topic") == "true" else tuple(topics.get(address, ())) or None
+
+    provisions = []
+    for element in act.iterfind(f".//*[@{OWN}id]"):
+        kind = element.get(f"{OWN}kind", "article")
+        if kind not in KINDS:
+            raise FormatError(
+                f'{name}, line {element.sourceline}: "{kind}" is not a kind of provision. Export it again.'
+            )
+        titles = [ancestor.findtext("heading") for ancestor in element.iterancestors()]
+        provision = provision_of(
+            map(_verbatim, element.iterfind("content/p")),
+            kind=kind,
+            number=element.findtext("num", ""),
+            heading=element.findtext("heading", ""),
+            path=tuple(title for title in reversed(titles) if title is not None),
+        )
+        provision.key, provision.topics = element.get(f"{OWN}id"), filing(element, element.get("eId"))
+        provisions.append(provision)
+    aliases = [(each.get("name"), each.get("value", "")) for each in act.iterfind("meta/*/FRBRWork/FRBRalias")]
+    return ParsedCode(
+        key=act.get(f"{OWN}id"),
+        title=dict(aliases).get("title", ""),
+        provisions=provisions,
+        language=act.get(f"{OWN}language", ""),
+        aliases=tuple(value for kind, value in aliases if kind == "alias"),
+        jurisdiction=act.get(f"{OWN}jurisdiction", ""),
+        date=parse_date(act.get(f"{OWN}date", "")),
+        topics=filing(act, ""),
+    )
+
+
+def _verbatim(paragraph: Element) -> Line:
+    text, links = paragraph.text or "", []
+    for child in paragraph:
+        words = "".join(child.itertext()) if isinstance(child.tag, str) else ""
+        if child.tag == "ref" and words:
+            links.append(Link(len(text), len(text) + len(words), child.get("href", "")))
+        text += words + (child.tail or "")
+    return Line(text, tuple(links))

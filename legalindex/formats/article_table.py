@@ -1,0 +1,106 @@
+"""A CSV or XLSX table with an article a row, of one code or of several."""
+
+import re
+
+from legalindex.formats.dates import parse_date
+from legalindex.formats.lines import tidy
+from legalindex.formats.parsed import KINDS, FormatError, ParsedCode, Provision
+from legalindex.formats.structure.numbers import bare_number
+from legalindex.formats.structure.words import any_of
+from legalindex.formats.tables import HEADER_WITHIN, Row, Table, check_widths, find_table, header_name, read_sheets
+
+COLUMNS = {
+    "text": ("article text", "wording", "content", "body", "tekst", "inhoud", "testo", "texte", "wortlaut"),
+    "number": (
+        *("article number", "article no", "no", "nr", "num", "nummer", "artikelnummer", "numero", "article"),
+        *("artikel", "articolo", "art", "section number", "section"),
+    ),
+    "heading": ("article heading", "article title", "opschrift", "kop", "rubrica", "intitulé", "überschrift"),
+    "id": ("article id",),
+    "code id": ("act id", "law id"),
+    "code": ("code title", "act", "act title", "law", "wet", "regeling", "legge", "atto", "loi", "gesetz"),
+    "title": ("titel", "titolo", "titre"),
+    "path": (),
+    "kind": (),
+    "language": ("taal", "lingua", "langue", "sprache"),
+    "date": ("datum", "data"),
+    "topics": ("topic", "onderwerpen", "argomenti", "sujets", "themen"),
+}
+_DIVISION = re.compile(any_of("division"))
+
+
+def has_header(text: str) -> bool:
+    """Whether text begins like such a table, rather than like a law."""
+    known = {header_name(name) for column, others in COLUMNS.items() for name in (column, *others)}
+    for row in text[:20_000].splitlines()[:HEADER_WITHIN]:
+        cells = [header_name(cell) for cell in re.split("[,;\t|]", row[:2000])]
+        if sum(cell in known for cell in cells) >= max(2, len(cells) / 3):
+            return True
+    return False
+
+
+def read_article_table(data: bytes, name: str) -> list[ParsedCode]:
+    sheets = read_sheets(data, name)
+    tables = [table for rows in sheets if (table := find_table([rows], COLUMNS, ("text", "number")))]
+    if not tables:
+        raise FormatError(
+            f'{name}: no header row with "number" and "text" was found. Name the columns in the first row: number, '
+            "heading, chapter, text. If this is a list of topics, import it as topics."
+        )
+    codes: dict[tuple[str, ...], ParsedCode] = {}
+    for table in tables:
+        check_widths(table, name)
+        _add_rows(table, codes, name)
+    if not codes:
+        raise FormatError(f"{name} has a header but no articles. Add a row for each article.")
+    return list(codes.values())
+
+
+def _add_rows(table: Table, codes: dict[tuple[str, ...], ParsedCode], name: str) -> None:
+    title_is = _meaning_of_title(table)
+    taken = {position for column, position in table.columns.items() if column != "title" or title_is != "division"}
+    levels = [at for at, cell in enumerate(table.header.cells) if _DIVISION.fullmatch(cell) and at not in taken]
+    act = {"code id": "", "code": "", "date": "", "language": ""}
+    keys = set()
+    for row in table.rows:
+        record, place = table.record(row), f"{name}, line {row.line}"
+        record.setdefault(title_is, record.get("title", ""))
+        # People name the act once, on its first row or in a merged cell.
+        if any(record.get(column) not in (None, "", act[column]) for column in ("code id", "code")):
+            act = dict.fromkeys(act, "")
+        act |= {column: tidy(record[column]) for column in act if record.get(column)}
+        date = parse_date(act["date"])
+        if act["date"] and not date:
+            raise FormatError(f'{place}: the date "{act["date"]}" is unclear. Write it year first, as in 2024-01-31.')
+        identity = (act["code id"], "" if act["code id"] else act["code"])
+        code = codes.setdefault(identity, ParsedCode(act["code id"], act["code"], [], act["language"], date=date))
+        provision = _provision(record, row, levels, place)
+        if provision.key and (identity, provision.key) in keys:
+            raise FormatError(f'{place}: the id "{provision.key}" is used twice. Give each article its own id.')
+        keys.add((identity, provision.key))
+        code.provisions.append(provision)
+
+
+def _meaning_of_title(table: Table) -> str:
+    """A column "title" may hold the article's heading, a level of chapters or the name of the act."""
+    values = [table.record(row).get("title", "") for row in table.rows]
+    if any(values) and all(_DIVISION.match(value) for value in values if value):
+        return "division"
+    return "code" if "heading" in table.columns else "heading"
+
+
+def _provision(record: dict[str, str], row: Row, levels: list[int], place: str) -> Provision:
+    kind = record.get("kind", "").lower() or "article"
+    if kind not in KINDS:
+        raise FormatError(f'{place}: "{kind}" is not a kind of provision. Use one of: {", ".join(KINDS)}.')
+    path = [*record.get("path", "").split(" > "), *map(row.cell, levels)]
+    topics = tuple(dict.fromkeys(filter(None, map(str.strip, re.split("[;|\n]", record.get("topics", ""))))))
+    return Provision(
+        key=record.get("id", ""),
+        number=bare_number(tidy(record["number"])),
+        heading=tidy(record.get("heading", "")),
+        text=record["text"],
+        path=tuple(filter(None, map(tidy, path))),
+        kind=kind,
+        topics=topics or None,
+    )

@@ -1,0 +1,183 @@
+"""HTML: the old, Official Journal and consolidated layouts of EUR-Lex, and any other page with articles."""
+
+import re
+
+from lxml import etree
+
+from legalindex.formats import celex
+from legalindex.formats.dates import parse_date
+from legalindex.formats.lines import CELL_SEPARATOR, Line, LineWriter
+from legalindex.formats.markup import Element, attribute, markup_text, text_of
+from legalindex.formats.parsed import FormatError, ParsedCode
+from legalindex.formats.structure import marks
+from legalindex.formats.structure.finder import find_code
+
+# By class, less the "oj-" that the Official Journal has put before each since 2020.
+_ROLES = {
+    **dict.fromkeys(("ti-art", "title-article-norm"), "article"),
+    **dict.fromkeys(("sti-art", "stitle-article-norm", "ti-section-2", "title-division-2", "title-annex-2"), "heading"),
+    **dict.fromkeys(("ti-section-1", "title-division-1"), "division"),
+    **dict.fromkeys(("doc-ti", "title-doc-first", "title-doc-last"), "title"),
+    "title-annex-1": "annex",
+    "note": "footnote",
+}
+_SKIPPED_CLASS = re.compile(
+    r"hd-.*|toc-\d|title-fam-member.*|title-doc-oj-reference|reference|disclaimer|arrow|modref|footnote|bglang|bgtool"
+)
+_SKIPPED = frozenset({"head", "script", "style", "nav", "noscript", "button", "select", "template", "del", "svg"})
+_BLOCKS = re.compile(r"p|div|h[1-6]|li|dt|dd|br|hr|table|tr|td|th|caption|blockquote|section|article|pre|center")
+_AMENDMENT_MARK = re.compile(r"[►▼][A-Z]\d*|◄")
+_CELEX = re.compile(r"\b[0-9]\d{4}[A-Z]{1,2}\d{3,4}(?:\(\d\d\))?")
+
+
+def read_html(data: bytes, name: str) -> ParsedCode:
+    text = markup_text(data, name)
+    if re.search(r"(?i)<\?xml|xhtml|eur-lex", text[:2000]) and not re.search(r"(?i)</(?:html|body)\s*>", text):
+        raise FormatError(f"{name} is cut short: the page has no end. Download or save it again.")
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True)
+    # Browsers would read XHTML's <a/> and <span/> as left open, and so would this parser.
+    text = re.sub(r"<(a|span|p|div|td|script|title)(\s[^<>]*)?/>", r"<\1\2></\1>", text)
+    root = etree.fromstring(_AMENDMENT_MARK.sub("", text).encode(errors="replace"), parser)
+    if root is None or any(error.level_name == "FATAL" for error in parser.error_log):
+        raise FormatError(f"{name} is damaged, or nested more than 256 deep. Download or save it again.")
+    _remove_footnote_marks(root)
+    # A page saved from the EUR-Lex site has its menus around the act.
+    bodies = (root.find(f".//*[@id='{each}']") for each in ("TexteOnly", "document1", "docHtml"))
+    page = _Page()
+    page.write(next((body for body in bodies if body is not None), root), quoted=False)
+    code = find_code(page.finish(), name)
+
+    described = attribute(root, ".//meta[@name='DC.description']", "content")
+    code.title = described or code.title or text_of(root.find("head/title"))
+    stated = " ".join(text_of(root.find(path)) for path in (".//p[@class='reference']", "head/title"))
+    number = _CELEX.search(stated)
+    celex.identify(code, number[0] if number else "")
+    language = re.search(r" [—-] ([A-Z]{2})\b", stated) if number else None
+    printed = root.xpath("string(//p[@class='oj-hd-lg' or @class='hd-lg'])").strip()
+    code.language = printed or (language[1] if language else root.get("lang", ""))
+    if number and (consolidated := re.search(r"\d\d\.\d\d\.\d{4}", stated)):
+        code.date = parse_date(consolidated[0])
+    return code
+
+
+def _remove_footnote_marks(root: Element) -> None:
+    for anchor in root.iter("a"):
+        if re.search(r"#(?:ntr|E\d{4})", anchor.get("href", "")):
+            anchor.tag = "del"
+            before = anchor.getprevious()
+            holder, side = (anchor.getparent(), "text") if before is None else (before, "tail")
+            words = (getattr(holder, side) or "").rstrip()
+            # Consolidations leave the brackets outside the link.
+            if words.endswith("(") and (anchor.tail or "").lstrip().startswith(")"):
+                words, anchor.tail = words[:-1].rstrip(), anchor.tail.lstrip()[1:]
+            setattr(holder, side, words)
+
+
+class _Page:
+    def __init__(self) -> None:
+        self.writer = LineWriter()
+
+    def write(self, element: Element, *, quoted: bool) -> None:
+        writer, tag = self.writer, element.tag
+        classes = [name.removeprefix("oj-") for name in element.get("class", "").split()]
+        if not isinstance(tag, str) or tag in _SKIPPED or any(map(_SKIPPED_CLASS.fullmatch, classes)):
+            return
+        if tag == "a":
+            self._write_anchor(element, quoted)
+        elif tag == "tr":
+            self._write_row(element, quoted)
+        elif "no-parag" in classes or "grid-list-column-1" in classes:
+            writer.end_line()
+            writer.write_label(text_of(element))
+        elif _BLOCKS.fullmatch(tag):
+            writer.end_line()
+            first = len(writer.lines)
+            if tag == "li":
+                writer.write_label(_item_label(element))
+            self._write_content(element, quoted or "grid-list-column-2" in classes)
+            writer.end_line()
+            self._describe(writer.lines[first:], element, classes, quoted)
+        else:
+            self._write_content(element, quoted)
+
+    def finish(self) -> list[Line]:
+        lines: list[Line] = []
+        seen_article = in_annex = False
+        for line in self.writer.finish():
+            seen_article = seen_article or line.role == "article"
+            if line.role == "title" and seen_article:
+                follows_label = lines[-1].role in ("annex", "heading") and not marks.annex_of(Line(line.text))
+                line.role = "heading" if follows_label else "annex"
+            in_annex = in_annex or line.role == "annex"
+            if line.role == "footnote" and not in_annex:
+                continue
+            if not line.text.startswith(("ELI: http", "ISSN 1977")):
+                lines.append(line)
+        return lines
+
+    def _describe(self, lines: list[Line], element: Element, classes: list[str], quoted: bool) -> None:
+        role = next((_ROLES[name] for name in classes if name in _ROLES), "")
+        if role and len(lines) > 1:
+            # A line break in a heading is only layout, except that an article's heading may follow its number.
+            keep = 1 if role in ("article", "division") else 0
+            joined = Line(" ".join(line.text for line in lines[keep:]), role="heading" if keep else "")
+            self.writer.lines[keep - len(lines) :] = [joined]
+            lines = lines[:1] if keep else [joined]
+        for line in lines if role or element.tag[0] == "h" or element.tag == "p" else ():
+            if role:
+                line.role = "quoted" if quoted and role != "title" else role
+            elif element.tag != "p":
+                line.level = int(element.tag[1])
+            else:
+                line.prominent = (
+                    len(element) == 1 and element[0].tag in ("b", "strong") and text_of(element[0]) == line.text
+                )
+
+    def _write_content(self, element: Element, quoted: bool) -> None:
+        self._write_words(element.text, element)
+        for child in element:
+            self.write(child, quoted=quoted)
+            self._write_words(child.tail, element)
+
+    def _write_words(self, words: str | None, parent: Element) -> None:
+        for row in (words or "").split("\n") if parent.tag == "pre" else ():
+            self.writer.write(row)
+            self.writer.end_line()
+        if parent.tag != "pre":
+            self.writer.write(words)
+
+    def _write_anchor(self, anchor: Element, quoted: bool) -> None:
+        address = anchor.get("href", "")
+        if address.startswith(("http", "./", "../", "/", "#")):
+            with self.writer.link(address):
+                self._write_content(anchor, quoted)
+        else:
+            self._write_content(anchor, quoted)
+
+    def _write_row(self, row: Element, quoted: bool) -> None:
+        cells = list(row.iterchildren("td", "th"))
+        filled = [cell for cell in cells if any(not words.isspace() for words in cell.itertext())]
+        # The Official Journal lays out every list item as a row of two cells.
+        is_table = "table" in row.get("class", "")
+        label = text_of(filled[0]) if len(filled) == 2 and not is_table else ""
+        if label and (marks.is_label(label) or (len(label) < 15 and filled[1].find("p") is not None)):
+            self.writer.end_line()
+            self.writer.write_label(label)
+            self.write(filled[1], quoted=True)
+        elif len(filled) == 1 and not is_table:
+            self.write(filled[0], quoted=quoted)
+        else:
+            with self.writer.row():
+                for position, cell in enumerate(cells):
+                    self.writer.write(CELL_SEPARATOR if position else "")
+                    self._write_content(cell, quoted)
+
+
+def _item_label(item: Element) -> str:
+    """Only an ordered list's numbers are part of the law, and only if the text does not bring its own."""
+    parent = item.getparent()
+    if parent.tag != "ol" or marks.starts_item(text_of(item)[:20]):
+        return ""
+    start = parent.get("start", "1")
+    number = (int(start) if start.isdecimal() and len(start) < 6 else 1) + parent.index(item)
+    return f"{chr(96 + number)}." if parent.get("type") == "a" and 0 < number < 27 else f"{number}."

@@ -1,0 +1,62 @@
+"""Parses XML without loading any external entity or opening any connection."""
+
+import codecs
+import re
+from html.entities import name2codepoint
+
+from lxml import etree
+
+from legalindex.formats.lines import tidy
+from legalindex.formats.parsed import FormatError
+from legalindex.formats.unpacking import decode
+
+Element = etree._Element
+
+_DECLARED_ENCODING = re.compile(rb"""\s*<(?:\?xml[^>]{0,80}encoding|.{0,2000}?charset)=["']?([\w-]+)""", re.S | re.I)
+
+
+def markup_text(data: bytes, name: str) -> str:
+    """Editors save a file as UTF-8 or Windows-1252 without changing what it declares, so only others are believed."""
+    declared = _DECLARED_ENCODING.match(data)
+    if declared and re.fullmatch(rb"(?i)iso-8859-(?:[2-9]|1[0-6])|windows-125[013-8]", declared[1]):
+        try:
+            return codecs.decode(data, declared[1].decode(), "replace")
+        except LookupError:
+            pass
+    return decode(data, name)
+
+
+def parse_xml(data: bytes, name: str) -> Element:
+    text = markup_text(data, name).lstrip()
+    if "<!DOCTYPE" in text[:2000]:
+        # The DTD that defines "&egrave;" and its like is never loaded.
+        text = re.sub(r"&(\w+);", lambda at: f"&#{name2codepoint[at[1]]};" if at[1] in name2codepoint else at[0], text)
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities="internal", no_network=True, remove_comments=True)
+    try:
+        return etree.fromstring(text.encode(errors="replace"), parser)
+    except etree.XMLSyntaxError as error:
+        cause = str(error.msg).split(", line ")[0].strip()
+        if "depth" in cause:
+            problem = "its elements are nested more than 256 deep, which is the limit. Check that it is the right file."
+        elif "ntity" in cause:
+            problem = f"it relies on an entity that is not read ({cause}). Save it with its entities written out."
+        else:
+            problem = f"the XML is damaged or cut short ({cause}). Download or save it again."
+        raise FormatError(f"{name}, line {error.lineno}: {problem}") from None
+
+
+def drop_namespaces(root: Element) -> Element:
+    """Publishers use many versions of each namespace, for the same names."""
+    for element in root.iter("*"):
+        element.tag = element.tag.rpartition("}")[2].rpartition(":")[2] or "unnamed"
+    return root
+
+
+def text_of(element: Element | None) -> str:
+    return "" if element is None else tidy("".join(element.itertext()))
+
+
+def attribute(root: Element, path: str, name: str) -> str:
+    """An attribute of the first element on `path`, or ""."""
+    found = root.find(path)
+    return "" if found is None else tidy(found.get(name, ""))

@@ -1,0 +1,108 @@
+"""PDF files that have text."""
+
+import re
+import threading
+from itertools import pairwise
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from legalindex.formats import limits
+from legalindex.formats.lines import Line, tidy
+from legalindex.formats.parsed import FormatError, ParsedCode, Progress
+from legalindex.formats.pdf_page import BROKEN_WORD, PrintedLine, read_page, usual_size, without_footnotes
+from legalindex.formats.structure.finder import find_code
+from legalindex.formats.structure.pages import continues, running_heads
+
+# PDFium must not be entered from two threads at once.
+_PDFIUM = threading.Lock()
+
+
+def read_pdf(data: bytes, name: str, progress: Progress) -> ParsedCode:
+    # PDFium would mend a file that is cut short, and give the pages that are left without a word.
+    if b"%%EOF" not in data.rstrip(b"\x00")[-8192:]:
+        raise FormatError(f"{name} is cut short: the PDF has no end. Download or save it again.")
+    with _PDFIUM:
+        pages = _pages(data, name, progress)
+    blank = [str(number) for number, page in enumerate(pages, 1) if sum(len(line.text) for line in page) < 20]
+    if len(blank) == len(pages):
+        raise FormatError(
+            f"{name} has no text: its pages are scanned pictures. Run text recognition (OCR) on it first."
+        )
+    pages = _without_running_heads(pages)
+    # Footnotes can outweigh the law on a page, but not in the upper halves of all pages.
+    size = usual_size([line for page in pages for line in page[: len(page) // 2 + 1]])
+    code = find_code(_lines([without_footnotes(page, size) for page in pages], size), name)
+    if blank:
+        listed = ", ".join(blank[:30]) + (f" and {len(blank) - 30} more" if len(blank) > 30 else "")
+        code.warnings.append(f"Pages without text: {listed}. If they are scanned, what is on them is missing.")
+    return code
+
+
+def _pages(data: bytes, name: str, progress: Progress) -> list[list[PrintedLine]]:
+    pages = []
+    try:
+        with pypdfium2.PdfDocument(data) as document:
+            limits.check_count(len(document), limits.MAX_PAGES, "pages", name)
+            for page in document:
+                pages.append(read_page(page))
+                page.close()
+                progress(len(pages), len(document))
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
+            raise FormatError(
+                f"{name} is encrypted with a password. Save a copy without one, and import that."
+            ) from None
+        raise FormatError(f"{name} is a damaged PDF, and cannot be opened. Download or save it again.") from None
+    return pages
+
+
+def _without_running_heads(pages: list[list[PrintedLine]]) -> list[list[PrintedLine]]:
+    def place(line: PrintedLine) -> tuple[int, str]:
+        return round(line.baseline / 3), line.text
+
+    def edges(page: list[PrintedLine]) -> list[PrintedLine]:
+        downwards = sorted(page, key=lambda line: -line.baseline)
+        return downwards if len(page) <= 6 else downwards[:3] + downwards[-3:]
+
+    running = running_heads([[place(line) for line in edges(page)] for page in pages])
+    return [[line for line in page if place(line) not in running] for page in pages]
+
+
+def _lines(pages: list[list[PrintedLine]], size: float) -> list[Line]:
+    steps = sorted(
+        step for page in pages for above, line in pairwise(page) if (step := above.baseline - line.baseline) > size / 2
+    )
+    leading = steps[len(steps) // 4] if steps else 1.2 * size
+    lines: list[Line] = []
+    above: PrintedLine | None = None
+    for printed in (line for page in pages for line in page):
+        line = Line(tidy(printed.text), prominent=printed.bold or printed.size > 1.12 * size)
+        if not line.text:
+            continue
+        if above and above.text.endswith(BROKEN_WORD):
+            hyphen = "" if line.text[0].islower() and not re.match(r"(?:en|of|und|oder) ", line.text) else "-"
+            lines[-1].text += hyphen + (" " if hyphen and line.text[0].islower() else "") + line.text
+        else:
+            if above and line.prominent == lines[-1].prominent and abs(above.size - printed.size) < 0.1 * size:
+                line.continues = _goes_on(above, printed, lines[-1], line, leading * printed.size / size)
+            lines.append(line)
+        above = printed
+    return lines
+
+
+def _goes_on(above: PrintedLine, printed: PrintedLine, previous: Line, line: Line, leading: float) -> bool:
+    ended = previous.text.endswith((".", ";", ":", ")"))
+    step = above.baseline - printed.baseline
+    if step > 1.22 * leading and (ended or not line.text[0].islower()):
+        return False
+    if (
+        ended
+        and step > 0
+        and 0.5 * printed.size < printed.left - above.left
+        and not re.match(r"\W*\w{1,4}\W", previous.text)
+    ):
+        return False
+    first = printed.words[0]
+    full = above.right + (first.right - first.left) + printed.size > above.margin
+    return continues(previous, line, previous_is_full=full)

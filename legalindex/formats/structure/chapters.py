@@ -1,0 +1,112 @@
+"""The headings between articles, and the path of chapters that they make."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from legalindex.formats.lines import Line
+from legalindex.formats.structure.marks import Label, annex_of, division_of, reads_as_heading, stands_out
+from legalindex.formats.structure.words import PREAMBLE, REPEAL_NOTE
+
+
+@dataclass(slots=True)
+class _Division:
+    # "chapter", "capo" and so on; empty for a heading without a number.
+    word: str
+    level: int
+    title: str
+
+
+class Chapters:
+    """Levels differ by country, so the order in which their words first appear decides what is inside what."""
+
+    def __init__(self) -> None:
+        self._open: list[_Division] = []
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return tuple(division.title for division in self._open)
+
+    def read(self, lines: Sequence[Line]) -> list[tuple[tuple[str, ...], list[Line]]]:
+        """Take in the headings before an article. Gives back any running text among them, with its path."""
+        loose: list[tuple[tuple[str, ...], list[Line]]] = []
+        awaits_title = in_text = False
+        after_cross_heading = False
+        for line in lines:
+            label = _label(line)
+            if label:
+                self._enter(_Division(label.word, line.level, line.text))
+                awaits_title, in_text, after_cross_heading = not label.title, False, False
+            elif REPEAL_NOTE.fullmatch(line.text) and not in_text:
+                awaits_title = False
+            elif not in_text and self._open and (line.continues or (awaits_title and _may_be_title(line))):
+                self._open[-1].title += f" {line.text}"
+                awaits_title = False
+            elif _is_heading(line):
+                if line.text.casefold() not in (title.casefold() for title in self.path[-1:]):
+                    self._enter(_Division("", line.level, line.text), inside=after_cross_heading)
+                in_text, after_cross_heading = False, True
+            else:
+                if not in_text:
+                    loose.append((self.path, []))
+                loose[-1][1].append(line)
+                in_text = True
+        return loose
+
+    def _enter(self, new: _Division, *, inside: bool = False) -> None:
+        words = [division.word for division in self._open]
+        if new.word and new.word in words:
+            del self._open[words.index(new.word) :]
+        while self._open:
+            last = self._open[-1]
+            if new.word and last.word:
+                break
+            if new.level and last.level:
+                if last.level < new.level:
+                    break
+            elif last.word or inside:
+                break
+            self._open.pop()
+        if not new.word and not new.level and not inside:
+            # Plain capitals do not show their level, so they never pile up.
+            while self._open and not self._open[-1].word:
+                self._open.pop()
+        self._open.append(new)
+
+
+def headings_start(lines: Sequence[Line], quoted: Sequence[bool], *, before_first: bool = False) -> int:
+    """Where, in the lines between two heads, the headings above the second begin."""
+    start = len(lines)
+    # Walking back, everything passed must be a heading or a title, unless a division is unmistakable.
+    clean = True
+    for index in reversed(range(len(lines))):
+        line = lines[index]
+        if quoted[index] or (before_first and (line.role == "title" or PREAMBLE.fullmatch(line.text))):
+            break
+        label = _label(line)
+        if label and (clean or (not before_first and (line.level or line.role or line.text[:4].isupper()))):
+            start, clean = index, True
+        elif clean and _is_heading(line) and not line.continues:
+            # Above the first chapter stand the title and the enacting words, often in capitals too.
+            if not before_first or (start == len(lines) and index) or (index and _label(lines[index - 1])):
+                start = index
+        elif not (_may_be_title(line) or line.continues or REPEAL_NOTE.fullmatch(line.text)) or start - index > 5:
+            clean = False
+    return start
+
+
+def _label(line: Line) -> Label | None:
+    label = division_of(line) or annex_of(line)
+    if not label and line.role == "division":
+        return Label(line.text.split()[0].lower(), "", "")
+    return label
+
+
+def _is_heading(line: Line) -> bool:
+    if line.level:
+        return len(line.text) <= 400
+    return reads_as_heading(line.text) and (stands_out(line) or (line.text.isupper() and len(line.text) > 3))
+
+
+def _may_be_title(line: Line) -> bool:
+    text = line.text.removesuffix(".") if len(line.text) < 100 or line.text.isupper() else line.text
+    return stands_out(line) or reads_as_heading(text[:1].upper() + text[1:])

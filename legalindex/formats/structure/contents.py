@@ -1,0 +1,103 @@
+"""Tells a list of contents from the articles that it lists."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+
+from legalindex.formats.lines import Line
+from legalindex.formats.structure.marks import Head, annex_of, division_of, reads_as_heading
+from legalindex.formats.structure.words import CONTENTS, PREAMBLE
+
+_PAGE_REFERENCE = re.compile(r"(?:\. ?\. ?\. ?\.|……)[. …]* ?(?:Art\. )?\d+\w{0,6}$")
+# With more text than this under it, a head is no mere entry.
+_LONGEST_ENTRY = 300
+
+
+def find_listed(lines: Sequence[Line], heads: Sequence[Head]) -> set[int]:
+    """The lines that are entries: those with a page number, and rows of bare heads that come again with text."""
+    listed = {index for index, line in enumerate(lines) if _PAGE_REFERENCE.search(line.text[-40:])}
+    families = defaultdict(list)
+    for head in heads:
+        families[head.family].append(head)
+    for family in families.values():
+        listed |= _repeated_without_text(lines, family)
+    return listed
+
+
+def without_front_contents(lines: Sequence[Line], listed: set[int]) -> list[Line]:
+    """What comes before the first article, less the list of contents."""
+    entries = sorted(index for index in listed if index < len(lines))
+    if len(entries) < 2:
+        return list(lines)
+    start, end = entries[0], entries[-1] + 1
+    while start and (division_of(lines[start - 1]) or (start > 1 and division_of(lines[start - 2]))):
+        start -= 1
+    for index in range(max(0, start - 8), start):
+        if CONTENTS.fullmatch(lines[index].text):
+            start = index
+            break
+    while end < len(lines) and not PREAMBLE.fullmatch(lines[end].text):
+        after_label = annex_of(lines[end - 1]) and reads_as_heading(lines[end].text)
+        if not (lines[end].continues or annex_of(lines[end]) or after_label):
+            break
+        end += 1
+    # Sentences between two lists are part of the law.
+    kept = [
+        line
+        for index, line in enumerate(lines[start:end], start)
+        if index not in listed and len(line.text) > _LONGEST_ENTRY
+    ]
+    return [*lines[:start], *kept, *lines[end:]]
+
+
+def without_back_contents(lines: Sequence[Line], listed: set[int], first: int) -> list[Line]:
+    """The lines from `first` on, less a list of contents. Here it needs its heading: a table of fees looks the same."""
+    last = max(listed, default=0)
+    for index in range(first, last):
+        if CONTENTS.fullmatch(lines[index].text) and sum(at > index for at in listed) * 2 > last - index:
+            return [*lines[first:index], *lines[last + 1 :]]
+    return list(lines[first:])
+
+
+def _repeated_without_text(lines: Sequence[Line], heads: Sequence[Head]) -> set[int]:
+    ends = [head.index for head in heads[1:]] + [len(lines)]
+    sizes = [_size(lines, head.index, end) for head, end in zip(heads, ends, strict=True)]
+    # For a number and the start of a heading, the heads that have them.
+    namesakes = defaultdict(list)
+    for head, size in zip(heads, sizes, strict=True):
+        around = [line.text for line in lines[max(head.index - 1, 0) : head.index + 2]]
+        for opening in {"", *map(_opening, [lines[head.index].text[head.rest :], *around])}:
+            namesakes[head.number, opening].append(size)
+    for found in namesakes.values():
+        found.sort()
+
+    def is_entry(at: int) -> bool:
+        head, size = heads[at], sizes[at]
+        heading = lines[head.index].text[head.rest :]
+        if not heading and head.index + 1 < ends[at] and not division_of(lines[head.index + 1]):
+            heading = lines[head.index + 1].text
+        found = namesakes[head.number, _opening(heading)]
+        # The last entry runs into whatever follows the list.
+        closes_list = at > 0 and sizes[at - 1] < _LONGEST_ENTRY and ends[at] < len(lines) and _restarts(heads, at)
+        return len(found) > 1 and (closes_list or (size < _LONGEST_ENTRY and found[-1] > size))
+
+    runs = (list(run) for entry, run in groupby(range(len(heads)), is_entry) if entry)
+    return {heads[at].index for run in runs if len(run) >= min(3, max(2, len(heads) // 2)) for at in run}
+
+
+def _restarts(heads: Sequence[Head], at: int) -> bool:
+    return heads[at + 1].position.is_first and not heads[at].position.is_first
+
+
+def _size(lines: Sequence[Line], start: int, end: int) -> int:
+    size = len(lines[start].text)
+    for index in range(start + 1, end):
+        if size > 10 * _LONGEST_ENTRY or division_of(lines[index]):
+            break
+        size += len(lines[index].text)
+    return size
+
+
+def _opening(text: str) -> str:
+    return "".join(filter(str.isalpha, text[:60].casefold()))[:20]

@@ -1,0 +1,86 @@
+"""What stands before the first article and after the last: preamble, recitals, closing formula and annexes."""
+
+import re
+from collections.abc import Sequence
+
+from legalindex.formats.lines import Line, provision_of
+from legalindex.formats.parsed import Provision
+from legalindex.formats.structure import marks
+from legalindex.formats.structure.marks import Label
+from legalindex.formats.structure.words import APPENDED, CLOSING, PREAMBLE
+
+_RECITAL = re.compile(r"\((\d{1,3})\) (?=\D)")
+
+
+def front_provisions(lines: Sequence[Line]) -> list[Provision]:
+    lines = [line for line in lines if line.role != "title"]
+    provisions = []
+    start, number, recitals = 0, "", 0
+
+    def close(end: int) -> None:
+        if number:
+            own = [lines[start].after(len(number) + 3), *lines[start + 1 : end]]
+            provisions.append(provision_of(own, kind="recital", number=number))
+        elif start < end:
+            heading = next((line for line in lines[start:end] if PREAMBLE.fullmatch(line.text)), None)
+            if own := [line for line in lines[start:end] if line is not heading]:
+                provisions.append(provision_of(own, kind="preamble", heading=heading.text if heading else ""))
+
+    for index, line in enumerate(lines):
+        recital = None if line.continues else _RECITAL.match(line.text)
+        if recital and recital[1] == str(recitals + 1):
+            close(index)
+            start, number, recitals = index, recital[1], recitals + 1
+        elif number and index == len(lines) - 1 and marks.introduces(line) and not line.continues:
+            # "HAVE ADOPTED THIS REGULATION:"
+            close(index)
+            start, number = index, ""
+    close(len(lines))
+    return provisions
+
+
+def back_provisions(lines: list[Line], article_level: int) -> tuple[list[Line], list[Provision]]:
+    """Splits what follows the last head into that article's text and the provisions after it."""
+    quoted = marks.find_quoted(lines)
+    marked = any(line.role == "annex" for line in lines)
+    starts: list[tuple[int, Label]] = []
+    for index, line in enumerate(lines):
+        if quoted[index] or line.continues:
+            continue
+        label = marks.annex_of(line) if line.role == "annex" or not marked else None
+        in_annex = bool(starts) and starts[-1][1].word != "closing"
+        if not label and not in_annex and index:
+            if not starts and (line.role == "closing" or CLOSING.match(line.text)):
+                label = Label("closing", "", "")
+            elif _is_appended(line, article_level):
+                label = Label("annex", "", line.text)
+        # Each page of a long annex may repeat its name.
+        if label and not (starts and label.number and label.number == starts[-1][1].number):
+            starts.append((index, label))
+    ends = [index for index, _ in starts[1:]] + [len(lines)]
+    provisions = [_ending(lines[start:end], label) for (start, label), end in zip(starts, ends, strict=False)]
+    return lines[: starts[0][0] if starts else None], [each for each in provisions if each.text or each.heading]
+
+
+def _is_appended(line: Line, article_level: int) -> bool:
+    """Transitional provisions and the like, which follow the articles without being numbered among them."""
+    if 0 < line.level < article_level:
+        return True
+    return bool(APPENDED.match(line.text)) and marks.reads_as_heading(line.text)
+
+
+def _ending(lines: list[Line], label: Label) -> Provision:
+    if label.word == "closing":
+        return provision_of(lines, kind="closing")
+    heading, body = label.title, lines[1:]
+    # British schedules name the article that brings them in beside their number.
+    if re.match(r"(?:Article|Section|Regulation|Rule)s? \d", heading):
+        heading, body = "", [Line(heading), *body]
+    for at, line in enumerate(body[:2]):
+        is_title = marks.reads_as_heading(line.text) or line.level or line.role == "heading"
+        if not heading and is_title and len(body) > at + 1 and not (marks.head_of(line) or marks.division_of(line)):
+            heading, body = line.text, body[:at] + body[at + 1 :]
+            break
+        if not marks.head_of(line):
+            break
+    return provision_of(body, kind=label.word, number=label.number, heading=heading)

@@ -1,0 +1,142 @@
+"""From lines to provisions."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from legalindex.formats.lines import Line, provision_of
+from legalindex.formats.parsed import FormatError, ParsedCode, Provision
+from legalindex.formats.structure import marks
+from legalindex.formats.structure.chapters import Chapters, headings_start
+from legalindex.formats.structure.contents import find_listed, without_back_contents, without_front_contents
+from legalindex.formats.structure.ends import back_provisions, front_provisions
+from legalindex.formats.structure.marks import Head
+from legalindex.formats.structure.sequence import choose_articles
+from legalindex.formats.structure.titles import find_date, find_title
+from legalindex.formats.structure.words import REPEAL_NOTE
+
+# "(Purpose).", and Normattiva's "(( (Purpose) ))", with whatever follows on the line.
+_BRACKETED_HEADING = re.compile(r"(?:\(\( ?)?\(([^\W\d_a-z](?:[^()]|\([^()]*\)){2,400})\)\.? ?(?:\)\))?\.?[ –—-]*")
+
+
+def find_code(lines: list[Line], name: str) -> ParsedCode:
+    provisions, front = find_provisions(lines)
+    if not provisions:
+        raise FormatError(
+            f'{name}: no articles were found. Each must begin on a line of its own, with "Article 1", "Section 1", '
+            '"§ 1" or "1.". If this is a list of topics, import it as topics.'
+        )
+    title = find_title(front)
+    return ParsedCode("", title, provisions, date=find_date(front, title))
+
+
+def find_provisions(lines: list[Line]) -> tuple[list[Provision], list[Line]]:
+    """The provisions, none if there is no article, and the lines before the first article."""
+    heads = marks.find_heads(lines)
+    lines, heads = _without_buttons(lines, heads)
+    quoted = marks.find_quoted(lines)
+    listed = find_listed(lines, [head for head in heads if lines[head.index].role != "article"])
+    annexes = [at for at, line in enumerate(lines) if marks.annex_of(line) and not quoted[at] and at not in listed]
+    articles = choose_articles(lines, [head for head in heads if head.index not in listed], quoted, annexes)
+    if not articles:
+        return [], []
+    above = _has_headings_above(lines, articles)
+    starts = [head.index - (above and _heading_above(lines, head)) for head in articles]
+
+    front = without_front_contents(lines[: starts[0]], listed)
+    split = headings_start(front, [False] * len(front), before_first=True)
+    provisions = front_provisions(front[:split])
+    chapters, headings = Chapters(), front[split:]
+    ends: list[Provision] = []
+    for at, head in enumerate(articles):
+        provisions += [provision_of(text, kind="preamble", path=path) for path, text in chapters.read(headings)]
+        first = head.index + 1
+        if at + 1 < len(articles):
+            body = lines[first : starts[at + 1]]
+            # A short line right under a bare head is its heading, whatever it looks like.
+            own = 1 if body and not lines[head.index].text[head.rest :] and not marks.division_of(body[0]) else 0
+            split = own + headings_start(body[own:], quoted[first + own : starts[at + 1]])
+            body, headings = body[:split], body[split:]
+        else:
+            back = without_back_contents(lines, listed, first)
+            body, ends = back_provisions(back, lines[head.index].level)
+        heading = lines[starts[at]].text if starts[at] < head.index else ""
+        provisions.append(_article(head, lines[head.index], heading, body, chapters.path))
+    return provisions + ends, lines[: starts[0]]
+
+
+def _article(head: Head, line: Line, heading: str, body: list[Line], path: tuple[str, ...]) -> Provision:
+    rest = line.after(head.rest)
+    if rest.text:
+        body = [replace(rest, continues=False), *body]
+    if body and not heading:
+        heading, body = _split_heading(body, on_head_line=bool(rest.text))
+    # Some publishers print the number in the heading and again before the text.
+    again = body and head.family == "bare" and heading and marks.head_of(body[0])
+    if again and again.number == head.number and (head.number != "1" or body[0].text[again.rest :].startswith("(1)")):
+        body = [body[0].after(again.rest), *body[1:]]
+    return provision_of(body, kind="article", number=head.number, heading=heading, path=path)
+
+
+def _split_heading(body: list[Line], *, on_head_line: bool) -> tuple[str, list[Line]]:
+    length = next((at for at, line in enumerate(body) if at and not line.continues), len(body))
+    first, others = body[0], body[length:]
+    text = provision_of(body[:length], kind="article").text
+    if REPEAL_NOTE.fullmatch(text):
+        return "", body
+    if bracketed := _BRACKETED_HEADING.match(text):
+        if bracketed.end() == len(text):
+            return bracketed[1].strip(), others
+        if bracketed.end() < len(first.text) and not text[bracketed.end()].islower():
+            return bracketed[1].strip(), [first.after(bracketed.end()), *body[1:]]
+    set_off = (marks.stands_out(first) and len(text) < 400 and not marks.starts_item(text)) and (
+        first.role == "heading" or first.level or bool(others)
+    )
+    # "Short title." on the line of the number is a heading if the text comes after it.
+    stopped = on_head_line and (len(text.split()) <= 6 or text.isupper()) and text.endswith(".")
+    if set_off or (others and marks.reads_as_heading(text.removesuffix(".") if stopped else text)):
+        opens_list = not set_off and not on_head_line and others[0].text[:1].islower()
+        if not opens_list:
+            return text, others
+    return "", body
+
+
+def _has_headings_above(lines: Sequence[Line], articles: Sequence[Head]) -> bool:
+    """Whether, as in British acts, an article's heading stands above its number."""
+    above = sum(
+        _heading_above(lines, head)
+        and not lines[head.index - 1].text.isupper()
+        and len(rest := lines[head.index].text[head.rest :]) > 0
+        and not (lines[head.index].level or (marks.reads_as_heading(rest) and not _goes_on(lines, head)))
+        for head in articles
+    )
+    return above * 2 > len(articles)
+
+
+def _goes_on(lines: Sequence[Line], head: Head) -> bool:
+    return any(line.continues for line in lines[head.index + 1 : head.index + 2])
+
+
+def _heading_above(lines: Sequence[Line], head: Head) -> bool:
+    if not head.index:
+        return False
+    line = lines[head.index - 1]
+    fits = marks.reads_as_heading(line.text) or (marks.stands_out(line) and len(line.text) < 300)
+    return fits and not (line.continues or line.role == "title" or marks.division_of(line) or marks.head_of(line))
+
+
+def _without_buttons(lines: list[Line], heads: list[Head]) -> tuple[list[Line], list[Head]]:
+    """Text copied from a website has the same few words, such as "Share", under every heading."""
+    worded = [head for head in heads if head.family in ("article", "section") and head.index + 1 < len(lines)]
+    for text, count in Counter(lines[head.index + 1].text for head in worded).most_common(1):
+        if count >= 4 and count > 0.8 * len(worded) and marks.reads_as_heading(text):
+            buttons = {text}
+            # Several may come in a row.
+            for before, after in pairwise(lines[worded[0].index + 1 : worded[0].index + 9]):
+                if before.text in buttons and sum(line.text == after.text for line in lines) >= count:
+                    buttons.add(after.text)
+            lines = [line for line in lines if line.text not in buttons]
+            return lines, marks.find_heads(lines)
+    return lines, heads

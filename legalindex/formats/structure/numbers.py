@@ -1,0 +1,94 @@
+"""Article numbers: their spellings, their order and the gaps between them."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from legalindex.formats.parsed import Provision
+from legalindex.formats.structure.words import any_of
+
+_LATIN = (
+    "(?i:bis|ter|quater|quinquies|sexies|septies|octies|no[nv]ies|[a-z]{0,10}(?:decies|[vt]r?icies|vicies|gies)[a-z]*)"
+)
+ROMAN = "(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
+_ARABIC = r"\d{1,5}(?:[a-z]{0,2}[.:/-]\d{1,4}){0,5}"
+_SUFFIX = rf"(?:[ -]?{_LATIN}(?:\.\d\d?)?|-?[A-Z]{{1,3}}\d?|[a-z]{{1,3}}(?:\.?\d\d?)?| [a-z](?=$| [A-Z(]))"
+# 5, 5a, 2-bis, 3.1.2, 4:81, XII, L. 121-1, P 1a
+NUMBER = rf"(?:(?:[A-Z]{{1,2}}\*?\.? ?)?{_ARABIC}{_SUFFIX}?|{ROMAN}(?:[ -]?{_LATIN}|-?[A-Ha-h])?|(?i:premier))(?!\w)"
+
+_SOLE = re.compile(any_of("sole article"))
+_LEADING_WORD = re.compile(rf"(?:{any_of('article', 'section', 'annex', 'schedule')}(?:\.|\b|(?=\d))|§+) ?")
+_PARTS = re.compile(rf"([A-Z]{{1,2}}\*?\.? ?(?=\d))?({_ARABIC})(.*)|({ROMAN})(.*)")
+
+
+class Position(NamedTuple):
+    """Where a number stands in a sequence: "3.1a" is ("", (3, 1), "a")."""
+
+    # "roman", a letter before the digits, or "".
+    series: str
+    digits: tuple[int, ...]
+    suffix: str
+
+    @property
+    def is_first(self) -> bool:
+        return max(self.digits) <= 1 and not self.suffix
+
+
+def bare_number(label: str) -> str:
+    """Gives "2-bis" for "((Art. 2 bis.))"."""
+    label = label.strip('()[]«“‘" ').removesuffix(".")
+    if _SOLE.fullmatch(label):
+        return "1"
+    if word := _LEADING_WORD.match(label):
+        label = label[word.end() :]
+    label = label.strip(".:-–—() ")
+    if label.lower() in ("premier", "1er"):
+        return "1"
+    return re.sub(r"(?<=\d) (?=[a-z]$)", "", re.sub(rf"(?<=\d) (?={_LATIN})", "-", label))
+
+
+def position(number: str) -> Position | None:
+    match = _PARTS.fullmatch(number)
+    if not match:
+        return None
+    if match[2]:
+        return Position((match[1] or "").strip(". "), tuple(map(int, re.findall(r"\d+", match[2]))), match[3].lower())
+    values = [{"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}[letter] for letter in match[4]]
+    total = sum(-value if value < following else value for value, following in pairwise([*values, 0]))
+    return Position("roman", (total,), match[5].lower())
+
+
+def follows(before: Position, after: Position) -> bool:
+    """Whether nothing need be missing between them: 5 and 5a, 5a and 6, 1.9 and 2.1."""
+    if before.series != after.series:
+        return False
+    if before.digits == after.digits:
+        # Drafters have many orders for insertions (5z, 5aa; bis, ter, quater), so any other suffix will do.
+        return bool(after.suffix) and after.suffix != before.suffix
+    for depth, (old, new) in enumerate(zip(before.digits, after.digits, strict=False)):
+        if old != new:
+            return new == old + 1 and max(after.digits[depth + 1 :], default=0) <= 1
+    return len(after.digits) > len(before.digits)
+
+
+def numbering_gaps(provisions: Sequence[Provision]) -> list[str]:
+    """Warnings about numbers that are skipped, repeated or out of order."""
+    numbered = [(each.number, at) for each in provisions if each.kind == "article" and (at := position(each.number))]
+    warnings = []
+    if numbered and numbered[0][1].digits[0] > 1 and numbered[0][1].digits[0] % 100 != 1:
+        warnings.append(f"The first article is {numbered[0][0]}. Check that the beginning is not missing.")
+    odd = [
+        f"{number} is followed by {following}"
+        for (number, before), (following, after) in pairwise(numbered)
+        if not follows(before, after) and before.series == after.series and not _opens_a_hundred(before, after)
+    ]
+    if odd:
+        more = f"; and {len(odd) - 12} more" if len(odd) > 12 else ""
+        warnings.append(f"Check the numbering of the articles: {'; '.join(odd[:12])}{more}.")
+    return warnings
+
+
+def _opens_a_hundred(before: Position, after: Position) -> bool:
+    # American acts number the sections of title II from 201.
+    return after.digits[0] > max(before.digits[0], 100) and after.digits[0] % 100 == 1

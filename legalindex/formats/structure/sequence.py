@@ -1,0 +1,181 @@
+"""Chooses, of all lines that look like the head of an article, those that make up the law's own numbering."""
+
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from legalindex.formats.lines import Line
+from legalindex.formats.structure.marks import FAMILIES, Head, division_of, introduces, reads_as_heading, stands_out
+from legalindex.formats.structure.numbers import follows, position
+
+# A head that stands alone on its line is believed even when its number is out of order, but only just.
+_CERTAIN = 3.0
+_IN_ORDER, _AFTER_GAP, _BACKWARDS = 1.0, -1.0, -2.5
+# Low enough to lose against any real head, yet one in a quotation that was never closed still bridges a gap.
+_QUOTED = -1.5
+_FAMILY_WEIGHTS = {"article": 3, "section": 1.5, "bare": 1, "dotted": 0.3}
+# A decree this short, with a longer annex in articles, only enacts that annex.
+LONGEST_COVERING_ACT = 10
+
+
+def choose_articles(
+    lines: Sequence[Line], heads: Sequence[Head], quoted: Sequence[bool], annexes: Sequence[int]
+) -> list[Head]:
+    """`annexes` are the lines where one may begin."""
+    if marked := [head for head in heads if lines[head.index].role == "article"]:
+        heads = marked
+    for head in heads:
+        head.weight = _QUOTED if quoted[head.index] else _weight(lines, head)
+    chosen: list[Head] = []
+    for family in FAMILIES:
+        own = [head for head in heads if head.family == family]
+        if family in ("article", "section") and not marked:
+            own = _without_insertions(lines, own)
+        chain = _main_chain(own, annexes, annexed_too=family == "article" and not marked)
+        if chain and (not chosen or _outranks(chain, chosen, annexes)):
+            chosen = chain
+    # "Articles I to III adopt the rules below, articles 1.1 to 1.5": the rules are the code.
+    covering = next((at for at, head in enumerate(chosen) if head.position.series != "roman"), 0)
+    if covering * 2 < len(chosen) and chosen[covering].position.is_first:
+        chosen = chosen[covering:]
+    return _without_footnote_marks(chosen)
+
+
+def _weight(lines: Sequence[Line], head: Head) -> float:
+    line = lines[head.index]
+    rest = line.text[head.rest :]
+    before = lines[head.index - 1] if head.index else Line("")
+    if line.continues:
+        return -0.5
+    if head.family in ("article", "section"):
+        set_apart = line.text[: head.rest].rstrip()[-1] in ".:|–—-"
+        if not rest or stands_out(line) or reads_as_heading(rest) or rest[0] in "([":
+            return _CERTAIN
+        return 2 if set_apart else 0
+    if not rest and not stands_out(line):
+        return -0.5
+    weight = 0.0 if line.text[: head.rest].rstrip()[-1] in ".—–" else -0.5
+    heading_above = reads_as_heading(before.text) and not before.continues
+    following = lines[head.index + 1] if head.index + 1 < len(lines) else Line("")
+    weight += 2 * stands_out(line) + 2 * (rest.startswith("(1)") or following.text.startswith("(1)"))
+    weight += (reads_as_heading(rest) and not following.continues) or heading_above
+    weight += heading_above and stands_out(before)
+    return weight - (introduces(before) and weight < 2) - rest[:1].islower()
+
+
+def _without_insertions(lines: Sequence[Line], heads: list[Head]) -> list[Head]:
+    """Dutch and Belgian amendments insert articles after a colon, with no quotation marks."""
+    romans = [head for head in heads if head.position.series == "roman" and head.weight >= 2]
+    if len(romans) > 1 and romans[0] is next(head for head in heads if head.weight >= 2):
+        heads = [head for head in heads if head.position.series == "roman" or head.index > romans[-1].index]
+    own: Head | None = None
+    inserted: Head | None = None
+    for head in heads:
+        if head.weight < 2:
+            continue
+        above = lines[max(head.index - 3, 0) : head.index]
+        while above and len(above) > 1 and not introduces(above[-1]) and any(map(division_of, above[-2:])):
+            above = above[:-1]
+        is_next = own is not None and follows(own.position, head.position) and not head.position.suffix
+        if (
+            own
+            and above
+            and above[-1].text.endswith(":")
+            and not (head.position.is_first and not own.position.is_first)
+        ):
+            head.weight, inserted = (1 if is_next else _QUOTED), head
+            own = head if is_next else own
+        elif inserted and not is_next and follows(inserted.position, head.position):
+            head.weight, inserted = _QUOTED, head
+        else:
+            own, inserted = head, None
+    return heads
+
+
+def _main_chain(heads: list[Head], annexes: Sequence[int], *, annexed_too: bool) -> list[Head]:
+    main: list[Head] = []
+    for _, stretch in groupby(heads, lambda head: bisect(annexes, head.index)):
+        candidates = list(stretch)
+        chain = _best_chain(candidates)
+        if heads[0].family != "article" and sum(head.weight >= 1 for head in chain) > 0.7 * len(chain):
+            # Where articles are set off as a rule, a plain numbered line is a paragraph.
+            chain = _best_chain([replace(head, weight=head.weight - 1.2 * (head.weight < 1)) for head in candidates])
+        if not chain:
+            continue
+        # If the numbering goes on, what looked like an annex was not one.
+        goes_on = main and chain[0].position[:2] >= main[-1].position[:2] and not chain[0].position.is_first
+        if goes_on and heads[0].family != "article":
+            goes_on = follows(main[-1].position, chain[0].position)
+        if not main or goes_on or (annexed_too and len(main) <= LONGEST_COVERING_ACT and len(chain) > len(main)):
+            main += chain
+        elif not annexed_too or len(main) > LONGEST_COVERING_ACT:
+            break
+    return main
+
+
+def _best_chain(heads: Sequence[Head]) -> list[Head]:
+    """The subsequence with the most weight, counting how well each number follows the last."""
+    scores: list[float] = []
+    previous: list[int | None] = []
+    # Only the latest heads, and the best chains that end just below a number, are worth trying before it.
+    best_ending_in: dict[int, int] = {}
+    best = 0
+    for at, head in enumerate(heads):
+        major = head.position.digits[0]
+        near = (best_ending_in.get(major - back) for back in range(4))
+        score, link = (_IN_ORDER if head.position.is_first else _AFTER_GAP), None
+        for before in sorted({*range(max(at - 6, 0), at), *(each for each in near if each is not None), best} - {at}):
+            if (option := scores[before] + _step(heads[before], head)) >= score:
+                score, link = option, before
+        scores.append(score + head.weight)
+        previous.append(link)
+        if scores[at] >= scores[best_ending_in.get(major, at)]:
+            best_ending_in[major] = at
+        if scores[at] > scores[best]:
+            best = at
+    chain = []
+    link = best if heads and scores[best] > 0 else None
+    while link is not None:
+        chain.append(heads[link])
+        link = previous[link]
+    return chain[::-1]
+
+
+def _step(before: Head, after: Head) -> float:
+    if follows(before.position, after.position):
+        return _IN_ORDER
+    forwards = after.position > before.position
+    if after.family in ("article", "section"):
+        return _AFTER_GAP if forwards else _BACKWARDS
+    # Lists are numbered in the same way as these articles, so the numbering itself has to bear them out.
+    distance = after.position.digits[0] - before.position.digits[0]
+    return _AFTER_GAP - (distance > 10) if forwards else float("-inf")
+
+
+def _outranks(chain: list[Head], chosen: list[Head], annexes: Sequence[int]) -> bool:
+    """Whether a more ambiguous kind of numbering is the law's own after all."""
+    heavier = len(chain) * _FAMILY_WEIGHTS[chain[0].family] > len(chosen) * _FAMILY_WEIGHTS[chosen[0].family]
+    if chain[0].index > chosen[0].index:
+        return heavier and (not chosen[0].position.is_first or chosen[0].weight < 0) and _is_stray(chosen)
+    annexed = bisect(annexes, chosen[0].index) > bisect(annexes, chain[0].index)
+    # Numbered recitals end before the first article.
+    encloses = chain[-1].index > chosen[0].index or not chosen[0].position.is_first
+    return (annexed and len(chain) > 1) or (heavier and encloses)
+
+
+def _is_stray(chain: list[Head]) -> bool:
+    return all(head.weight < _CERTAIN for head in chain) and not any(
+        follows(before.position, after.position) for before, after in pairwise(chain)
+    )
+
+
+def _without_footnote_marks(chain: list[Head]) -> list[Head]:
+    """Copied out of a PDF, article 185 with footnote 69 reads "18569"."""
+    for at, head in enumerate(chain[:-1]):
+        expected = chain[at - 1].position.digits[0] + 1 if at else 1
+        if head.number.isdigit() and head.number.startswith(str(expected)) and len(head.number) > len(str(expected)):
+            resumes = any(later.position.digits == (expected + n,) for n, later in enumerate(chain[at + 1 : at + 6], 1))
+            if resumes and (mended := position(str(expected))):
+                head.number, head.position = str(expected), mended
+    return chain

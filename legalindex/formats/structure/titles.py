@@ -1,0 +1,61 @@
+"""The title and date of a law, from the lines above its first article."""
+
+import datetime
+import re
+from collections.abc import Sequence
+
+from legalindex.formats import dates
+from legalindex.formats.lines import Line
+from legalindex.formats.structure import marks
+from legalindex.formats.structure.words import ACT, CONTENTS, IN_FORCE, PREAMBLE
+
+_SEARCHED_LINES = 40
+
+
+def find_title(front: Sequence[Line]) -> str:
+    if stated := [line.text for line in front if line.role == "title"]:
+        return " ".join(dict.fromkeys(stated))
+    paragraphs: list[Line] = []
+    for line in front[: _SEARCHED_LINES * 3]:
+        if line.continues and paragraphs:
+            paragraphs[-1].text += f" {line.text}"
+        else:
+            paragraphs.append(Line(line.text, level=line.level, prominent=line.prominent))
+    candidates = [at for at, line in enumerate(paragraphs[:_SEARCHED_LINES]) if _may_be_title(line, first=at == 0)]
+    named = [at for at in candidates if ACT.search(paragraphs[at].text)]
+    if not named:
+        return paragraphs[0].text if 0 in candidates else ""
+    at = next((at for at in named[:3] if marks.stands_out(paragraphs[at]) and at < named[0] + 3), named[0])
+    title = paragraphs[at].text
+    # A word or two ("LEGGE", "Bundesgesetz") would make different laws look like editions of one.
+    for line in paragraphs[at + 1 : at + 3]:
+        if len(title.split()) > 2 or len(line.text) > 300 or not _may_continue(title, line):
+            break
+        title = line.text if line.text.casefold().startswith(title.casefold()) else f"{title} {line.text}"
+    return title
+
+
+def find_date(front: Sequence[Line], title: str) -> datetime.date | None:
+    """The day from which this text is in force if it says so, or else the date in its title."""
+    for line in front[:_SEARCHED_LINES]:
+        if len(line.text) < 200 and (stated := IN_FORCE.search(line.text)):
+            # The publishers who print these words put the day first.
+            figures = re.match(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})", stated[1])
+            if date := dates.parse_date(".".join(figures.groups()) if figures else stated[1]):
+                return date
+    return dates.find_date(title)
+
+
+def _may_be_title(line: Line, *, first: bool) -> bool:
+    if PREAMBLE.fullmatch(line.text) or CONTENTS.fullmatch(line.text) or marks.head_of(line) or marks.division_of(line):
+        return False
+    long_title = (first or marks.stands_out(line)) and len(line.text) < 600 and not line.text.endswith((",", ";", ":"))
+    return marks.reads_as_heading(line.text) or (long_title and bool(ACT.search(line.text[:80])))
+
+
+def _may_continue(title: str, line: Line) -> bool:
+    if line.text.casefold().startswith(title.casefold()):
+        return True
+    if IN_FORCE.search(line.text) or not (ACT.fullmatch(title) or line.text[0].islower()):
+        return False
+    return not (PREAMBLE.fullmatch(line.text) or marks.division_of(line) or line.text.startswith("Geraadpleegd"))

@@ -1,0 +1,100 @@
+"""The words that give a law its structure. All languages are tried at once, since a file may not say its own."""
+
+import re
+
+# Alternatives are separated by commas and matched in any letter case.
+WORDS = {
+    "nl": {
+        "article": "artikel, art",
+        "sole article": "enig artikel",
+        "division": "boek, deel, titel, titeldeel, hoofdstuk, afdeling, onderafdeling, paragraaf, subparagraaf",
+        "ordinal": "eerste, tweede, derde, vierde, vijfde, zesde, zevende, achtste, negende, tiende, elfde, twaalfde, "
+        r"\w+tiende, \w*tigste",
+        "annex": "bijlage, aanhangsel",
+        "appended": r"overgangs\w*bepalingen, overgangs- en slotbepalingen, toelichting, nota van toelichting",
+        "contents": "inhoud, inhoudsopgave, inhoudstafel",
+        "preamble": "preambule, aanhef",
+        "closing": "lasten en bevelen, gegeven te, gegeven ten, aldus vastgesteld, aldus besloten, gedaan te",
+        "repealed": "vervallen, opgeheven, gereserveerd",
+        "act": r"\w*wet, \w*wetboek, \w*besluit, \w*regeling, \w*verordening, decreet, verdrag, richtlijn, "
+        r"\w*reglement, beleidsregels?",
+        "in force": "geldend van, geldig vanaf",
+    },
+    "it": {
+        "article": "articolo, art",
+        "sole article": r"articolo unico, art\. unico",
+        "division": "libro, parte, titolo, capo, capitolo, sezione",
+        "ordinal": r"prim[oa], second[oa], terz[oa], quart[oa], quint[oa], sest[oa], settim[oa], ottav[oa], non[oa], "
+        r"decim[oa], \w+esim[oa], unic[oa]",
+        "annex": "allegato, appendice",
+        "appended": "disposizioni transitorie, disposizioni finali",
+        "contents": "indice, sommario",
+        "preamble": "preambolo",
+        "closing": "dat[oa] a, fatto a, la presente legge. munita, il presente decreto. munito",
+        "repealed": "abrogat[oaie], soppress[oaie]",
+        "act": "legge, decreto, codice, costituzione, regolamento, direttiva, statuto, ordinanza, testo unico",
+        "in force": "vigente al, stato",
+    },
+    "en": {
+        "article": "article, art",
+        "section": "section, sec, rule, regulation, clause",
+        "sole article": "sole article",
+        "division": "book, part, subpart, title, subtitle, chapter, subchapter, division, subdivision, section, "
+        "subsection, sub-section",
+        "ordinal": "first, second, third, fourth, fifth, sixth, seventh, eighth, ninth, tenth, eleventh, twelfth, "
+        r"\w+teenth, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, \w+teen, twenty\S*",
+        "annex": "annex, annexure, appendix",
+        "schedule": "schedule",
+        "appended": "transitional provisions, transitory provisions, explanatory notes?",
+        "contents": r"contents, table of contents, arrangement of \w+",
+        "preamble": "preamble",
+        "closing": r"done at, in witness whereof, signed by authority, this \w+ shall be binding in its entirety",
+        "repealed": "repealed, revoked, deleted, omitted, reserved",
+        "act": "act, bill, law, code, constitution, regulations?, directive, decision, order, ordinance, by-?laws?, "
+        "rules, statutes?, treaty, convention, charter, decree",
+        "in force": "as at, in force from",
+    },
+    "fr": {
+        "article": "article, art",
+        "sole article": "article unique",
+        "division": "livre, partie, titre, sous-titre, chapitre, section, sous-section, paragraphe",
+        "ordinal": r"premier, première, seconde?, \w+ième, ier, 1er, 1re, préliminaire, unique",
+        "annex": "annexe",
+        "appended": "dispositions transitoires, dispositions finales",
+        "contents": "table des matières, sommaire",
+        "preamble": "préambule",
+        "closing": "fait à, donné à, la présente loi sera exécutée, le présent règlement est obligatoire",
+        "repealed": "abrogée?s?",
+        "act": "loi, décret, code, constitution, règlement, arrêté, ordonnance, directive, traité",
+        "in force": "version en vigueur au, [ée]tat le",
+    },
+    "de": {
+        "article": "artikel, art",
+        "sole article": "einziger artikel",
+        "division": "buch, teil, titel, untertitel, kapitel, abschnitt, unterabschnitt, abteilung, hauptstück",
+        "ordinal": r"(?:ers|zwei|drit|vier|fünf|sechs|sieb|sieben|ach|neun|\w*zehn|elf|zwölf|\w+zigs)te[rs]?",
+        "annex": "anhang, anlage",
+        "appended": "schlussbestimmung(?:en)?, übergangsbestimmung(?:en)?",
+        "contents": "inhalt, inhaltsverzeichnis, inhaltsübersicht",
+        "preamble": "präambel, eingangsformel",
+        "closing": "geschehen zu, diese verordnung ist in allen ihren teilen",
+        "repealed": "aufgehoben, weggefallen",
+        "act": r"\w*gesetz, \w*gesetzbuch, \w*ordnung, \w*verfassung, richtlinie, \w*satzung, \w*beschluss",
+        "in force": "stand am, fassung vom",
+    },
+}
+
+
+def any_of(*meanings: str) -> str:
+    """A pattern for the words with these meanings, longest first."""
+    words = {word for table in WORDS.values() for meaning in meanings for word in table.get(meaning, "").split(", ")}
+    return f"(?i:{'|'.join(sorted(words - {''}, key=lambda word: (-len(word), word)))})"
+
+
+CONTENTS = re.compile(rf"{any_of('contents')}:?")
+PREAMBLE = re.compile(rf"{any_of('preamble')}:?")
+CLOSING = re.compile(rf"(?=[A-Z]){any_of('closing')}\b")
+APPENDED = re.compile(rf"{any_of('appended')}\b")
+REPEAL_NOTE = re.compile(rf"[\[( ]*(?:{any_of('repealed')}\b.{{0,80}}|[.…— ]+[\])]*)")
+ACT = re.compile(rf"\b{any_of('act')}\b")
+IN_FORCE = re.compile(rf"\b{any_of('in force')} ?:? (\d.{{5,24}})")
