@@ -2,12 +2,13 @@
 
 import os
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
 import urllib.request
 import uuid
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -32,13 +33,15 @@ def wait_until(condition, seconds=90):
 
 
 class Installation:
-    """Uses the PostgreSQL and Redis that the environment names, if it names any."""
+    """Uses the PostgreSQL and Redis that it is given or that the environment names; else SQLite and no broker."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, database_url=None, broker_url=None):
+        self.database_url = os.environ.get("DATABASE_URL") if database_url is None else database_url
+        self.broker_url = os.environ.get("CELERY_BROKER_URL") if broker_url is None else broker_url
         self.name = f"legalindex_{uuid.uuid4().hex[:10]}"
         self.env = os.environ | {"LEGALINDEX_DATA": str(folder), "LEGALINDEX_BROKER_PREFIX": f"{self.name}:"}
-        if url := os.environ.get("DATABASE_URL"):
-            self.env["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{self.name}").geturl()
+        own_database = self.database_url and urlsplit(self.database_url)._replace(path=f"/{self.name}").geturl()
+        self.env |= {"DATABASE_URL": own_database or "", "CELERY_BROKER_URL": self.broker_url or ""}
 
     def __enter__(self):
         self._on_postgresql(f"CREATE DATABASE {self.name}")
@@ -46,8 +49,8 @@ class Installation:
 
     def __exit__(self, *fault):
         self._on_postgresql(f"DROP DATABASE {self.name} WITH (FORCE)")
-        if url := os.environ.get("CELERY_BROKER_URL"):
-            with redis.Redis.from_url(url) as broker:
+        if self.broker_url:
+            with redis.Redis.from_url(self.broker_url) as broker:
                 for key in broker.scan_iter(f"{self.name}:*"):
                     broker.delete(key)
 
@@ -62,10 +65,15 @@ class Installation:
         assert bool(process.returncode) == fails and "Traceback" not in messages, messages
         return messages if fails else results
 
+    def query(self, statement):
+        url, file = self.env["DATABASE_URL"], Path(self.env["LEGALINDEX_DATA"]) / "legalindex.sqlite3"
+        with closing(psycopg.connect(url, options="-c timezone=UTC") if url else sqlite3.connect(file)) as database:
+            return database.execute(statement).fetchall()
+
     @contextmanager
     def serving(self, *words):
         """Sets `address` and `server`. The server's standard output has its one-time link, if it printed one."""
-        port = free_port()
+        self.port = port = free_port()
         self.address = f"http://127.0.0.1:{port}"
         with self.start("serve", "--port", port, *words, stdout=subprocess.PIPE) as self.server:
             try:
@@ -81,8 +89,7 @@ class Installation:
         except OSError:
             return False
 
-    @staticmethod
-    def _on_postgresql(statement):
-        if url := os.environ.get("DATABASE_URL"):
-            with psycopg.connect(url, autocommit=True) as server:
+    def _on_postgresql(self, statement):
+        if self.database_url:
+            with psycopg.connect(self.database_url, autocommit=True) as server:
                 server.execute(statement)
