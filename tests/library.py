@@ -3,6 +3,7 @@
 import json
 import uuid
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -15,7 +16,7 @@ from legalindex.indexing.decisions import record_decision
 from legalindex.indexing.models import Unit
 from legalindex.jobs.models import Job
 from legalindex.jobs.queries import claimable_jobs
-from legalindex.jobs.running import perform
+from legalindex.jobs.running import Heartbeat, perform
 from legalindex.topics.models import Index
 from legalindex.workflows.imports import import_codes, import_topics
 
@@ -99,5 +100,7 @@ def run_jobs():
     for _ in range(100):
         if (job := claimable_jobs().order_by("pk").first()) is None:
             return list(Job.objects.filter(state=Job.State.FAILED))
-        perform(job.pk)
+        # A heartbeat has a connection of its own, which cannot see into a test's transaction.
+        with mock.patch.object(Heartbeat, "start"):
+            perform(job.pk)
     raise AssertionError("the jobs keep asking for more jobs")
