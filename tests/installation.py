@@ -40,6 +40,7 @@ class Installation:
         self.broker_url = os.environ.get("CELERY_BROKER_URL") if broker_url is None else broker_url
         self.name = f"legalindex_{uuid.uuid4().hex[:10]}"
         self.env = os.environ | {"LEGALINDEX_DATA": str(folder), "LEGALINDEX_BROKER_PREFIX": f"{self.name}:"}
+        self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
         own_database = self.database_url and urlsplit(self.database_url)._replace(path=f"/{self.name}").geturl()
         self.env |= {"DATABASE_URL": own_database or "", "CELERY_BROKER_URL": self.broker_url or ""}
 

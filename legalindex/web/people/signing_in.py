@@ -30,6 +30,7 @@ def address_of(request: Any) -> str:
 
 def sign_in(request: HttpRequest, user: User) -> None:
     login(request, user)
+    request.session.pop("as_visitor", None)
     log_action(by=user, action=gettext_noop("signed in"), subject=address_of(request))
 
 
