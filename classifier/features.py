@@ -18,8 +18,8 @@ LONGEST_TEXT = 20_000
 LONGEST_TITLE = 1_500
 # "words", "pairs" and "letters" are read from the heading and the text together.
 FIELD_WEIGHTS = {"words": 0.7, "pairs": 0.7, "heading": 0.4, "heading-letters": 0.4, "titles": 0.35}
-# Common words are a large part of a text's single words, so rarity counts for more among them.
-RARITY_POWERS = {"words": 1.3}
+# Legal texts share much boilerplate, so rarity counts for more than in plain tf-idf. Most pairs are rare anyway.
+RARITY_POWER = 1.4
 
 
 def wording(unit: Unit) -> str:
@@ -112,7 +112,7 @@ class Vocabulary(Stored):
         languages = Counter(unit.language for unit in units if unit.language)
         language = max(languages, key=languages.__getitem__, default="")
         counts = _count(units, language)
-        fields = {name: Field.fit(field, RARITY_POWERS.get(name, 1)) for name, field in counts.items()}
+        fields = {name: Field.fit(field, 1 if name == "pairs" else RARITY_POWER) for name, field in counts.items()}
         vocabulary = cls(fields, language)
         return vocabulary, vocabulary._weigh(units, counts)
 

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from classifier.corpus import UnreadableModel
 
-FORMAT = 4
+FORMAT = 5
 
 
 class Stored:

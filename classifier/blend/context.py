@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from classifier.blend.panel import Signals, join_signals
+from classifier.blend.relations import Relations
 from classifier.corpus import Unit
 from classifier.matrices import Rows, Scores, pick
 
@@ -16,7 +17,9 @@ SMALLEST_CODE = 8
 LONGEST_STRETCH = 3000
 
 
-def read_context(units: Sequence[Unit], filed: csr_array, columns: Rows, chances: Scores) -> tuple[Rows, Signals]:
+def read_context(
+    units: Sequence[Unit], filed: csr_array, columns: Rows, chances: Scores, relations: Relations
+) -> tuple[Rows, Signals]:
     """Signals for the undecided units that stand in a code, and their places among all the undecided.
 
     `filed` has a row for each of `units`; `columns` and `chances` have one for each undecided unit.
@@ -28,7 +31,7 @@ def read_context(units: Sequence[Unit], filed: csr_array, columns: Rows, chances
         if len(rows) >= SMALLEST_CODE and undecided[rows].any():
             own = place[rows[undecided[rows]]]
             chapters = np.cumsum([units[row].chapters != units[row - 1].chapters for row in rows])
-            parts.append(_read_code(filed[rows], undecided[rows], chapters, columns[own], chances[own]))
+            parts.append(_read_code(filed[rows], undecided[rows], chapters, columns[own], chances[own], relations))
             places.append(own)
     return (np.concatenate(places), join_signals(parts)) if parts else (np.arange(0), {})
 
@@ -39,7 +42,9 @@ def _codes(units: Sequence[Unit]) -> Iterator[Rows]:
         yield from np.array_split(rows, 1 + len(rows) // LONGEST_STRETCH)
 
 
-def _read_code(filed: csr_array, undecided: np.ndarray, chapters: Rows, columns: Rows, chances: Scores) -> Signals:
+def _read_code(
+    filed: csr_array, undecided: np.ndarray, chapters: Rows, columns: Rows, chances: Scores, relations: Relations
+) -> Signals:
     topics, local = np.unique(columns, return_inverse=True)
     own = np.flatnonzero(undecided)
     known = filed[:, topics].toarray()
@@ -62,7 +67,10 @@ def _read_code(filed: csr_array, undecided: np.ndarray, chapters: Rows, columns:
     in_chapter = np.add.reduceat(beliefs, starts)[chapter] - beliefs
     before = earlier(np.maximum.accumulate(beliefs))
     after = later(np.maximum.accumulate(beliefs[::-1])[::-1])
+    shares = beliefs / (beliefs.sum(axis=1, keepdims=True) + 0.3)
     tables = {
+        "usual sequel": earlier(shares) @ relations.sequels[topics][:, topics],
+        "usual prelude": later(shares) @ relations.preludes[topics][:, topics],
         "previous": earlier(beliefs),
         "next": later(beliefs),
         "close by": around(2),

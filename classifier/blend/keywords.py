@@ -1,11 +1,12 @@
 """Scorers that look for a few telling terms, which a cosine loses in a long article with several topics."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from classifier.features import Batch
+from classifier.features import Batch, Vocabulary
 from classifier.matrices import Scores, ones_like
 from classifier.storage import Stored
 
@@ -18,32 +19,50 @@ class Keywords(Stored):
 
     # The share of the examples with a term that are filed under a topic.
     rules: csr_array
-    # A word's share of a topic's label, and of its description.
+    # A word's share of a topic's label and of its description, and a run of letters' share of its label.
     labels: csr_array
     descriptions: csr_array
+    label_letters: csr_array
+    # As `labels`, for the words of a heading.
+    label_headings: csr_array
 
-    @staticmethod
-    def terms(batch: Batch) -> csr_array:
-        return hstack([batch.fields["words"], batch.fields["pairs"]], format="csr")
-
-    @staticmethod
-    def find_rules(by_term: csr_array, truth: csr_array) -> csr_array:
-        """`by_term` has a 1 for each term (row) in each example (column)."""
-        rules = by_term @ truth
-        examples = by_term @ (np.diff(truth.indptr) > 0).astype(np.float32)
-        # Two more in the divisor, so that one example does not make a certainty.
-        rules.data /= np.repeat(examples + 2, np.diff(rules.indptr))
-        rules.data[rules.data < WEAKEST_RULE] = 0
-        rules.eliminate_zeros()
-        return rules
+    @classmethod
+    def fit(
+        cls, truths: Sequence[csr_array], memory: Batch, descriptions: Batch, vocabulary: Vocabulary
+    ) -> list["Keywords"]:
+        """One for each of `truths`, which have a row for each unit of `memory`."""
+        by_term = ones_like(_terms(memory)).T.tocsr()
+        labels = vocabulary.read([replace(unit, text="") for unit in descriptions.units]).fields
+        fields = labels["words"], descriptions.fields["words"], labels["letters"], labels["heading"]
+        shares = [field.power(2).T.tocsr() for field in fields]
+        return [cls(_rules(by_term, truth), *shares) for truth in truths]
 
     def scores(self, batch: Batch) -> dict[str, Scores]:
-        terms, words = self.terms(batch), ones_like(batch.fields["words"])
+        def found(field: str, shares: csr_array) -> Scores:
+            return (ones_like(batch.fields[field]) @ shares).toarray()
+
+        terms = _terms(batch)
         used = np.flatnonzero(np.bincount(terms.indices))
         terms, squares = terms[:, used], self.rules[used].power(2)
         return {
             "strongest rules": (ones_like(terms) @ squares.power(2)).toarray() ** 0.25,
             "weighted rules": (terms @ squares).toarray() ** 0.5,
-            "label found": (words @ self.labels).toarray(),
-            "description found": (words @ self.descriptions).toarray(),
+            "label found": found("words", self.labels),
+            "description found": found("words", self.descriptions),
+            "label's letters found": found("letters", self.label_letters),
+            "label found in heading": found("heading", self.label_headings),
         }
+
+
+def _terms(batch: Batch) -> csr_array:
+    return hstack([batch.fields["words"], batch.fields["pairs"]], format="csr")
+
+
+def _rules(by_term: csr_array, truth: csr_array) -> csr_array:
+    rules = by_term @ truth
+    examples = by_term @ (np.diff(truth.indptr) > 0).astype(np.float32)
+    # Two more in the divisor, so that one example does not make a certainty.
+    rules.data /= np.repeat(examples + 2, np.diff(rules.indptr))
+    rules.data[rules.data < WEAKEST_RULE] = 0
+    rules.eliminate_zeros()
+    return rules

@@ -80,6 +80,7 @@ class Rehearsal:
         self.examples, everything = lesson.examples, lesson.everything
         # For each fold, the units of its codes, with the fold's decisions hidden.
         self.scenes: list[list[Unit]] = []
+        self.relations = [panel.relations for panel in panels]
         sheets, scored, examples = [], [], []
         for fold, panel in zip(folds, panels, strict=True):
             hidden = dict(zip(lesson.decided[fold].tolist(), fold.tolist(), strict=True))
@@ -128,10 +129,10 @@ class Rehearsal:
     def context(self) -> tuple[Rows, Signals]:
         topics = [topic.key for topic in self.examples.topics]
         start, places, parts = 0, [], []
-        for scene in self.scenes:
+        for scene, relations in zip(self.scenes, self.relations, strict=True):
             own = slice(start, start + sum(unit.topics is None for unit in scene))
             chances = expit(self.verdict.odds[own])
-            rows, signals = read_context(scene, truth_of(scene, topics), self.sheet.columns[own], chances)
+            rows, signals = read_context(scene, truth_of(scene, topics), self.sheet.columns[own], chances, relations)
             places.append(start + rows)
             parts += [signals] if len(rows) else []
             start = own.stop

@@ -2,28 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array, vstack
 
 from classifier.blend import shards
 from classifier.blend.keywords import Keywords
+from classifier.blend.relations import Relations
 from classifier.blend.spaces import MeaningSpace, Space, TermSpace
 from classifier.blend.view import View, fit_views, without
 from classifier.examples import Lesson
 from classifier.features import Batch, wording
-from classifier.matrices import Rows, Scores, best_columns, blocks, ones_like, pick
+from classifier.matrices import Rows, Scores, best_columns, blocks, pick
 from classifier.storage import Stored
 
 CANDIDATES = 20
 FIELDS = {
     "whole": {"words": 0.65, "pairs": 0.7, "letters": 0.5, "heading": 0.35, "heading-letters": 0.35, "titles": 0.35},
     "headings": {"heading": 0.55, "heading-letters": 0.7, "titles": 0.6},
+    "letters": {"letters": 1.0},
 }
 # Chooses the candidates, and ranks them until there are decisions to learn from.
 FIRST_GUESS = {"ridge": 1.0, "centroid": 0.4, "description": 0.25}
-# Above this many examples a second ridge costs seconds, and headings alone add nothing to the whole.
-MOST_FOR_HEADINGS = 2000
+# Above this many examples each further view costs seconds, and adds next to nothing to the whole.
+MOST_FOR_ALL_VIEWS = 2000
 LEAST_EMBEDDED = 0.5
 
 # By name, a row a unit and a column a candidate.
@@ -57,6 +60,7 @@ class Sheet:
 class Panel(Stored):
     views: dict[str, View]
     keywords: Keywords
+    relations: Relations
     # A row an example: first the descriptions, then the decided units.
     truth: csr_array
 
@@ -77,27 +81,27 @@ class Panel(Stored):
         nearest = self._nearest(likeness["whole"], columns)
 
         tables = {f"{view} {name}": table for view in scores for name, table in scores[view].items()}
-        tables |= self.keywords.scores(batch)
+        tables |= self.keywords.scores(batch) | self.relations.scores(scores["whole"]["ridge"])
         signals = {name: pick(table, columns) for name, table in tables.items()}
         signals["nearest"] = pick(likeness["whole"], nearest[..., 0])
         signals["second nearest"] = pick(likeness["whole"], nearest[..., 1])
-        signals["company"] = pick(scores["whole"]["ridge"].clip(0) ** 2 @ self._company(), columns)
         lengths = np.log([[len(wording(unit)) + 1] for unit in batch.units])
-        sizes = {"examples": np.log(self.truth.sum(axis=0))[columns], "length": np.tile(lengths, columns.shape[1])}
+        sizes = {
+            "examples": np.log(np.diff(self._by_topic.indptr))[columns],
+            "breadth": np.log(self.relations.breadth)[columns],
+            "length": np.tile(lengths, columns.shape[1]),
+        }
 
         semantic = {f"meaning {name}": pick(table, columns) for name, table in meaning.items()}
         embedded = likeness["meaning"].any(axis=1) if meaning else np.zeros(len(batch), bool)
         return Sheet(columns, nearest, with_gaps(signals) | sizes, with_gaps(semantic), embedded)
 
-    def _company(self) -> csr_array:
-        """How often a unit under the row's topic is also under the column's."""
-        together = (self.truth.T @ self.truth).tocsr()
-        counts = together.diagonal()
-        together.setdiag(0)
-        return together / (counts[:, None] + 1)
+    @cached_property
+    def _by_topic(self) -> csr_array:
+        return self.truth.T.tocsr()
 
     def _nearest(self, likeness: Scores, columns: Rows) -> Rows:
-        by_topic = self.truth.T.tocsr()
+        by_topic = self._by_topic
         nearest = np.repeat(columns.reshape(-1, 1), 2, axis=1)
         order = np.argsort(columns, axis=None, kind="stable")
         topics, starts = np.unique(columns.flat[order], return_index=True)
@@ -116,22 +120,21 @@ def fit_panels(lesson: Lesson, memory: Batch, hide: Sequence[Rows]) -> list[Pane
     examples = lesson.examples
     truth = vstack([eye_array(len(examples.topics), dtype=np.float32), examples.truth], format="csr")
     plan = shards.plan(memory, truth, examples.topics, examples.seed)
-    spaces: dict[str, Space] = {"whole": TermSpace(FIELDS["whole"])}
-    if len(examples) <= MOST_FOR_HEADINGS:
-        spaces["headings"] = TermSpace(FIELDS["headings"])
+    names = list(FIELDS) if len(examples) <= MOST_FOR_ALL_VIEWS else ["whole"]
+    spaces: dict[str, Space] = {name: TermSpace(FIELDS[name]) for name in names}
     if np.mean([bool(unit.embedding) for unit in examples.batch.units or memory.units]) >= LEAST_EMBEDDED:
         spaces["meaning"] = MeaningSpace.around(memory)
     views = {name: fit_views(space.extended(memory), truth, plan, hide) for name, space in spaces.items()}
 
-    by_term = ones_like(Keywords.terms(memory)).T.tocsr()
-    labels = lesson.vocabulary.read([replace(unit, text="") for unit in examples.descriptions.units])
-    shares = [batch.fields["words"].power(2).T.tocsr() for batch in (labels, examples.descriptions)]
-    panels = []
-    for at, hidden in enumerate(hide):
-        known = without(truth, hidden)
-        keywords = Keywords(Keywords.find_rules(by_term, known), *shares)
-        panels.append(Panel({name: fitted[at] for name, fitted in views.items()}, keywords, known))
-    return panels
+    truths = [without(truth, hidden) for hidden in hide]
+    keywords = Keywords.fit(truths, memory, examples.descriptions, lesson.vocabulary)
+    relations = Relations.fit(
+        [known[len(examples.topics) :] for known in truths], examples.topics, examples.descriptions
+    )
+    return [
+        Panel({name: fitted[at] for name, fitted in views.items()}, keywords[at], relations[at], known)
+        for at, known in enumerate(truths)
+    ]
 
 
 def with_gaps(signals: Signals) -> Signals:

@@ -78,7 +78,7 @@ class Blend(Stored):
         apply("wording", np.arange(len(undecided)), {})
         apply("meaning", *verdict.heed_meaning())
         filed = truth_of(batch.units, self.topics)
-        apply("context", *read_context(batch.units, filed, sheet.columns, expit(verdict.odds)))
+        apply("context", *read_context(batch.units, filed, sheet.columns, expit(verdict.odds), self.panel.relations))
 
         ranking, order = verdict.ranking()
         nearest = pick(sheet.nearest, order[:, :EXPLAINED, None]).tolist()

@@ -12,7 +12,7 @@ from classifier.features import Batch
 from classifier.matrices import Rows, Scores, best_columns, pick, spread, unit_rows
 from classifier.storage import Stored
 
-PENALTY = 0.4
+PENALTY = 0.3
 VOTERS = 20
 # A quick update refits the weights of the new examples, and of this many old ones that are most like them.
 REFITTED = 800
