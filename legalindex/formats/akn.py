@@ -129,10 +129,10 @@ def _prepare(root: Element, document: Element) -> None:
             quotation.text = quotation.get("startQuote", "") + (quotation.text or "")
             quotation.tail = quotation.get("endQuote", "") + (quotation.tail or "")
     for attachment in document.iter("attachment", "component"):
-        if attachment.find("heading") is None and (title := attribute(attachment, "*/meta//FRBRalias", "value")):
-            if not title.startswith("urn:"):
-                attachment.insert(0, heading := attachment.makeelement("heading"))
-                heading.text = title
+        title = attribute(attachment, "*/meta//FRBRalias", "value")
+        if title and attachment.find("heading") is None and not title.startswith("urn:"):
+            attachment.insert(0, heading := attachment.makeelement("heading"))
+            heading.text = title
         # An annex's own preface is its heading.
         for preface in attachment.iterfind("*/preface"):
             preface.tag = "container"
@@ -158,4 +158,4 @@ def _read_normattiva(document: Element, code: ParsedCode) -> None:
     code.provisions += annexed
     parts = Counter(each.path[0] for each in annexed if each.kind == "article")
     named = [part.capitalize() for part, _ in parts.most_common(1) if ACT.match(part)]
-    code.aliases = (*code.aliases, re.sub(r"(, n\. \S+)\. .*", r"\1", code.title), *named)
+    code.aliases = (*code.aliases, *named)

@@ -44,6 +44,7 @@ def read_exported(act: Element, name: str) -> ParsedCode:
         aliases=tuple(value for kind, value in aliases if kind == "alias"),
         jurisdiction=act.get(f"{OWN}jurisdiction", ""),
         date=parse_date(act.get(f"{OWN}date", "")),
+        repealed_on=parse_date(act.get(f"{OWN}repealed", "")),
         topics=filing(act, ""),
     )
 

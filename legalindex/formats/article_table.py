@@ -2,7 +2,7 @@
 
 import re
 
-from legalindex.formats.dates import parse_date
+from legalindex.formats.dates import stated_date
 from legalindex.formats.lines import tidy
 from legalindex.formats.parsed import KINDS, FormatError, ParsedCode, Provision
 from legalindex.formats.structure.numbers import bare_number
@@ -69,9 +69,7 @@ def _add_rows(table: Table, codes: dict[tuple[str, ...], ParsedCode], name: str)
         if any(record.get(column) not in (None, "", act[column]) for column in ("code id", "code")):
             act = dict.fromkeys(act, "")
         act |= {column: tidy(record[column]) for column in act if record.get(column)}
-        date = parse_date(act["date"])
-        if act["date"] and not date:
-            raise FormatError(f'{place}: the date "{act["date"]}" is unclear. Write it year first, as in 2024-01-31.')
+        date = stated_date(act["date"], place)
         identity = (act["code id"], "" if act["code id"] else act["code"])
         code = codes.setdefault(identity, ParsedCode(act["code id"], act["code"], [], act["language"], date=date))
         provision = _provision(record, row, levels, place)

@@ -3,6 +3,8 @@
 import datetime
 import re
 
+from legalindex.formats.parsed import FormatError
+
 _MONTHS = (
     "january february march april may june july august september october november december",
     "jan feb mar apr may jun jul aug sep oct nov dec",
@@ -31,6 +33,14 @@ def parse_date(text: str) -> datetime.date | None:
         readings.discard(None)
         return readings.pop() if len(readings) == 1 else None
     return find_date(text)
+
+
+def stated_date(text: str, place: str) -> datetime.date | None:
+    """A date that the user gave: it may be left out, but not be unclear."""
+    date = parse_date(text)
+    if text.strip() and not date:
+        raise FormatError(f'{place}: the date "{text}" is unclear. Write it year first, as in 2024-01-31.')
+    return date
 
 
 def find_date(text: str) -> datetime.date | None:

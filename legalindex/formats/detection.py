@@ -119,6 +119,10 @@ def _published(code: ParsedCode) -> ParsedCode:
         normattiva.remove_editors_marks(code)
     if not code.key:
         celex.identify(code)
+    # "Decreet van 5 april 1995" and "legge 7 agosto 1990, n. 241" are how such acts are cited.
+    cited = re.match(r"[^\d,:]{3,60} \d\d?°? \w+ \d{4}(?:,? n\. ?\d+)?", code.title)
+    if cited and code.language != "en" and len(cited[0].split()) <= (10 if "n." in cited[0] else 8):
+        code.aliases = (*code.aliases, cited[0])
     code.aliases = tuple(alias for alias in dict.fromkeys(code.aliases) if alias and alias != code.title)
     code.warnings += numbering_gaps(code.provisions)
     return code

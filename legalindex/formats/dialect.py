@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from legalindex.formats.lines import CELL_SEPARATOR, Line, LineWriter, provision_of
+from legalindex.formats.lines import CELL_SEPARATOR, Line, LineWriter, joined, provision_of
 from legalindex.formats.markup import Element
 from legalindex.formats.parsed import Provision
-from legalindex.formats.structure.marks import annex_of
+from legalindex.formats.structure.marks import annex_of, reads_as_heading
 from legalindex.formats.structure.numbers import bare_number
 from legalindex.formats.structure.words import PREAMBLE, REPEAL_NOTE
 
@@ -134,6 +134,8 @@ class _Reader:
             kind = "schedule" if named.word == "schedule" else kind
             if named.title != label:
                 label, heading = named.number, f"{named.title} {heading if label else ''}".strip()
+        if not heading and len(lines) > 1 and reads_as_heading(lines[0].text):
+            heading = lines.pop(0).text
         if lines or heading or label:
             self.provisions.append(provision_of(lines, kind=kind, number=bare_number(label), heading=heading))
 
@@ -188,8 +190,8 @@ class _Reader:
         new = provision_of(lines, kind=kind, heading=heading, path=path)
         last = self.provisions[-1] if self.provisions else None
         if last and (last.kind, last.path) == (kind, path):
-            joined = provision_of([Line(last.text, last.links), Line(new.text, new.links)], kind=kind)
-            last.text, last.links, last.heading = joined.text, joined.links, last.heading or heading
+            both = joined([Line(last.text, last.links), Line(new.text, new.links)])
+            last.text, last.links, last.heading = both.text, both.links, last.heading or heading
         else:
             self.provisions.append(new)
 

@@ -72,6 +72,7 @@ class _Document:
             return
         first = len(writer.lines)
         writer.write(self.numbering.label(look, style) + " ")
+        _remove_footnote_brackets(paragraph)
         self._write_runs(paragraph)
         writer.end_line()
         bold = [switched_on(run.find("rPr/b")) if run.find("rPr/b") is not None else look.bold for run in runs]
@@ -97,6 +98,16 @@ class _Document:
                     self._write_runs(child)
             elif tag not in _SKIPPED and not (tag == "r" and switched_on(child.find("rPr/vanish"))):
                 self._write_runs(child)
+
+
+def _remove_footnote_brackets(paragraph: Element) -> None:
+    """British instruments type brackets around a footnote's mark, which is left out."""
+    if paragraph.find(".//footnoteReference") is None:
+        return
+    parts = list(paragraph.iter("t", "footnoteReference"))
+    for before, mark, after in zip(parts, parts[1:], parts[2:], strict=False):
+        if mark.tag != "t" and (before.text or "").endswith("(") and (after.text or "").startswith(")"):
+            before.text, after.text = before.text[:-1], after.text[1:]
 
 
 def _is_sentence(text: str) -> bool:

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 
 from legalindex.formats.markup import Element
 
-_ROMAN = list(
-    zip((1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1), "m cm d cd c xc l xl x ix v iv i".split(), strict=True)
-)
+_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
+_ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 
 
 def setting(element: Element | None, name: str = "val") -> str | None:
@@ -137,7 +136,7 @@ def _spelled(number: int, form: str | None) -> str:
         text = chr(97 + (number - 1) % 26) * ((number + 25) // 26)
     elif form in ("lowerRoman", "upperRoman"):
         text = ""
-        for value, letters in _ROMAN:
+        for letters, value in _ROMAN.items():
             times, number = divmod(number, value)
             text += letters * times
     else:

@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 from legalindex.formats import celex
-from legalindex.formats.dates import parse_date
+from legalindex.formats.dates import find_date, parse_date
 from legalindex.formats.lines import CELL_SEPARATOR, Line, LineWriter
 from legalindex.formats.markup import Element, attribute, markup_text, text_of
 from legalindex.formats.parsed import FormatError, ParsedCode
@@ -22,7 +22,7 @@ _ROLES = {
     "note": "footnote",
 }
 _SKIPPED_CLASS = re.compile(
-    r"hd-.*|toc-\d|title-fam-member.*|title-doc-oj-reference|reference|disclaimer|arrow|modref|footnote|bglang|bgtool"
+    r"hd-(?:date|lg|ti|oj|coll|uniq|modifiers|toc-\d)|toc-\d|title-fam-member.*|title-doc-oj-reference|reference|disclaimer|arrow|modref|footnote|bglang|bgtool"
 )
 _SKIPPED = frozenset({"head", "script", "style", "nav", "noscript", "button", "select", "template", "del", "svg"})
 _BLOCKS = re.compile(r"p|div|h[1-6]|li|dt|dd|br|hr|table|tr|td|th|caption|blockquote|section|article|pre|center")
@@ -40,24 +40,36 @@ def read_html(data: bytes, name: str) -> ParsedCode:
     root = etree.fromstring(_AMENDMENT_MARK.sub("", text).encode(errors="replace"), parser)
     if root is None or any(error.level_name == "FATAL" for error in parser.error_log):
         raise FormatError(f"{name} is damaged, or nested more than 256 deep. Download or save it again.")
+    stated = " ".join(text_of(root.find(path)) for path in (".//p[@class='reference']", "head/title"))
+    printed = root.xpath("string(//p[@class='oj-hd-lg' or @class='hd-lg'])").strip()
+    described, page_title = (
+        attribute(root, ".//meta[@name='DC.description']", "content"),
+        text_of(root.find("head/title")),
+    )
     _remove_footnote_marks(root)
+    for element in root.iterfind(".//*[@class]"):
+        if element.tag != "body" and any(map(_SKIPPED_CLASS.fullmatch, _classes(element))):
+            element.tag = "del"
+    etree.strip_elements(root, *_SKIPPED, with_tail=False)
     # A page saved from the EUR-Lex site has its menus around the act.
     bodies = (root.find(f".//*[@id='{each}']") for each in ("TexteOnly", "document1", "docHtml"))
     page = _Page()
     page.write(next((body for body in bodies if body is not None), root), quoted=False)
     code = find_code(page.finish(), name)
 
-    described = attribute(root, ".//meta[@name='DC.description']", "content")
-    code.title = described or code.title or text_of(root.find("head/title"))
-    stated = " ".join(text_of(root.find(path)) for path in (".//p[@class='reference']", "head/title"))
+    code.title = described or code.title or page_title
+    code.date = code.date or find_date(code.title)
     number = _CELEX.search(stated)
     celex.identify(code, number[0] if number else "")
     language = re.search(r" [—-] ([A-Z]{2})\b", stated) if number else None
-    printed = root.xpath("string(//p[@class='oj-hd-lg' or @class='hd-lg'])").strip()
     code.language = printed or (language[1] if language else root.get("lang", ""))
     if number and (consolidated := re.search(r"\d\d\.\d\d\.\d{4}", stated)):
         code.date = parse_date(consolidated[0])
     return code
+
+
+def _classes(element: Element) -> list[str]:
+    return [name.removeprefix("oj-") for name in element.get("class", "").split()]
 
 
 def _remove_footnote_marks(root: Element) -> None:
@@ -79,9 +91,7 @@ class _Page:
 
     def write(self, element: Element, *, quoted: bool) -> None:
         writer, tag = self.writer, element.tag
-        classes = [name.removeprefix("oj-") for name in element.get("class", "").split()]
-        if not isinstance(tag, str) or tag in _SKIPPED or any(map(_SKIPPED_CLASS.fullmatch, classes)):
-            return
+        classes = _classes(element)
         if tag == "a":
             self._write_anchor(element, quoted)
         elif tag == "tr":

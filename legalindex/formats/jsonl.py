@@ -1,11 +1,12 @@
 """Codes as JSON Lines: one code a line, in and out."""
 
+import datetime
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from legalindex.formats.dates import parse_date
+from legalindex.formats.dates import stated_date
 from legalindex.formats.parsed import KINDS, FormatError, Link, ParsedCode, Provision
 from legalindex.formats.unpacking import storable
 
@@ -35,6 +36,8 @@ def code_line(code: ParsedCode) -> dict[str, Any]:
         line["jurisdiction"] = code.jurisdiction
     if code.date:
         line["date"] = code.date.isoformat()
+    if code.repealed_on:
+        line["repealed"] = code.repealed_on.isoformat()
     return line | _filing(code.topics) | {"provisions": [_provision_line(each) for each in code.provisions]}
 
 
@@ -85,10 +88,6 @@ def _code(record: Any, place: str) -> ParsedCode:
     key = _text(record, "id", place).strip()
     if not key:
         raise FormatError(f'{place}: this code has no "id". Give it one that stays the same in every edition.')
-    stated_date = _text(record, "date", place).strip()
-    date = parse_date(stated_date)
-    if stated_date and not date:
-        raise FormatError(f'{place}: the date "{stated_date}" is unclear. Write it year first, as in 2024-01-31.')
     provisions = [_provision(each, f"{place}, provision {n}") for n, each in enumerate(record["provisions"], 1)]
     seen = set()
     for provision in provisions:
@@ -102,7 +101,8 @@ def _code(record: Any, place: str) -> ParsedCode:
         language=_text(record, "language", place),
         aliases=_texts(record, "aliases", place),
         jurisdiction=_text(record, "jurisdiction", place),
-        date=date,
+        date=_date(record, "date", place),
+        repealed_on=_date(record, "repealed", place),
         topics=_topics(record, place),
         place=place,
     )
@@ -125,6 +125,11 @@ def _provision(record: Any, place: str) -> Provision:
         topics=_topics(record, place),
         links=_links(record.get("links"), len(text)),
     )
+
+
+def _date(record: dict[str, Any], key: str, place: str) -> datetime.date | None:
+    # Another program's "repealed" may be true or false, which says nothing of when.
+    return None if isinstance(record.get(key), bool) else stated_date(_text(record, key, place), place)
 
 
 def _topics(record: dict[str, Any], place: str) -> tuple[str, ...] | None:

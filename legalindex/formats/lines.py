@@ -77,7 +77,10 @@ class LineWriter:
         elif self._parts:
             line = _with_links(" ".join("".join(self._parts).split()))
             self._parts.clear()
-            if line.text.strip("| "):
+            if self.lines and line.text in (".", ";", ","):
+                # What closes the sentence around a quoted passage.
+                self.lines[-1].text += line.text
+            elif line.text.strip("| "):
                 self.lines.append(line)
 
     def finish(self) -> list[Line]:
@@ -86,9 +89,8 @@ class LineWriter:
         return self.lines
 
 
-def provision_of(
-    lines: Iterable[Line], *, kind: str, number: str = "", heading: str = "", path: tuple[str, ...] = ()
-) -> Provision:
+def joined(lines: Iterable[Line]) -> Line:
+    """One text, with a line break before each line that does not continue the last."""
     parts: list[str] = []
     links: list[Link] = []
     length = 0
@@ -100,7 +102,14 @@ def provision_of(
         links += _moved(line.links, length)
         parts.append(line.text)
         length += len(line.text)
-    return Provision("", number, heading, "".join(parts), path, kind, links=tuple(links))
+    return Line("".join(parts), tuple(links))
+
+
+def provision_of(
+    lines: Iterable[Line], *, kind: str, number: str = "", heading: str = "", path: tuple[str, ...] = ()
+) -> Provision:
+    whole = joined(lines)
+    return Provision("", number, heading, whole.text, path, kind, links=whole.links)
 
 
 def cut(provision: Provision, spans: Sequence[tuple[int, int]]) -> None:

@@ -24,6 +24,10 @@ def remove_editors_marks(code: ParsedCode) -> None:
             cut(provision, [mark.span() for mark in _NOTE_MARK.finditer(provision.text)])
             cut(provision, _double_brackets(provision.text))
             cut(provision, [gap.span() for gap in re.finditer(r"^\s+|\n(?=\n)|(?<=\n) | (?=\n)|\n$", provision.text)])
+        bracketed = re.match(r"\( ?([A-Z][^()\n]{3,400})\)[. ]*(?:\n|$)", provision.text)
+        if bracketed and provision.kind == "article" and not provision.heading:
+            provision.heading = bracketed[1]
+            cut(provision, [bracketed.span()])
         provision.heading = _plain(provision.heading)
         provision.path = tuple(map(_plain, provision.path))
 

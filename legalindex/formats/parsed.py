@@ -50,6 +50,7 @@ class ParsedCode:
     # Where it was read, for messages: "codes.jsonl, line 3".
     place: str = ""
     warnings: list[str] = field(default_factory=list)
+    repealed_on: datetime.date | None = None
     # The file that describes its Formex download, which its annexes name too.
     descriptor: str = ""
 
@@ -83,3 +84,8 @@ class ParsedTree:
 
     topics: list[ParsedTopic]
     warnings: list[str] = field(default_factory=list)
+    # The language of the main labels.
+    language: str = ""
+    # False where the file gives no ids, or no hierarchy, of its own.
+    has_ids: bool = True
+    has_parents: bool = True

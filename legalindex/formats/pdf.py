@@ -12,10 +12,12 @@ from legalindex.formats.lines import Line, tidy
 from legalindex.formats.parsed import FormatError, ParsedCode, Progress
 from legalindex.formats.pdf_page import BROKEN_WORD, PrintedLine, read_page, usual_size, without_footnotes
 from legalindex.formats.structure.finder import find_code
+from legalindex.formats.structure.marks import is_sentence
 from legalindex.formats.structure.pages import continues, running_heads
 
 # PDFium must not be entered from two threads at once.
 _PDFIUM = threading.Lock()
+_BROKEN = re.compile(rf"(\w+)[{BROKEN_WORD}-]$")
 
 
 def read_pdf(data: bytes, name: str, progress: Progress) -> ParsedCode:
@@ -29,10 +31,11 @@ def read_pdf(data: bytes, name: str, progress: Progress) -> ParsedCode:
         raise FormatError(
             f"{name} has no text: its pages are scanned pictures. Run text recognition (OCR) on it first."
         )
-    pages = _without_running_heads(pages)
+    _mark_running_heads(pages)
     # Footnotes can outweigh the law on a page, but not in the upper halves of all pages.
     size = usual_size([line for page in pages for line in page[: len(page) // 2 + 1]])
-    code = find_code(_lines([without_footnotes(page, size) for page in pages], size), name)
+    pages = [[line for line in without_footnotes(page, size) if not line.running] for page in pages]
+    code = find_code(_lines(pages, size), name)
     if blank:
         listed = ", ".join(blank[:30]) + (f" and {len(blank) - 30} more" if len(blank) > 30 else "")
         code.warnings.append(f"Pages without text: {listed}. If they are scanned, what is on them is missing.")
@@ -57,7 +60,7 @@ def _pages(data: bytes, name: str, progress: Progress) -> list[list[PrintedLine]
     return pages
 
 
-def _without_running_heads(pages: list[list[PrintedLine]]) -> list[list[PrintedLine]]:
+def _mark_running_heads(pages: list[list[PrintedLine]]) -> None:
     def place(line: PrintedLine) -> tuple[int, str]:
         return round(line.baseline / 3), line.text
 
@@ -66,7 +69,9 @@ def _without_running_heads(pages: list[list[PrintedLine]]) -> list[list[PrintedL
         return downwards if len(page) <= 6 else downwards[:3] + downwards[-3:]
 
     running = running_heads([[place(line) for line in edges(page)] for page in pages])
-    return [[line for line in page if place(line) not in running] for page in pages]
+    for page in pages:
+        for line in page:
+            line.running = place(line) in running
 
 
 def _lines(pages: list[list[PrintedLine]], size: float) -> list[Line]:
@@ -74,21 +79,38 @@ def _lines(pages: list[list[PrintedLine]], size: float) -> list[Line]:
         step for page in pages for above, line in pairwise(page) if (step := above.baseline - line.baseline) > size / 2
     )
     leading = steps[len(steps) // 4] if steps else 1.2 * size
+    hyphens = _Hyphens([line.text for page in pages for line in page])
     lines: list[Line] = []
     above: PrintedLine | None = None
     for printed in (line for page in pages for line in page):
         line = Line(tidy(printed.text), prominent=printed.bold or printed.size > 1.12 * size)
         if not line.text:
             continue
-        if above and above.text.endswith(BROKEN_WORD):
-            hyphen = "" if line.text[0].islower() and not re.match(r"(?:en|of|und|oder) ", line.text) else "-"
-            lines[-1].text += hyphen + (" " if hyphen and line.text[0].islower() else "") + line.text
+        if above and (broken := _BROKEN.search(above.text[-40:])):
+            lines[-1].text = lines[-1].text.removesuffix("-") + hyphens.joint(broken[1], line.text) + line.text
         else:
-            if above and line.prominent == lines[-1].prominent and abs(above.size - printed.size) < 0.1 * size:
+            alike = above and line.prominent == lines[-1].prominent and abs(above.size - printed.size) < 0.1 * size
+            if above and (alike or (line.text[0].islower() and not is_sentence(lines[-1].text))):
                 line.continues = _goes_on(above, printed, lines[-1], line, leading * printed.size / size)
             lines.append(line)
         above = printed
     return lines
+
+
+class _Hyphens:
+    """Whether a hyphen at the end of a line belongs to the word shows from how the rest of the text spells it."""
+
+    def __init__(self, texts: list[str]) -> None:
+        self.words = set(re.findall(r"\w+(?:-\w+)?", " ".join(texts).lower()))
+        self.breaks_words = sum(bool(_BROKEN.search(text[-40:])) for text in texts) > len(texts) / 100
+
+    def joint(self, start: str, rest: str) -> str:
+        end = re.split(r"\W", rest, maxsplit=1)[0]
+        if end in ("en", "of", "und", "oder", "and", "or") and f"{start}{end}".lower() not in self.words:
+            return "- "
+        if not end.islower() or f"{start}-{end}".lower() in self.words:
+            return "" if start.isupper() and end.isupper() and self.breaks_words else "-"
+        return "" if self.breaks_words or f"{start}{end}".lower() in self.words else "-"
 
 
 def _goes_on(above: PrintedLine, printed: PrintedLine, previous: Line, line: Line, leading: float) -> bool:

@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -14,6 +15,8 @@ from legalindex.formats.structure.marks import is_label
 # PDFium gives U+FFFE or U+0002 for a hyphen that breaks a word at the end of a line.
 BROKEN_WORD = "\ufffe"
 _WORD = re.compile(rf"[^\s{BROKEN_WORD}]+{BROKEN_WORD}?")
+# The narrowest gap that is a space, as a share of the type size.
+_SPACE = 0.11
 _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _FOOTNOTE_MARK = re.compile(r"\(?(\d{1,4}|\*+)\)?")
 
@@ -37,6 +40,8 @@ class PrintedLine:
     size: float
     text: str = ""
     bold: bool = False
+    # A running head or page number.
+    running: bool = False
     # Where the column that it stands in ends.
     margin: float = 0
 
@@ -63,7 +68,7 @@ def read_page(page: pypdfium2.PdfPage) -> list[PrintedLine]:
 def without_footnotes(lines: list[PrintedLine], body_size: float) -> list[PrintedLine]:
     """Small print at the foot of the page goes only if a raised mark in the text above points to it."""
     start = len(lines)
-    while start and lines[start - 1].size < 0.95 * body_size:
+    while start and (lines[start - 1].size < 0.95 * body_size or lines[start - 1].running):
         start -= 1
     raised = {mark for line in lines[:start] for word in line.words[1:] if (mark := _mark(word, line))}
     openings = [_FOOTNOTE_MARK.match(line.text) for line in lines[start:]]
@@ -102,21 +107,31 @@ def _words(characters: pypdfium2.PdfTextPage) -> list[Word]:
     words = []
     turned = 0
     for match in _WORD.finditer(text.replace("\x02", BROKEN_WORD)):
-        start, end = match.span()
-        while start < end:
-            left, baseline, size = measure(start)
-            turned += abs(matrix.b) > abs(matrix.a)
-            stop = end
-            # Only words with figures can hide a raised mark, so only those are measured letter by letter.
-            if end - start > 1 and re.search(r"[\d*]", text[start:end]):
-                stop = next((at for at in range(start + 1, end) if abs(measure(at)[1] - baseline) > 0.15 * size), end)
-            pdfium.FPDFText_GetLooseCharBox(handle, stop - 1, box)
-            word = match[0][start - match.start() : stop - match.start()]
-            words.append(Word(word, left, max(box.right, left), baseline, size or 1, start, start == match.start()))
-            start = stop
+        first, end = match.span()
+        boxes = []
+        for at in range(first, end):
+            pdfium.FPDFText_GetLooseCharBox(handle, at, box)
+            boxes.append((box.left, box.right, box.bottom))
+        left, baseline, size = measure(first)
+        sideways = abs(matrix.b) > abs(matrix.a)
+        turned += sideways
+        for start, stop in pairwise([0, *(() if sideways else _seams(boxes, size)), len(boxes)]):
+            if start:
+                left, baseline, size = measure(first + start)
+            right = max(boxes[stop - 1][1], left)
+            words.append(Word(match[0][start:stop], left, right, baseline, size or 1, first + start, not start))
     if turned * 2 > len(words):
         return _upright(words, text)
     return words
+
+
+def _seams(boxes: list[tuple[float, float, float]], size: float) -> list[int]:
+    """Where a run of characters hides a raised mark, a jump to another line, or a space that was drawn as a gap."""
+    pairs = list(enumerate(pairwise(boxes), 1))
+    gaps = [at for at, (before, after) in pairs if after[0] - before[1] > _SPACE * size]
+    steps = [at for at, (before, after) in pairs if abs(after[2] - before[2]) > 0.15 * size]
+    # Gaps all along are letter spacing.
+    return sorted({*steps, *(gaps if len(gaps) * 3 <= len(boxes) else ())})
 
 
 def _upright(words: list[Word], text: str) -> list[Word]:
@@ -221,7 +236,9 @@ def _text(line: PrintedLine, footnotes: set[str]) -> str:
             continue
         gap = word.left - line.words[at - 1].right if at else 0
         is_cell = gap > 3 * line.size and at > 2 and not is_label(text)
-        spaced = word.spaced or gap > 0.2 * line.size or (at == 1 and text.isdigit() and word.size > line.words[0].size)
+        spaced = (
+            word.spaced or gap > _SPACE * line.size or (at == 1 and text.isdigit() and word.size > line.words[0].size)
+        )
         text += (" | " if is_cell else " " if at and spaced else "") + word.text
     return text
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from legalindex.formats.lines import Line
 from legalindex.formats.structure.marks import Label, annex_of, division_of, reads_as_heading, stands_out
-from legalindex.formats.structure.words import PREAMBLE, REPEAL_NOTE
+from legalindex.formats.structure.words import ACT, PREAMBLE, REPEAL_NOTE
 
 
 @dataclass(slots=True)
@@ -41,7 +41,7 @@ class Chapters:
             elif not in_text and self._open and (line.continues or (awaits_title and _may_be_title(line))):
                 self._open[-1].title += f" {line.text}"
                 awaits_title = False
-            elif _is_heading(line):
+            elif _is_heading(line) and not (in_text and line is not lines[-1] and not line.level):
                 if line.text.casefold() not in (title.casefold() for title in self.path[-1:]):
                     self._enter(_Division("", line.level, line.text), inside=after_cross_heading)
                 in_text, after_cross_heading = False, True
@@ -85,13 +85,27 @@ def headings_start(lines: Sequence[Line], quoted: Sequence[bool], *, before_firs
         label = _label(line)
         if label and (clean or (not before_first and (line.level or line.role or line.text[:4].isupper()))):
             start, clean = index, True
-        elif clean and _is_heading(line) and not line.continues:
-            # Above the first chapter stand the title and the enacting words, often in capitals too.
-            if not before_first or (start == len(lines) and index) or (index and _label(lines[index - 1])):
-                start = index
+        elif start == index + 1 and _is_heading(line) and _stands_alone(lines, index, before_first):
+            start = index
         elif not (_may_be_title(line) or line.continues or REPEAL_NOTE.fullmatch(line.text)) or start - index > 5:
             clean = False
+        if before_first and start == index and not label and not any(map(_label, lines[max(index - 2, 0) : index])):
+            break
     return start
+
+
+def _stands_alone(lines: Sequence[Line], index: int, before_first: bool) -> bool:
+    """Whether a heading without a number is one, rather than the act's title or the end of a list."""
+    line = lines[index]
+    if before_first:
+        # Above the first chapter stand the title and the enacting words, often in capitals too.
+        under_division = any(map(_label, lines[max(index - 2, 0) : index]))
+        first_heading = (line.level or line.text.isupper()) and not ACT.search(line.text)
+        return under_division or bool(first_heading and (index or line.level) and not any(map(_label, lines[index:])))
+    if line.level or any(map(_label, lines[max(index - 2, 0) : index])):
+        return True
+    above = lines[index - 1].text if index else ""
+    return line.text.isupper() or above.rstrip(')”’»"]').endswith(".") or (line.prominent and bool(index))
 
 
 def _label(line: Line) -> Label | None:
@@ -104,7 +118,9 @@ def _label(line: Line) -> Label | None:
 def _is_heading(line: Line) -> bool:
     if line.level:
         return len(line.text) <= 400
-    return reads_as_heading(line.text) and (stands_out(line) or (line.text.isupper() and len(line.text) > 3))
+    if line.continues or not reads_as_heading(line.text) or len(line.text) < 4 or line.text[0] == "(":
+        return False
+    return stands_out(line) or line.text.isupper() or (len(line.text.split()) <= 8 and line.text[-1].isalpha())
 
 
 def _may_be_title(line: Line) -> bool:

@@ -29,7 +29,7 @@ def without_front_contents(lines: Sequence[Line], listed: set[int]) -> list[Line
     """What comes before the first article, less the list of contents."""
     entries = sorted(index for index in listed if index < len(lines))
     if len(entries) < 2:
-        return list(lines)
+        return [line for line in lines if not CONTENTS.fullmatch(line.text)]
     start, end = entries[0], entries[-1] + 1
     while start and (division_of(lines[start - 1]) or (start > 1 and division_of(lines[start - 2]))):
         start -= 1

@@ -14,6 +14,11 @@ _RECITAL = re.compile(r"\((\d{1,3})\) (?=\D)")
 
 def front_provisions(lines: Sequence[Line]) -> list[Provision]:
     lines = [line for line in lines if line.role != "title"]
+    if not any(marks.is_sentence(line.text) and not re.search(r"\d{4}\.$", line.text) for line in lines) and all(
+        len(line.text) < 200 for line in lines
+    ):
+        # Only a title page: the name, the date of printing and the like.
+        return []
     provisions = []
     start, number, recitals = 0, "", 0
 

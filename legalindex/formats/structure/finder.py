@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from legalindex.formats.lines import Line, provision_of
+from legalindex.formats.lines import Line, joined, provision_of
 from legalindex.formats.parsed import FormatError, ParsedCode, Provision
 from legalindex.formats.structure import marks
 from legalindex.formats.structure.chapters import Chapters, headings_start
@@ -34,8 +34,8 @@ def find_code(lines: list[Line], name: str) -> ParsedCode:
 
 def find_provisions(lines: list[Line]) -> tuple[list[Provision], list[Line]]:
     """The provisions, none if there is no article, and the lines before the first article."""
-    heads = marks.find_heads(lines)
-    lines, heads = _without_buttons(lines, heads)
+    lines = _paragraphs(lines)
+    lines, heads = _without_buttons(lines, marks.find_heads(lines))
     quoted = marks.find_quoted(lines)
     listed = find_listed(lines, [head for head in heads if lines[head.index].role != "article"])
     annexes = [at for at, line in enumerate(lines) if marks.annex_of(line) and not quoted[at] and at not in listed]
@@ -67,23 +67,37 @@ def find_provisions(lines: list[Line]) -> tuple[list[Provision], list[Line]]:
     return provisions + ends, lines[: starts[0]]
 
 
+def _paragraphs(lines: list[Line]) -> list[Line]:
+    """Joins wrapped lines. One that could be a head stays apart, for the numbering to decide."""
+    groups: list[list[Line]] = []
+    for line in lines:
+        head = marks.head_of(line) if line.continues else None
+        if groups and line.continues and not (head and (head.family == "article" or "." in line.text[: head.rest])):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    paragraphs = []
+    for first, *others in groups:
+        whole = joined([first, *others]) if others else first
+        paragraphs.append(replace(first, text=whole.text, links=whole.links) if others else first)
+    return paragraphs
+
+
 def _article(head: Head, line: Line, heading: str, body: list[Line], path: tuple[str, ...]) -> Provision:
     rest = line.after(head.rest)
     if rest.text:
         body = [replace(rest, continues=False), *body]
     if body and not heading:
         heading, body = _split_heading(body, on_head_line=bool(rest.text))
-    # Some publishers print the number in the heading and again before the text.
-    again = body and head.family == "bare" and heading and marks.head_of(body[0])
-    if again and again.number == head.number and (head.number != "1" or body[0].text[again.rest :].startswith("(1)")):
-        body = [body[0].after(again.rest), *body[1:]]
+    if body and heading and (again := marks.repeated_number(head, body[0])):
+        body = [body[0].after(again), *body[1:]]
     return provision_of(body, kind="article", number=head.number, heading=heading, path=path)
 
 
 def _split_heading(body: list[Line], *, on_head_line: bool) -> tuple[str, list[Line]]:
     length = next((at for at, line in enumerate(body) if at and not line.continues), len(body))
     first, others = body[0], body[length:]
-    text = provision_of(body[:length], kind="article").text
+    text = joined(body[:length]).text
     if REPEAL_NOTE.fullmatch(text):
         return "", body
     if bracketed := _BRACKETED_HEADING.match(text):
@@ -91,9 +105,10 @@ def _split_heading(body: list[Line], *, on_head_line: bool) -> tuple[str, list[L
             return bracketed[1].strip(), others
         if bracketed.end() < len(first.text) and not text[bracketed.end()].islower():
             return bracketed[1].strip(), [first.after(bracketed.end()), *body[1:]]
-    set_off = (marks.stands_out(first) and len(text) < 400 and not marks.starts_item(text)) and (
-        first.role == "heading" or first.level or bool(others)
-    )
+    set_off = marks.stands_out(first) and len(text) < 400 and not marks.starts_item(text)
+    if not (first.role == "heading" or first.level):
+        # Some publishers print amended text in bold.
+        set_off = set_off and bool(others) and not (marks.is_sentence(text) and len(text.split()) > 12)
     # "Short title." on the line of the number is a heading if the text comes after it.
     stopped = on_head_line and (len(text.split()) <= 6 or text.isupper()) and text.endswith(".")
     if set_off or (others and marks.reads_as_heading(text.removesuffix(".") if stopped else text)):
@@ -109,14 +124,10 @@ def _has_headings_above(lines: Sequence[Line], articles: Sequence[Head]) -> bool
         _heading_above(lines, head)
         and not lines[head.index - 1].text.isupper()
         and len(rest := lines[head.index].text[head.rest :]) > 0
-        and not (lines[head.index].level or (marks.reads_as_heading(rest) and not _goes_on(lines, head)))
+        and not (lines[head.index].level or marks.reads_as_heading(rest))
         for head in articles
     )
     return above * 2 > len(articles)
-
-
-def _goes_on(lines: Sequence[Line], head: Head) -> bool:
-    return any(line.continues for line in lines[head.index + 1 : head.index + 2])
 
 
 def _heading_above(lines: Sequence[Line], head: Head) -> bool:

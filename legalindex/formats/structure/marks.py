@@ -24,7 +24,7 @@ _HEADS = {
 }
 _DIVISION = re.compile(
     rf"{_OPEN}(?![a-z]\w* [a-z\d]+ [a-z])(?:(?P<word>{any_of('division')}|§) ?(?:{NUMBER}|(?:{_ORDINAL}|[A-Z])\b)"
-    rf"|(?:{_ORDINAL}|\d+[a-z]?\.|{ROMAN}\.) (?P<last_word>{any_of('division')})\b(?: [A-Z]\b)?){_GAP}"
+    rf"|(?:{_ORDINAL}|\d+[a-z]?\.|{ROMAN}\.) (?P<last_word>{any_of('division')})\b(?! \d)(?: [A-Z]\b)?){_GAP}"
 )
 _ANNEX = re.compile(
     rf"(?=[A-Z])(?:(?i:the) )?(?:(?P<ordinal>{_ORDINAL}) )?(?P<word>{any_of('annex', 'schedule')})\b"
@@ -83,12 +83,27 @@ def head_of(line: Line, index: int = 0) -> Head | None:
     return None
 
 
+def repeated_number(head: Head, line: Line) -> int:
+    """Some publishers print the number in the heading and again before the text. Gives the length of the second."""
+    again = head_of(line) if head.family == "bare" else None
+    if not again or again.number != head.number:
+        return 0
+    # Under heading 1, a plain "1." is the first paragraph.
+    return again.rest if head.number != "1" or line.prominent or line.text[again.rest :].startswith("(1)") else 0
+
+
 def division_of(line: Line) -> Label | None:
     match = _DIVISION.match(line.text)
     if not match or line.continues or len(line.text) > 400:
         return None
     title = line.text[match.end() :]
     if not stands_out(line) and (_runs_on(match["gap"], title, line) or title.endswith((",", ";", ":"))):
+        return None
+    if (
+        title.endswith(".")
+        and not (stands_out(line) or title.isupper())
+        and len(title.split()) > (12 if match["gap"].strip() else 7)
+    ):
         return None
     word = (match["word"] or match["last_word"]).lower()
     return Label("§" if word == "paragraaf" else word, "", title)
@@ -123,12 +138,16 @@ def reads_as_heading(text: str) -> bool:
     """Short, capitalised and not a sentence."""
     return (
         0 < len(text) <= 200
-        and text.lstrip("(“‘\"'")[:1].isupper()
-        and (not text.endswith((".", ",", ";", "?", "!", ".”", "]", *_INTRODUCES)) or text.endswith("etc."))
+        and text.lstrip("(“‘\"' ")[:1].isupper()
+        and not is_sentence(text)
         and not starts_item(text)
         and " | " not in text
         and not REPEAL_NOTE.fullmatch(text)
     )
+
+
+def is_sentence(text: str) -> bool:
+    return text.rstrip(')”’»"] ').endswith((".", ",", ";", "?", "!", *_INTRODUCES)) and not text.endswith("etc.")
 
 
 def introduces(line: Line) -> bool:

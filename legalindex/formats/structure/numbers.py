@@ -15,7 +15,7 @@ ROMAN = "(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
 _ARABIC = r"\d{1,5}(?:[a-z]{0,2}[.:/-]\d{1,4}){0,5}"
 _SUFFIX = rf"(?:[ -]?{_LATIN}(?:\.\d\d?)?|-?[A-Z]{{1,3}}\d?|[a-z]{{1,3}}(?:\.?\d\d?)?| [a-z](?=$| [A-Z(]))"
 # 5, 5a, 2-bis, 3.1.2, 4:81, XII, L. 121-1, P 1a
-NUMBER = rf"(?:(?:[A-Z]{{1,2}}\*?\.? ?)?{_ARABIC}{_SUFFIX}?|{ROMAN}(?:[ -]?{_LATIN}|-?[A-Ha-h])?|(?i:premier))(?!\w)"
+NUMBER = rf"(?:(?:[A-Z]{{1,2}}\*?\.? ?)?{_ARABIC}{_SUFFIX}?|{ROMAN}(?:[ -]?{_LATIN}|-?[A-Ha-h])?|(?i:premier))(?![^\W¹²³⁰⁴-⁹])"
 
 _SOLE = re.compile(any_of("sole article"))
 _LEADING_WORD = re.compile(rf"(?:{any_of('article', 'section', 'annex', 'schedule')}(?:\.|\b|(?=\d))|§+) ?")

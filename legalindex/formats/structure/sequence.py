@@ -6,7 +6,16 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from legalindex.formats.lines import Line
-from legalindex.formats.structure.marks import FAMILIES, Head, division_of, introduces, reads_as_heading, stands_out
+from legalindex.formats.structure.marks import (
+    FAMILIES,
+    Head,
+    division_of,
+    head_of,
+    introduces,
+    reads_as_heading,
+    repeated_number,
+    stands_out,
+)
 from legalindex.formats.structure.numbers import follows, position
 
 # A head that stands alone on its line is believed even when its number is out of order, but only just.
@@ -58,7 +67,11 @@ def _weight(lines: Sequence[Line], head: Head) -> float:
     weight = 0.0 if line.text[: head.rest].rstrip()[-1] in ".—–" else -0.5
     heading_above = reads_as_heading(before.text) and not before.continues
     following = lines[head.index + 1] if head.index + 1 < len(lines) else Line("")
-    weight += 2 * stands_out(line) + 2 * (rest.startswith("(1)") or following.text.startswith("(1)"))
+    if before.level and (above := head_of(before)) and repeated_number(above, line):
+        return -_CERTAIN
+    weight += (
+        2 * stands_out(line) + 2 * bool(line.level) + 2 * (rest.startswith("(1)") or following.text.startswith("(1)"))
+    )
     weight += (reads_as_heading(rest) and not following.continues) or heading_above
     weight += heading_above and stands_out(before)
     return weight - (introduces(before) and weight < 2) - rest[:1].islower()

@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from legalindex.formats import dates
 from legalindex.formats.lines import Line
@@ -15,13 +16,8 @@ _SEARCHED_LINES = 40
 def find_title(front: Sequence[Line]) -> str:
     if stated := [line.text for line in front if line.role == "title"]:
         return " ".join(dict.fromkeys(stated))
-    paragraphs: list[Line] = []
-    for line in front[: _SEARCHED_LINES * 3]:
-        if line.continues and paragraphs:
-            paragraphs[-1].text += f" {line.text}"
-        else:
-            paragraphs.append(Line(line.text, level=line.level, prominent=line.prominent))
-    candidates = [at for at, line in enumerate(paragraphs[:_SEARCHED_LINES]) if _may_be_title(line, first=at == 0)]
+    paragraphs = [replace(line, text=line.text.rstrip("⁰¹²³⁴⁵⁶⁷⁸⁹")) for line in front[:_SEARCHED_LINES]]
+    candidates = [at for at, line in enumerate(paragraphs) if _may_be_title(line, first=at == 0)]
     named = [at for at in candidates if ACT.search(paragraphs[at].text)]
     if not named:
         return paragraphs[0].text if 0 in candidates else ""
@@ -56,6 +52,6 @@ def _may_be_title(line: Line, *, first: bool) -> bool:
 def _may_continue(title: str, line: Line) -> bool:
     if line.text.casefold().startswith(title.casefold()):
         return True
-    if IN_FORCE.search(line.text) or not (ACT.fullmatch(title) or line.text[0].islower()):
+    if IN_FORCE.search(line.text) or not (ACT.fullmatch(title) or line.text[:1].islower()):
         return False
     return not (PREAMBLE.fullmatch(line.text) or marks.division_of(line) or line.text.startswith("Geraadpleegd"))
