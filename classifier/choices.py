@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 METHODS = ("blend", "svm", "svm-top-down", "naive-bayes", "decision-tree", "majority", "amdl", "bcn", "ncd")
-COMPRESSION_METHODS = ("amdl", "bcn", "ncd")
 COMPRESSORS = ("zstd", "gzip")
 BALANCES = ("none", "truncate", "sample")
+# The orders of the queue that a simulation can replay.
+STRATEGIES = ("informative", "confident", "reading", "random")
+FOLDS = 5
 LARGEST_SEED = 2**31 - 1
 # What a unit borrows from its neighbours, and whether those are the units that cite it or that it cites.
 REFERENCE_USES = ("text-incoming", "text-outgoing", "text-both", "topics-incoming", "topics-outgoing", "topics-both")

@@ -5,11 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 
-from classifier.choices import Compression
+from classifier.choices import FOLDS, Compression
 from classifier.corpus import Progress, Shortlist, Topic, Unit
 from classifier.model import train
-
-FOLDS = 5
 
 # Given all units, and the positions of those whose decisions are hidden: the shortlists of those.
 Shortlister = Callable[[Sequence[Unit], Sequence[int]], dict[int, Shortlist]]

@@ -4,10 +4,10 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from classifier.choices import Compression, Trial
+from classifier.choices import FOLDS, Compression, Trial
 from classifier.corpus import CannotTrain, Progress, Topic, Unit
 from classifier.evaluation.figures import Case, Estimate, Figures, cases_of, gain, measure
-from classifier.evaluation.folds import FOLDS, cross_validate, decided_rows, split, trained_by
+from classifier.evaluation.folds import cross_validate, decided_rows, split, trained_by
 from classifier.evaluation.references import in_two_phases, neighbours, with_neighbours_text
 
 

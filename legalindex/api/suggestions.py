@@ -1,6 +1,7 @@
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.exceptions import APIException
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -8,6 +9,7 @@ from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView
 from legalindex.indexing.shortlists import scored
 from legalindex.learning.suggesting import suggest
+from legalindex.learning.versions import ModelLost
 
 
 class ScoredTopic(serializers.Serializer):
@@ -24,16 +26,22 @@ class Suggestions(serializers.Serializer):
     topics = ScoredTopic(many=True)
 
 
+class ModelUnavailable(APIException):
+    status_code = 503
+
+
 class Suggest(IndexView):
     role = Role.READER
 
     @extend_schema(request=Text, responses=Suggestions)
     def post(self, request: Request, slug: str) -> Response:
         """Suggest topics for any text, best first."""
-        body = Text(data=request.data)
-        body.is_valid(raise_exception=True)
-        text, heading = body.validated_data["text"], body.validated_data["heading"] or ""
-        return Response({"topics": scored(suggest(index=self.index, text=text, heading=heading))})
+        body = self.valid(Text)
+        try:
+            found = suggest(index=self.index, text=body["text"], heading=body["heading"] or "")
+        except ModelLost as loss:
+            raise ModelUnavailable(loss.message) from loss
+        return Response({"topics": scored(found)})
 
 
 urlpatterns = [path("api/indexes/<slug:slug>/suggest/", Suggest.as_view())]

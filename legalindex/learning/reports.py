@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from classifier import corpus
-from classifier.choices import Compression, Trial
+from classifier.choices import FOLDS, STRATEGIES, Compression, Trial
 from legalindex.accounts.models import User
 from legalindex.jobs.kinds import JobKind, Progress
 from legalindex.jobs.models import Job
@@ -26,7 +26,8 @@ from legalindex.topics.models import Index
 EVALUATE = JobKind("evaluate", gettext_lazy("Measuring the suggestions"))
 SIMULATE = JobKind("simulate", gettext_lazy("Replaying past decisions"))
 REPORTS_KEPT = 20
-DEFAULT_FOLDS, MOST_FOLDS = 5, 20
+SPLITS = ("code", "random", "both")
+MOST_FOLDS = 20
 DEFAULT_BUDGET, LARGEST_BUDGET = 500, 5_000
 
 
@@ -34,19 +35,18 @@ def evaluation_options(
     recipe: Recipe,
     *,
     methods: Sequence[str] = (),
-    by_code: bool = True,
-    gap: bool = False,
+    split: str = "code",
     without_titles: bool = False,
     references: Sequence[str] = (),
-    folds: int = DEFAULT_FOLDS,
+    folds: int = FOLDS,
 ) -> dict[str, Any]:
-    """Each method is tried as it is, and again with each one thing changed. `gap` adds the other kind of folds."""
+    """Each method is tried as it is, and again with each one thing changed. `split` is one of `SPLITS`."""
     changes: list[dict[str, Any]] = [{}]
-    changes += [{"by_code": not by_code}] if gap else []
+    changes += [{"by_code": False}] if split == "both" else []
     changes += [{"titles": False}] if without_titles else []
     changes += [{"references": use} for use in dict.fromkeys(references)]
     trials = [
-        asdict(Trial(method, by_code)) | change
+        asdict(Trial(method, by_code=split != "random")) | change
         for method in dict.fromkeys(methods or [recipe.method])
         for change in changes
     ]
@@ -118,7 +118,7 @@ def _evaluation(index: Index, material: Material, options: dict[str, Any], progr
 
 
 def _simulation(index: Index, material: Material, options: dict[str, Any], progress: Progress) -> dict[str, Any]:
-    from classifier.simulation import STRATEGIES, simulate
+    from classifier.simulation import simulate
 
     simulation = simulate(
         material.units,

@@ -94,12 +94,12 @@ def in_the_workers_place(index: Index) -> Iterator[None]:
 
 
 def usable_model(version: ModelVersion) -> "Model":
-    """Whoever first finds a model's file lost asks for a new model."""
-    known = version.error
+    """A model whose file is lost is replaced, unless that is being tried or has failed."""
     try:
         return load_model(version)
     except ModelLost:
-        if not known:
+        later = ModelVersion.objects.filter(index=version.index_id, number__gt=version.number)
+        if not later.exists() and not learning_of(version.index).paused:
             request_training(version.index)
         raise
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_noop
 
 from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
+from legalindex.formats.parsed import FormatError
 from legalindex.indexing.retraining import request_training
 from legalindex.learning.models import SupportDocument
 from legalindex.topics.models import Index, Topic
@@ -29,6 +30,17 @@ def taught_topic(tree: Tree, document: SupportDocument) -> Topic | None:
     """A document follows a merge. It is idle while its topic is retired or closed to filing."""
     topic = tree.successor(tree.by_id[document.topic_id]) if document.topic_id in tree.by_id else None
     return topic if topic and tree.is_fileable(topic) else None
+
+
+def text_in(data: bytes, name: str) -> str:
+    """The words of a file in any format that codes are read from."""
+    from legalindex.formats.codes import read_codes
+
+    try:
+        codes = read_codes(data, name)
+    except FormatError as fault:
+        raise ValidationError(str(fault)) from fault
+    return "\n".join(line for code in codes for p in code.provisions for line in (p.heading, p.text) if line)
 
 
 @transaction.atomic

@@ -74,12 +74,16 @@ def load_model(version: ModelVersion) -> "Model":
     try:
         model = _read(version.file.name)
     except (OSError, UnreadableModel) as fault:
-        reason = str(fault) if isinstance(fault, UnreadableModel) else _("Its file is missing. Train the index again.")
-        error = _("Model %(number)d cannot be used. %(reason)s") % {"number": version.number, "reason": reason}
-        _note(version, error)
-        raise ModelLost(error) from fault
+        _note(version, _lost(version, str(fault) if isinstance(fault, UnreadableModel) else ""))
+        raise ModelLost(version.error) from fault
     _note(version, "")
     return model
+
+
+def check_file(version: ModelVersion) -> None:
+    """Notes a missing file without the cost of reading one."""
+    if not default_storage.exists(version.file.name):
+        _note(version, _lost(version))
 
 
 @transaction.atomic
@@ -118,6 +122,11 @@ def _read(name: str) -> "Model":
 
     with default_storage.open(name) as file:
         return Model.load(io.BytesIO(file.read()))
+
+
+def _lost(version: ModelVersion, reason: str = "") -> str:
+    reason = reason or _("Its file is missing or cannot be opened. Train the index again.")
+    return _("Model %(number)d cannot be used. %(reason)s") % {"number": version.number, "reason": reason}
 
 
 def _note(version: ModelVersion, error: str) -> None:

@@ -2,9 +2,9 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
-from classifier.choices import METHODS, REFERENCE_USES
+from classifier.choices import FOLDS, METHODS, REFERENCE_USES
 from legalindex.learning.models import Report
-from legalindex.learning.reports import DEFAULT_FOLDS, MOST_FOLDS, cautions, evaluation_options, work_out
+from legalindex.learning.reports import MOST_FOLDS, SPLITS, cautions, evaluation_options, work_out
 from legalindex.management.base import LegalindexCommand, index_named
 from legalindex.management.columns import in_columns
 from legalindex.management.recipes import add_recipe_options, recipe_given, whole_number
@@ -19,10 +19,8 @@ class Command(LegalindexCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_recipe_options(parser)
         parser.add_argument("--method", action="append", choices=METHODS, default=[], help="repeat it to compare")
-        parser.add_argument(
-            "--split", choices=["code", "random", "both"], default="code", help="both also gives the gap between them"
-        )
-        parser.add_argument("--folds", type=whole_number(2, MOST_FOLDS), default=DEFAULT_FOLDS)
+        parser.add_argument("--split", choices=SPLITS, default="code", help="both also gives the gap between them")
+        parser.add_argument("--folds", type=whole_number(2, MOST_FOLDS), default=FOLDS)
         parser.add_argument("--without-titles", action="store_true", help="also try without any title or heading")
         parser.add_argument(
             "--references",
@@ -38,8 +36,7 @@ class Command(LegalindexCommand):
         asked = evaluation_options(
             recipe_given(evaluated, options),
             methods=options["method"],
-            by_code=split != "random",
-            gap=split == "both",
+            split=split,
             without_titles=options["without_titles"],
             references=options["references"],
             folds=options["folds"],

@@ -2,8 +2,7 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
-from classifier.choices import METHODS
-from classifier.simulation import STRATEGIES
+from classifier.choices import METHODS, STRATEGIES
 from legalindex.learning.models import Report
 from legalindex.learning.reports import DEFAULT_BUDGET, LARGEST_BUDGET, simulation_options, work_out
 from legalindex.management.base import LegalindexCommand, index_named

@@ -1,0 +1,60 @@
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from legalindex.accounts.models import Role
+from legalindex.api.access import IndexView
+from legalindex.api.paging import paged_schema
+from legalindex.learning.support import add_document, documents_of, remove_document
+
+
+class SupportSummary(serializers.Serializer):
+    id = serializers.IntegerField(read_only=True)
+    topic = serializers.CharField(source="topic.key")
+    title = serializers.CharField(allow_blank=True, default="", max_length=200)
+    created_at = serializers.DateTimeField(read_only=True)
+
+
+class SupportText(SupportSummary):
+    text = serializers.CharField()
+
+
+class SupportFilter(serializers.Serializer):
+    topic = serializers.CharField(source="topic__key", required=False)
+
+
+class SupportDocuments(IndexView):
+    role = Role.ADMIN
+
+    @extend_schema(operation_id="support_list", parameters=[SupportFilter], responses=paged_schema(SupportSummary))
+    def get(self, request: Request, slug: str) -> Response:
+        return self.paged(documents_of(self.index).filter(**self.valid(SupportFilter)), SupportSummary)
+
+    @extend_schema(request=SupportText, responses={201: SupportSummary})
+    def post(self, request: Request, slug: str) -> Response:
+        """Attach a text to a topic, only for the model to learn from."""
+        body = self.valid(SupportText)
+        document = add_document(index=self.index, topic_key=body.pop("topic")["key"], by=self.user, **body)
+        return Response(SupportSummary(document).data, status=201)
+
+
+class OneSupportDocument(IndexView):
+    role = Role.ADMIN
+
+    @extend_schema(responses=SupportText)
+    def get(self, request: Request, slug: str, document_id: int) -> Response:
+        return Response(SupportText(get_object_or_404(documents_of(self.index), pk=document_id)).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, document_id: int) -> Response:
+        remove_document(document=get_object_or_404(documents_of(self.index), pk=document_id), by=self.user)
+        return Response(status=204)
+
+
+urlpatterns = [
+    path("api/indexes/<slug:slug>/support-documents/", SupportDocuments.as_view()),
+    path("api/indexes/<slug:slug>/support-documents/<int:document_id>/", OneSupportDocument.as_view()),
+]

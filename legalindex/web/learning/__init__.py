@@ -1,0 +1,1 @@
+"""Where admins steer and measure an index's model."""

@@ -1,0 +1,79 @@
+from dataclasses import asdict
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from legalindex.accounts.models import Role
+from legalindex.indexing.retraining import TRAIN
+from legalindex.jobs.queries import latest_job
+from legalindex.learning.recipes import learning_of, recipe_of
+from legalindex.learning.scheduling import EMBED, decisions_since
+from legalindex.learning.steering import change_learning, go_back_to, resume_learning
+from legalindex.learning.versions import check_file, versions_of
+from legalindex.topics.models import Index
+from legalindex.web.access import SignedInRequest, for_index
+from legalindex.web.forms import refusals_into
+from legalindex.web.learning.forms import LearningForm
+from legalindex.web.learning.names import METHOD_NAMES
+
+
+@for_index(Role.ADMIN)
+def history(request: SignedInRequest, index: Index) -> HttpResponse:
+    training = latest_job(TRAIN, index.pk)
+    if not (training and training.is_open and training.due_at <= timezone.now()):
+        training = None
+    if request.htmx:
+        return render(request, "learning/_working.html", {"job": training}) if training else HttpResponseClientRefresh()
+    versions = list(versions_of(index))
+    in_use = next((version for version in versions if version.active), None)
+    if in_use:
+        check_file(in_use)
+    context = {
+        "index": index,
+        "versions": [(version, METHOD_NAMES[version.method]) for version in versions],
+        "in_use": in_use,
+        "waiting": decisions_since(in_use).count() if in_use else 0,
+        "failed": versions[0] if versions and not versions[0].finished_at else None,
+        "paused": learning_of(index).paused,
+        "training": training,
+        "embedding": latest_job(EMBED, index.pk) if recipe_of(index).embedder else None,
+    }
+    return render(request, "learning/history.html", context)
+
+
+@for_index(Role.ADMIN)
+def learning_settings(request: SignedInRequest, index: Index) -> HttpResponse:
+    recipe = recipe_of(index)
+    initial = asdict(recipe) | asdict(recipe.compression) | {"semantic": bool(recipe.embedder)}
+    form = LearningForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        with refusals_into(form):
+            change_learning(
+                index=index, by=request.user, **{name: form.cleaned_data[name] for name in form.changed_data}
+            )
+            messages.success(request, _("The settings are saved."))
+            return redirect("learning", index.slug)
+    return render(request, "learning/settings.html", {"index": index, "form": form})
+
+
+@for_index(Role.ADMIN)
+@require_POST
+def train(request: SignedInRequest, index: Index) -> HttpResponse:
+    resume_learning(index=index, by=request.user)
+    return redirect("learning", index.slug)
+
+
+@for_index(Role.ADMIN)
+@require_POST
+def go_back(request: SignedInRequest, index: Index, number: int) -> HttpResponse:
+    try:
+        go_back_to(version=get_object_or_404(versions_of(index), number=number), by=request.user)
+    except ValidationError as refusal:
+        messages.error(request, " ".join(refusal.messages))
+    return redirect("learning", index.slug)
