@@ -1,15 +1,13 @@
 """An index's settings for learning."""
 
-import os
 from dataclasses import asdict, dataclass, replace
 from typing import Any
+
+from django.conf import settings
 
 from classifier.choices import Compression
 from legalindex.learning.models import Learning
 from legalindex.topics.models import Index
-
-# A hub name, a folder or "default". Setting it turns the semantic stage on wherever an index does not turn it off.
-VARIABLE = "LEGALINDEX_SEMANTIC_MODEL"
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ def hold_learning(index_id: int) -> Learning:
 
 def recipe_of(index: Index) -> Recipe:
     learning = learning_of(index)
-    semantic = bool(os.environ.get(VARIABLE, "")) if learning.semantic is None else learning.semantic
+    semantic = bool(settings.SEMANTIC_MODEL) if learning.semantic is None else learning.semantic
     compression = Compression(learning.compressor, learning.exact, learning.balance)
     return Recipe(index.method, compression, learning.seed, site_embedder() if semantic else "")
 
@@ -48,4 +46,4 @@ def recipe_of(index: Index) -> Recipe:
 def site_embedder() -> str:
     from classifier.semantic.texts import DEFAULT_MODEL
 
-    return DEFAULT_MODEL if os.environ.get(VARIABLE, "") in ("", "default") else os.environ.get(VARIABLE, "")
+    return DEFAULT_MODEL if settings.SEMANTIC_MODEL in ("", "default") else settings.SEMANTIC_MODEL
