@@ -13,16 +13,17 @@ class Act(NamedTuple):
     year: str = ""
     date: str = ""
     region: str = ""
-    # Folded words. Where no mark shows the end of a title, `runs_on` is set and these include the words after it.
+    # Folded words. Where nothing shows the end of a title, it takes in what follows, with "|" wherever it may end.
     title: str = ""
-    runs_on: bool = False
     identifier: str = ""
     # As it was written.
     label: str = ""
 
 
+# The kind of what follows "section 5 of" and has no form of a citation; its words may yet be a title or a short name.
+VAGUE = "vague"
 # Some other act than the citing one, which the text does not identify.
-UNNAMED = Act(kind="unnamed")
+UNNAMED = Act(VAGUE)
 
 
 @dataclass(slots=True)
@@ -41,9 +42,15 @@ class Citation:
     # On the last article of a range: the number of its first, and where the range starts in the text.
     since: str = ""
     since_start: int = 0
+    # Where its publisher links it.
+    address: str = ""
+    # Every paragraph of a list, of which `paragraph` is the first.
+    paragraphs: tuple[str, ...] = ()
+    # The first letters of the word for the article, such as "sec" or "art".
+    word: str = ""
 
     def as_json(self) -> dict[str, Any]:
-        """Everything but the span, without the empty parts."""
+        """What resolving needs, without the empty parts."""
         parts: dict[str, Any] = {name: value for name in _PARTS if (value := getattr(self, name))}
         if self.act:
             parts["act"] = {name: value for name, value in zip(Act._fields, self.act, strict=True) if value}
@@ -54,4 +61,4 @@ class Citation:
         return cls(start, end, **parts | {"act": Act(**parts["act"]) if "act" in parts else None})
 
 
-_PARTS = ("article", "paragraph", "point", "division", "since", "since_start")
+_PARTS = ("article", "paragraph", "point", "division", "since", "since_start", "address")

@@ -20,3 +20,12 @@ def number_key(number: str) -> str:
 def roman_value(numeral: str) -> int:
     values = [_ROMAN_VALUES[letter] for letter in numeral.upper()]
     return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))
+
+
+def full_year(digits: str) -> str:
+    return digits if len(digits) != 2 else ("20" if digits < "35" else "19") + digits
+
+
+def series(item: str, joint: str) -> str:
+    """The pattern of a list of bounded length."""
+    return rf"{item}(?:{joint}{item}){{0,40}}"

@@ -25,6 +25,7 @@ class DrawnLink:
     # As `citations.paragraphs.paragraph_labels` gives them; the article may have no such paragraph.
     paragraph: str = ""
     address: str = ""
+    article_id: int | None = None
 
 
 def links_in(
@@ -41,13 +42,13 @@ def links_in(
         .order_by("wording", "start")
         .values_list(
             *("wording", "start", "end", "shown", "address"),
-            *("target_code__key", "target_code__title", "place__key", "target_number", "paragraph"),
+            *("target_code__key", "target_code__title", "place__key", "target_number", "paragraph", "place__article"),
         )
     )
     links = defaultdict(list)
-    for wording, start, end, shown, address, code, title, article, number, paragraph in rows:
+    for wording, start, end, shown, address, code, title, article, number, paragraph, article_id in rows:
         if shown:
-            links[wording].append(DrawnLink(start, end, code, title, article or "", number, paragraph))
+            links[wording].append(DrawnLink(start, end, code, title, article or "", number, paragraph, "", article_id))
         elif address or unlinked:
             links[wording].append(DrawnLink(start, end, address=address))
     return dict(links)

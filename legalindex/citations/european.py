@@ -1,0 +1,39 @@
+"""The numbers of EU acts, which are written alike in every language."""
+
+import re
+
+from legalindex.citations.cited import Act
+from legalindex.citations.numbers import full_year
+
+_TREATY = r"(?:EU|UE|EC|CE|EG|EEC|CEE|EEG|Euratom|EURATOM|CECA|ECSC|EGKS|JHA|JBZ|GAI|CFSP|GBVB|PESC)"
+_NUMBER = re.compile(
+    rf" ?(?P<treaty>\(?{_TREATY}(?:, ?{_TREATY}){{0,2}}\)? ?)?(?P<counted>(?:[Nn][or]?\.?|n°) ?)?"
+    rf"(?P<first>\d{{1,4}}) ?/ ?(?P<second>\d{{1,4}})(?P<suffix> ?/ ?{_TREATY}\b)?"
+)
+
+
+def read_european(kind: str, text: str, start: int, position: int) -> tuple[Act, int] | None:
+    """The regulation, directive or decision whose word has the characters `start` to `position`."""
+    match = _NUMBER.match(text, position)
+    if not match:
+        return None
+    year, number = match["first"], match["second"]
+    marked = match["treaty"] or match["suffix"]
+    if not marked and kind != "directive" and not (kind == "regulation" and len(year) == 4 and year >= "2015"):
+        return None  # Towns and agencies number their regulations and decisions in the same way.
+    # Regulations had their number first until 2015, and so had decisions that say "No".
+    if kind == "regulation":
+        number_first = not (_is_year(year) and year >= "2015" and len(year) == 4) or bool(
+            match["counted"] and _is_year(number) and len(number) == 4 and number < "2015"
+        )
+    else:
+        number_first = not _is_year(year) or bool(match["counted"] and kind == "decision" and _is_year(number))
+    if number_first and _is_year(number):
+        year, number = number, year
+    if not _is_year(year):
+        return None
+    return Act(f"eu.{kind}", str(int(number)), full_year(year), label=text[start : match.end()]), match.end()
+
+
+def _is_year(digits: str) -> bool:
+    return len(digits) == 2 or (len(digits) == 4 and "1952" <= digits <= "2060")

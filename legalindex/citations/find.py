@@ -1,0 +1,288 @@
+"""Finding the citations of an act, each with what its surroundings say about it."""
+
+import re
+from bisect import bisect_right
+from collections import Counter, deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+
+from legalindex.citations.cited import UNNAMED, VAGUE, Act, Citation
+from legalindex.citations.grammar import SAME, THIS, Grammar, all_grammars
+from legalindex.citations.numbers import number_key
+from legalindex.citations.paragraphs import paragraph_labels
+from legalindex.citations.phrases import CURRENT, MENTIONED, NEXT, PREVIOUS, Phrase
+from legalindex.citations.titles import readings, title_words
+from legalindex.formats.parsed import Provision
+
+# Each keeps its place, so that offsets hold.
+_LOOK_ALIKES = (("\xa0", " "), ("\u202f", " "), ("\u2009", " "), ("\t", " "), ("’", "'"), ("‑", "-"))
+_REMEMBERED = 30
+_LOOK_BACK = 120
+_NUMBERED = re.compile(r"[(§\d]")
+_LEAD_IN_END = re.compile(r"[^.;\n]{0,160}[:—–-] ?\n")
+
+
+def find_references(text: str, *, language: str) -> list[Citation]:
+    """The citations in a text that stands alone."""
+    return find_in_act([Provision("", "", "", text)], language=language)[0]
+
+
+def find_in_act(provisions: Sequence[Provision], *, language: str, title: str = "") -> list[list[Citation]]:
+    """Each provision's citations in reading order, never overlapping. None in a language without a grammar."""
+    grammar = all_grammars().get(language)
+    if grammar is None:
+        return [[] for _ in provisions]
+    act = _CitingAct(grammar, title_words(title), provisions)
+    act.amended = _announced(act, title)
+    found = [_Reading(act, index, plain(provision.text)).citations() for index, provision in enumerate(provisions)]
+    _settle(act, [citation for citations in found for citation in citations])
+    return found
+
+
+def plain(text: str) -> str:
+    if not text.isascii() or "\t" in text:
+        for look_alike, character in _LOOK_ALIKES:
+            text = text.replace(look_alike, character)
+    return text
+
+
+@dataclass
+class _CitingAct:
+    grammar: Grammar
+    title: str
+    provisions: Sequence[Provision]
+    # The act that its title says it amends.
+    amended: Act | None = None
+    short_names: dict[str, Act] = field(default_factory=dict)
+    # The last act of each kind and number that was cited with its year.
+    by_number: dict[tuple[str, str], Act] = field(default_factory=dict)
+    announcements: dict[str, Act | None] = field(default_factory=dict)
+
+    def in_full(self, act: Act) -> Act:
+        """The act behind a short name, or behind a number without a year."""
+        if act.title and self.short_names and not (act.date or act.number):
+            return next((self.short_names[name] for name in readings(act.title) if name in self.short_names), act)
+        if act.number and not act.year:
+            return self.by_number.get((act.kind, act.number), act)
+        return act
+
+
+def _announced(citing: _CitingAct, heading: str) -> Act | None:
+    """The act that a heading such as "Amendments to the Water Act 1991" names."""
+    if heading not in citing.announcements:
+        text, act = plain(heading[:400]), None
+        if cue := citing.grammar.amending_heading.search(text):
+            phrase = Phrase(citing.grammar, text, cue.end())
+            if phrase.read_units():
+                act = phrase.read_act(citing.title)
+            elif read := citing.grammar.read_act(text, cue.end(), citing.title):
+                act = read[0]
+        citing.announcements[heading] = act if act and act.kind not in (THIS, SAME) else None
+    return citing.announcements[heading]
+
+
+def _settle(act: _CitingAct, citations: list[Citation]) -> None:
+    """Apply what only the whole act shows: names defined at its end, and its own word for an article."""
+    words = Counter(c.word for c in citations if c.act is None and c.article and c.word)
+    usual = max(words.values(), default=0)
+    chapters = {title[:3].lower() for path in {p.path for p in act.provisions} for title in path}
+    for citation in citations:
+        if citation.act:
+            citation.act = act.in_full(citation.act)
+            if act.grammar.split_number and citation.article:
+                citation.act, citation.article = act.grammar.split_number(citation.act, citation.article)
+        if not (citation.article and citation.word):
+            continue
+        # An act made of articles has sections as chapters, and one made of sections cites others' regulations.
+        if citation.word == "sec" and (citation.act.kind[:3] == "eu." if citation.act else "sec" in chapters):
+            citation.division, citation.article, citation.since = f"section {citation.article}", "", ""
+        elif citation.act is None and words[citation.word] * 5 < usual and citation.word not in ("cla", "sec"):
+            citation.act = UNNAMED
+
+
+@dataclass
+class _Reading:
+    """One provision, read from left to right."""
+
+    citing: _CitingAct
+    index: int
+    text: str
+    found: list[Citation] = field(default_factory=list)
+    acts: deque[Act] = field(default_factory=lambda: deque(maxlen=_REMEMBERED))
+    articles: deque[Citation] = field(default_factory=lambda: deque(maxlen=_REMEMBERED))
+    # The act that bare numbers belong to, up to `scope_end`; an amended one returns wherever amending does.
+    scope: Act | None = None
+    scope_end: int = 0
+    amended: Act | None = None
+
+    def citations(self) -> list[Citation]:
+        search, position = self.citing.grammar.trigger.search, 0
+        while trigger := search(self.text, position):
+            position = max(self._read_phrase(trigger.start()), trigger.start() + 1)
+        return self.found
+
+    def _read_phrase(self, start: int) -> int:
+        grammar, text = self.citing.grammar, self.text
+        phrase = Phrase(grammar, text, start)
+        # "Regulation 2016/679" and "Boek 7 van het Burgerlijk Wetboek" are acts, though they start like units.
+        if read := grammar.read_act(text, start, self.citing.title):
+            named, phrase.end = read
+            if not self._read_following_units(phrase, start):
+                if named.kind == THIS:
+                    return phrase.end
+                phrase.citations = [Citation(start, phrase.end)]
+        elif phrase.read_units():
+            named = phrase.read_act(self.citing.title)  # type: ignore[assignment]
+        else:
+            return start
+        act = self._identify(named) if named else None
+        self._place(phrase, act, start, said_own=bool(named) and act is None)
+        if act:
+            self._remember(act, phrase, start)
+            while grammar.read_next_act and (following := grammar.read_next_act(text, phrase.end, act)):
+                act, start, phrase.end = following
+                self.found.append(Citation(start, phrase.end, act))
+        return phrase.end
+
+    def _read_following_units(self, phrase: Phrase, start: int) -> bool:
+        between = phrase.grammar.act_then_unit.match(self.text, phrase.end)
+        units = Phrase(phrase.grammar, self.text, between.end()) if between else None
+        if not units or not units.read_units() or not (units.citations[0].article or units.citations[0].division):
+            return False
+        end = units.end
+        if units.read_act(self.citing.title):
+            return False
+        phrase.citations, phrase.end = units.citations, end
+        phrase.citations[0].start = start
+        return True
+
+    def _identify(self, named: Act) -> Act | None:
+        if named.kind == THIS:
+            return None
+        if named.kind == SAME:
+            alike = (act for act in reversed(self.acts) if named.title in f"{act.kind} {act.title.split('|')[0]}")
+            return next(alike, UNNAMED)
+        return self.citing.in_full(named)
+
+    def _place(self, phrase: Phrase, act: Act | None, start: int, *, said_own: bool) -> None:
+        """Give each citation of the phrase its act, and a number in place of a relative word."""
+        last = phrase.citations[-1]
+        implied = None if act or (said_own and not self._is_quoted(start)) else self._implied_act(start, phrase.end)
+        for citation in phrase.citations:
+            if citation.article == MENTIONED or citation.paragraph == MENTIONED:
+                self._repeat(citation)
+            elif citation.article and citation.article[0] == "<":
+                if citation.article == CURRENT and not (citation.paragraph or citation.point):
+                    continue
+                self._place_nearby(citation, None if citation.article == CURRENT and not self.scope else act or implied)
+            elif citation.article or citation.division or (act and citation is last and not said_own):
+                citation.act = act or implied or (None if said_own else self._cited_again(citation))
+            else:
+                self._place_nearby(citation, implied)
+            if citation.paragraph[:1] == "<":
+                citation.paragraph, citation.paragraphs = "", ()
+            self.found.append(citation)
+            if citation.article and citation.word:
+                self.articles.append(citation)
+
+    def _repeat(self, citation: Citation) -> None:
+        among = self.articles if citation.article else self.found[-_REMEMBERED:]
+        earlier = next((other for other in reversed(among) if other.article), None)
+        if earlier is None:
+            citation.act, citation.article = UNNAMED, ""
+            return
+        if citation.paragraph == MENTIONED:
+            citation.paragraph = earlier.paragraph
+        citation.act, citation.article, citation.word = earlier.act, earlier.article, earlier.word
+
+    def _cited_again(self, citation: Citation) -> Act | None:
+        again = self.citing.grammar.again
+        if not (again and self.articles and again.search(self.text, max(0, citation.start - 20), citation.start)):
+            return None
+        number = number_key(citation.article)
+        return next((other.act for other in reversed(self.articles) if number_key(other.article) == number), None)
+
+    def _place_nearby(self, citation: Citation, other_act: Act | None) -> None:
+        provisions, citation.word = self.citing.provisions, ""
+        if other_act:
+            earlier = self.articles[-1] if self.articles and self.articles[-1].act == other_act else None
+            if earlier and not citation.article:
+                citation.act, citation.article = other_act, earlier.article
+            else:
+                citation.act, citation.article = UNNAMED, ""
+            return
+        index = self.index + {PREVIOUS: -1, NEXT: 1}.get(citation.article, 0)
+        if not 0 <= index < len(provisions) or provisions[index].kind != "article":
+            citation.act, citation.article = UNNAMED, ""
+            return
+        citation.article = provisions[index].number
+        if citation.paragraph in (PREVIOUS, NEXT):
+            starts, labels = self._paragraphs
+            place = bisect_right(starts, citation.start) - 1 + (1 if citation.paragraph == NEXT else -1)
+            citation.paragraph = labels[place] if 0 <= place < len(labels) else ""
+
+    def _implied_act(self, start: int, end: int) -> Act | None:
+        """The other act that a bare number belongs to: one being amended, or one whose provisions are being listed."""
+        if start < self.scope_end:
+            return self.scope
+        if not self._amending_starts:
+            return None
+        block_start, block_end = self._block(start)
+        if bisect_right(self._amending_starts, block_end) == bisect_right(self._amending_starts, block_start - 1):
+            return None
+        citing, provision = self.citing, self.citing.provisions[self.index]
+        announced = (_announced(citing, heading) for heading in (provision.heading, *reversed(provision.path)))
+        act = self.amended or next(filter(None, announced), None)
+        act = act or citing.short_names.get(citing.grammar.principal) or citing.amended
+        if act is None and citing.grammar.is_amended.match(self.text, end):
+            act = UNNAMED
+        if act:
+            self.scope, self.scope_end = citing.in_full(act), block_end
+            return self.scope
+        return None
+
+    def _remember(self, act: Act, phrase: Phrase, start: int) -> None:
+        grammar, text, end = phrase.grammar, self.text, phrase.end
+        if act != UNNAMED:
+            self.acts.append(act)
+        if act.number and act.year:
+            self.citing.by_number[act.kind, act.number] = act
+        before = max(0, start - _LOOK_BACK)
+        if not phrase.citations[-1].article and act.kind != VAGUE:
+            name = grammar.name_after.match(text, end) or grammar.name_before.search(text, before, start)
+            if name and (words := title_words(name[name.lastindex or 0])):
+                self.citing.short_names[words] = act
+        if self._amending_starts and grammar.is_amended.match(text, end):
+            self.scope = self.amended = act
+            self.scope_end = self._block(start)[1]
+        elif _LEAD_IN_END.match(text, end) and grammar.listing.search(text, before, start):
+            self.scope, self.scope_end = act, self._block(start)[1]
+
+    def _is_quoted(self, position: int) -> bool:
+        """Within words that are put into another act, "this Act" is that other act."""
+        if position >= self.scope_end or self.scope != self.amended:
+            return False
+        opened, closed = (
+            max(self.text.rfind(mark, max(0, position - 2000), position) for mark in marks) for marks in ("“«‘", "”»")
+        )
+        return opened > closed
+
+    def _block(self, position: int) -> tuple[int, int]:
+        """The numbered paragraph around a position. What comes before the first one governs them all."""
+        starts = self._paragraphs[0] if _NUMBERED.match(self.text) else []
+        place = bisect_right(starts, position)
+        if place == 0:
+            return 0, len(self.text)
+        return starts[place - 1], starts[place] if place < len(starts) else len(self.text)
+
+    @cached_property
+    def _paragraphs(self) -> tuple[list[int], list[str]]:
+        starts = accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0)
+        labelled = [(start, label) for start, label in zip(starts, paragraph_labels(self.text), strict=False) if label]
+        return [start for start, _ in labelled], [label for _, label in labelled]
+
+    @cached_property
+    def _amending_starts(self) -> list[int]:
+        return [match.start() for match in self.citing.grammar.amending.finditer(self.text)]

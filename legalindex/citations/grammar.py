@@ -1,0 +1,68 @@
+"""What a language must say about how its drafters cite. A module of `grammars` has one `GRAMMAR`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+from re import Pattern
+
+from legalindex.citations import grammars
+from legalindex.citations.cited import Act
+
+# Kinds of act that only the surrounding text can fill in: "this Act", and "that Act", whose title is its noun.
+THIS, SAME = "this", "same"
+
+# Takes the text, a position and the citing act's folded title. Gives the act that starts there and where it ends.
+ActReader = Callable[[str, int, str], tuple[Act, int] | None]
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """Every pattern has a bounded length or cannot backtrack, which keeps finding linear.
+
+    Where a group's name says what was matched, it is the last to close, and trailing underscores are ignored.
+    """
+
+    # Where a citation may start.
+    trigger: Pattern[str]
+    # One level of a citation. The group holds its number: article, articles, paragraph, paragraphs, ordinals (words
+    # that count paragraphs), point, detail (which never stands alone), division, annex, sign (§, a paragraph or a
+    # division), or one of previous_, next_, this_ and same_ with article or paragraph.
+    unit: Pattern[str]
+    # What joins two units, or a unit to its act: the group of, to, also or comma, or none for a mere space.
+    joint: Pattern[str]
+    # A further number in a list: the group number or ordinals.
+    bare: Pattern[str]
+    ordinals: Mapping[str, str]
+    read_act: ActReader
+    # What follows the joint `of`, or stands right after a number, and is no act that `read_act` knows.
+    read_vague: Callable[[str, int, bool], tuple[Act, int] | None]
+    # Between an act and the article that follows it: "legge n. 241/1990, art. 3".
+    act_then_unit: Pattern[str]
+    # A formula that changes another act; one that says so of the words just before it; a heading that announces it.
+    amending: Pattern[str]
+    is_amended: Pattern[str]
+    amending_heading: Pattern[str]
+    # Right before an act whose provisions the next lines list.
+    listing: Pattern[str]
+    # A short name (the last group) that ends just before an act, or that starts just after one.
+    name_before: Pattern[str]
+    name_after: Pattern[str]
+    # Words that say nothing about which act is meant.
+    fillers: frozenset[str]
+    # Just before an article that was cited earlier with its act: "il citato articolo 5".
+    again: Pattern[str] | None = None
+    # Takes the text, a position and the act before it, and reads the next of a list of acts of one kind.
+    read_next_act: Callable[[str, int, Act], tuple[Act, int, int] | None] | None = None
+    # Moves a part of an article's number to its act: "7:255" of the civil code is article 255 of its book 7.
+    split_number: Callable[[Act, str], tuple[Act, str]] | None = None
+    # The short name of the act that an amending act changes throughout.
+    principal: str = ""
+
+
+@cache
+def all_grammars() -> dict[str, Grammar]:
+    """By language code, which is the module's name."""
+    names = [module.name for module in iter_modules(grammars.__path__)]
+    return {name: import_module(f"{grammars.__name__}.{name}").GRAMMAR for name in names}

@@ -1,0 +1,317 @@
+"""Italian, as written by the State, the Regions and the Constitutional Court."""
+
+import datetime
+import re
+
+from legalindex.citations.cited import UNNAMED, VAGUE, Act
+from legalindex.citations.european import read_european
+from legalindex.citations.grammar import SAME, THIS, Grammar
+from legalindex.citations.numbers import LATIN, ROMAN, full_year, roman_value, series
+from legalindex.citations.regions import REGION, region_in
+from legalindex.citations.titles import open_title, title_words
+
+_COUNTING = [
+    "primo",
+    "secondo",
+    "terzo",
+    "quarto",
+    "quinto",
+    "sesto",
+    "settimo",
+    "ottavo",
+    "nono",
+    "decimo",
+    "undicesimo",
+    "dodicesimo",
+    "tredicesimo",
+    "quattordicesimo",
+    "quindicesimo",
+    "sedicesimo",
+    "diciassettesimo",
+    "diciottesimo",
+    "diciannovesimo",
+    "ventesimo",
+]
+_NUMERALS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv", "xv"]
+_ORDINALS = (
+    {word: str(n) for n, word in enumerate(_COUNTING, 1)}
+    | {numeral: str(roman_value(numeral)) for numeral in _NUMERALS}
+    | {f"{n}{mark}": str(n) for n in range(1, 40) for mark in ("", "o")}
+)
+_ORDINAL_WORD = rf"(?i:{'|'.join(_COUNTING)}|ultimo|penultimo)\b"
+_ORDINAL = rf"(?:{_ORDINAL_WORD}|\d\d? ?[°ºo^](?!\w)|{ROMAN}\b°?)"
+_AND = r"(?:,? (?:ed?|o) |, ?)"
+_MONTHS = [
+    "gennaio",
+    "febbraio",
+    "marzo",
+    "aprile",
+    "maggio",
+    "giugno",
+    "luglio",
+    "agosto",
+    "settembre",
+    "ottobre",
+    "novembre",
+    "dicembre",
+]
+_MONTH = f"(?i:{'|'.join(_MONTHS)})"
+_NUMBER = rf"\d{{1,4}}(?:(?: ?[-–/] ?| )?{LATIN})?(?:\.\d{{1,2}}(?!\d))?(?![\w°º])"
+_LETTER = rf"(?:[a-zA-Z]{{1,2}}(?:[- ]{LATIN})? ?\)(?:-{LATIN})?|[a-zA-Z](?:-{LATIN})?\b(?!'))"
+_NEXT_LETTER = rf"(?:[a-z]{{1,2}}(?:[- ]{LATIN})? ?\)|[b-df-hj-np-z]\b(?!['.]))"
+_ITEM = rf"\d{{1,3}}(?:[- ]{LATIN})?\b\)?"
+_ARTICLES = r"(?i:articoli|artt\.?) ?(?:da |dal |dall')?"
+_UNIT = re.compile(
+    rf"{_ARTICLES}(?:nn?\. ?)?(?P<articles>{_NUMBER})"
+    rf"|(?i:articolo|art\.?) ?(?:n\. ?)?(?P<article>{_NUMBER}|unico\b)"
+    rf"|(?:[Cc]omma|co\.|c\.|paragrafo|par\.) ?(?P<paragraph>{_NUMBER})|(?:[Cc]ommi|paragrafi) (?:da |dal )?(?P<paragraphs>{_NUMBER})"
+    rf"|(?P<ordinals>{series(_ORDINAL, _AND)}) ?(?:comm[ai]|capoverso)\b(?! \d)|[Cc]omm[ai] (?P<ordinals_>{series(_ORDINAL, _AND)})"
+    rf"|(?:letter[ae]|lett\.?) ?(?:da )?(?P<point>{_LETTER}(?:(?:{_AND}| a | ){_NEXT_LETTER}){{0,30}})"
+    rf"|punt[oi] (?P<point_>{_ITEM}|{_LETTER})"
+    rf"|(?P<detail>(?:numero|n\.) ?{_ITEM}(?! ?/| del \d)|(?:numeri|nn\.) ?{_ITEM}(?:, {_ITEM}){{0,20}}(?: ed? {_ITEM})?|alinea\b"
+    rf"|{series(_ORDINAL_WORD, _AND)} (?:period[oi]|alinea|inciso)\b|(?:prima|seconda|ultima) parte\b|[a-z]\))"
+    rf"|(?i:cap[oi]|titol[oi]|sezion[ei]|libro|parte) (?P<division>{ROMAN}(?:[- ]{LATIN})?\b|\d\d?\b|(?!secondo){_ORDINAL_WORD})"
+    rf"|(?i:allegat[oi]|tabell[ae]) (?:n\. ?)?[\"«]?(?P<annex>(?:{ROMAN}|[A-Z]\d?|\d{{1,3}})\b(?!'))"
+    r"|(?P<previous_paragraph>comm[ai] (?:precedent[ei]|che preced\w+)|precedent[ei] comm[ai]\b(?! ?[\dIVX]))"
+    r"|(?P<next_paragraph>comm[ai] (?:successiv[oi]|seguent[ei])|successiv[oi] comm[ai]\b(?! ?[\dIVX]))"
+    r"|(?P<previous_article>art(?:icolo|\.) precedente|precedente articolo\b(?! ?\d))"
+    r"|(?P<next_article>art(?:icolo|\.) (?:successivo|seguente)|successivo articolo\b(?! ?\d))"
+    r"|(?P<this_article>(?:presente|questo) (?:articolo|comma))\b"
+    r"|(?:medesimo|stesso|predetto|citato|suddetto) (?:(?P<same_article>articolo)|(?P<same_paragraph>comma))\b(?! ?\d)"
+)
+_ADJECTIVE = (
+    r"(?:(?:gi[àa]'? |sopra ?|su)?(?:citat|richiamat|menzionat|indicat|dett)[oaie]|medesim[oaie]|stess[oaie]|predett[oaie]"
+    r"|suddett[oaie]|precedent[ei]|successiv[oi]|vigente)"
+)
+_OF = r"(?:dell[oae] |dell' ?|del |degli |dei )"
+_TO = r"(?:(?:d|n|d?a|ne|da|su)(?:ll[oae] |ll' ?|l |gli |i )|l' ?|il |gli )"
+_JOINT = re.compile(
+    r"(?: \([^()\n]{6,200}\)(?=,? (?:del|e |\d)))?(?: (?:ed? (?:seguenti|segg?\.|ss\.)|precedente|successivo))?"
+    rf"(?:(?P<to> (?:a|al) (?=\d)| ?[-–] ?(?=\d))|(?P<of> ?,? {{0,2}}(?:{_OF}|di cui {_TO}(?={_ADJECTIVE} art)|di (?=quest|tale|dett))"
+    rf"|, {_OF})|(?P<also>,? (?:ed?|o|nonch[ée]'?|ovvero) (?:{_OF}|{_TO})?)|(?P<comma> ?, ?)| {{0,2}})"
+    rf"(?:{_ADJECTIVE} (?=(?:art(?:icol[oi]|t?\.?)|comm[ai]|[Tt]itolo|[Cc]apo) ?[\dIVX]))?"
+)
+_QUANTITY = rf"(?! ?[%/]|\.\d| (?:per cento|giorni|mesi|anni|ore|euro|milioni|{_MONTH})\b)"
+
+# The longer of two forms that start alike comes first.
+_KINDS = {
+    "legge.costituzionale": r"legg[ei] cost(?:ituzional[ei]|\.)|l\. ?cost\.",
+    "legge.regionale": r"legg[ei] (?:reg(?:ional[ei]|\.)|statutaria)|ll?\. ?rr?\b\.?|lr\b|l\. ?reg\.",
+    "legge.provinciale": r"legg[ei] prov(?:incial[ei]|\.)|l\. ?p\.|l\. ?prov\.",
+    "regio.decreto.legge": r"regio decreto[- ]legge|r\. ?d\. ?l\.|rdl\b",
+    "regio.decreto.legislativo": r"regio decreto legislativo|r\. ?d\. ?lgs\.?",
+    "regio.decreto": r"regio decreto|r\. ?d\b\.?|rd\b",
+    "decreto.legislativo": r"decret[oi][- ]legislativ[oi]|d\. ?(?:lgs|l\.?vo|leg\.?vo|legisl|lg)\b\.?|dlgs\b\.?|dl\.? ?vo\b",
+    "decreto.legge": r"decret[oi] ?[-– ] ?legge|d\. ?l\b\.?|dl\b",
+    "decreto.del.presidente.della.repubblica": r"decret[oi] (?:del )?presidente della repubblica|d\. ?p\. ?r\b\.?|dpr\b\.?",
+    "decreto.del.presidente.del.consiglio.dei.ministri": (
+        r"decreto del presidente del consiglio(?: dei ministri)?|d\. ?p\. ?c\. ?m\b\.?|dpcm\b"
+    ),
+    "decreto.regionale": r"decreto del presidente della (?:giunta(?: regionale| provinciale)?|regione|provincia)|d\.?p\.?g\.?r\b\.?",
+    "decreto.ministeriale": r"decreto (?:inter)?ministeriale|decreto del minist(?:ro|ero)(?: [^\d\n.;]{1,120}?)?(?=,? (?:del |in data )?\d|,? n\.)|d\. ?m\b\.?|dm\b",
+    "deliberazione": r"delibera(?:zione)?(?: (?:d[a-z]{1,4} )?(?:giunta|consiglio|cipe)(?: regionale)?)?|d\.?g\.?r\b\.?",
+    "regolamento.regionale": r"regolamento regionale",
+    "regolamento": r"regolamento",
+    "legge": r"legg[ei](?: (?:statale|nazionale|quadro|delega|finanziaria|di conversione|dello stato))?|l\.",
+    "decreto": r"decreto",
+}
+_KIND = re.compile("|".join(f"({pattern})" for pattern in _KINDS.values()), re.I)
+_KIND_NAMES = list(_KINDS)
+_ISSUER = re.compile(
+    r"(?:,? (?:della |del |di )?(?i:(?:regione|reg\.|provincia|prov\.)(?: autonoma)?) ?)?"
+    rf"(?: ?(?:della |del |di |dell')?(?P<region>{REGION}))?"
+)
+_DATE = rf"(?P<day>\d\d?)[°ºo]? ?(?:(?P<month>{_MONTH}),? ?|[-/.] ?(?P<month_number>\d\d?)[-/.] ?)(?P<year>\d{{4}}|\d\d)(?!\d)"
+_DATE_AT = re.compile(rf" ?,? {{0,2}}(?:del(?:l' ?| )|in data )?{_DATE}")
+_SERIAL_AT = re.compile(
+    r"(?P<mark> ?,? {0,2}(?:(?i:nn?|nr|num)[.°]{0,2} {0,2}|numero )| ?)(?P<number>\d{1,5})(?!\d)"
+    rf"(?: ?/ ?'?(?P<year>\d{{4}}|\d\d)\b|,? del(?:l'anno)? (?P<year_>\d{{4}})\b|(?! ?{_MONTH}))"
+)
+_NEXT = re.compile(rf"(?: \([^()\n]{{1,300}}\))?(?:,? ed? |[,;] )(?=nn?\. ?\d|\d{{1,4}} ?/ ?\d|\d\d?°? {_MONTH})")
+# The Constitution and the codes are cited by name; each code was enacted as an annex to a decree.
+_BY_NAME = {
+    r"Costituzione(?: della Repubblica)?(?: [Ii]taliana)?\b|Cost\b\.?": Act("costituzione", title="costituzione"),
+    r"(?i:cod(?:ice|\.) ?(?:di )?proc(?:edura|\.) ?civ(?:ile|\.))|c\.p\.c\.": Act(title="codice di procedura civile"),
+    r"(?i:cod(?:ice|\.) ?(?:di )?proc(?:edura|\.) ?pen(?:ale|\.))|c\.p\.p\.": Act(title="codice di procedura penale"),
+    r"(?i:cod(?:ice|\.) ?civ(?:ile|\.))|c\. ?c\.": Act(title="codice civile"),
+    r"(?i:cod(?:ice|\.) ?pen(?:ale|\.))|c\. ?p\.": Act(title="codice penale"),
+}
+_NAMED = re.compile("|".join(f"({pattern})" for pattern in _BY_NAME))
+_NOUN = r"(?i:legge|decreto|regolamento|codice|testo unico|statuto|direttiva|d\.lgs\.|d\.l\.|d\.P\.R\.)"
+_SORT = r"(?i:[- ]legge| legislativo| regionale| provinciale| costituzionale)?"
+_ACT = re.compile(
+    rf"(?P<this>(?:presente|quest[oa]) (?:{_NOUN}{_SORT}|[Cc]apo|[Tt]itolo))"
+    rf"|(?:{_ADJECTIVE} ){{0,2}}(?:(?P<european>(?i:regolamento|direttiva|decisione))"
+    r"(?: (?:delegato|di esecuzione|quadro|comunitari[oa]|del Consiglio|della Commissione))?(?= ?(?:\(?(?:CE|UE)|n\. ?\d+/|\d+ ?/))"
+    r"|(?P<statute>[Ss]tatuto\b(?: (?:speciale|regionale|di autonomia|d'autonomia)){0,2}(?: (?:per (?:il|la)|del(?:la)?)\b(?= [A-Z]| regione))?)"
+    r"|(?P<other>))"
+)
+_SAME = re.compile(
+    rf"(?:(?:{_ADJECTIVE}|tale) ){{1,2}}(?P<noun>{_NOUN}){_SORT}|(?P<noun_>{_NOUN}){_SORT} (?:stess|medesim|citat|predett|suddett)[oa]\b"
+)
+_ENACTED_BY = re.compile(
+    r"(?:(?i:testo unico|t\. ?u\.|codice|regolamento|statuto|norme|disposizioni)[^.;:\n\d]{0,200}?),? \(?"
+    rf"(?:(?:approvat|emanat|adottat)[oae] con(?: il| la)? |di cui {_TO})"
+)
+_TITLED = re.compile(
+    r"(?:[Cc]odice (?:del(?:l[ae])?|dei|degli|di|in materia di) |[Cc]odice dell'|[Tt]esto [Uu]nico (?:del(?:l[ae])?|dei|degli|in materia di|sull[ae]) "
+    r"|Trattato (?:sul|che|di) |[Rr]egolamento (?:di|del) (?!cui))\w{2,30}"
+)
+_MAY_FOLLOW = re.compile(
+    r"(?!(?:del|dell\w?|dei|degli|di)$)(?:[a-zè]{1,3}|[an][el]l\w?|dall\w?|sono|come|nonch\w|\w+[aiu]t[oaie]|\w+no)"
+)
+_ABBREVIATION = re.compile(r"(?:[A-Z]{3,8}|(?:[A-Z]\.){3,6})(?!\w)")
+_FIRST_WORD = re.compile(r"\w{1,40}")
+_ACT_WORD = re.compile(
+    rf"(?:{_ADJECTIVE} )?(?:[A-Z]|{_NOUN}|l\.|trattato|convenzione|accordo|contratto|ordinanza|allegat|tabella|protocollo|norm"
+    r"|disposizion|delibera|circolare|bando|capitolato|disegno|cod\.|t\.u|d\.|reg|carta|atto|provvedimento|piano|intesa)"
+)
+
+
+def _read_act(text: str, start: int, own_title: str) -> tuple[Act, int] | None:
+    match: re.Match[str] = _ACT.match(text, start)  # type: ignore[assignment]
+    form, end = match.lastgroup or "", match.end()
+    if form == "this":
+        return Act(THIS), end
+    at = match.start(form)
+    if form == "european":
+        kind = {"r": "regulation", "di": "directive", "de": "decision"}[re.sub("^r.", "r", match[form][:2].lower())]
+        if read := read_european(kind, text, at, end):
+            return read
+    if read := _numbered(text, at):
+        return read
+    if named := _NAMED.match(text, at):
+        act = list(_BY_NAME.values())[(named.lastindex or 1) - 1]
+        return act._replace(label=act.title.capitalize()), named.end()
+    if (enacted := _ENACTED_BY.match(text, at)) and (read := _numbered(text, enacted.end())):
+        return read
+    if form == "statute":
+        issuer: re.Match[str] = _ISSUER.match(text, end)  # type: ignore[assignment]
+        region = region_in(issuer["region"] or "")
+        end = issuer.end() if issuer[0].strip() else end
+        return Act("statuto", region=region, title=f"statuto {title_words(region)}".strip(), label=text[at:end]), end
+    if same := _SAME.match(text, start):
+        noun = (same["noun"] or same["noun_"]).lower()
+        return Act(SAME, title="decreto" if noun.startswith(("d.", "testo")) else noun), same.end()
+    if titled := _TITLED.match(text, at):
+        return Act(title=open_title(text, at, titled.end(), _MAY_FOLLOW), label=titled[0]), titled.end()
+    return None
+
+
+def _numbered(text: str, start: int) -> tuple[Act, int] | None:
+    word = _KIND.match(text, start)
+    if not word:
+        return None
+    kind = _KIND_NAMES[(word.lastindex or 1) - 1]
+    issuer: re.Match[str] = _ISSUER.match(text, word.end())  # type: ignore[assignment]
+    region = region_in(issuer["region"] or "")
+    if issuer[0].strip() and kind in ("legge", "legge.regionale", "legge.provinciale"):
+        provincial = region in ("Trento", "Bolzano") or "prov" in issuer[0].lower()
+        kind = "legge.provinciale" if provincial else "legge.regionale"
+    return _date_and_number(text, start, issuer.end(), Act(kind, region=region))
+
+
+def _date_and_number(text: str, start: int, position: int, act: Act) -> tuple[Act, int] | None:
+    """They come in either order, and either may be missing."""
+    date = _DATE_AT.match(text, position)
+    serial = _SERIAL_AT.match(text, date.end() if date else position)
+    year = serial and (serial["year"] or serial["year_"])
+    if serial and not (year or serial["mark"].strip(" ,") or (not date and act.kind[:5] == "legge")):
+        serial = None
+    if serial and not date and not year:
+        date = _DATE_AT.match(text, serial.end())
+    if not (date or serial):
+        return None
+    end = max(part.end() for part in (date, serial) if part)
+    year = full_year(date["year"] if date else year or "")
+    if act.kind.startswith("regio") and year > "1946":
+        year = f"19{year[2:]}"
+    day = _day(date, year) if date else ""
+    number = str(int(serial["number"])) if serial else ""
+    return Act(act.kind, number, year, day, act.region, label=text[start:end]), end
+
+
+def _day(date: re.Match[str], year: str) -> str:
+    month = _MONTHS.index(date["month"].casefold()) + 1 if date["month"] else int(date["month_number"])
+    try:
+        return datetime.date(int(year), month, int(date["day"])).isoformat()
+    except ValueError:
+        return ""
+
+
+def _read_next_act(text: str, position: int, before: Act) -> tuple[Act, int, int] | None:
+    """The second of "leggi 7 agosto 1990, n. 241, e 15 maggio 1997, n. 127"."""
+    joint = _NEXT.match(text, position) if before.number and before.kind[:3] != "eu." else None
+    read = joint and _date_and_number(text, joint.end(), joint.end(), before)
+    if not (joint and read and read[0].number and read[0].year):
+        return None
+    act = read[0]._replace(label=f"{before.kind.replace('.', ' ')} {read[0].label}")
+    return act, joint.end(), read[1]
+
+
+def _read_vague(text: str, start: int, after_of: bool) -> tuple[Act, int] | None:
+    if short := _ABBREVIATION.match(text, start):
+        return Act(title=title_words(short[0].replace(".", "")), label=short[0]), short.end()
+    if not after_of or not _ACT_WORD.match(text, start):
+        return None
+    word = _FIRST_WORD.match(text, start)
+    return (
+        (Act(VAGUE, title=open_title(text, start, word.end(), _MAY_FOLLOW)), word.end()) if word else (UNNAMED, start)
+    )
+
+
+_IS = r"(?:è|e'|é|sono|viene|vengono) "
+_CHANGES = rf"{_IS}(?:apportat[ae] l[ae] seguent|(?:cos[ìi]'? )?(?:sostituit|modificat|integrat|inserit|aggiunt|soppress)[oaie])"
+GRAMMAR = Grammar(
+    trigger=re.compile(
+        r"\b(?:(?i:art(?:icol[oi]|t?\.?) ?(?:[\dn]|da|unico|prec|succ|seg)|comm[ai] ?[\dIVXpstqdncou]|lett(?:er[ae]|\.) ?\w\w?\b"
+        r"|punt[oi] \w\b|paragraf[oi] \d|(?:cap[oi]|titol[oi]|sezion[ei]|libro|parte) (?:[\dIVX]+\b|prim|terz)|allegat[oi] |tabell[ae] "
+        r"|legg[ei] |decret[oi]\b|regio d|regolamento |direttiva |decisione |delibera|codice |cod\.|testo unico|statuto\b"
+        r"|[ldr]\. ?[\dlrpcmdgn]|ll\.|d(?:pr|lgs|l|m|pcm|gr|pgr)\b|lr\b|rd\b)|Costituzione|Trattato "
+        rf"|{_ORDINAL}(?:,| ?(?:comm|capov|ed? ))|(?:precedent|successiv)[eio] (?:comm[ai]|articolo)\b(?! ?[\dIVX])"
+        r"|(?:medesim|stess|predett|citat|suddett)[oa] (?:legge|decreto|regolamento|codice|articolo\b(?! ?\d)|comma\b(?! ?\d)))"
+    ),
+    unit=_UNIT,
+    joint=_JOINT,
+    bare=re.compile(
+        rf"(?P<number>{_NUMBER}|{ROMAN}\b(?![.']| [a-z]{{4}}(?<!dell))){_QUANTITY}|(?P<ordinals>{_ORDINAL_WORD})(?=,| del| Cost| e )"
+    ),
+    ordinals=_ORDINALS,
+    read_act=_read_act,
+    read_vague=_read_vague,
+    act_then_unit=re.compile(r" ?[,-]? ?\(?(?=(?i:art))"),
+    amending=re.compile(rf"{_CHANGES}|{_IS}abrogat"),
+    is_amended=re.compile(rf"(?:[^.;:\n]|\.(?! [A-Z])){{0,400}}?{_CHANGES}"),
+    amending_heading=re.compile(rf"(?i:\b(?:modific(?:a|he|azion[ei])|integrazion[ei]|sostituzione) (?:{_OF}|{_TO}))"),
+    listing=re.compile(rf"seguenti (?:\w+ ){{1,2}}{_OF}$"),
+    name_before=re.compile(
+        r"(?:\n\w{1,2}\) (?:per )?|[«\"“])[«\"“]?([^\n«»\"“”:]{1,50}?)[»\"”]?(?::|,| si intende) (?:il |la |lo )$"
+    ),
+    name_after=re.compile(
+        r"(?:[^.;:\n()]{0,250}?|[^.;:\n()]{0,40}\([^()\n]{0,300}\),? )\(?(?:di seguito|d'ora in (?:poi|avanti)|nel prosieguo)"
+        r",?(?: anche| solo| semplicemente)?(?: (?:denominat|definit|indicat|chiamat)[oa])?(?: come)?[:,]? [«\"“']?([\w .-]{1,50}?)[»\"”'),;]"
+    ),
+    fillers=frozenset(
+        [
+            "di",
+            "del",
+            "della",
+            "dei",
+            "delle",
+            "degli",
+            "dell",
+            "e",
+            "in",
+            "il",
+            "la",
+            "codice",
+            "legge",
+            "testo",
+            "unico",
+            "regolamento",
+            "norme",
+        ]
+    ),
+    again=re.compile(r"(?:citat|medesim|stess|predett|suddett|richiamat|menzionat)[oi] $"),
+    read_next_act=_read_next_act,
+)

@@ -1,0 +1,209 @@
+"""Reading one phrase, such as "articles 4, paragraph 2, and 6 to 9 of the Water Act", in any language."""
+
+import re
+from dataclasses import dataclass, field
+
+from legalindex.citations.cited import Act, Citation
+from legalindex.citations.grammar import SAME, Grammar
+from legalindex.citations.numbers import number_key
+
+# Stand in a citation's article or paragraph until its surroundings fill them in.
+PREVIOUS, NEXT, CURRENT, MENTIONED = "<previous>", "<next>", "<this>", "<same>"
+_RELATIVE = {"previous": PREVIOUS, "next": NEXT, "this": CURRENT, "same": MENTIONED}
+_LONGEST_LIST = 300
+_LABELS = re.compile(r"[^\W_]+")
+_DIGITS = re.compile(r"\d{1,6}")
+
+
+@dataclass(slots=True)
+class Phrase:
+    grammar: Grammar
+    text: str
+    end: int
+    citations: list[Citation] = field(default_factory=list)
+    # What a further bare number would be.
+    _level: str = ""
+    _several_articles: bool = False
+    _paragraph_list_open: bool = False
+
+    def read_units(self) -> bool:
+        """Read on from `end` for as long as units follow each other. False if none starts there."""
+        grammar, text = self.grammar, self.text
+        unit = grammar.unit.match(text, self.end)
+        if not unit or unit.lastgroup.startswith("detail"):  # type: ignore[union-attr]
+            return False
+        self._take(unit, "also")
+        for _ in range(_LONGEST_LIST):
+            joint: re.Match[str] = grammar.joint.match(text, self.end)  # type: ignore[assignment]
+            how = (joint.lastgroup or "").rstrip("_")
+            if unit := grammar.unit.match(text, joint.end()):
+                taken = self._take(unit, how)
+            elif how in ("also", "comma", "to") and (bare := grammar.bare.match(text, joint.end())):
+                taken = self._take_bare(bare, how)
+            else:
+                taken = False
+            if not taken:
+                break
+        return True
+
+    def read_act(self, own_title: str) -> Act | None:
+        """The act that the units are said to be of."""
+        grammar, text = self.grammar, self.text
+        joint: re.Match[str] = grammar.joint.match(text, self.end)  # type: ignore[assignment]
+        how, last = (joint.lastgroup or "").rstrip("_"), self.citations[-1]
+        if how in ("also", "to"):
+            return None
+        read = grammar.read_act(text, joint.end(), own_title)
+        if read and how != "of" and (read[0].kind == SAME or not last.article or _is_subject(joint[0])):
+            return None
+        if not read and (last.article or last.division or how == "of"):
+            read = grammar.read_vague(text, joint.end(), how == "of")
+        if not read:
+            return None
+        if read[1] > joint.end():
+            last.end = self.end = read[1]
+        return read[0]
+
+    def _take(self, unit: re.Match[str], how: str) -> bool:
+        group = unit.lastgroup or ""
+        level, number = group.rstrip("_"), unit[group]
+        if "_" in level:
+            relation, _, level = level.partition("_")
+            number = _RELATIVE[relation]
+        last = self.citations[-1] if self.citations else None
+        if level == "sign":
+            within = last and last.article and how in ("comma", "", "also", "to")
+            level = "paragraphs" if within or self.text.startswith("§") else "division"
+        if level in ("article", "articles"):
+            self._take_article(unit, number, how, last)
+            self._several_articles = level == "articles"
+        elif level in ("division", "annex"):
+            self._take_division(unit, level, number, how, last)
+        else:
+            belongs = last is not None and self._belongs_to_last(unit, level, how)
+            if level == "detail" and not belongs:
+                return False
+            if last is None or not belongs:
+                self.citations.append(last := Citation(unit.start(), unit.end()))
+            self._take_part(last, level, number, how)
+        self.citations[-1].end = self.end = unit.end()
+        return True
+
+    def _belongs_to_last(self, unit: re.Match[str], level: str, how: str) -> bool:
+        last = self.citations[-1]
+        if how not in ("also", "to", "comma") or level == "detail" or not (last.article or last.division):
+            return True
+        # "section 5 or subsection (2)" leaves section 5, while "artikel 5, eerste lid, en tweede lid" stays in it.
+        if (last.word != "art" and unit[0][0].isalpha()) or self._has_own_article(unit.end()):
+            return False
+        return how == "comma" or (bool(last.paragraph or last.point) and not self._has_determiner(unit))
+
+    def _has_determiner(self, unit: re.Match[str]) -> bool:
+        return len(self.text[self.end : unit.start()].replace(",", " ").split()) > 1
+
+    def _has_own_article(self, position: int) -> bool:
+        joint: re.Match[str] = self.grammar.joint.match(self.text, position)  # type: ignore[assignment]
+        above = joint.lastgroup == "of" and self.grammar.unit.match(self.text, joint.end())
+        return bool(above and "article" in (above.lastgroup or ""))
+
+    def _take_article(self, unit: re.Match[str], number: str, how: str, last: Citation | None) -> None:
+        if last is None or last.article or last.division or how not in ("of", ""):
+            annex = last if last and how == "comma" and last.word == "annex" else None
+            if annex:
+                self._level = ""
+                return
+            earlier, last = last, Citation(unit.start(), unit.end())
+            if how == "to" and earlier and earlier.article:
+                last.since, last.since_start = earlier.article, earlier.start
+            self.citations.append(last)
+        last.article, last.word = number, unit[0][:3].lower() if number[0] != "<" else ""
+        if last.word.startswith(("s.", "ss", "s ")):
+            last.word = "sec"
+        elif last.word not in ("sec", "reg", "rul", "cla", "aan"):
+            last.word = "art"
+        self._level, self._paragraph_list_open = "article", False
+
+    def _take_division(self, unit: re.Match[str], level: str, number: str, how: str, last: Citation | None) -> None:
+        name = " ".join(unit[0].lower().split())
+        listed = last and last.division[:3] == name[:3]
+        if last and (how == "of" or (last.division and how in ("comma", "") and not listed)):
+            # An annex numbers its provisions afresh, so "clause 3 of Schedule 1" is not the act's third article.
+            if level == "annex" or not last.article:
+                last.article = last.paragraph = last.since = ""
+                last.division = name if how == "of" else last.division
+                last.word = "annex" if level == "annex" else last.word
+            self._level = "" if how == "of" and last.article else "within"
+        else:
+            self.citations.append(Citation(unit.start(), unit.end(), division=name, word=level))
+            self._level = "division"
+
+    def _take_part(self, citation: Citation, level: str, number: str, how: str) -> None:
+        if level == "point":
+            citation.point = citation.point or (_LABELS.findall(number) or [""])[0]
+        elif level == "ordinals":
+            words = _LABELS.findall(number.lower().replace("°", "").replace("º", ""))
+            self._add_paragraphs(citation, [self.grammar.ordinals[w] for w in words if w in self.grammar.ordinals])
+        elif level != "detail":
+            self._add_paragraphs(citation, [number if number[0] == "<" else number_key(number)], how)
+            self._level, self._paragraph_list_open = "paragraph", level == "paragraphs"
+
+    def _add_paragraphs(self, citation: Citation, labels: list[str], how: str = "") -> None:
+        first = citation.paragraphs[-1] if citation.paragraphs else ""
+        if how == "to" and _DIGITS.fullmatch(first) and _DIGITS.fullmatch(labels[0]):
+            labels = [*map(str, range(int(first) + 1, int(labels[0]))[:_LONGEST_LIST]), *labels]
+        citation.paragraphs = (*citation.paragraphs, *labels)[:_LONGEST_LIST]
+        citation.paragraph = citation.paragraphs[0] if citation.paragraphs else ""
+
+    def _take_bare(self, bare: re.Match[str], how: str) -> bool:
+        last, number = self.citations[-1], bare[bare.lastgroup or 0]
+        if bare.lastgroup == "ordinals":
+            if not last.paragraph:
+                return False
+            self._take_part(last, "ordinals", number, how)
+        elif self._level == "paragraph" and self._continues_paragraphs(bare, how):
+            self._add_paragraphs(last, [number_key(number)], how)
+            self._paragraph_list_open &= how != "also"
+        elif self._level == "division":
+            name = f"{last.division.split()[0]} {number.lower()}"
+            self.citations.append(last := Citation(bare.start(), bare.end(), division=name, word=last.word))
+        elif self._level in ("article", "paragraph") and last.article and self._continues_articles(bare, how):
+            earlier, last = last, Citation(bare.start(), bare.end(), article=number, word=last.word)
+            if how == "to":
+                last.since, last.since_start = earlier.article, earlier.start
+            self.citations.append(last)
+            self._level, self._paragraph_list_open = "article", False
+        elif self._level != "within":
+            return False
+        last.end = self.end = bare.end()
+        return True
+
+    def _continues_paragraphs(self, bare: re.Match[str], how: str) -> bool:
+        """In "artt. 3, commi 1 e 2, 4, comma 1, e 7" only the commas' company tells articles from paragraphs."""
+        last = self.citations[-1]
+        if not last.article or how == "to":
+            return True
+        if self._has_paragraph(bare.end()):
+            return False
+        if not self._several_articles:
+            return True
+        before, now = _DIGITS.match(last.paragraphs[-1]), _DIGITS.match(bare[0])
+        return self._paragraph_list_open and bool(before and now and int(now[0]) >= int(before[0]))
+
+    def _continues_articles(self, bare: re.Match[str], how: str) -> bool:
+        if bare[0][0].isalpha() != self.citations[-1].article[0].isalpha():
+            return False
+        if self._several_articles or how == "also" or (how == "to" and bare.start() > self.end + 3):
+            return True
+        # After a single article, a comma and a number start a list only if the list goes on.
+        joint: re.Match[str] = self.grammar.joint.match(self.text, bare.end())  # type: ignore[assignment]
+        return bool(joint.lastgroup) or self._has_paragraph(bare.end())
+
+    def _has_paragraph(self, position: int) -> bool:
+        joint: re.Match[str] = self.grammar.joint.match(self.text, position)  # type: ignore[assignment]
+        below = joint.lastgroup in ("comma", None) and self.grammar.unit.match(self.text, joint.end())
+        return bool(below and (below.lastgroup or "").startswith(("paragraph", "ordinals", "sign")))
+
+
+def _is_subject(joint: str) -> bool:
+    """After "under section 5, the Water Act applies", the act is not that of the section."""
+    return any(character.isalpha() for character in joint)

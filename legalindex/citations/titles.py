@@ -1,0 +1,32 @@
+"""Titles of acts, as folded words."""
+
+import re
+from collections.abc import Iterator
+
+from legalindex.folding import fold
+
+_WORD = re.compile(r"[^\W_]+")
+_TOKEN = re.compile(r"[^\W_]+|[,()]")
+_CLAUSE = re.compile(r"[^.;:\n«»“”\"\[\]—]{0,160}")
+
+
+def title_words(title: str) -> str:
+    return " ".join(_WORD.findall(fold(title))).removeprefix("the ")
+
+
+def open_title(text: str, start: int, sure: int, may_follow: re.Pattern[str], longest: int = 16) -> str:
+    """The title that has the characters `start` to `sure` and may go on, with "|" before whatever `may_follow` one."""
+    title = title_words(text[start:sure])
+    clause = _CLAUSE.match(text, sure)[0]  # type: ignore[index]
+    for token in _TOKEN.findall(clause)[:longest]:
+        if token in ",()":
+            title += "|"
+        else:
+            title += f"| {fold(token)}" if may_follow.fullmatch(token) else f" {fold(token)}"
+    return title.strip("| ").replace("||", "|")
+
+
+def readings(title: str) -> Iterator[str]:
+    """What an open title may be, longest first."""
+    pieces = title.split("|")
+    return ("".join(pieces[:count]) for count in range(len(pieces), 0, -1))

@@ -1,0 +1,62 @@
+"""The library as citations see it: codes by their names, and articles by their numbers."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from django.db.models import QuerySet
+
+from legalindex.citations.cited import Act
+from legalindex.citations.resolve import (
+    Candidate,
+    Contents,
+    Home,
+    choose_code,
+    formal_key,
+    home_of,
+    title_key,
+)
+from legalindex.legislation.models import Code, CodeName, Placement
+
+T = TypeVar("T")
+HOME_FIELDS = ("key", "title", "language", "jurisdiction")
+
+
+def in_batches(values: Iterable[T], size: int = 5000) -> Iterator[Sequence[T]]:
+    """SQLite limits the values in a statement."""
+    listed = list(values)
+    return (listed[start : start + size] for start in range(0, len(listed), size))
+
+
+class Library:
+    """Remembers what it has looked up, so it serves one linking and no longer."""
+
+    def __init__(self, among: QuerySet[Code] | None = None) -> None:
+        self._names = CodeName.objects.all() if among is None else CodeName.objects.filter(code__in=among)
+        self._candidates: dict[str, list[Candidate]] = {"": []}
+        self._chosen: dict[tuple[Act, Home], int | None] = {}
+        self.contents = lru_cache(maxsize=256)(_contents)
+
+    def load(self, acts: Iterable[Act]) -> None:
+        """Fetch at once the codes that these acts may be."""
+        keys = {key for act in set(acts) for key in (formal_key(act), title_key(act))} - self._candidates.keys()
+        self._candidates |= {key: [] for key in keys}
+        for batch in in_batches(keys):
+            names = self._names.filter(key__in=batch)
+            for key, code, act, *home in names.values_list("key", "code", "act", *(f"code__{f}" for f in HOME_FIELDS)):
+                self._candidates[key].append(Candidate(code, Act(**act), home_of(*home)))
+
+    def candidates(self, key: str) -> list[Candidate]:
+        return self._candidates[key]
+
+    def code_of(self, act: Act, citing: Home) -> int | None:
+        """For an act that has been loaded."""
+        if (act, citing) not in self._chosen:
+            by_form, by_title = self.candidates(formal_key(act)), self.candidates(title_key(act))
+            self._chosen[act, citing] = choose_code(act, by_form, by_title, citing)
+        return self._chosen[act, citing]
+
+
+def _contents(code_id: int) -> Contents:
+    placements = Placement.objects.filter(code=code_id, current=True).order_by("position")
+    return Contents(placements.values_list("article", "number", "kind"))

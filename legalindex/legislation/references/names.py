@@ -1,0 +1,28 @@
+from collections import defaultdict
+from collections.abc import Collection
+
+from legalindex.bulk import insert_rows
+from legalindex.citations.resolve import home_of, names_of
+from legalindex.legislation.models import Alias, Code, CodeName
+from legalindex.legislation.references.library import HOME_FIELDS, in_batches
+
+
+def rename_codes(code_ids: Collection[int]) -> set[str]:
+    """Derive these codes' names afresh. Returns every key that they had or have."""
+    keys: set[str] = set()
+    for batch in in_batches(code_ids):
+        old = CodeName.objects.filter(code__in=batch)
+        keys.update(old.values_list("key", flat=True))
+        old.delete()
+        codes = Code.objects.filter(pk__in=batch, edition__isnull=False)
+        given = defaultdict(list)
+        for key, name in Alias.objects.filter(code_key__in=codes.values("key")).values_list("code_key", "name"):
+            given[key].append(name)
+        rows = [
+            (pk, key, act._asdict())
+            for pk, aliases, *home in codes.values_list("pk", "aliases", *HOME_FIELDS)
+            for key, act in names_of(home[0], home[1], [*aliases, *given[home[0]]], home_of(*home))
+        ]
+        insert_rows(CodeName, ["code", "key", "act"], rows)
+        keys.update(key for _, key, _ in rows)
+    return keys
