@@ -186,6 +186,7 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "legalindex",
     "VERSION": "1",
+    "ENUM_NAME_OVERRIDES": {"MethodEnum": "classifier.choices.METHODS"},
     "SERVE_INCLUDE_SCHEMA": False,
     "SCHEMA_PATH_PREFIX": "/api/(indexes/[^/]+/)?",
 }

@@ -39,8 +39,8 @@ def at_least(role: int, name: str) -> bool:
 
 
 @register.filter
-def percent(share: float | None) -> str:
-    return "–" if share is None else f"{share:.0%}"
+def percent(share: float | None, digits: int = 0) -> str:
+    return "–" if share is None else f"{share:.{digits}%}"
 
 
 @register.simple_tag
