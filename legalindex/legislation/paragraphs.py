@@ -3,20 +3,21 @@
 import re
 from dataclasses import dataclass
 
-_INSERTED = r"(?:[- ]?(?:bis|ter|quater|[a-z]+ies)|[A-Za-z]{1,2})?"
+from legalindex.citations.paragraphs import paragraph_labels
+
+_INSERTED = r"(?:[- ]?(?:bis|ter|quater|[a-z]{3,12}ies)|[A-Za-z]{1,2})?"
 _MARKER = re.compile(
     rf"""(?:
         (?P<section>§\s?\d{{1,3}}{_INSERTED}\.?)
       | (?P<degree>\d{{1,3}}[°º]{_INSERTED}[.)]?)
-      | (?P<number>\(\d{{1,3}}{_INSERTED}\)|\d{{1,3}}{_INSERTED}[.)])
-      | (?P<bare>\d{{1,3}}[a-z]?(?=\s+[^\sa-z\d]))
+      | (?P<bracket>\(?\d{{1,3}}{_INSERTED}\))
+      | (?P<number>\d{{1,3}}{_INSERTED}\.|\d{{1,3}}[a-z]?(?=\s+[^\sa-z\d|]))
       | (?P<letter>\(?(?:[ivx]{{1,6}}|[a-z]{{1,2}})(?:-[a-z]{{3,12}})?\)|(?:[ivx]{{1,6}}|(?P<twice>[a-z])(?P=twice)?)\.)
       | (?P<capital>\([A-Z]{{1,2}}\))
       | (?P<dash>[-–—•])
     )(?:\s+|$)""",
     re.VERBOSE,
 )
-_LINE = re.compile(r"\S[^\n]*")
 _ROMAN = re.compile("[ivx]+")
 
 
@@ -34,30 +35,27 @@ class Paragraph:
 
 
 def paragraphs_of(text: str) -> list[Paragraph]:
-    """Where a wording does not number its paragraphs, they are counted, as lawyers cite them."""
-    lines = [(line, _MARKER.match(text, line.start(), line.end())) for line in _LINE.finditer(text)]
-    counted = not _numbers_its_paragraphs(lines)
+    """Paragraphs are labelled as references cite them, and points nest by the kinds of their markers."""
     found: list[Paragraph] = []
     # The kind of marker and the label of each list that is open, outermost first.
     levels: list[tuple[str, str]] = []
     taken: set[str] = set()
-    count = 0
-    for line, marker in lines:
-        label = ""
-        if marker:
+    end = -1
+    for line, label in zip(text.split("\n"), paragraph_labels(text), strict=True):
+        start, end = end + 1 + len(line) - len(line.lstrip()), end + 1 + len(line)
+        if start == end:
+            continue
+        marker = _MARKER.match(text, start, end)
+        depth = 0
+        if label:
+            levels = [("", label)]
+        elif marker:
             label = label_of(marker[0])
             kind = _kind(marker, label, levels)
             depth = next((at for at, level in enumerate(levels) if level[0] == kind), len(levels))
             levels[depth:] = [(kind, label)]
-        elif counted:
-            count += 1
-            label, depth = str(count), 0
-            levels = [("", label)]
-        else:
-            depth = 0
         address = "-".join(level[1] for level in levels if level[1]) if label else ""
-        body = marker.end() if marker else line.start()
-        found.append(Paragraph(line.start(), body, line.end(), depth, "" if address in taken else address))
+        found.append(Paragraph(start, marker.end() if marker else start, end, depth, "" if address in taken else address))
         taken.add(address)
     return found
 
@@ -82,27 +80,9 @@ def within(paragraphs: list[Paragraph], address: str) -> list[Paragraph]:
     return paragraphs[first : last + 1]
 
 
-def _numbers_its_paragraphs(lines: list[tuple[re.Match[str], re.Match[str] | None]]) -> bool:
-    introduced = False
-    for line, marker in lines:
-        if marker:
-            return marker.lastgroup in ("section", "number", "bare") and not introduced
-        introduced = line[0].rstrip().endswith((":", "—", "–"))
-    return False
-
-
 def _kind(marker: re.Match[str], label: str, levels: list[tuple[str, str]]) -> str:
-    kind = marker.lastgroup or ""
-    if kind == "letter" and _ROMAN.fullmatch(label):
+    if marker.lastgroup == "letter" and _ROMAN.fullmatch(label):
         # "(i)" is a letter only straight after "(h)".
         before = chr(ord(label[0]) - 1) * len(label)
         return "letter" if ("letter", before) in levels else "roman"
-    if kind in ("number", "bare"):
-        # "1)" makes a list of its own inside "1." or "(1)", and so does any list that starts again at 1.
-        kind = "number" + re.sub(r"[^()]", "", marker[0])
-        same = [(at, name) for at, (name, _) in enumerate(levels) if name.rstrip("+") == kind]
-        if same and label == "1":
-            return kind + "+"
-        if len(same) > 1 and levels[same[-1][0]][1].isdecimal() and label == str(int(levels[same[-1][0]][1]) + 1):
-            return same[-1][1]
-    return kind
+    return marker.lastgroup or ""

@@ -39,7 +39,7 @@ def editions_open_to(viewer: Viewer) -> QuerySet[Edition]:
 def placements_open_to(viewer: Viewer) -> QuerySet[Placement]:
     """In any edition; filter by `current` for the law of today."""
     if site_role(viewer) >= Role.READER:
-        return Placement.objects.all()
+        return Placement.objects.filter(edition__reversed=False)
     return Placement.objects.filter(edition__in=editions_open_to(viewer))
 
 

@@ -1,0 +1,114 @@
+"""What is filed under each topic and its subtopics, as one viewer may see it.
+
+A unit under two subtopics counts once, which the database can only work out by reading every entry. So each process
+keeps every topic's units, and a request reads again only those topics whose entries have changed.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import lru_cache
+from uuid import UUID
+
+from django.db.models import QuerySet, Sum
+
+from legalindex.accounts.models import Viewer
+from legalindex.indexing.models import IndexEntry, Unit
+from legalindex.indexing.units import units_of
+from legalindex.legislation.models import Code
+from legalindex.topics.access import codes_open_to
+from legalindex.topics.models import Topic
+from legalindex.topics.tree import Tree
+
+# Beyond this many topics, reading the whole index is quicker than naming them in a query.
+MANY_TOPICS = 1500
+
+
+@dataclass
+class _Kept:
+    # By topic id: the sum of its entries' ids, which changes whenever one comes or goes, and its units.
+    topics: dict[int, tuple[int, list[int]]] = field(default_factory=dict)
+    code_of: dict[int, int] = field(default_factory=dict)
+    units_in: defaultdict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
+
+
+@lru_cache(maxsize=8)
+def _kept(index_id: int, tree_stamp: UUID) -> _Kept:
+    return _Kept()
+
+
+class Filings:
+    """Answers for `root` and the topics below it, or for the whole tree."""
+
+    def __init__(self, viewer: Viewer, tree: Tree, root: Topic | None = None) -> None:
+        self.tree = tree
+        self.codes: QuerySet[Code] = codes_open_to(viewer).filter(indexes=tree.index)
+        self._kept = _kept(tree.index.pk, tree.index.tree_stamp)
+        self._filed = self._refresh(subtree_ids(tree, root) if root else None)
+        private = set(self._kept.units_in) - set(self.codes.values_list("pk", flat=True))
+        self._hidden = set(tree.index.units.filter(live=False).values_list("pk", flat=True))
+        self._hidden.update(*(self._kept.units_in[code] for code in private))
+
+    def units_under(self, topic: Topic) -> set[int]:
+        units = set[int]().union(*(self._filed.get(pk, ()) for pk in subtree_ids(self.tree, topic)))
+        return units - self._hidden if self._hidden else units
+
+    def count(self, topic: Topic) -> int:
+        return len(self.units_under(topic))
+
+    def listing(self, topic: Topic) -> "Listing":
+        return Listing(self, self.units_under(topic), self._kept)
+
+    def _refresh(self, topic_ids: list[int] | None) -> dict[int, list[int]]:
+        kept = self._kept
+        sums = dict(self._entries(topic_ids).values_list("topic").annotate(Sum("pk")))
+        if stale := [pk for pk, total in sums.items() if pk not in kept.topics or kept.topics[pk][0] != total]:
+            totals: Counter[int] = Counter()
+            units = defaultdict(list)
+            for pk, topic, unit, code in self._entries(stale).values_list("pk", "topic", "unit", "unit__code"):
+                totals[topic] += pk
+                units[topic].append(unit)
+                kept.code_of[unit] = code
+                kept.units_in[code].add(unit)
+            kept.topics.update({pk: (totals[pk], units[pk]) for pk in stale})
+        return {pk: kept.topics[pk][1] for pk in sums}
+
+    def _entries(self, topic_ids: list[int] | None) -> QuerySet[IndexEntry]:
+        many = topic_ids is None or len(topic_ids) > MANY_TOPICS
+        return IndexEntry.objects.filter(topic__in=self.tree.index.topics.values("pk") if many else topic_ids)
+
+
+class Listing:
+    """A topic's units, code by code in reading order. A paginator can slice it, which loads only that slice."""
+
+    def __init__(self, filings: Filings, units: set[int], kept: _Kept) -> None:
+        self._index, self._units, self._kept = filings.tree.index, units, kept
+        self.counts = Counter(map(kept.code_of.__getitem__, units))
+        titles = filings.codes.order_by("title", "pk").values_list("pk", "title")
+        self.titles = {pk: title for pk, title in titles if pk in self.counts}
+
+    def __len__(self) -> int:
+        return len(self._units)
+
+    def __getitem__(self, wanted: slice) -> list[Unit]:
+        starts = self.starts()
+        codes = [pk for pk, at in starts.items() if at < wanted.stop and at + self.counts[pk] > wanted.start]
+        if not codes:
+            return []
+        rows = Unit.objects.filter(index=self._index, code__in=codes).values_list("pk", "code", "placement__position")
+        order = sorted((starts[code], position or 0, pk) for pk, code, position in rows if pk in self._units)
+        skipped = starts[codes[0]]
+        ids = [pk for *_, pk in order[wanted.start - skipped : wanted.stop - skipped]]
+        units = units_of(self._index).in_bulk(ids)
+        return [units[pk] for pk in ids if pk in units]
+
+    def starts(self) -> dict[int, int]:
+        """Where each code's units begin."""
+        starts, at = {}, 0
+        for pk in self.titles:
+            starts[pk] = at
+            at += self.counts[pk]
+        return starts
+
+
+def subtree_ids(tree: Tree, topic: Topic) -> list[int]:
+    return [topic.id, *(below.id for below in tree.below(topic))]

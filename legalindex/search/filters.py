@@ -1,0 +1,60 @@
+"""Narrowing a search: reading the filters asked for, and offering those that the matches suggest."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from legalindex.accounts.models import Viewer
+from legalindex.indexing.models import IndexEntry
+from legalindex.legislation.models import Code
+from legalindex.search.queries import Filters, Match
+from legalindex.topics.access import codes_open_to, indexes_open_to
+from legalindex.topics.models import Index, Topic
+from legalindex.topics.tree import tree_of
+
+OFFERED = 8
+
+
+@dataclass(frozen=True)
+class Offer:
+    codes: list[Code]
+    topics: list[Topic]
+    jurisdictions: list[str]
+
+
+def read_filters(viewer: Viewer, *, code: str = "", jurisdiction: str = "", index: str = "", topic: str = "") -> Filters:
+    """Something private is refused in the same words as something that does not exist."""
+    in_code = codes_open_to(viewer).filter(key=code).first() if code else None
+    in_index = indexes_open_to(viewer).filter(slug=index).first() if index else None
+    under = None
+    if topic and not index:
+        holders = list(indexes_open_to(viewer).filter(topics__key=topic)[:2])
+        if len(holders) > 1:
+            raise ValidationError(_("Several indexes have that topic. Name the index as well."))
+        in_index = holders[0] if holders else None
+    if topic and in_index and topic in (tree := tree_of(in_index)).by_key:
+        under = tree.successor(tree.by_key[topic])
+    if (code and not in_code) or (index and not in_index) or (topic and not under):
+        raise ValidationError(_("The code, index or topic to search in is not here."))
+    return Filters(in_code, jurisdiction, in_index, under)
+
+
+def offer_filters(viewer: Viewer, matches: list[Match], index: Index | None) -> Offer:
+    """The codes and topics that hold most of the matches, and all their jurisdictions."""
+    by_code = Counter(match.code for match in matches)
+    codes = Code.objects.filter(pk__in=by_code)
+    jurisdictions = codes.exclude(jurisdiction="").order_by("jurisdiction").values_list("jurisdiction", flat=True)
+    indexes = dict(indexes_open_to(viewer).filter(**{"pk": index.pk} if index else {}).values_list("pk", "unit"))
+    filed = IndexEntry.objects.filter(unit__placement__in=[match.placement for match in matches])
+    rows = list(filed.values_list("topic", "unit__index", "unit__live"))
+    if whole := [pk for pk, unit in indexes.items() if unit == Index.UnitKind.CODE]:
+        filed = IndexEntry.objects.filter(unit__index__in=whole, unit__code__in=by_code)
+        rows += filed.values_list("topic", "unit__index", "unit__live")
+    by_topic = Counter(topic for topic, holder, live in sorted(rows) if live and holder in indexes)
+    top_codes, top_topics = ([pk for pk, _count in counts.most_common(OFFERED)] for counts in (by_code, by_topic))
+    found_codes, found_topics = Code.objects.in_bulk(top_codes), Topic.objects.select_related("index").in_bulk(top_topics)
+    return Offer(
+        [found_codes[pk] for pk in top_codes], [found_topics[pk] for pk in top_topics], list(jurisdictions.distinct())
+    )

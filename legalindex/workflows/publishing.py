@@ -1,0 +1,81 @@
+"""Opening an index, codes or an edition to visitors, and closing them again."""
+
+from collections.abc import Sequence
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from legalindex.accounts.audit import log_action
+from legalindex.accounts.models import User
+from legalindex.indexing.retraining import request_training
+from legalindex.indexing.units import join_index
+from legalindex.legislation.models import Code, Edition
+from legalindex.topics.access import codes_managed_by, codes_open_to
+from legalindex.topics.locks import hold_tree
+from legalindex.topics.models import Index
+from legalindex.topics.services import update_index
+
+NAMED_IN_LOG = 20
+
+
+@transaction.atomic
+def publish_index(*, index: Index, published: bool, by: User) -> None:
+    """Its codes keep their own setting."""
+    if index.published != published:
+        update_index(index=index, published=published)
+        action = gettext_noop("published the index") if published else gettext_noop("withdrew the index")
+        log_action(by=by, action=action, subject=index, index_id=index.pk)
+
+
+@transaction.atomic
+def publish_codes(*, codes: QuerySet[Code], published: bool, by: User, index: Index | None = None) -> int:
+    """All or none. Returns how many changed."""
+    changing = Code.objects.filter(pk__in=codes.values("pk")).exclude(published=published)
+    if changing.exclude(pk__in=codes_managed_by(by)).exists():
+        raise PermissionDenied(_("Only an admin of the site, or of the index that imported a code, can publish it."))
+    titles = list(changing.values_list("title", flat=True))
+    if titles:
+        changing.update(published=published)
+        action = gettext_noop("published codes") if published else gettext_noop("withdrew codes")
+        log_action(by=by, action=action, subject=_listed(titles), index_id=index.pk if index else None)
+    return len(titles)
+
+
+@transaction.atomic
+def publish_edition(*, edition: Edition, published: bool, by: User) -> None:
+    if not codes_managed_by(by).filter(pk=edition.code_id).exists():
+        raise PermissionDenied(_("Only an admin of the site, or of the index that imported a code, can publish it."))
+    if Edition.objects.filter(pk=edition.pk).exclude(published=published).update(published=published):
+        action = gettext_noop("published an edition") if published else gettext_noop("withdrew an edition")
+        log_action(by=by, action=action, subject=f"{edition.title} ({edition.in_force_from})")
+    edition.published = published
+
+
+@transaction.atomic
+def add_library_codes(*, index: Index, keys: Sequence[str], by: User) -> int:
+    """Bring codes that this admin can already read into an index. Returns how many were new to it."""
+    codes = codes_named(codes_open_to(by), keys)
+    hold_tree(index)
+    added = [code.title for code in codes if join_index(index=index, code=code)]
+    if added:
+        request_training(index)
+        log_action(by=by, action=gettext_noop("added codes"), subject=_listed(added), index_id=index.pk)
+    return len(added)
+
+
+def codes_named(among: QuerySet[Code], keys: Sequence[str]) -> QuerySet[Code]:
+    """A code that is not among those given is refused as if it did not exist."""
+    if not keys:
+        raise ValidationError(_("Choose at least one code."))
+    codes = among.filter(key__in=[key for key in keys if "\0" not in key])
+    if missing := set(keys) - set(codes.values_list("key", flat=True)):
+        raise ValidationError(_('There is no code "%(key)s" here. Nothing was changed.') % {"key": min(missing)})
+    return codes
+
+
+def _listed(titles: list[str]) -> str:
+    more = f"; … ({len(titles)})" if len(titles) > NAMED_IN_LOG else ""
+    return "; ".join(title[:100] for title in titles[:NAMED_IN_LOG]) + more
