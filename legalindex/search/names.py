@@ -30,9 +30,9 @@ def topics_named(indexes: Iterable[Index], phrases: list[Phrase], languages: Col
     return [topics[pk] for pk in ids]
 
 
-def codes_titled(codes: QuerySet[Code], typed: str) -> list[int]:
+def codes_titled(codes: QuerySet[Code], typed: str, *, whole_words: bool = False) -> list[int]:
     """The ids, in the order given, of codes with every typed word somewhere in their title, aliases or id."""
-    words = set(words_of(typed))
+    words = {f" {word} " if whole_words else word for word in words_of(typed)}
     rows = codes.values_list("pk", "title", "key", "aliases")
     names = ((pk, _plain(" ".join([title, key, *aliases]))) for pk, title, key, aliases in rows)
     return [pk for pk, name in names if all(word in name for word in words)]
@@ -40,7 +40,7 @@ def codes_titled(codes: QuerySet[Code], typed: str) -> list[int]:
 
 @lru_cache(maxsize=50_000)
 def _plain(name: str) -> str:
-    return " ".join(words_of(name))
+    return f" {' '.join(words_of(name))} "
 
 
 @lru_cache(maxsize=100)

@@ -24,6 +24,7 @@ from legalindex.topics.tree import tree_of
 
 # Matches are ranked this many at a time, so that the commonest word costs little more than a rare one.
 WINDOW = 1000
+MAX_RESULTS = 1_000_000
 _RANKED_CHARACTERS = 20_000
 _NUMBER_ALONE = re.compile(r"(?:(?:art[a-z]*|sec[a-z]*|s|§)\.?\s*)?(\d\S*(?: [a-z]+)?)", re.IGNORECASE)
 

@@ -1,48 +1,86 @@
 from collections import defaultdict
 
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import render
 
-from legalindex.accounts.models import Role
+from legalindex.accounts.models import Role, Viewer
 from legalindex.indexing.entries import entries_open_to
-from legalindex.legislation.queries import placements_in
-from legalindex.topics.access import codes_open_to
-from legalindex.topics.models import Index
-from legalindex.web.access import Request, for_anyone, for_index
+from legalindex.indexing.models import IndexEntry
+from legalindex.legislation.references.queries import citing_code, citing_counts, links_in
+from legalindex.topics.access import codes_managed_by, codes_open_to, indexes_open_to
+from legalindex.web.access import Request, for_anyone
 from legalindex.web.paging import page_of
-
-
-@for_anyone
-def library(request: Request) -> HttpResponse:
-    return render(
-        request, "reader/codes.html", {"page": page_of(request, codes_open_to(request.user).order_by("title"))}
-    )
-
-
-@for_index(Role.VISITOR)
-def index_codes(request: Request, index: Index) -> HttpResponse:
-    codes = codes_open_to(request.user).filter(indexes=index).order_by("title")
-    return render(request, "reader/codes.html", {"index": index, "page": page_of(request, codes)})
+from legalindex.web.reader.asked import code_asked, editions_asked, parameter
+from legalindex.web.reader.contents import Contents
+from legalindex.web.reader.wording import article_address, draw_wording
 
 
 @for_anyone
 def code(request: Request, key: str) -> HttpResponse:
-    code = get_object_or_404(codes_open_to(request.user), key=key)
-    entries = defaultdict(list)
-    for entry in entries_open_to(request.user).filter(unit__code=code).select_related("unit", "topic__index"):
-        entries[entry.unit.article_id].append(entry)
-    articles = [(placement, entries[placement.article_id]) for placement in placements_in(code.edition_id)]
+    code = code_asked(request, key)
+    editions = editions_asked(request, code)
+    if "preview" in request.GET:
+        return render(request, "reader/_preview.html", {"code": code, "editions": editions})
+    whole = parameter(request, "page") == "all"
+    contents = Contents(editions, code.get_absolute_url(), whole=whole)
+    page = contents.page(parameter(request, "page"))
+    on_page = contents.placements_on(page)
+    placements = list(on_page.select_related("wording"))
+    among = codes_open_to(request.user)
+    links = links_in([placement.wording_id for placement in placements], among=among)
+    entries, cited = defaultdict(list), {}
+    if editions.shown == editions.current:
+        cited = citing_counts([placement.article_id for placement in placements], among=among)
+        here = Q(unit__placement__in=on_page.values("pk")) | Q(unit__article=None)
+        for entry in entries_shown(request.user).filter(here, unit__code=code):
+            entries[entry.unit.article_id].append(entry)
+    articles = []
+    for at, placement in zip(page.object_list, placements, strict=True):
+        placement.code = code
+        chapters = enumerate(contents.chapters_of(at))
+        articles.append(
+            {
+                "anchor": f"article-{placement.article_id}",
+                "label": contents.label(at) if placement.number or not placement.wording.heading else "",
+                "heading": placement.wording.heading,
+                "level": "h3" if placement.chapter_id else "h2",
+                "address": article_address(placement.article_id, query=editions.query),
+                "chapters": [
+                    {"anchor": f"chapter-{pk}", "title": title, "outermost": not depth}
+                    for depth, (pk, title, _address, begins) in chapters
+                    if begins or not articles
+                ],
+                "wording": draw_wording(placement.wording.text, links.get(placement.wording_id, ()), within=placement),
+                "entries": entries[placement.article_id],
+                "cited": cited.get(placement.article_id),
+            }
+        )
     context = {
         "code": code,
+        "editions": editions,
+        "contents": contents.draw(page),
+        "page": page,
+        "whole": whole,
         "articles": articles,
         "entries": entries[None],
-        "chapters": code.edition.chapters.order_by("position") if code.edition else [],
+        "article_count": sum(row.kind == "article" for row in contents.rows),
+        "is_cited": citing_code(code, among=among).exists(),
+        "indexes": indexes_open_to(request.user).filter(codes=code).order_by("title"),
+        "reviews": indexes_open_to(request.user, Role.EXPERT).filter(codes=code).exists(),
+        "manages": request.user.is_authenticated and codes_managed_by(request.user).filter(pk=code.pk).exists(),
     }
     return render(request, "reader/code.html", context)
 
 
 @for_anyone
-def article(request: Request, key: str, article: str) -> HttpResponse:
-    code = get_object_or_404(codes_open_to(request.user), key=key)
-    placement = get_object_or_404(placements_in(code.edition_id), key=article)
-    return redirect(f"{code.get_absolute_url()}#article-{placement.article_id}")
+def code_cited_by(request: Request, key: str) -> HttpResponse:
+    code = code_asked(request, key)
+    page = page_of(request, citing_code(code, among=codes_open_to(request.user)))
+    return render(request, "reader/code_cited_by.html", {"code": code, "page": page})
+
+
+def entries_shown(viewer: Viewer) -> QuerySet[IndexEntry]:
+    """With all that `_entries.html` draws."""
+    entries = entries_open_to(viewer).select_related("unit", "topic__index")
+    return entries.order_by("unit__index", "unit", "topic__position", "topic")

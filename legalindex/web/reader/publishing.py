@@ -1,25 +1,84 @@
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.http import HttpResponse
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role
-from legalindex.legislation.services import set_published
+from legalindex.legislation.models import Code
+from legalindex.topics.access import codes_managed_by
 from legalindex.topics.models import Index
-from legalindex.topics.services import update_index
-from legalindex.web.access import Request, for_index
+from legalindex.topics.reading import editions_of, read_editions
+from legalindex.web.access import SignedInRequest, for_index, for_signed_in, for_site
+from legalindex.web.reader.asked import code_asked
+from legalindex.web.reader.library import code_list, matching_ids
+from legalindex.workflows.publishing import codes_named, publish_codes, publish_edition, publish_index
 
 
 @for_index(Role.ADMIN)
-def publish(request: Request, index: Index) -> HttpResponse:
-    codes = index.codes.order_by("title")
-    if request.method == "POST":
-        chosen = set(request.POST.getlist("code"))
+def publish(request: SignedInRequest, index: Index) -> HttpResponse:
+    if request.method == "POST" and (choice := request.POST.get("index")):
         with transaction.atomic():
-            update_index(index=index, published="index" in request.POST)
-            set_published(codes=[code for code in codes if code.key in chosen], published=True)
-            set_published(codes=[code for code in codes if code.key not in chosen], published=False)
+            publish_index(index=index, published=choice != "withdraw", by=request.user)
+            if choice == "publish-with-codes":
+                codes = codes_managed_by(request.user).filter(indexes=index)
+                publish_codes(codes=codes, published=True, by=request.user, index=index)
+        messages.success(request, _("The index is withdrawn.") if choice == "withdraw" else _("The index is published."))
+        return redirect(request.get_full_path())
+    return _codes_page(request, index.codes.all(), index)
+
+
+@for_site(Role.ADMIN)
+def publish_library(request: SignedInRequest) -> HttpResponse:
+    return _codes_page(request, Code.objects.all(), None)
+
+
+@for_signed_in
+def publish_code(request: SignedInRequest, key: str) -> HttpResponse:
+    code = code_asked(request, key)
+    if not codes_managed_by(request.user).filter(pk=code.pk).exists():
+        raise PermissionDenied
+    if request.method == "POST" and request.POST.get("action") in ("publish", "withdraw"):
+        published = request.POST["action"] == "publish"
+        if asked := request.POST.get("edition"):
+            if (editions := read_editions(request.user, code, asked)) is None:
+                raise Http404
+            publish_edition(edition=editions.shown, published=published, by=request.user)
+        else:
+            publish_codes(codes=Code.objects.filter(pk=code.pk), published=published, by=request.user)
         messages.success(request, _("What visitors can see is saved."))
-        return redirect("publish", index.slug)
-    return render(request, "reader/publish.html", {"index": index, "codes": codes})
+        return redirect("publish-code", code.key)
+    return render(request, "reader/publish_code.html", {"code": code, "editions": editions_of(request.user, code)})
+
+
+def _codes_page(request: SignedInRequest, codes: QuerySet[Code], index: Index | None) -> HttpResponse:
+    managed = codes.filter(pk__in=codes_managed_by(request.user))
+    if request.method == "POST":
+        try:
+            _change_codes(request, managed, index)
+        except ValidationError as refusal:
+            messages.error(request, " ".join(refusal.messages))
+        return redirect(request.get_full_path())
+    public = codes.filter(published=True, edition__published=True).count()
+    context = {"index": index, "public": public, "total": codes.count(), "managed": set(managed.values_list("pk", flat=True))}
+    return render(request, "reader/publish.html", code_list(request, codes) | context)
+
+
+def _change_codes(request: SignedInRequest, managed: QuerySet[Code], index: Index | None) -> None:
+    action = request.POST.get("action", "")
+    if action in ("publish-all", "withdraw-all"):
+        codes = Code.objects.filter(pk__in=matching_ids(request, managed))
+    elif action in ("publish", "withdraw"):
+        codes = codes_named(managed, request.POST.getlist("code"))
+    else:
+        raise ValidationError(_("Choose whether to publish or withdraw."))
+    published = action.startswith("publish")
+    count = publish_codes(codes=codes, published=published, by=request.user, index=index)
+    if published:
+        message = ngettext("%(count)d more code is published.", "%(count)d more codes are published.", count)
+    else:
+        message = ngettext("%(count)d code is withdrawn.", "%(count)d codes are withdrawn.", count)
+    messages.success(request, message % {"count": count})

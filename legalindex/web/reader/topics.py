@@ -1,44 +1,136 @@
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from django.http import Http404, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 from legalindex.accounts.models import Role
+from legalindex.indexing.counts import Filings, subtree_ids
 from legalindex.indexing.entries import entries_open_to
-from legalindex.indexing.units import units_of
+from legalindex.indexing.models import Unit
 from legalindex.topics.models import Index, Topic
-from legalindex.topics.tree import tree_of
+from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import Request, for_index
 from legalindex.web.paging import page_of
+from legalindex.web.reader.asked import parameter
+from legalindex.web.reader.wording import article_address, shorten
+
+# How many topics a page draws at once. Deeper levels load when they are opened.
+TOPICS_DRAWN = 150
+UNITS_A_PAGE = 40
+CODES_LISTED = 100
+OPENING_LENGTH = 220
+
+
+@dataclass
+class Branch:
+    topic: Topic
+    count: int
+    divides: bool
+    # Empty while it is closed.
+    children: list["Branch"] = field(default_factory=list)
 
 
 @for_index(Role.VISITOR)
 def index_page(request: Request, index: Index) -> HttpResponse:
     tree = tree_of(index)
-    units = defaultdict(set)
-    for topic_id, unit_id in entries_open_to(request.user).filter(unit__index=index).values_list("topic", "unit"):
-        for topic in [*tree.ancestors(tree.by_id[topic_id]), tree.by_id[topic_id]]:
-            units[topic.pk].add(unit_id)
+    filings = Filings(request.user, tree)
+    context = {"index": index, "tree": tree, "typed": (typed := parameter(request, "find").strip())}
+    if typed:
+        page = page_of(request, tree.search(typed))
+        context |= {"page": page, "found": [(topic, filings.count(topic)) for topic in page]}
+    else:
+        page = page_of(request, tree.children(), TOPICS_DRAWN)
+        context |= {"page": page, "branches": _branches(filings, page.object_list)}
+    return render(request, "reader/index.html", context)
 
-    def branches(parent: Topic | None) -> list[tuple[Topic, int, list]]:
-        return [(topic, len(units[topic.pk]), branches(topic)) for topic in tree.children(parent)]
 
-    return render(request, "reader/index.html", {"index": index, "branches": branches(None)})
+@for_index(Role.VISITOR)
+def subtopics(request: Request, index: Index, key: str) -> HttpResponse:
+    """A branch of the tree, for the page that has the tree open or as a page of its own."""
+    tree = tree_of(index)
+    if (topic := tree.by_key.get(key)) is None or not topic.is_live:
+        raise Http404
+    page = page_of(request, tree.children(topic), TOPICS_DRAWN)
+    context = {"index": index, "tree": tree, "topic": topic, "page": page}
+    context["branches"] = _branches(Filings(request.user, tree, topic), page.object_list, deeper=not request.htmx)
+    return render(request, "reader/_subtopics.html" if request.htmx else "reader/index.html", context)
 
 
 @for_index(Role.VISITOR)
 def topic(request: Request, index: Index, key: str) -> HttpResponse:
     tree = tree_of(index)
-    if key not in tree.by_key:
+    if (topic := tree.by_key.get(key)) is None:
         raise Http404
-    topic = tree.by_key[key]
-    entries = entries_open_to(request.user).filter(topic__in=[topic, *tree.below(topic)])
-    units = units_of(index).filter(pk__in=entries.values("unit")).order_by("code__title", "code", "placement__position")
+    if (successor := tree.successor(topic)) and successor != topic:
+        # Not permanent, since a merge can be undone.
+        return redirect(successor)
+    filings = Filings(request.user, tree, topic)
+    listing = filings.listing(topic)
+    page = page_of(request, listing, UNITS_A_PAGE)
+    below = set(subtree_ids(tree, topic))
+    entries = defaultdict(list)
+    for entry in entries_open_to(request.user).filter(unit__in=list(page)).select_related("unit").order_by("topic"):
+        if entry.topic_id in below:
+            entry.topic = tree.by_id[entry.topic_id]
+            entries[entry.unit_id].append(entry)
+    children = tree.children(topic)
+    guests, related = _pointing_at(tree)
     context = {
         "index": index,
+        "tree": tree,
         "topic": topic,
         "ancestors": tree.ancestors(topic),
-        "children": tree.children(topic),
-        "page": page_of(request, units),
+        "broader": tree.parent(topic),
+        "children": [(child, filings.count(child)) for child in children[:TOPICS_DRAWN]],
+        "more_children": len(children) > TOPICS_DRAWN,
+        "guests": guests.get(topic.id, []),
+        "other_parents": tree.linked(topic, topic.other_parents),
+        "related": list(dict.fromkeys([*tree.linked(topic, topic.see_also), *related.get(topic.id, [])])),
+        "page": page,
+        "code_count": len(listing.titles),
+        "rows": [(unit, unit_address(unit), opening_of(unit), entries[unit.pk]) for unit in page],
+        "codes": [
+            (shorten(listing.titles[pk], 90), listing.counts[pk], f"?page={at // UNITS_A_PAGE + 1}#code-{pk}")
+            for pk, at in list(listing.starts().items())[:CODES_LISTED]
+        ],
     }
     return render(request, "reader/topic.html", context)
+
+
+def unit_address(unit: Unit) -> str:
+    return article_address(unit.article_id) if unit.article_id else unit.code.get_absolute_url()
+
+
+def opening_of(unit: Unit) -> str:
+    return shorten(unit.placement.wording.text, OPENING_LENGTH) if unit.placement else ""
+
+
+def _branches(filings: Filings, topics: Sequence[Topic], *, deeper: bool = True) -> list[Branch]:
+    """These topics, and as many whole levels below them as fit on a page."""
+    tree = filings.tree
+
+    def branch(topic: Topic) -> Branch:
+        return Branch(topic, filings.count(topic), bool(tree.children(topic)))
+
+    level = top = list(map(branch, topics))
+    drawn = len(top)
+    while deeper and level and (drawn := drawn + sum(len(tree.children(one.topic)) for one in level)) <= TOPICS_DRAWN:
+        for one in level:
+            one.children = list(map(branch, tree.children(one.topic)))
+        level = [child for one in level for child in one.children]
+    return top
+
+
+@lru_cache(maxsize=8)
+def _pointing_at(tree: Tree) -> tuple[dict[int, list[Topic]], dict[int, list[Topic]]]:
+    """By topic id: the topics that name it as another parent, and those that name it as related."""
+    guests, related = defaultdict(list), defaultdict(list)
+    for topic in tree.below():
+        for parent in tree.linked(topic, topic.other_parents):
+            guests[parent.id].append(topic)
+        for other in tree.linked(topic, topic.see_also):
+            related[other.id].append(topic)
+    return guests, related

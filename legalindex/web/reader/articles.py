@@ -1,0 +1,134 @@
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+
+from legalindex.accounts.models import Role
+from legalindex.indexing.affected import amendments_cited
+from legalindex.indexing.models import Unit
+from legalindex.indexing.units import units_of
+from legalindex.legislation.models import Placement
+from legalindex.legislation.paragraphs import paragraphs_of, within
+from legalindex.legislation.references.queries import citing, links_in
+from legalindex.topics.access import codes_open_to, indexes_open_to
+from legalindex.topics.models import Index
+from legalindex.topics.reading import Editions, placement_keyed, placements_of, versions_of
+from legalindex.web.access import Request, for_anyone, for_index
+from legalindex.web.paging import page_of
+from legalindex.web.reader.asked import code_asked, editions_asked, parameter
+from legalindex.web.reader.codes import entries_shown
+from legalindex.web.reader.contents import Contents
+from legalindex.web.reader.wording import article_address, draw_wording
+
+PREVIEW_LENGTH = 700
+
+
+@dataclass(frozen=True)
+class Reading:
+    placement: Placement
+    editions: Editions
+    # The article in each edition that has it.
+    placements: dict[int, Placement]
+
+
+@for_anyone
+def article_by_key(request: Request, key: str, article: str) -> HttpResponse:
+    """The address that a reader can guess leads to the one that lasts."""
+    code = code_asked(request, key)
+    editions = editions_asked(request, code)
+    placement = placement_keyed(request.user, code, article, editions.shown if editions.query else None)
+    if placement is None:
+        raise Http404
+    return redirect(article_address(placement.article_id, query=editions.query))
+
+
+@for_anyone
+def article(request: Request, article_id: int) -> HttpResponse:
+    reading = _reading(request, article_id)
+    placement, editions, code = reading.placement, reading.editions, reading.placement.code
+    versions = versions_of(editions.all, reading.placements)
+    begun = [version for version in versions if version.edition not in editions.coming]
+    coming = versions[len(begun) :]
+    context: dict[str, Any] = {
+        "code": code,
+        "placement": placement,
+        "editions": editions,
+        "versions": versions,
+        "repeal": begun[-1] if begun and not begun[-1].placement else None,
+        "coming": coming[0] if coming else None,
+        "in_force": editions.current.pk in reading.placements,
+    }
+    if "preview" in request.GET:
+        return render(request, "reader/_preview.html", context | _opening_of(placement, parameter(request, "preview")))
+    among = codes_open_to(request.user)
+    contents = Contents(editions, code.get_absolute_url())
+    at = contents.place_of(article_id)
+    links = links_in([placement.wording_id], among=among).get(placement.wording_id, ())
+    own = Q(unit__article=article_id) | Q(unit__article=None)
+    entries = list(entries_shown(request.user).filter(own, unit__code=code)) if placement.current else []
+    reviewed = indexes_open_to(request.user, Role.EXPERT)
+    units = Unit.objects.filter(Q(article=article_id) | Q(article=None), code=code, index__in=reviewed)
+
+    def address(pk: int) -> str:
+        return article_address(pk, query=editions.query)
+
+    def neighbour(place: int) -> tuple[str, str] | None:
+        return (contents.label(place), address(contents.rows[place].article)) if 0 <= place < len(contents.rows) else None
+
+    amended = len(begun) > 1 or code.repealed
+    context |= {
+        "contents": contents.draw(contents.page_with(at), address, at),
+        "chapters": contents.chapters_of(at),
+        "in_code": contents.address(at),
+        "previous": neighbour(at - 1),
+        "next": neighbour(at + 1),
+        "wording": draw_wording(placement.wording.text, links, anchors=True, within=placement),
+        "permanent": request.build_absolute_uri(address(article_id)),
+        "entries": entries,
+        "several_indexes": len({entry.unit.index_id for entry in entries}) > 1,
+        "page": page_of(request, citing([article_id], among=among), 30),
+        "units": units.select_related("index").order_by("index__title", "pk") if request.user.is_authenticated else (),
+        "affected": [
+            (index, len(amendment.unit_ids))
+            for index in (reviewed if amended else ())
+            for amendment in amendments_cited(request.user, index, article_id)
+        ],
+    }
+    return render(request, "reader/article.html", context)
+
+
+@for_index(Role.EXPERT)
+def affected(request: Request, index: Index) -> HttpResponse:
+    asked = parameter(request, "article")
+    article_id = int(asked) if asked.isdecimal() and len(asked) < 18 else None
+    amendments = amendments_cited(request.user, index, article_id)
+    page = page_of(request, [(amendment, pk) for amendment in amendments for pk in sorted(amendment.unit_ids)])
+    units = units_of(index).in_bulk([pk for _amendment, pk in page])
+    cited = Placement.objects.select_related("code", "wording").in_bulk([one.placement.pk for one, _pk in page])
+    rows = [(one, cited[one.placement.pk], units[pk]) for one, pk in page if pk in units]
+    return render(request, "reader/affected.html", {"index": index, "page": page, "rows": rows, "narrowed": article_id})
+
+
+def _reading(request: Request, article_id: int) -> Reading:
+    """An article that the edition asked for lacks is read as it last stood, or else as it will first stand."""
+    if not (placements := placements_of(request.user, article_id)):
+        raise Http404
+    editions = editions_asked(request, next(iter(placements.values())).code)
+    nearest = [editions.shown, editions.current, *editions.earlier[::-1], *editions.coming]
+    shown = next(edition for edition in nearest if edition.pk in placements)
+    return Reading(placements[shown.pk], Editions(editions.all, editions.current, shown), placements)
+
+
+def _opening_of(placement: Placement, address: str) -> dict[str, Any]:
+    """The cited paragraph, or else the article, cut short where it is long."""
+    text = placement.wording.text
+    paragraphs = paragraphs_of(text)
+    paragraphs = within(paragraphs, address) or paragraphs
+    limit = paragraphs[0].start + PREVIEW_LENGTH if paragraphs else 0
+    shown = [paragraph for paragraph in paragraphs if paragraph.body < limit]
+    cut = len(shown) < len(paragraphs)
+    if shown and shown[-1].end > limit:
+        shown[-1].end, cut = max(text.rfind(" ", shown[-1].body, limit), limit - 40, shown[-1].body), True
+    return {"wording": draw_wording(text, paragraphs=shown), "cut": cut}

@@ -1,0 +1,63 @@
+import re
+
+from django.db.models import Max
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
+from django.utils.feedgenerator import Atom1Feed
+from django.utils.html import format_html_join
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from legalindex.accounts.models import Role
+from legalindex.indexing.counts import subtree_ids
+from legalindex.indexing.entries import entries_open_to
+from legalindex.indexing.models import IndexEntry, Origin
+from legalindex.indexing.units import units_of
+from legalindex.topics.models import Index
+from legalindex.topics.tree import tree_of
+from legalindex.web.access import Request, for_index
+from legalindex.web.reader.topics import opening_of, unit_address
+
+LENGTH = 50
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+@for_index(Role.VISITOR)
+def topic_feed(request: Request, index: Index, key: str) -> HttpResponse:
+    """What was most recently filed under a topic and its subtopics."""
+    tree = tree_of(index)
+    if key not in tree.by_key or (topic := tree.successor(tree.by_key[key])) is None:
+        raise Http404
+    if topic.key != key:
+        return redirect("topic-feed", index.slug, topic.key)
+    below = subtree_ids(tree, topic)
+    filed = entries_open_to(request.user).filter(topic__in=below)
+    newest = list(filed.values_list("unit").annotate(at=Max("filed_at")).order_by("-at", "-unit_id")[:LENGTH])
+    units = units_of(index).in_bulk([pk for pk, _at in newest])
+    origins = dict(IndexEntry.objects.filter(unit__in=units).values_list("unit", "origin"))
+    feed = Atom1Feed(
+        title=_plain(f"{topic} · {index}"),
+        link=request.build_absolute_uri(topic.get_absolute_url()),
+        description=None,
+        subtitle=_("Newly filed under this topic"),
+        author_name=_plain(index.title),
+        language=get_language(),
+        feed_url=request.build_absolute_uri(request.path),
+    )
+    for pk, filed_at in newest:
+        unit = units[pk]
+        notes = [str(Origin.MACHINE.label)] if origins.get(pk) == Origin.MACHINE else []
+        notes += [_("Not yet rechecked")] if unit.recheck else []
+        title = f"{unit} · {unit.code}" if unit.placement else str(unit)
+        feed.add_item(
+            title=_plain(title + "".join(f" [{note}]" for note in notes)),
+            link=request.build_absolute_uri(unit_address(unit)),
+            description=format_html_join("", "<p>{}</p>", [(_plain(opening_of(unit)),)]),
+            unique_id=request.build_absolute_uri(f"{index.get_absolute_url()}#unit-{pk}"),
+            updateddate=filed_at,
+        )
+    return HttpResponse(feed.writeString("utf-8"), content_type=feed.content_type)
+
+
+def _plain(text: str) -> str:
+    return _NOT_XML.sub(" ", text)

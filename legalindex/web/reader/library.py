@@ -1,0 +1,70 @@
+"""Lists of codes: the library's, an index's, and those that an admin can add to an index."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db.models import Count, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import ngettext
+
+from legalindex.accounts.models import Role
+from legalindex.legislation.models import Code, Placement
+from legalindex.search.names import codes_titled
+from legalindex.topics.access import codes_open_to
+from legalindex.topics.models import Index
+from legalindex.web.access import Request, SignedInRequest, for_anyone, for_index
+from legalindex.web.paging import page_of
+from legalindex.web.reader.asked import parameter
+from legalindex.workflows.publishing import add_library_codes
+
+
+@for_anyone
+def library(request: Request) -> HttpResponse:
+    return render(request, "reader/codes.html", code_list(request, codes_open_to(request.user)))
+
+
+@for_index(Role.VISITOR)
+def index_codes(request: Request, index: Index) -> HttpResponse:
+    codes = codes_open_to(request.user).filter(indexes=index)
+    return render(request, "reader/codes.html", code_list(request, codes) | {"index": index})
+
+
+@for_index(Role.ADMIN)
+def add_codes(request: SignedInRequest, index: Index) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            added = add_library_codes(index=index, keys=request.POST.getlist("code"), by=request.user)
+        except ValidationError as refusal:
+            messages.error(request, " ".join(refusal.messages))
+            return redirect(request.get_full_path())
+        message = ngettext("%(count)d code is added to the index.", "%(count)d codes are added to the index.", added)
+        messages.success(request, message % {"count": added})
+        return redirect("index-codes", index.slug)
+    codes = codes_open_to(request.user).exclude(indexes=index)
+    return render(request, "reader/add_codes.html", code_list(request, codes) | {"index": index})
+
+
+def matching_ids(request: Request, codes: QuerySet[Code]) -> list[int]:
+    """Those of the codes that `_code_filter.html` asks for, by title."""
+    codes = codes.order_by("title", "pk")
+    if jurisdiction := parameter(request, "jurisdiction"):
+        codes = codes.filter(jurisdiction=jurisdiction)
+    typed = parameter(request, "title")
+    return codes_titled(codes, typed) if typed else list(codes.values_list("pk", flat=True))
+
+
+def code_list(request: Request, codes: QuerySet[Code]) -> dict[str, Any]:
+    page = page_of(request, matching_ids(request, codes))
+    found = Code.objects.select_related("edition").in_bulk(page.object_list)
+    articles = Placement.objects.filter(edition__in=[code.edition_id for code in found.values()], kind="article")
+    counts = dict(articles.values_list("edition").annotate(Count("pk")))
+    jurisdictions = codes.exclude(jurisdiction="").order_by("jurisdiction").values_list("jurisdiction", flat=True)
+    return {
+        "page": page,
+        "codes": [(found[pk], counts.get(found[pk].edition_id, 0)) for pk in page if pk in found],
+        "jurisdictions": list(jurisdictions.distinct()),
+        "title": parameter(request, "title"),
+        "jurisdiction": parameter(request, "jurisdiction"),
+    }
