@@ -34,7 +34,9 @@ def amendments_cited(viewer: Viewer, index: Index, article_id: int | None = None
     unit = "wording__placements__units__"
     citing = references.filter(**{f"{unit}index": index, f"{unit}live": True, f"{unit}decision__isnull": False})
     editions = defaultdict(list)
-    for edition in editions_open_to(viewer).filter(code__in=codes).select_related("source").order_by("in_force_from", "pk"):
+    for edition in (
+        editions_open_to(viewer).filter(code__in=codes).select_related("source").order_by("in_force_from", "pk")
+    ):
         editions[edition.code_id].append(edition)
     placements: defaultdict[int, dict[int, Placement]] = defaultdict(dict)
     for placement in Placement.objects.filter(article__in=citing.values("target_article")).prefetch_related("code"):
@@ -44,7 +46,9 @@ def amendments_cited(viewer: Viewer, index: Index, article_id: int | None = None
         code = next(iter(placed.values())).code
         if amendment := _last_amendment(code, editions[code.pk], placed):
             found[article] = amendment
-    for article, pk, made_at in citing.values_list("target_article", f"{unit}pk", f"{unit}decision__made_at").distinct():
+    for article, pk, made_at in citing.values_list(
+        "target_article", f"{unit}pk", f"{unit}decision__made_at"
+    ).distinct():
         if article in found and made_at < found[article].known_at:
             found[article].unit_ids.append(pk)
     amendments = [amendment for amendment in found.values() if amendment.unit_ids]

@@ -94,8 +94,10 @@ class Listing:
         codes = [pk for pk, at in starts.items() if at < wanted.stop and at + self.counts[pk] > wanted.start]
         if not codes:
             return []
-        rows = Unit.objects.filter(index=self._index, code__in=codes).values_list("pk", "code", "placement__position")
-        order = sorted((starts[code], position or 0, pk) for pk, code, position in rows if pk in self._units)
+        rows = Unit.objects.filter(index=self._index, code__in=codes).values_list("pk", "code", "position", "start")
+        order = sorted(
+            (starts[code], position, start or 0, pk) for pk, code, position, start in rows if pk in self._units
+        )
         skipped = starts[codes[0]]
         ids = [pk for *_, pk in order[wanted.start - skipped : wanted.stop - skipped]]
         units = units_of(self._index).in_bulk(ids)

@@ -55,7 +55,9 @@ def paragraphs_of(text: str) -> list[Paragraph]:
             depth = next((at for at, level in enumerate(levels) if level[0] == kind), len(levels))
             levels[depth:] = [(kind, label)]
         address = "-".join(level[1] for level in levels if level[1]) if label else ""
-        found.append(Paragraph(start, marker.end() if marker else start, end, depth, "" if address in taken else address))
+        found.append(
+            Paragraph(start, marker.end() if marker else start, end, depth, "" if address in taken else address)
+        )
         taken.add(address)
     return found
 

@@ -24,7 +24,9 @@ class Offer:
     jurisdictions: list[str]
 
 
-def read_filters(viewer: Viewer, *, code: str = "", jurisdiction: str = "", index: str = "", topic: str = "") -> Filters:
+def read_filters(
+    viewer: Viewer, *, code: str = "", jurisdiction: str = "", index: str = "", topic: str = ""
+) -> Filters:
     """Something private is refused in the same words as something that does not exist."""
     in_code = codes_open_to(viewer).filter(key=code).first() if code else None
     in_index = indexes_open_to(viewer).filter(slug=index).first() if index else None
@@ -54,7 +56,10 @@ def offer_filters(viewer: Viewer, matches: list[Match], index: Index | None) -> 
         rows += filed.values_list("topic", "unit__index", "unit__live")
     by_topic = Counter(topic for topic, holder, live in sorted(rows) if live and holder in indexes)
     top_codes, top_topics = ([pk for pk, _count in counts.most_common(OFFERED)] for counts in (by_code, by_topic))
-    found_codes, found_topics = Code.objects.in_bulk(top_codes), Topic.objects.select_related("index").in_bulk(top_topics)
+    found_codes, found_topics = (
+        Code.objects.in_bulk(top_codes),
+        Topic.objects.select_related("index").in_bulk(top_topics),
+    )
     return Offer(
         [found_codes[pk] for pk in top_codes], [found_topics[pk] for pk in top_topics], list(jurisdictions.distinct())
     )

@@ -115,7 +115,9 @@ class Search:
 
     @cached_property
     def _placements(self) -> QuerySet[Placement]:
-        placements = Placement.objects.filter(Exists(self.codes.filter(pk=OuterRef("code"))), current=True, repealed=False)
+        placements = Placement.objects.filter(
+            Exists(self.codes.filter(pk=OuterRef("code"))), current=True, repealed=False
+        )
         if self.filters.code:
             placements = placements.filter(code=self.filters.code)
         if (topic := self.filters.topic) and (index := self.filters.index):

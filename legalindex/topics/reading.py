@@ -44,6 +44,14 @@ class Version:
         return self.edition.in_force_from
 
 
+@dataclass(frozen=True)
+class Reading:
+    placement: Placement
+    editions: Editions
+    # The article in each edition that has it, by edition id.
+    placements: dict[int, Placement]
+
+
 def editions_of(viewer: Viewer, code: Code) -> QuerySet[Edition]:
     return editions_open_to(viewer).filter(code=code).defer("coming_filings").order_by("in_force_from", "pk")
 
@@ -63,10 +71,15 @@ def placement_keyed(viewer: Viewer, code: Code, key: str, edition: Edition | Non
     return found.order_by("-current", "-edition__in_force_from", "-edition").first()
 
 
-def placements_of(viewer: Viewer, article_id: int) -> dict[int, Placement]:
-    """An article in each edition that has it, by edition id."""
-    placements = placements_open_to(viewer).filter(article=article_id).select_related("code", "chapter")
-    return {placement.edition_id: placement for placement in placements}
+def read_article(viewer: Viewer, article_id: int, asked: str | None = None) -> Reading | None:
+    """An article that the edition asked for lacks is read as it last stood, or else as it will first stand."""
+    found = placements_open_to(viewer).filter(article=article_id).select_related("code", "chapter")
+    placements = {placement.edition_id: placement for placement in found}
+    if not placements or (editions := read_editions(viewer, found[0].code, asked)) is None:
+        return None
+    nearest = [editions.shown, editions.current, *editions.earlier[::-1], *editions.coming]
+    shown = next(edition for edition in nearest if edition.pk in placements)
+    return Reading(placements[shown.pk], Editions(editions.all, editions.current, shown), placements)
 
 
 def versions_of(editions: list[Edition], placements: dict[int, Placement]) -> list[Version]:

@@ -22,8 +22,9 @@ NAMED_IN_LOG = 20
 
 
 @transaction.atomic
-def publish_index(*, index: Index, published: bool, by: User) -> None:
-    """Its codes keep their own setting."""
+def publish_index(*, index: Index, published: bool, by: User, with_codes: bool = False) -> None:
+    if with_codes:
+        publish_codes(codes=codes_managed_by(by).filter(indexes=index), published=published, by=by, index=index)
     if index.published != published:
         update_index(index=index, published=published)
         action = gettext_noop("published the index") if published else gettext_noop("withdrew the index")

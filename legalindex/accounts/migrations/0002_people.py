@@ -6,45 +6,55 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('accounts', '0001_initial'),
+        ("accounts", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='FailedSignIn',
+            name="FailedSignIn",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name_digest', models.CharField(db_index=True, max_length=64)),
-                ('address', models.CharField(db_index=True, max_length=64)),
-                ('made_at', models.DateTimeField(auto_now_add=True, db_index=True)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name_digest", models.CharField(db_index=True, max_length=64)),
+                ("address", models.CharField(db_index=True, max_length=64)),
+                ("made_at", models.DateTimeField(auto_now_add=True, db_index=True)),
             ],
         ),
         migrations.AddField(
-            model_name='token',
-            name='last_used_on',
+            model_name="token",
+            name="last_used_on",
             field=models.DateField(null=True),
         ),
         migrations.AddField(
-            model_name='user',
-            name='oidc_subject',
+            model_name="user",
+            name="oidc_subject",
             field=models.CharField(blank=True, db_index=True, max_length=255),
         ),
         migrations.AlterField(
-            model_name='onetimelink',
-            name='purpose',
-            field=models.CharField(choices=[('first-admin', 'First Admin'), ('sign-in', 'Sign In'), ('password', 'Password')], max_length=20),
+            model_name="onetimelink",
+            name="purpose",
+            field=models.CharField(
+                choices=[("first-admin", "First Admin"), ("sign-in", "Sign In"), ("password", "Password")],
+                max_length=20,
+            ),
         ),
         migrations.CreateModel(
-            name='AuditEntry',
+            name="AuditEntry",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('made_at', models.DateTimeField(auto_now_add=True)),
-                ('action', models.CharField(max_length=100)),
-                ('subject', models.TextField(blank=True)),
-                ('index_id', models.BigIntegerField(db_index=True, null=True)),
-                ('made_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+                ("action", models.CharField(max_length=100)),
+                ("subject", models.TextField(blank=True)),
+                ("index_id", models.BigIntegerField(db_index=True, null=True)),
+                (
+                    "made_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
     ]

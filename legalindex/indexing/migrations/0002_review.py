@@ -6,261 +6,370 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('indexing', '0001_initial'),
-        ('legislation', '0003_references'),
-        ('topics', '0002_edit_log'),
+        ("indexing", "0001_initial"),
+        ("legislation", "0003_references"),
+        ("topics", "0002_edit_log"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Assignment',
+            name="Assignment",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
             ],
         ),
         migrations.CreateModel(
-            name='Referral',
+            name="Referral",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('skipped', 'Skipped'), ('flagged', 'Flagged'), ('proposed', 'New topic proposed')], max_length=10)),
-                ('comment', models.TextField(blank=True)),
-                ('made_at', models.DateTimeField(auto_now_add=True)),
-                ('token', models.UUIDField(unique=True)),
-                ('answer', models.TextField(blank=True)),
-                ('resolved_at', models.DateTimeField(null=True)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("skipped", "Skipped"), ("flagged", "Flagged"), ("proposed", "New topic proposed")],
+                        max_length=10,
+                    ),
+                ),
+                ("comment", models.TextField(blank=True)),
+                ("made_at", models.DateTimeField(auto_now_add=True)),
+                ("token", models.UUIDField(unique=True)),
+                ("answer", models.TextField(blank=True)),
+                ("resolved_at", models.DateTimeField(null=True)),
             ],
         ),
         migrations.CreateModel(
-            name='ReviewSettings',
+            name="ReviewSettings",
             fields=[
-                ('index', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='topics.index')),
-                ('audit_percent', models.PositiveSmallIntegerField(default=5)),
-                ('double_percent', models.PositiveSmallIntegerField(default=0)),
-                ('provisional_percent', models.PositiveSmallIntegerField(null=True)),
-                ('provisional_threshold', models.FloatField(null=True)),
-                ('withheld_codes', models.JSONField(default=list)),
+                (
+                    "index",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="topics.index",
+                    ),
+                ),
+                ("audit_percent", models.PositiveSmallIntegerField(default=5)),
+                ("double_percent", models.PositiveSmallIntegerField(default=0)),
+                ("provisional_percent", models.PositiveSmallIntegerField(null=True)),
+                ("provisional_threshold", models.FloatField(null=True)),
+                ("withheld_codes", models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(
-            name='TopicProposal',
+            name="TopicProposal",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('label', models.TextField()),
-                ('state', models.CharField(choices=[('waiting', 'Waiting'), ('accepted', 'Accepted'), ('declined', 'Declined')], default='waiting', max_length=10)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("label", models.TextField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("waiting", "Waiting"), ("accepted", "Accepted"), ("declined", "Declined")],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
             ],
         ),
         migrations.RemoveConstraint(
-            model_name='unit',
-            name='one_unit_a_part',
+            model_name="unit",
+            name="one_unit_a_part",
         ),
         migrations.RemoveIndex(
-            model_name='shortlist',
-            name='indexing_sh_index_i_827f39_idx',
+            model_name="shortlist",
+            name="indexing_sh_index_i_827f39_idx",
         ),
         migrations.RemoveIndex(
-            model_name='shortlist',
-            name='indexing_sh_index_i_27b10d_idx',
+            model_name="shortlist",
+            name="indexing_sh_index_i_27b10d_idx",
         ),
         migrations.RemoveIndex(
-            model_name='unit',
-            name='indexing_un_index_i_fd498e_idx',
+            model_name="unit",
+            name="indexing_un_index_i_fd498e_idx",
         ),
         migrations.RemoveIndex(
-            model_name='unit',
-            name='indexing_un_index_i_a54dcd_idx',
+            model_name="unit",
+            name="indexing_un_index_i_a54dcd_idx",
         ),
         migrations.AddField(
-            model_name='decision',
-            name='batch',
+            model_name="decision",
+            name="batch",
             field=models.UUIDField(db_index=True, null=True),
         ),
         migrations.AddField(
-            model_name='decision',
-            name='binding',
+            model_name="decision",
+            name="binding",
             field=models.BooleanField(default=True),
         ),
         migrations.AddField(
-            model_name='decision',
-            name='edition',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='legislation.edition'),
+            model_name="decision",
+            name="edition",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="legislation.edition"
+            ),
         ),
         migrations.AddField(
-            model_name='decision',
-            name='end',
+            model_name="decision",
+            name="end",
             field=models.PositiveIntegerField(null=True),
         ),
         migrations.AddField(
-            model_name='decision',
-            name='first_answer',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='second_answers', to='indexing.decision'),
+            model_name="decision",
+            name="first_answer",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="second_answers",
+                to="indexing.decision",
+            ),
         ),
         migrations.AddField(
-            model_name='decision',
-            name='mode',
-            field=models.CharField(blank=True, choices=[('desk', 'At the desk'), ('audit', 'Spot check'), ('bulk', 'With others in one step'), ('api', 'Through the API'), ('ruling', 'Ruling after double review')], max_length=10),
+            model_name="decision",
+            name="mode",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("desk", "At the desk"),
+                    ("audit", "Spot check"),
+                    ("bulk", "With others in one step"),
+                    ("api", "Through the API"),
+                    ("ruling", "Ruling after double review"),
+                ],
+                max_length=10,
+            ),
         ),
         migrations.AddField(
-            model_name='decision',
-            name='settled',
-            field=models.CharField(blank=True, choices=[('amended', 'The wording has changed'), ('tree', 'Its topic was split, retired or given subtopics'), ('second-look', 'Sent for a second look'), ('returned', 'Back from the inbox')], max_length=12),
+            model_name="decision",
+            name="settled",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("amended", "The wording has changed"),
+                    ("tree", "Its topic was split, retired or given subtopics"),
+                    ("second-look", "Sent for a second look"),
+                    ("returned", "Back from the inbox"),
+                ],
+                max_length=12,
+            ),
         ),
         migrations.AddField(
-            model_name='decision',
-            name='start',
+            model_name="decision",
+            name="start",
             field=models.PositiveIntegerField(null=True),
         ),
         migrations.AddField(
-            model_name='shortlist',
-            name='best',
+            model_name="shortlist",
+            name="best",
             field=models.TextField(blank=True),
         ),
         migrations.AddField(
-            model_name='unit',
-            name='divided',
+            model_name="unit",
+            name="divided",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='unit',
-            name='end',
+            model_name="unit",
+            name="end",
             field=models.PositiveIntegerField(null=True),
         ),
         migrations.AddField(
-            model_name='unit',
-            name='in_inbox',
+            model_name="unit",
+            name="in_inbox",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='unit',
-            name='leased_for_audit',
+            model_name="unit",
+            name="leased_for_audit",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='unit',
-            name='leased_to',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL),
+            model_name="unit",
+            name="leased_to",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
         ),
         migrations.AddField(
-            model_name='unit',
-            name='leased_until',
+            model_name="unit",
+            name="leased_until",
             field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
-            model_name='unit',
-            name='pending',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='indexing.decision'),
+            model_name="unit",
+            name="pending",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="indexing.decision"
+            ),
         ),
         migrations.AddField(
-            model_name='unit',
-            name='position',
+            model_name="unit",
+            name="position",
             field=models.PositiveIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='unit',
-            name='start',
+            model_name="unit",
+            name="start",
             field=models.PositiveIntegerField(null=True),
         ),
         migrations.AlterField(
-            model_name='decision',
-            name='expert',
-            field=models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='decisions', to=settings.AUTH_USER_MODEL),
+            model_name="decision",
+            name="expert",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="decisions",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
         migrations.AlterField(
-            model_name='unit',
-            name='recheck',
-            field=models.CharField(blank=True, choices=[('amended', 'The wording has changed'), ('tree', 'Its topic was split, retired or given subtopics'), ('second-look', 'Sent for a second look'), ('returned', 'Back from the inbox')], max_length=12),
+            model_name="unit",
+            name="recheck",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("amended", "The wording has changed"),
+                    ("tree", "Its topic was split, retired or given subtopics"),
+                    ("second-look", "Sent for a second look"),
+                    ("returned", "Back from the inbox"),
+                ],
+                max_length=12,
+            ),
         ),
         migrations.AddField(
-            model_name='assignment',
-            name='code',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='legislation.code'),
+            model_name="assignment",
+            name="code",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="legislation.code"
+            ),
         ),
         migrations.AddField(
-            model_name='assignment',
-            name='expert',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL),
+            model_name="assignment",
+            name="expert",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
         ),
         migrations.AddField(
-            model_name='assignment',
-            name='index',
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='topics.index'),
+            model_name="assignment",
+            name="index",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="assignments",
+                to="topics.index",
+            ),
         ),
         migrations.AddField(
-            model_name='referral',
-            name='made_by',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL),
+            model_name="referral",
+            name="made_by",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
         ),
         migrations.AddField(
-            model_name='referral',
-            name='resolved_by',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL),
+            model_name="referral",
+            name="resolved_by",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
         ),
         migrations.AddField(
-            model_name='referral',
-            name='unit',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='referrals', to='indexing.unit'),
+            model_name="referral",
+            name="unit",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="referrals", to="indexing.unit"
+            ),
         ),
         migrations.AddField(
-            model_name='topicproposal',
-            name='index',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='topic_proposals', to='topics.index'),
+            model_name="topicproposal",
+            name="index",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="topic_proposals", to="topics.index"
+            ),
         ),
         migrations.AddField(
-            model_name='topicproposal',
-            name='parent',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='topics.topic'),
+            model_name="topicproposal",
+            name="parent",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="topics.topic"
+            ),
         ),
         migrations.AddField(
-            model_name='topicproposal',
-            name='referral',
-            field=models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='proposal', to='indexing.referral'),
+            model_name="topicproposal",
+            name="referral",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE, related_name="proposal", to="indexing.referral"
+            ),
         ),
         migrations.AddField(
-            model_name='topicproposal',
-            name='topic',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='topics.topic'),
+            model_name="topicproposal",
+            name="topic",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="topics.topic"
+            ),
         ),
         migrations.AddField(
-            model_name='unit',
-            name='stage',
-            field=models.GeneratedField(db_persist=True, expression=models.Case(models.When(models.Q(('live', False), models.Q(('decision', None), ('divided', True)), _connector='OR'), then=5), models.When(in_inbox=True, then=4), models.When(pending__isnull=False, then=3), models.When(models.Q(('recheck', ''), _negated=True), then=1), models.When(decision=None, then=2), default=0), output_field=models.IntegerField()),
+            model_name="unit",
+            name="stage",
+            field=models.GeneratedField(
+                db_persist=True,
+                expression=models.Case(
+                    models.When(
+                        models.Q(("live", False), models.Q(("decision", None), ("divided", True)), _connector="OR"),
+                        then=5,
+                    ),
+                    models.When(in_inbox=True, then=4),
+                    models.When(pending__isnull=False, then=3),
+                    models.When(models.Q(("recheck", ""), _negated=True), then=1),
+                    models.When(decision=None, then=2),
+                    default=0,
+                ),
+                output_field=models.IntegerField(),
+            ),
         ),
         migrations.AddIndex(
-            model_name='decision',
-            index=models.Index(fields=['expert', '-id'], name='indexing_de_expert__e23bf9_idx'),
+            model_name="decision",
+            index=models.Index(fields=["expert", "-id"], name="indexing_de_expert__e23bf9_idx"),
         ),
         migrations.AddIndex(
-            model_name='decision',
-            index=models.Index(fields=['mode', '-id'], name='indexing_de_mode_50cdcd_idx'),
+            model_name="decision",
+            index=models.Index(fields=["mode", "-id"], name="indexing_de_mode_50cdcd_idx"),
         ),
         migrations.AddIndex(
-            model_name='shortlist',
-            index=models.Index(fields=['index', '-priority', 'best'], name='indexing_sh_index_i_09b8b2_idx'),
+            model_name="shortlist",
+            index=models.Index(fields=["index", "-priority", "best"], name="indexing_sh_index_i_09b8b2_idx"),
         ),
         migrations.AddIndex(
-            model_name='shortlist',
-            index=models.Index(fields=['index', '-confidence', 'best'], name='indexing_sh_index_i_f13d20_idx'),
+            model_name="shortlist",
+            index=models.Index(fields=["index", "-confidence", "best"], name="indexing_sh_index_i_f13d20_idx"),
         ),
         migrations.AddIndex(
-            model_name='unit',
-            index=models.Index(fields=['index', 'code', 'stage'], name='indexing_un_index_i_5a2bd9_idx'),
+            model_name="unit",
+            index=models.Index(fields=["index", "code", "stage"], name="indexing_un_index_i_5a2bd9_idx"),
         ),
         migrations.AddIndex(
-            model_name='unit',
-            index=models.Index(fields=['index', 'stage', 'code', 'position', 'start'], name='indexing_un_index_i_b3b560_idx'),
+            model_name="unit",
+            index=models.Index(
+                fields=["index", "stage", "code", "position", "start"], name="indexing_un_index_i_b3b560_idx"
+            ),
         ),
         migrations.AddIndex(
-            model_name='unit',
-            index=models.Index(condition=models.Q(('live', False)), fields=['index'], name='units_not_live'),
+            model_name="unit",
+            index=models.Index(condition=models.Q(("live", False)), fields=["index"], name="units_not_live"),
         ),
         migrations.AddConstraint(
-            model_name='unit',
-            constraint=models.UniqueConstraint(condition=models.Q(('part', ''), ('live', True), _connector='OR'), fields=('index', 'article', 'part'), name='one_unit_a_part'),
+            model_name="unit",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("part", ""), ("live", True), _connector="OR"),
+                fields=("index", "article", "part"),
+                name="one_unit_a_part",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='assignment',
-            constraint=models.UniqueConstraint(fields=('index', 'code', 'expert'), name='assigned_once'),
+            model_name="assignment",
+            constraint=models.UniqueConstraint(fields=("index", "code", "expert"), name="assigned_once"),
         ),
     ]

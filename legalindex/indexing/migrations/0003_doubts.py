@@ -5,20 +5,33 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('indexing', '0002_review'),
-        ('topics', '0002_edit_log'),
+        ("indexing", "0002_review"),
+        ("topics", "0002_edit_log"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Doubt',
+            name="Doubt",
             fields=[
-                ('decision', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='indexing.decision')),
-                ('strength', models.FloatField()),
-                ('suggestions', models.JSONField()),
-                ('index', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='doubts', to='topics.index')),
+                (
+                    "decision",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="indexing.decision",
+                    ),
+                ),
+                ("strength", models.FloatField()),
+                ("suggestions", models.JSONField()),
+                (
+                    "index",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="doubts", to="topics.index"
+                    ),
+                ),
             ],
         ),
     ]

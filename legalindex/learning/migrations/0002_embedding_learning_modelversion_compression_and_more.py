@@ -6,105 +6,141 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('jobs', '0001_initial'),
-        ('learning', '0001_initial'),
-        ('topics', '0002_edit_log'),
+        ("jobs", "0001_initial"),
+        ("learning", "0001_initial"),
+        ("topics", "0002_edit_log"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Embedding',
+            name="Embedding",
             fields=[
-                ('digest', models.CharField(max_length=32, primary_key=True, serialize=False)),
-                ('vector', models.BinaryField()),
+                ("digest", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("vector", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
-            name='Learning',
+            name="Learning",
             fields=[
-                ('index', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='topics.index')),
-                ('compressor', models.CharField(default='zstd', max_length=10)),
-                ('exact', models.BooleanField(default=False)),
-                ('balance', models.CharField(default='none', max_length=10)),
-                ('seed', models.PositiveIntegerField(default=0)),
-                ('semantic', models.BooleanField(null=True)),
-                ('paused', models.BooleanField(default=False)),
+                (
+                    "index",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="topics.index",
+                    ),
+                ),
+                ("compressor", models.CharField(default="zstd", max_length=10)),
+                ("exact", models.BooleanField(default=False)),
+                ("balance", models.CharField(default="none", max_length=10)),
+                ("seed", models.PositiveIntegerField(default=0)),
+                ("semantic", models.BooleanField(null=True)),
+                ("paused", models.BooleanField(default=False)),
             ],
         ),
         migrations.AddField(
-            model_name='modelversion',
-            name='compression',
+            model_name="modelversion",
+            name="compression",
             field=models.JSONField(default=dict),
         ),
         migrations.AddField(
-            model_name='modelversion',
-            name='embedder',
+            model_name="modelversion",
+            name="embedder",
             field=models.TextField(blank=True),
         ),
         migrations.AddField(
-            model_name='modelversion',
-            name='error',
+            model_name="modelversion",
+            name="error",
             field=models.TextField(blank=True),
         ),
         migrations.AddField(
-            model_name='modelversion',
-            name='finished_at',
+            model_name="modelversion",
+            name="finished_at",
             field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
-            model_name='modelversion',
-            name='hit1',
+            model_name="modelversion",
+            name="hit1",
             field=models.FloatField(null=True),
         ),
         migrations.AddField(
-            model_name='modelversion',
-            name='hit3',
+            model_name="modelversion",
+            name="hit3",
             field=models.FloatField(null=True),
         ),
         migrations.AddField(
-            model_name='modelversion',
-            name='last_decision',
+            model_name="modelversion",
+            name="last_decision",
             field=models.BigIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='modelversion',
-            name='seed',
+            model_name="modelversion",
+            name="seed",
             field=models.PositiveIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='modelversion',
-            name='tested_units',
+            model_name="modelversion",
+            name="tested_units",
             field=models.PositiveIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='modelversion',
-            name='topics',
+            model_name="modelversion",
+            name="topics",
             field=models.JSONField(default=list),
         ),
         migrations.CreateModel(
-            name='Report',
+            name="Report",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('evaluation', 'Evaluation'), ('simulation', 'Simulation')], max_length=10)),
-                ('options', models.JSONField()),
-                ('result', models.JSONField(null=True)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('index', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='learning_reports', to='topics.index')),
-                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='jobs.job')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("evaluation", "Evaluation"), ("simulation", "Simulation")], max_length=10
+                    ),
+                ),
+                ("options", models.JSONField()),
+                ("result", models.JSONField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "index",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="learning_reports", to="topics.index"
+                    ),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="jobs.job"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='SupportDocument',
+            name="SupportDocument",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('title', models.TextField()),
-                ('text', models.TextField()),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('topic', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='support_documents', to='topics.topic')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("title", models.TextField()),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="support_documents", to="topics.topic"
+                    ),
+                ),
             ],
         ),
     ]

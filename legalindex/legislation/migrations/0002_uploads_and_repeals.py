@@ -7,113 +7,164 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('jobs', '0001_initial'),
-        ('legislation', '0001_initial'),
+        ("jobs", "0001_initial"),
+        ("legislation", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='code',
-            name='changes_on',
+            model_name="code",
+            name="changes_on",
             field=models.DateField(db_index=True, null=True),
         ),
         migrations.AddField(
-            model_name='code',
-            name='repealed',
+            model_name="code",
+            name="repealed",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='code',
-            name='repealed_on',
+            model_name="code",
+            name="repealed_on",
             field=models.DateField(null=True),
         ),
         migrations.AddField(
-            model_name='edition',
-            name='coming_filings',
+            model_name="edition",
+            name="coming_filings",
             field=models.JSONField(default=list),
         ),
         migrations.AddField(
-            model_name='edition',
-            name='reversed',
+            model_name="edition",
+            name="reversed",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='import',
-            name='content',
-            field=models.CharField(choices=[('codes', 'Legislation'), ('topics', 'Topics'), ('filings', 'Filings')], default='codes', max_length=10),
+            model_name="import",
+            name="content",
+            field=models.CharField(
+                choices=[("codes", "Legislation"), ("topics", "Topics"), ("filings", "Filings")],
+                default="codes",
+                max_length=10,
+            ),
         ),
         migrations.AddField(
-            model_name='import',
-            name='index_id',
+            model_name="import",
+            name="index_id",
             field=models.BigIntegerField(null=True),
         ),
         migrations.AddField(
-            model_name='import',
-            name='messages',
+            model_name="import",
+            name="messages",
             field=models.JSONField(default=list),
         ),
         migrations.AddField(
-            model_name='import',
-            name='overwritten',
+            model_name="import",
+            name="overwritten",
             field=models.JSONField(default=dict),
         ),
         migrations.AddField(
-            model_name='import',
-            name='reversed_at',
+            model_name="import",
+            name="reversed_at",
             field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
-            model_name='placement',
-            name='repealed',
+            model_name="placement",
+            name="repealed",
             field=models.BooleanField(default=False),
         ),
         migrations.CreateModel(
-            name='OpenRow',
+            name="OpenRow",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('cells', models.JSONField()),
-                ('digest', models.CharField(db_index=True, max_length=64)),
-                ('problem', models.TextField()),
-                ('conflict', models.BooleanField(default=False)),
-                ('closed', models.BooleanField(default=False)),
-                ('source', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='open_rows', to='legislation.import')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("cells", models.JSONField()),
+                ("digest", models.CharField(db_index=True, max_length=64)),
+                ("problem", models.TextField()),
+                ("conflict", models.BooleanField(default=False)),
+                ("closed", models.BooleanField(default=False)),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="open_rows", to="legislation.import"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Upload',
+            name="Upload",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('content', models.CharField(choices=[('codes', 'Legislation'), ('topics', 'Topics'), ('filings', 'Filings')], max_length=10)),
-                ('name', models.TextField()),
-                ('index_id', models.BigIntegerField(null=True)),
-                ('language', models.CharField(blank=True, max_length=12)),
-                ('state', models.CharField(choices=[('reading', 'Being read'), ('ready', 'Waiting for confirmation'), ('importing', 'Being imported'), ('done', 'Imported')], default='reading', max_length=10)),
-                ('folder', models.UUIDField(default=uuid.uuid4)),
-                ('file_names', models.JSONField(default=list)),
-                ('faults', models.JSONField(default=list)),
-                ('messages', models.JSONField(default=list)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='jobs.job')),
-                ('source', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='legislation.import')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "content",
+                    models.CharField(
+                        choices=[("codes", "Legislation"), ("topics", "Topics"), ("filings", "Filings")], max_length=10
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("index_id", models.BigIntegerField(null=True)),
+                ("language", models.CharField(blank=True, max_length=12)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("reading", "Being read"),
+                            ("ready", "Waiting for confirmation"),
+                            ("importing", "Being imported"),
+                            ("done", "Imported"),
+                        ],
+                        default="reading",
+                        max_length=10,
+                    ),
+                ),
+                ("folder", models.UUIDField(default=uuid.uuid4)),
+                ("file_names", models.JSONField(default=list)),
+                ("faults", models.JSONField(default=list)),
+                ("messages", models.JSONField(default=list)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="jobs.job"
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="legislation.import",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Draft',
+            name="Draft",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('position', models.PositiveIntegerField()),
-                ('content', models.JSONField()),
-                ('matches', models.JSONField(default=dict)),
-                ('summary', models.JSONField(default=dict)),
-                ('left_out', models.BooleanField(default=False)),
-                ('upload', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='drafts', to='legislation.upload')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveIntegerField()),
+                ("content", models.JSONField()),
+                ("matches", models.JSONField(default=dict)),
+                ("summary", models.JSONField(default=dict)),
+                ("left_out", models.BooleanField(default=False)),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="drafts", to="legislation.upload"
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('upload', 'position'), name='one_draft_a_position')],
+                "constraints": [models.UniqueConstraint(fields=("upload", "position"), name="one_draft_a_position")],
             },
         ),
     ]

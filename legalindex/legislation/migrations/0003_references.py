@@ -6,116 +6,155 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('legislation', '0002_uploads_and_repeals'),
+        ("legislation", "0002_uploads_and_repeals"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Alias',
+            name="Alias",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('code_key', models.TextField()),
-                ('name', models.TextField()),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("code_key", models.TextField()),
+                ("name", models.TextField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
         ),
         migrations.CreateModel(
-            name='CodeName',
+            name="CodeName",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.TextField(db_index=True)),
-                ('act', models.JSONField()),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.TextField(db_index=True)),
+                ("act", models.JSONField()),
             ],
         ),
         migrations.CreateModel(
-            name='LinkCorrection',
+            name="LinkCorrection",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('code_key', models.TextField(db_index=True)),
-                ('article_key', models.TextField()),
-                ('words', models.TextField()),
-                ('before', models.TextField(blank=True)),
-                ('after', models.TextField(blank=True)),
-                ('target_key', models.TextField(blank=True)),
-                ('target_number', models.TextField(blank=True)),
-                ('paragraph', models.TextField(blank=True)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("code_key", models.TextField(db_index=True)),
+                ("article_key", models.TextField()),
+                ("words", models.TextField()),
+                ("before", models.TextField(blank=True)),
+                ("after", models.TextField(blank=True)),
+                ("target_key", models.TextField(blank=True)),
+                ("target_number", models.TextField(blank=True)),
+                ("paragraph", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
         ),
         migrations.CreateModel(
-            name='LinkedEdition',
+            name="LinkedEdition",
             fields=[
-                ('edition', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='linked', serialize=False, to='legislation.edition')),
+                (
+                    "edition",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="linked",
+                        serialize=False,
+                        to="legislation.edition",
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
-            model_name='reference',
-            name='act_key',
-            field=models.TextField(blank=True, default=''),
+            model_name="reference",
+            name="act_key",
+            field=models.TextField(blank=True, default=""),
         ),
         migrations.AddField(
-            model_name='reference',
-            name='address',
-            field=models.TextField(blank=True, default=''),
+            model_name="reference",
+            name="address",
+            field=models.TextField(blank=True, default=""),
         ),
         migrations.AddField(
-            model_name='reference',
-            name='formal_key',
-            field=models.TextField(blank=True, default=''),
+            model_name="reference",
+            name="formal_key",
+            field=models.TextField(blank=True, default=""),
         ),
         migrations.AddField(
-            model_name='reference',
-            name='origin',
-            field=models.CharField(choices=[('found', 'Found in the text'), ('range', 'Within a range'), ('publisher', 'Marked by the publisher'), ('expert', 'Corrected by an expert')], default='found', max_length=10),
+            model_name="reference",
+            name="origin",
+            field=models.CharField(
+                choices=[
+                    ("found", "Found in the text"),
+                    ("range", "Within a range"),
+                    ("publisher", "Marked by the publisher"),
+                    ("expert", "Corrected by an expert"),
+                ],
+                default="found",
+                max_length=10,
+            ),
         ),
         migrations.AddField(
-            model_name='reference',
-            name='paragraph',
-            field=models.TextField(blank=True, default=''),
+            model_name="reference",
+            name="paragraph",
+            field=models.TextField(blank=True, default=""),
         ),
         migrations.AddField(
-            model_name='reference',
-            name='target_number',
-            field=models.TextField(blank=True, default=''),
+            model_name="reference",
+            name="target_number",
+            field=models.TextField(blank=True, default=""),
         ),
         migrations.AddField(
-            model_name='reference',
-            name='title_key',
-            field=models.TextField(blank=True, default=''),
+            model_name="reference",
+            name="title_key",
+            field=models.TextField(blank=True, default=""),
         ),
         migrations.AddIndex(
-            model_name='reference',
-            index=models.Index(condition=models.Q(('formal_key', ''), _negated=True), fields=['formal_key'], name='reference_by_formal_key'),
+            model_name="reference",
+            index=models.Index(
+                condition=models.Q(("formal_key", ""), _negated=True),
+                fields=["formal_key"],
+                name="reference_by_formal_key",
+            ),
         ),
         migrations.AddIndex(
-            model_name='reference',
-            index=models.Index(condition=models.Q(('title_key', ''), _negated=True), fields=['title_key'], name='reference_by_title_key'),
+            model_name="reference",
+            index=models.Index(
+                condition=models.Q(("title_key", ""), _negated=True),
+                fields=["title_key"],
+                name="reference_by_title_key",
+            ),
         ),
         migrations.AddField(
-            model_name='alias',
-            name='created_by',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL),
+            model_name="alias",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
         ),
         migrations.AddField(
-            model_name='codename',
-            name='code',
-            field=models.ForeignKey(db_constraint=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='legislation.code'),
+            model_name="codename",
+            name="code",
+            field=models.ForeignKey(
+                db_constraint=False,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="legislation.code",
+            ),
         ),
         migrations.AddField(
-            model_name='linkcorrection',
-            name='article',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='link_corrections', to='legislation.article'),
+            model_name="linkcorrection",
+            name="article",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="link_corrections",
+                to="legislation.article",
+            ),
         ),
         migrations.AddField(
-            model_name='linkcorrection',
-            name='created_by',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL),
+            model_name="linkcorrection",
+            name="created_by",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
         ),
         migrations.AddConstraint(
-            model_name='alias',
-            constraint=models.UniqueConstraint(fields=('code_key', 'name'), name='one_alias_a_name'),
+            model_name="alias",
+            constraint=models.UniqueConstraint(fields=("code_key", "name"), name="one_alias_a_name"),
         ),
     ]

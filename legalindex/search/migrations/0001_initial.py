@@ -5,20 +5,28 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('legislation', '0003_references'),
+        ("legislation", "0003_references"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='SearchText',
+            name="SearchText",
             fields=[
-                ('wording', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='search_text', serialize=False, to='legislation.wording')),
-                ('language', models.CharField(max_length=12)),
-                ('terms', models.TextField()),
+                (
+                    "wording",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="search_text",
+                        serialize=False,
+                        to="legislation.wording",
+                    ),
+                ),
+                ("language", models.CharField(max_length=12)),
+                ("terms", models.TextField()),
             ],
         ),
     ]

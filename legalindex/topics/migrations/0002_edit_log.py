@@ -5,50 +5,76 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('topics', '0001_initial'),
+        ("topics", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='HealthReport',
+            name="HealthReport",
             fields=[
-                ('index', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='health_report', serialize=False, to='topics.index')),
-                ('tree_stamp', models.UUIDField()),
-                ('made_at', models.DateTimeField(auto_now=True)),
-                ('findings', models.JSONField()),
-                ('trials', models.BinaryField()),
+                (
+                    "index",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="health_report",
+                        serialize=False,
+                        to="topics.index",
+                    ),
+                ),
+                ("tree_stamp", models.UUIDField()),
+                ("made_at", models.DateTimeField(auto_now=True)),
+                ("findings", models.JSONField()),
+                ("trials", models.BinaryField()),
             ],
         ),
         migrations.AddField(
-            model_name='index',
-            name='language',
+            model_name="index",
+            name="language",
             field=models.CharField(blank=True, max_length=12),
         ),
         migrations.AddField(
-            model_name='topic',
-            name='divided_at',
+            model_name="topic",
+            name="divided_at",
             field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
-            model_name='topicedit',
-            name='names',
+            model_name="topicedit",
+            name="names",
             field=models.JSONField(default=dict),
         ),
         migrations.AddField(
-            model_name='topicedit',
-            name='topic_key',
+            model_name="topicedit",
+            name="topic_key",
             field=models.TextField(blank=True),
         ),
         migrations.AddField(
-            model_name='topicedit',
-            name='undoes',
-            field=models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='undone_by', to='topics.topicedit'),
+            model_name="topicedit",
+            name="undoes",
+            field=models.OneToOneField(
+                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="undone_by", to="topics.topicedit"
+            ),
         ),
         migrations.AlterField(
-            model_name='topicedit',
-            name='action',
-            field=models.CharField(choices=[('add', 'Add'), ('change', 'Change'), ('rename', 'Rename'), ('move', 'Move'), ('reorder', 'Reorder'), ('merge', 'Merge'), ('split', 'Split'), ('dissolve', 'Dissolve'), ('retire', 'Retire'), ('restore', 'Restore'), ('import', 'Import'), ('undo', 'Undo')], max_length=20),
+            model_name="topicedit",
+            name="action",
+            field=models.CharField(
+                choices=[
+                    ("add", "Add"),
+                    ("change", "Change"),
+                    ("rename", "Rename"),
+                    ("move", "Move"),
+                    ("reorder", "Reorder"),
+                    ("merge", "Merge"),
+                    ("split", "Split"),
+                    ("dissolve", "Dissolve"),
+                    ("retire", "Retire"),
+                    ("restore", "Restore"),
+                    ("import", "Import"),
+                    ("undo", "Undo"),
+                ],
+                max_length=20,
+            ),
         ),
     ]

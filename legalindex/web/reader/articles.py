@@ -1,4 +1,3 @@
-from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Q
@@ -14,7 +13,7 @@ from legalindex.legislation.paragraphs import paragraphs_of, within
 from legalindex.legislation.references.queries import citing, links_in
 from legalindex.topics.access import codes_open_to, indexes_open_to
 from legalindex.topics.models import Index
-from legalindex.topics.reading import Editions, placement_keyed, placements_of, versions_of
+from legalindex.topics.reading import placement_keyed, read_article, versions_of
 from legalindex.web.access import Request, for_anyone, for_index
 from legalindex.web.paging import page_of
 from legalindex.web.reader.asked import code_asked, editions_asked, parameter
@@ -23,14 +22,6 @@ from legalindex.web.reader.contents import Contents
 from legalindex.web.reader.wording import article_address, draw_wording
 
 PREVIEW_LENGTH = 700
-
-
-@dataclass(frozen=True)
-class Reading:
-    placement: Placement
-    editions: Editions
-    # The article in each edition that has it.
-    placements: dict[int, Placement]
 
 
 @for_anyone
@@ -46,7 +37,8 @@ def article_by_key(request: Request, key: str, article: str) -> HttpResponse:
 
 @for_anyone
 def article(request: Request, article_id: int) -> HttpResponse:
-    reading = _reading(request, article_id)
+    if (reading := read_article(request.user, article_id, parameter(request, "edition"))) is None:
+        raise Http404
     placement, editions, code = reading.placement, reading.editions, reading.placement.code
     versions = versions_of(editions.all, reading.placements)
     begun = [version for version in versions if version.edition not in editions.coming]
@@ -75,7 +67,9 @@ def article(request: Request, article_id: int) -> HttpResponse:
         return article_address(pk, query=editions.query)
 
     def neighbour(place: int) -> tuple[str, str] | None:
-        return (contents.label(place), address(contents.rows[place].article)) if 0 <= place < len(contents.rows) else None
+        return (
+            (contents.label(place), address(contents.rows[place].article)) if 0 <= place < len(contents.rows) else None
+        )
 
     amended = len(begun) > 1 or code.repealed
     context |= {
@@ -109,16 +103,6 @@ def affected(request: Request, index: Index) -> HttpResponse:
     cited = Placement.objects.select_related("code", "wording").in_bulk([one.placement.pk for one, _pk in page])
     rows = [(one, cited[one.placement.pk], units[pk]) for one, pk in page if pk in units]
     return render(request, "reader/affected.html", {"index": index, "page": page, "rows": rows, "narrowed": article_id})
-
-
-def _reading(request: Request, article_id: int) -> Reading:
-    """An article that the edition asked for lacks is read as it last stood, or else as it will first stand."""
-    if not (placements := placements_of(request.user, article_id)):
-        raise Http404
-    editions = editions_asked(request, next(iter(placements.values())).code)
-    nearest = [editions.shown, editions.current, *editions.earlier[::-1], *editions.coming]
-    shown = next(edition for edition in nearest if edition.pk in placements)
-    return Reading(placements[shown.pk], Editions(editions.all, editions.current, shown), placements)
 
 
 def _opening_of(placement: Placement, address: str) -> dict[str, Any]:

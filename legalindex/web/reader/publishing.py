@@ -1,6 +1,5 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -17,16 +16,17 @@ from legalindex.web.reader.asked import code_asked
 from legalindex.web.reader.library import code_list, matching_ids
 from legalindex.workflows.publishing import codes_named, publish_codes, publish_edition, publish_index
 
+INDEX_CHOICES = ("publish", "publish-with-codes", "withdraw")
+
 
 @for_index(Role.ADMIN)
 def publish(request: SignedInRequest, index: Index) -> HttpResponse:
-    if request.method == "POST" and (choice := request.POST.get("index")):
-        with transaction.atomic():
-            publish_index(index=index, published=choice != "withdraw", by=request.user)
-            if choice == "publish-with-codes":
-                codes = codes_managed_by(request.user).filter(indexes=index)
-                publish_codes(codes=codes, published=True, by=request.user, index=index)
-        messages.success(request, _("The index is withdrawn.") if choice == "withdraw" else _("The index is published."))
+    if request.method == "POST" and (choice := request.POST.get("index")) in INDEX_CHOICES:
+        with_codes = choice == "publish-with-codes"
+        publish_index(index=index, published=choice != "withdraw", with_codes=with_codes, by=request.user)
+        messages.success(
+            request, _("The index is withdrawn.") if choice == "withdraw" else _("The index is published.")
+        )
         return redirect(request.get_full_path())
     return _codes_page(request, index.codes.all(), index)
 
@@ -63,7 +63,12 @@ def _codes_page(request: SignedInRequest, codes: QuerySet[Code], index: Index | 
             messages.error(request, " ".join(refusal.messages))
         return redirect(request.get_full_path())
     public = codes.filter(published=True, edition__published=True).count()
-    context = {"index": index, "public": public, "total": codes.count(), "managed": set(managed.values_list("pk", flat=True))}
+    context = {
+        "index": index,
+        "public": public,
+        "total": codes.count(),
+        "managed": set(managed.values_list("pk", flat=True)),
+    }
     return render(request, "reader/publish.html", code_list(request, codes) | context)
 
 

@@ -10,6 +10,7 @@ from legalindex.accounts.models import Role
 from legalindex.indexing.counts import Filings, subtree_ids
 from legalindex.indexing.entries import entries_open_to
 from legalindex.indexing.models import Unit
+from legalindex.indexing.texts import text_of
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import Request, for_index
@@ -101,11 +102,11 @@ def topic(request: Request, index: Index, key: str) -> HttpResponse:
 
 
 def unit_address(unit: Unit) -> str:
-    return article_address(unit.article_id) if unit.article_id else unit.code.get_absolute_url()
+    return article_address(unit.article_id, unit.part) if unit.article_id else unit.code.get_absolute_url()
 
 
 def opening_of(unit: Unit) -> str:
-    return shorten(unit.placement.wording.text, OPENING_LENGTH) if unit.placement else ""
+    return shorten(text_of(unit), OPENING_LENGTH) if unit.placement else ""
 
 
 def _branches(filings: Filings, topics: Sequence[Topic], *, deeper: bool = True) -> list[Branch]:

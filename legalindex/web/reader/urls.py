@@ -30,7 +30,9 @@ links = [
     Link(Menu.INDEX, 10, _("Topics"), "index"),
     Link(Menu.INDEX, 20, _("Codes"), "index-codes"),
     Link(Menu.REVIEW, 65, _("Amendments"), "affected", Role.EXPERT),
-    Link(Menu.MANAGE, 25, _("Add from the library"), "add-codes", Role.ADMIN, _("Index codes that the site already has.")),
+    Link(
+        Menu.MANAGE, 25, _("Add from the library"), "add-codes", Role.ADMIN, _("Index codes that the site already has.")
+    ),
     Link(Menu.MANAGE, 80, _("Publish"), "publish", Role.ADMIN, _("Choose what visitors can see.")),
     Link(Menu.ADMIN, 40, _("Publish codes"), "publish-library", Role.ADMIN, _("Choose which codes visitors can read.")),
     Link(Menu.ACCOUNT, 70, _("See the site as a visitor"), "as-visitor"),

@@ -67,7 +67,9 @@ def _opening(link: DrawnLink, within: Placement | None) -> str:
     if not link.code_key:
         if not link.address.startswith(("https://", "http://")):
             return "<a>"
-        return f'<a class="official" rel="noreferrer" href="{escape(link.address)}" title="{escape(_("Official site"))}">'
+        return (
+            f'<a class="official" rel="noreferrer" href="{escape(link.address)}" title="{escape(_("Official site"))}">'
+        )
     stays = within and not within.current and link.code_key == within.code.key
     query = f"?edition={within.edition_id}" if within and stays else ""
     if link.article_id:

@@ -1,0 +1,143 @@
+"""Reading indexes and what is filed in them."""
+
+from django.db.models import QuerySet
+from django.http import Http404
+from django.urls import path
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from legalindex.accounts.models import Role, Viewer
+from legalindex.api.access import IndexView, OpenView
+from legalindex.api.paging import paged_schema
+from legalindex.indexing.affected import Amendment, amendments_cited
+from legalindex.indexing.counts import Filings, subtree_ids
+from legalindex.indexing.entries import entries_open_to
+from legalindex.indexing.models import IndexEntry, Unit
+from legalindex.topics.access import indexes_open_to
+from legalindex.topics.models import Index, Topic
+from legalindex.topics.tree import tree_of
+
+
+class OpenIndex(serializers.ModelSerializer):
+    class Meta:
+        model = Index
+        fields = ["slug", "title", "description", "unit", "published"]
+
+
+class FiledEntry(serializers.ModelSerializer):
+    index = serializers.CharField(source="topic.index.slug")
+    topic = serializers.CharField(source="topic.key")
+    code = serializers.CharField(source="unit.code.key")
+    article = serializers.CharField(source="unit.placement.key", allow_null=True)
+    part = serializers.CharField(source="unit.part")
+    recheck = serializers.BooleanField(source="unit.recheck", help_text="True while it waits to be checked again.")
+
+    class Meta:
+        model = IndexEntry
+        fields = ["index", "topic", "code", "article", "part", "origin", "recheck", "filed_at"]
+
+
+class TopicCount(serializers.Serializer):
+    id = serializers.CharField(source="key")
+    label = serializers.CharField()
+    count = serializers.SerializerMethodField(help_text="The units under it and its subtopics, each counted once.")
+
+    def get_count(self, topic: Topic) -> int:
+        return self.context["filings"].count(topic)
+
+
+class CitingUnit(serializers.Serializer):
+    code = serializers.CharField()
+    article = serializers.CharField()
+    part = serializers.CharField(required=False)
+
+
+class CitedAmendment(serializers.Serializer):
+    code = serializers.CharField(source="placement.code.key")
+    article = serializers.CharField(source="placement.key")
+    repealed = serializers.BooleanField()
+    on = serializers.DateField()
+    cited_by = serializers.SerializerMethodField()
+
+    @extend_schema_field(CitingUnit(many=True))
+    def get_cited_by(self, amendment: Amendment) -> list[dict[str, str | None]]:
+        return [self.context["units"][pk].address for pk in sorted(amendment.unit_ids)]
+
+
+class TopicChoice(serializers.Serializer):
+    topic = serializers.CharField(required=False, trim_whitespace=False, help_text="A topic's id.")
+
+
+class EntryFilter(TopicChoice):
+    code = serializers.CharField(required=False, trim_whitespace=False)
+
+
+def entries_listed(viewer: Viewer) -> QuerySet[IndexEntry]:
+    return entries_open_to(viewer).select_related("topic__index", "unit__code", "unit__placement").order_by("-pk")
+
+
+class Indexes(OpenView):
+    @extend_schema(operation_id="indexes_list", responses=paged_schema(OpenIndex))
+    def get(self, request: Request) -> Response:
+        """The indexes that you may read."""
+        return self.paged(indexes_open_to(request.user).order_by("title", "pk"), OpenIndex)
+
+
+class ReadingCall(IndexView):
+    role = Role.VISITOR
+
+    def topic(self, key: str) -> Topic:
+        tree = tree_of(self.index)
+        if key not in tree.by_key or (topic := tree.successor(tree.by_key[key])) is None:
+            raise Http404("There is no such topic.")
+        return topic
+
+
+class OneIndex(ReadingCall):
+    @extend_schema(responses=OpenIndex)
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(OpenIndex(self.index).data)
+
+
+class Entries(ReadingCall):
+    @extend_schema(parameters=[EntryFilter], responses=paged_schema(FiledEntry))
+    def get(self, request: Request, slug: str) -> Response:
+        """What is filed, newest first. A topic includes its subtopics."""
+        asked = self.valid(EntryFilter)
+        entries = entries_listed(request.user).filter(unit__index=self.index)
+        if "topic" in asked:
+            entries = entries.filter(topic__in=subtree_ids(tree_of(self.index), self.topic(asked["topic"])))
+        if "code" in asked:
+            entries = entries.filter(unit__code__key=asked["code"])
+        return self.paged(entries, FiledEntry)
+
+
+class Counts(ReadingCall):
+    @extend_schema(parameters=[TopicChoice], responses=paged_schema(TopicCount))
+    def get(self, request: Request, slug: str) -> Response:
+        """How much is filed under each top topic, or under each subtopic of one."""
+        asked, tree = self.valid(TopicChoice), tree_of(self.index)
+        topic = self.topic(asked["topic"]) if "topic" in asked else None
+        return self.paged(tree.children(topic), TopicCount, filings=Filings(request.user, tree, topic))
+
+
+class Amendments(IndexView):
+    @extend_schema(responses=paged_schema(CitedAmendment))
+    def get(self, request: Request, slug: str) -> Response:
+        """Changed and repealed articles, each with the articles that cite it and were filed before the change."""
+        amendments = amendments_cited(self.user, self.index)
+        units = Unit.objects.select_related("code", "placement").in_bulk(
+            {pk for one in amendments for pk in one.unit_ids}
+        )
+        return self.paged(amendments, CitedAmendment, units=units)
+
+
+urlpatterns = [
+    path("api/indexes/", Indexes.as_view()),
+    path("api/indexes/<slug:slug>/", OneIndex.as_view()),
+    path("api/indexes/<slug:slug>/entries/", Entries.as_view()),
+    path("api/indexes/<slug:slug>/counts/", Counts.as_view()),
+    path("api/indexes/<slug:slug>/amendments/", Amendments.as_view()),
+]

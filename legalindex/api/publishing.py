@@ -1,0 +1,90 @@
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from legalindex.accounts.models import Role
+from legalindex.api.access import IndexView, SiteView
+from legalindex.topics.access import codes_open_to, editions_open_to
+from legalindex.workflows.publishing import (
+    add_library_codes,
+    codes_named,
+    publish_codes,
+    publish_edition,
+    publish_index,
+)
+
+
+class Publication(serializers.Serializer):
+    published = serializers.BooleanField(help_text="False withdraws it.")
+
+
+class IndexPublication(Publication):
+    with_codes = serializers.BooleanField(
+        default=False, help_text="The same for all its codes that are yours to publish."
+    )
+
+
+class CodeIds(serializers.Serializer):
+    codes = serializers.ListField(child=serializers.CharField(trim_whitespace=False), max_length=10_000)
+
+
+class CodePublication(Publication, CodeIds):
+    pass
+
+
+class CodesChanged(serializers.Serializer):
+    changed = serializers.IntegerField()
+
+
+class PublishIndex(IndexView):
+    role = Role.ADMIN
+
+    @extend_schema(request=IndexPublication, responses=IndexPublication)
+    def post(self, request: Request, slug: str) -> Response:
+        """Publish or withdraw an index."""
+        asked = self.valid(IndexPublication)
+        publish_index(index=self.index, by=self.user, **asked)
+        return Response(asked)
+
+
+class AddCodes(IndexView):
+    role = Role.ADMIN
+
+    @extend_schema(request=CodeIds, responses=CodesChanged)
+    def post(self, request: Request, slug: str) -> Response:
+        """Add codes that are already in the library to an index."""
+        keys = self.valid(CodeIds)["codes"]
+        return Response({"changed": add_library_codes(index=self.index, keys=keys, by=self.user)})
+
+
+class PublishCodes(SiteView):
+    role = Role.VISITOR
+
+    @extend_schema(request=CodePublication, responses=CodesChanged)
+    def post(self, request: Request) -> Response:
+        """Publish or withdraw codes, all or none. For an admin of the site, or of the index that imported them."""
+        asked = self.valid(CodePublication)
+        codes = codes_named(codes_open_to(self.user), asked["codes"])
+        return Response({"changed": publish_codes(codes=codes, published=asked["published"], by=self.user)})
+
+
+class PublishEdition(SiteView):
+    role = Role.VISITOR
+
+    @extend_schema(request=Publication, responses=Publication)
+    def post(self, request: Request, edition_id: int) -> Response:
+        """Publish or withdraw an edition. While the one in force is withdrawn, its whole code is private."""
+        asked = self.valid(Publication)
+        publish_edition(edition=get_object_or_404(editions_open_to(self.user), pk=edition_id), by=self.user, **asked)
+        return Response(asked)
+
+
+urlpatterns = [
+    path("api/indexes/<slug:slug>/publish/", PublishIndex.as_view()),
+    path("api/indexes/<slug:slug>/add-codes/", AddCodes.as_view()),
+    path("api/publish/codes/", PublishCodes.as_view()),
+    path("api/publish/editions/<int:edition_id>/", PublishEdition.as_view()),
+]

@@ -1,0 +1,70 @@
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from legalindex.api.access import OpenView
+from legalindex.search.filters import read_filters
+from legalindex.search.queries import MAX_RESULTS, WINDOW, Search
+
+
+class AnyText(serializers.CharField):
+    def __init__(self, **options: str) -> None:
+        super().__init__(allow_blank=True, default="", help_text=options["help_text"])
+        self.validators.clear()
+
+
+class SearchQuery(serializers.Serializer):
+    q = AnyText(help_text='Words, "a phrase in quotes" or a citation. Only the first 300 characters count.')
+    code = serializers.CharField(allow_blank=True, trim_whitespace=False, default="")
+    jurisdiction = serializers.CharField(allow_blank=True, default="")
+    index = serializers.CharField(allow_blank=True, default="", help_text="An index's slug.")
+    topic = serializers.CharField(allow_blank=True, default="", help_text="A topic's id; its subtopics count too.")
+    page = serializers.IntegerField(min_value=1, max_value=MAX_RESULTS, default=1)
+    page_size = serializers.IntegerField(min_value=1, max_value=WINDOW, default=50)
+
+
+class SearchResult(serializers.Serializer):
+    code = serializers.CharField(source="placement.code.key")
+    article = serializers.CharField(source="placement.key")
+    id = serializers.IntegerField(source="placement.article_id", help_text="Holds when the article is renumbered.")
+    code_title = serializers.CharField(source="placement.code.title")
+    number = serializers.CharField(source="placement.number")
+    heading = serializers.CharField(source="placement.wording.heading")
+    excerpt = serializers.CharField(source="excerpt.text")
+    marks = serializers.ListField(
+        source="excerpt.marks",
+        child=serializers.ListField(child=serializers.IntegerField()),
+        help_text="The start and end of each match in the excerpt.",
+    )
+
+
+class SearchAnswer(serializers.Serializer):
+    count = serializers.IntegerField(help_text="A lower bound where `more` is true.")
+    more = serializers.BooleanField()
+    next = serializers.CharField(allow_null=True)
+    previous = serializers.CharField(allow_null=True)
+    results = SearchResult(many=True)
+
+
+class SearchArticles(OpenView):
+    @extend_schema(parameters=[SearchQuery], responses=SearchAnswer)
+    def get(self, request: Request) -> Response:
+        """Articles in force, best first. The article that a citation names comes first of all."""
+        asked = self.valid(SearchQuery)
+        typed, page, size = asked.pop("q"), asked.pop("page"), asked.pop("page_size")
+        results = Search(request.user, typed, read_filters(request.user, **asked)).results((page - 1) * size, size)
+        address, count = request.build_absolute_uri(), len(results.matches)
+        answer = {
+            "count": count,
+            "more": results.more,
+            "next": replace_query_param(address, "page", page + 1) if results.more or page * size < count else None,
+            "previous": replace_query_param(address, "page", page - 1) if page > 1 else None,
+            "results": results.rows,
+        }
+        return Response(SearchAnswer(answer).data)
+
+
+urlpatterns = [path("api/search/", SearchArticles.as_view())]

@@ -1,0 +1,185 @@
+"""Reading codes, their editions and their articles."""
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from legalindex.api.access import OpenView
+from legalindex.api.entries import FiledEntry, entries_listed
+from legalindex.api.paging import paged_schema
+from legalindex.legislation.models import Code, Edition, Placement
+from legalindex.legislation.paragraphs import paragraphs_of
+from legalindex.legislation.queries import placements_in
+from legalindex.legislation.references.queries import citing, links_in
+from legalindex.search.names import codes_titled
+from legalindex.topics.access import codes_open_to, indexes_open_to
+from legalindex.topics.reading import editions_of, read_article, read_editions
+
+
+class LibraryCode(serializers.ModelSerializer):
+    id = serializers.CharField(source="key")
+
+    class Meta:
+        model = Code
+        fields = [
+            "id",
+            "title",
+            "language",
+            "jurisdiction",
+            "aliases",
+            "published",
+            "edition",
+            "repealed",
+            "repealed_on",
+        ]
+
+
+class CodeEdition(serializers.ModelSerializer):
+    class Meta:
+        model = Edition
+        fields = ["id", "title", "in_force_from", "dated", "published"]
+
+
+class CodeWithEditions(LibraryCode):
+    editions = CodeEdition(many=True, source="open_editions", help_text="Oldest first; `edition` is today's.")
+
+    class Meta(LibraryCode.Meta):
+        fields = [*LibraryCode.Meta.fields, "editions"]
+
+
+class ArticleName(serializers.ModelSerializer):
+    id = serializers.IntegerField(source="article_id", help_text="Holds when the article is renumbered.")
+    code = serializers.CharField(source="code.key")
+    article = serializers.CharField(source="key")
+    heading = serializers.CharField(source="wording.heading")
+
+    class Meta:
+        model = Placement
+        fields = ["id", "code", "article", "kind", "number", "heading"]
+
+
+class ArticleText(ArticleName):
+    path = serializers.ListField(child=serializers.CharField())
+    text = serializers.CharField(source="wording.text")
+
+    class Meta(ArticleName.Meta):
+        fields = [*ArticleName.Meta.fields, "edition", "current", "repealed", "path", "text"]
+
+
+class ParagraphSpan(serializers.Serializer):
+    address = serializers.CharField(help_text='Such as "2-a". On the article\'s page it is the fragment "#p2-a".')
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    depth = serializers.IntegerField()
+
+
+class LinkSpan(serializers.Serializer):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    code = serializers.CharField(source="code_key")
+    article = serializers.CharField(source="article_key")
+    paragraph = serializers.CharField()
+    address = serializers.CharField(help_text="The official site, for an act that is not here.")
+
+
+class ArticleInFull(ArticleText):
+    paragraphs = ParagraphSpan(many=True)
+    links = LinkSpan(many=True)
+    entries = FiledEntry(many=True)
+
+    class Meta(ArticleText.Meta):
+        fields = [*ArticleText.Meta.fields, "paragraphs", "links", "entries"]
+
+
+class CodeFilter(serializers.Serializer):
+    title = serializers.CharField(required=False, max_length=300, help_text="Words in the title, aliases or id.")
+    jurisdiction = serializers.CharField(required=False)
+    index = serializers.CharField(required=False, help_text="An index's slug.")
+
+
+class EditionChoice(serializers.Serializer):
+    edition = serializers.CharField(default="", help_text="An edition's id. Without it, the one in force today.")
+
+
+class ArticleFilter(EditionChoice):
+    code = serializers.CharField(trim_whitespace=False)
+    article = serializers.CharField(trim_whitespace=False, required=False, help_text="Only the one with this id.")
+
+
+class Codes(OpenView):
+    @extend_schema(operation_id="codes_list", parameters=[CodeFilter], responses=paged_schema(LibraryCode))
+    def get(self, request: Request) -> Response:
+        """The codes that you may read, by title."""
+        asked = self.valid(CodeFilter)
+        codes = codes_open_to(request.user).order_by("title", "pk")
+        if "index" in asked:
+            codes = codes.filter(indexes=get_object_or_404(indexes_open_to(request.user), slug=asked["index"]))
+        if "jurisdiction" in asked:
+            codes = codes.filter(jurisdiction=asked["jurisdiction"])
+        if "title" in asked:
+            codes = codes.filter(pk__in=codes_titled(codes, asked["title"]))
+        return self.paged(codes, LibraryCode)
+
+
+class OneCode(OpenView):
+    @extend_schema(responses=CodeWithEditions)
+    def get(self, request: Request, key: str) -> Response:
+        """A code and its editions."""
+        code = get_object_or_404(codes_open_to(request.user), key=key.replace("\0", "\ufffd"))
+        vars(code)["open_editions"] = editions_of(request.user, code)
+        return Response(CodeWithEditions(code).data)
+
+
+class Articles(OpenView):
+    @extend_schema(operation_id="articles_list", parameters=[ArticleFilter], responses=paged_schema(ArticleText))
+    def get(self, request: Request) -> Response:
+        """An edition's provisions in reading order."""
+        asked = self.valid(ArticleFilter)
+        code = get_object_or_404(codes_open_to(request.user), key=asked["code"])
+        if (editions := read_editions(request.user, code, asked["edition"])) is None:
+            raise Http404("There is no such edition.")
+        placements = placements_in(editions.shown.pk).select_related("code")
+        return self.paged(placements.filter(key=asked["article"]) if "article" in asked else placements, ArticleText)
+
+
+class ArticleCall(OpenView):
+    def placement(self, article_id: int) -> Placement:
+        reading = read_article(self.request.user, article_id, self.valid(EditionChoice)["edition"])
+        if reading is None:
+            raise Http404("There is no such article.")
+        return reading.placement
+
+
+class OneArticle(ArticleCall):
+    @extend_schema(parameters=[EditionChoice], responses=ArticleInFull)
+    def get(self, request: Request, article_id: int) -> Response:
+        """An article with its paragraphs, links and topics. A repealed one is given as it last stood."""
+        placement = self.placement(article_id)
+        links = links_in([placement.wording_id], among=codes_open_to(request.user))
+        vars(placement).update(
+            paragraphs=paragraphs_of(placement.wording.text),
+            links=links.get(placement.wording_id, []),
+            entries=entries_listed(request.user).filter(unit__placement=placement),
+        )
+        return Response(ArticleInFull(placement).data)
+
+
+class CitedBy(ArticleCall):
+    @extend_schema(responses=paged_schema(ArticleName))
+    def get(self, request: Request, article_id: int) -> Response:
+        """The articles in force that cite this one."""
+        article = self.placement(article_id).article_id
+        return self.paged(citing([article], among=codes_open_to(request.user)), ArticleName)
+
+
+urlpatterns = [
+    path("api/codes/", Codes.as_view()),
+    path("api/codes/<path:key>/", OneCode.as_view()),
+    path("api/articles/", Articles.as_view()),
+    path("api/articles/<int:article_id>/", OneArticle.as_view()),
+    path("api/articles/<int:article_id>/cited-by/", CitedBy.as_view()),
+]
