@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from legalindex.accounts.models import Viewer
-from legalindex.legislation.models import Code, Edition, Placement
+from legalindex.legislation.models import Article, Code, Edition, Placement
 from legalindex.topics.access import editions_open_to, placements_open_to
 
 
@@ -73,7 +73,11 @@ def placement_keyed(viewer: Viewer, code: Code, key: str, edition: Edition | Non
 
 def read_article(viewer: Viewer, article_id: int, asked: str | None = None) -> Reading | None:
     """An article that the edition asked for lacks is read as it last stood, or else as it will first stand."""
-    found = placements_open_to(viewer).filter(article=article_id).select_related("code", "chapter")
+    found = (
+        placements_open_to(viewer)
+        .filter(article__in=Article.objects.filter(pk=article_id))
+        .select_related("code", "chapter")
+    )
     placements = {placement.edition_id: placement for placement in found}
     if not placements or (editions := read_editions(viewer, found[0].code, asked)) is None:
         return None
