@@ -79,7 +79,7 @@ def entries_listed(viewer: Viewer) -> QuerySet[IndexEntry]:
 
 
 class Indexes(OpenView):
-    @extend_schema(operation_id="indexes_list", responses=paged_schema(OpenIndex))
+    @extend_schema(responses=paged_schema(OpenIndex), tags=["indexes"])
     def get(self, request: Request) -> Response:
         """The indexes that you may read."""
         return self.paged(indexes_open_to(request.user).order_by("title", "pk"), OpenIndex)
@@ -96,7 +96,7 @@ class ReadingCall(IndexView):
 
 
 class OneIndex(ReadingCall):
-    @extend_schema(responses=OpenIndex)
+    @extend_schema(responses=OpenIndex, tags=["indexes"])
     def get(self, request: Request, slug: str) -> Response:
         return Response(OpenIndex(self.index).data)
 

@@ -111,7 +111,7 @@ class ArticleFilter(EditionChoice):
 
 
 class Codes(OpenView):
-    @extend_schema(operation_id="codes_list", parameters=[CodeFilter], responses=paged_schema(LibraryCode))
+    @extend_schema(parameters=[CodeFilter], responses=paged_schema(LibraryCode))
     def get(self, request: Request) -> Response:
         """The codes that you may read, by title."""
         asked = self.valid(CodeFilter)
@@ -135,7 +135,7 @@ class OneCode(OpenView):
 
 
 class Articles(OpenView):
-    @extend_schema(operation_id="articles_list", parameters=[ArticleFilter], responses=paged_schema(ArticleText))
+    @extend_schema(parameters=[ArticleFilter], responses=paged_schema(ArticleText))
     def get(self, request: Request) -> Response:
         """An edition's provisions in reading order."""
         asked = self.valid(ArticleFilter)

@@ -12,6 +12,7 @@ from legalindex.accounts.models import Viewer
 from legalindex.indexing.counts import subtree_ids
 from legalindex.indexing.models import IndexEntry
 from legalindex.legislation.models import Code, Placement
+from legalindex.legislation.references.lookup import look_up
 from legalindex.search.excerpts import Excerpt, excerpt_of
 from legalindex.search.matching import wordings_with
 from legalindex.search.models import SearchText
@@ -80,7 +81,10 @@ class Search:
             numbered = self._placements.filter(number__iexact=number[1].rstrip("."), kind=Placement.Kind.ARTICLE)
             if len(found := list(numbered[:2])) == 1:
                 return found[0], ""
-        return None
+        if self.typed.startswith(('"', "“")) or not self.phrases:
+            return None
+        cited = look_up(self.typed, among=self.codes if self.filters != Filters() else codes_open_to(self.viewer))
+        return (cited.placement, cited.paragraph) if cited and cited.placement else None
 
     @cached_property
     def topics(self) -> list[Topic]:

@@ -72,8 +72,8 @@ def _opening(link: DrawnLink, within: Placement | None) -> str:
         )
     stays = within and not within.current and link.code_key == within.code.key
     query = f"?edition={within.edition_id}" if within and stays else ""
-    if link.article_key:
-        address = reverse("article", args=[link.code_key, link.article_key]) + query
+    if link.article_id:
+        address = article_address(link.article_id, link.paragraph, query)
     else:
         address = reverse("code", args=[link.code_key]) + query
     return f'<a data-preview href="{escape(address)}">'
