@@ -9,13 +9,12 @@ from classifier.compressors import Compressor, compressor_named
 from classifier.examples import Examples
 from classifier.features import Batch
 from classifier.matrices import Scores, best_columns, products, unit_rows
-from classifier.scorers.texts import Texts, bytes_of
+from classifier.scorers.texts import LONGEST, Texts, bytes_of
 from classifier.scorers.unscored import UNSCORED
 from classifier.storage import Stored
 
 # The fast mode tries only this many topics, the nearest by cosine, and only the opening of a text.
 CANDIDATES = 16
-LONGEST = 16_000
 LARGEST_ARCHIVE = 1_000_000
 CHUNK = 500
 

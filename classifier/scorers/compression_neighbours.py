@@ -11,13 +11,12 @@ from classifier.compressors import compressor_named
 from classifier.examples import Examples
 from classifier.features import Batch
 from classifier.matrices import Rows, Scores, best_columns, products
-from classifier.scorers.texts import Texts, bytes_of
+from classifier.scorers.texts import LONGEST, Texts, bytes_of
 from classifier.scorers.unscored import UNSCORED
 from classifier.storage import Stored
 
 # The fast mode compares a text only with this many examples, the nearest by cosine, and only their openings.
 CANDIDATES = 16
-LONGEST = 16_000
 VOTERS = 10
 
 

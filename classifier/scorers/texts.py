@@ -10,6 +10,9 @@ from classifier.corpus import Unit
 from classifier.features import heading
 from classifier.storage import Stored
 
+# The fast modes read this many bytes of a text. A quarter of it is too little to tell the author of a book.
+LONGEST = 64_000
+
 
 def bytes_of(unit: Unit, longest: int | None = None) -> bytes:
     return f"{heading(unit)}\n{unit.text[:longest]}".strip().encode(errors="replace")[:longest]

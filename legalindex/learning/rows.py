@@ -54,6 +54,9 @@ def mend(tree: Tree, rows: Sequence[Shortlist], units: Sequence[corpus.Unit]) ->
         filling = rest[: max(SHOWN - len(offered) - len(added), 0)]
         together = [*map(_as_json, added), *row.suggestions, *map(_as_json, filling)]
         row.suggestions = sorted(together, key=lambda suggestion: -suggestion["score"])
+        if row.suggestions and not offered:
+            row.suggestions[0] = row.suggestions[0] | {"ticked": True}
+            row.confidence = row.suggestions[0]["score"]
 
 
 def _as_json(suggestion: corpus.Suggestion) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Measures the shortlists against their targets: python -m benchmarks.shortlists --help"""
