@@ -8,8 +8,9 @@ from legalindex.citations.numbers import full_year
 _TREATY = r"(?:EU|UE|EC|CE|EG|EEC|CEE|EEG|Euratom|EURATOM|CECA|ECSC|EGKS|JHA|JBZ|GAI|CFSP|GBVB|PESC)"
 _NUMBER = re.compile(
     rf" ?(?P<treaty>\(?{_TREATY}(?:, ?{_TREATY}){{0,2}}\)? ?)?(?P<counted>(?:[Nn][or]?\.?|n°) ?)?"
-    rf"(?P<first>\d{{1,4}}) ?/ ?(?P<second>\d{{1,4}})(?P<suffix> ?/ ?{_TREATY}\b)?"
+    rf"(?P<first>\d{{1,4}}) ?/ ?(?P<second>\d{{1,4}})(?P<suffix>[ /]{{1,3}}{_TREATY}\b)?"
 )
+_NEXT = re.compile(r"(?:,? [a-z]{1,3}|,) (?=[(\d])")
 
 
 def read_european(kind: str, text: str, start: int, position: int) -> tuple[Act, int] | None:
@@ -33,6 +34,15 @@ def read_european(kind: str, text: str, start: int, position: int) -> tuple[Act,
     if not _is_year(year):
         return None
     return Act(f"eu.{kind}", str(int(number)), full_year(year), label=text[start : match.end()]), match.end()
+
+
+def read_next_european(text: str, position: int, before: Act) -> tuple[Act, int, int] | None:
+    """The second of "Directives 95/46/EC and 2002/58/EC", with its start and end."""
+    joint = _NEXT.match(text, position)
+    read = joint and read_european(before.kind.removeprefix("eu."), text, joint.end(), joint.end())
+    if not (joint and read and re.search(_TREATY, read[0].label)):
+        return None
+    return read[0]._replace(label=f"{before.label.split()[0]} {read[0].label}"), joint.end(), read[1]
 
 
 def _is_year(digits: str) -> bool:

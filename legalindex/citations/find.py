@@ -6,9 +6,10 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from legalindex.citations.cited import UNNAMED, VAGUE, Act, Citation
+from legalindex.citations.european import read_next_european
 from legalindex.citations.grammar import SAME, THIS, Grammar, all_grammars
 from legalindex.citations.numbers import number_key
 from legalindex.citations.paragraphs import paragraph_labels
@@ -20,6 +21,7 @@ from legalindex.formats.parsed import Provision
 _LOOK_ALIKES = (("\xa0", " "), ("\u202f", " "), ("\u2009", " "), ("\t", " "), ("’", "'"), ("‑", "-"))
 _REMEMBERED = 30
 _LOOK_BACK = 120
+_LINE_OPENING = 14
 _NUMBERED = re.compile(r"[(§\d]")
 _LEAD_IN_END = re.compile(r"[^.;\n]{0,160}[:—–-] ?\n")
 
@@ -65,7 +67,7 @@ class _CitingAct:
         if act.title and self.short_names and not (act.date or act.number):
             return next((self.short_names[name] for name in readings(act.title) if name in self.short_names), act)
         if act.number and not act.year:
-            return self.by_number.get((act.kind, act.number), act)
+            return self.by_number.get((act.kind.partition(".")[0], act.number), act)
         return act
 
 
@@ -74,9 +76,9 @@ def _announced(citing: _CitingAct, heading: str) -> Act | None:
     if heading not in citing.announcements:
         text, act = plain(heading[:400]), None
         if cue := citing.grammar.amending_heading.search(text):
-            phrase = Phrase(citing.grammar, text, cue.end())
+            phrase = Phrase(citing.grammar, text, cue.end(), citing.title)
             if phrase.read_units():
-                act = phrase.read_act(citing.title)
+                act = phrase.read_act()
             elif read := citing.grammar.read_act(text, cue.end(), citing.title):
                 act = read[0]
         citing.announcements[heading] = act if act and act.kind not in (THIS, SAME) else None
@@ -102,6 +104,13 @@ def _settle(act: _CitingAct, citations: list[Citation]) -> None:
             citation.act = UNNAMED
 
 
+def _apart(citations: list[Citation]) -> list[Citation]:
+    citations.sort(key=lambda citation: citation.start)
+    for citation, following in pairwise(citations):
+        citation.end = min(citation.end, following.start)
+    return [citation for citation in citations if citation.start < citation.end]
+
+
 @dataclass
 class _Reading:
     """One provision, read from left to right."""
@@ -116,16 +125,20 @@ class _Reading:
     scope: Act | None = None
     scope_end: int = 0
     amended: Act | None = None
+    in_aside: bool = False
 
     def citations(self) -> list[Citation]:
-        search, position = self.citing.grammar.trigger.search, 0
-        while trigger := search(self.text, position):
+        self._scan(0, len(self.text))
+        return _apart(self.found)
+
+    def _scan(self, position: int, end: int) -> None:
+        search = self.citing.grammar.trigger.search
+        while trigger := search(self.text, position, end):
             position = max(self._read_phrase(trigger.start()), trigger.start() + 1)
-        return self.found
 
     def _read_phrase(self, start: int) -> int:
         grammar, text = self.citing.grammar, self.text
-        phrase = Phrase(grammar, text, start)
+        phrase = Phrase(grammar, text, start, self.citing.title)
         # "Regulation 2016/679" and "Boek 7 van het Burgerlijk Wetboek" are acts, though they start like units.
         if read := grammar.read_act(text, start, self.citing.title):
             named, phrase.end = read
@@ -134,25 +147,39 @@ class _Reading:
                     return phrase.end
                 phrase.citations = [Citation(start, phrase.end)]
         elif phrase.read_units():
-            named = phrase.read_act(self.citing.title)  # type: ignore[assignment]
+            named = phrase.read_act()  # type: ignore[assignment]
         else:
             return start
+        while True:
+            self._take_phrase(phrase, named, start)
+            rest = phrase.continued() if named else None
+            if not (rest and (named := rest.read_act())):  # type: ignore[assignment]
+                return phrase.end
+            phrase, start = rest, rest.citations[0].start
+
+    def _take_phrase(self, phrase: Phrase, named: Act | None, start: int) -> None:
+        grammar, text = self.citing.grammar, self.text
         act = self._identify(named) if named else None
         self._place(phrase, act, start, said_own=bool(named) and act is None)
         if act:
             self._remember(act, phrase, start)
-            while grammar.read_next_act and (following := grammar.read_next_act(text, phrase.end, act)):
+            read_next = read_next_european if act.kind.startswith("eu.") else grammar.read_next_act
+            while read_next and (following := read_next(text, phrase.end, act)):
                 act, start, phrase.end = following
                 self.found.append(Citation(start, phrase.end, act))
-        return phrase.end
+        if phrase.asides and not self.in_aside:
+            self.in_aside = True
+            for aside in phrase.asides:
+                self._scan(*aside)
+            self.in_aside = False
 
     def _read_following_units(self, phrase: Phrase, start: int) -> bool:
         between = phrase.grammar.act_then_unit.match(self.text, phrase.end)
-        units = Phrase(phrase.grammar, self.text, between.end()) if between else None
+        units = Phrase(phrase.grammar, self.text, between.end(), self.citing.title) if between else None
         if not units or not units.read_units() or not (units.citations[0].article or units.citations[0].division):
             return False
         end = units.end
-        if units.read_act(self.citing.title):
+        if units.read_act():
             return False
         phrase.citations, phrase.end = units.citations, end
         phrase.citations[0].start = start
@@ -169,8 +196,10 @@ class _Reading:
     def _place(self, phrase: Phrase, act: Act | None, start: int, *, said_own: bool) -> None:
         """Give each citation of the phrase its act, and a number in place of a relative word."""
         last = phrase.citations[-1]
-        implied = None if act or (said_own and not self._is_quoted(start)) else self._implied_act(start, phrase.end)
-        for citation in phrase.citations:
+        named, stated = act, act or (said_own and not self._is_quoted(start))
+        implied = None if stated and not phrase.sharing_from else self._implied_act(phrase, start)
+        for place, citation in enumerate(phrase.citations):
+            act = named if place >= phrase.sharing_from else None
             if citation.article == MENTIONED or citation.paragraph == MENTIONED:
                 self._repeat(citation)
             elif citation.article and citation.article[0] == "<":
@@ -223,7 +252,7 @@ class _Reading:
             place = bisect_right(starts, citation.start) - 1 + (1 if citation.paragraph == NEXT else -1)
             citation.paragraph = labels[place] if 0 <= place < len(labels) else ""
 
-    def _implied_act(self, start: int, end: int) -> Act | None:
+    def _implied_act(self, phrase: Phrase, start: int) -> Act | None:
         """The other act that a bare number belongs to: one being amended, or one whose provisions are being listed."""
         if start < self.scope_end:
             return self.scope
@@ -236,24 +265,31 @@ class _Reading:
         announced = (_announced(citing, heading) for heading in (provision.heading, *reversed(provision.path)))
         act = self.amended or next(filter(None, announced), None)
         act = act or citing.short_names.get(citing.grammar.principal) or citing.amended
-        if act is None and citing.grammar.is_amended.match(self.text, end):
+        if act is None and phrase.citations[-1].article[:1].isalnum() and self._is_being_amended(start, phrase.end):
             act = UNNAMED
         if act:
             self.scope, self.scope_end = citing.in_full(act), block_end
             return self.scope
         return None
 
+    def _is_being_amended(self, start: int, end: int) -> bool:
+        """Whether these words open a line and are what its amending formula is about."""
+        opens_line = start <= _LINE_OPENING or "\n" in self.text[start - _LINE_OPENING : start]
+        return opens_line and bool(self.citing.grammar.is_amended.match(self.text, end))
+
     def _remember(self, act: Act, phrase: Phrase, start: int) -> None:
         grammar, text, end = phrase.grammar, self.text, phrase.end
         if act != UNNAMED:
             self.acts.append(act)
         if act.number and act.year:
-            self.citing.by_number[act.kind, act.number] = act
+            self.citing.by_number[act.kind.partition(".")[0], act.number] = act
         before = max(0, start - _LOOK_BACK)
         if not phrase.citations[-1].article and act.kind != VAGUE:
             name = grammar.name_after.match(text, end) or grammar.name_before.search(text, before, start)
             if name and (words := title_words(name[name.lastindex or 0])):
                 self.citing.short_names[words] = act
+        if grammar.announcing and grammar.announcing.search(text, max(0, start - 20), start):
+            self.citing.short_names[grammar.principal] = act
         if self._amending_starts and grammar.is_amended.match(text, end):
             self.scope = self.amended = act
             self.scope_end = self._block(start)[1]

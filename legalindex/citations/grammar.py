@@ -30,7 +30,7 @@ class Grammar:
     # that count paragraphs), point, detail (which never stands alone), division, annex, sign (§, a paragraph or a
     # division), or one of previous_, next_, this_ and same_ with article or paragraph.
     unit: Pattern[str]
-    # What joins two units, or a unit to its act: the group of, to, also or comma, or none for a mere space.
+    # What joins two units, or a unit to its act: the group of, to, also, comma or semicolon, or none for a mere space.
     joint: Pattern[str]
     # A further number in a list: the group number or ordinals.
     bare: Pattern[str]
@@ -57,6 +57,10 @@ class Grammar:
     read_next_act: Callable[[str, int, Act], tuple[Act, int, int] | None] | None = None
     # Moves a part of an article's number to its act: "7:255" of the civil code is article 255 of its book 7.
     split_number: Callable[[Act, str], tuple[Act, str]] | None = None
+    # Whether "section 5 and Part 2 of the Water Act" takes both from that act.
+    mixes_levels: bool = True
+    # Right before the act that the following articles amend: "Sections 4 to 9 amend the".
+    announcing: Pattern[str] | None = None
     # The short name of the act that an amending act changes throughout.
     principal: str = ""
 

@@ -20,7 +20,12 @@ class Phrase:
     grammar: Grammar
     text: str
     end: int
+    own_title: str = ""
     citations: list[Citation] = field(default_factory=list)
+    # The act at the end is that of the citations from this one on: "article 3, article 5 of the Water Act" has two.
+    sharing_from: int = 0
+    # Bracketed remarks that were passed over.
+    asides: list[tuple[int, int]] = field(default_factory=list)
     # What a further bare number would be.
     _level: str = ""
     _several_articles: bool = False
@@ -28,32 +33,67 @@ class Phrase:
 
     def read_units(self) -> bool:
         """Read on from `end` for as long as units follow each other. False if none starts there."""
-        grammar, text = self.grammar, self.text
-        unit = grammar.unit.match(text, self.end)
+        unit = self.grammar.unit.match(self.text, self.end)
         if not unit or unit.lastgroup.startswith("detail"):  # type: ignore[union-attr]
             return False
         self._take(unit, "also")
+        self._read_on()
+        return True
+
+    def _read_on(self) -> None:
+        grammar, text = self.grammar, self.text
         for _ in range(_LONGEST_LIST):
             joint: re.Match[str] = grammar.joint.match(text, self.end)  # type: ignore[assignment]
             how = (joint.lastgroup or "").rstrip("_")
+            count = len(self.citations)
+            if how == "semicolon" and not self._several_articles:
+                break
             if unit := grammar.unit.match(text, joint.end()):
-                taken = self._take(unit, how)
-            elif how in ("also", "comma", "to") and (bare := grammar.bare.match(text, joint.end())):
+                # "Boek 7 van het Burgerlijk Wetboek" is an act, though it starts like a division.
+                is_act = unit.lastgroup == "division" and grammar.read_act(text, joint.end(), self.own_title)
+                taken = not is_act and (how != "semicolon" or unit[0][0].isdigit()) and self._take(unit, how)
+            elif how in ("also", "comma", "to", "semicolon") and (bare := grammar.bare.match(text, joint.end())):
                 taken = self._take_bare(bare, how)
             else:
                 taken = False
             if not taken:
                 break
-        return True
+            if unit and len(self.citations) > count and unit[0][0].isalpha():
+                self._start_run(count, how)
+            self._note_aside(joint, extends=len(self.citations) == count)
 
-    def read_act(self, own_title: str) -> Act | None:
+    def continued(self) -> "Phrase | None":
+        """The rest of "articles 3 of the Water Act and 7 and 8 of the Waste Act", up to its own act."""
+        joint = self.grammar.joint.match(self.text, self.end)
+        if not (self._several_articles and joint and joint.lastgroup in ("also", "comma", "semicolon")):
+            return None
+        bare = self.grammar.bare.match(self.text, joint.end())
+        if not bare or not bare[0][0].isdigit():
+            return None
+        first = Citation(bare.start(), bare.end(), article=bare[0], word=self.citations[-1].word)
+        rest = Phrase(self.grammar, self.text, bare.end(), self.own_title, [first])
+        rest._level, rest._several_articles = "article", True
+        rest._read_on()
+        return rest
+
+    def _start_run(self, place: int, how: str) -> None:
+        same_level = bool(self.citations[place].article) == bool(self.citations[place - 1].article)
+        self.sharing_from = place if how == "comma" or not (same_level or self.grammar.mixes_levels) else 0
+
+    def _note_aside(self, joint: re.Match[str], *, extends: bool) -> None:
+        if "(" in joint[0] and self.grammar.trigger.search(self.text, *joint.span()):
+            self.asides.append(joint.span())
+            if extends:
+                self.citations[-1].end = min(self.citations[-1].end, joint.start())
+
+    def read_act(self) -> Act | None:
         """The act that the units are said to be of."""
         grammar, text = self.grammar, self.text
         joint: re.Match[str] = grammar.joint.match(text, self.end)  # type: ignore[assignment]
         how, last = (joint.lastgroup or "").rstrip("_"), self.citations[-1]
-        if how in ("also", "to"):
+        if how in ("also", "to", "semicolon"):
             return None
-        read = grammar.read_act(text, joint.end(), own_title)
+        read = grammar.read_act(text, joint.end(), self.own_title)
         if read and how != "of" and (read[0].kind == SAME or not last.article or _is_subject(joint[0])):
             return None
         if not read and (last.article or last.division or how == "of"):
@@ -62,6 +102,7 @@ class Phrase:
             return None
         if read[1] > joint.end():
             last.end = self.end = read[1]
+            self._note_aside(joint, extends=True)
         return read[0]
 
     def _take(self, unit: re.Match[str], how: str) -> bool:
@@ -72,8 +113,8 @@ class Phrase:
             number = _RELATIVE[relation]
         last = self.citations[-1] if self.citations else None
         if level == "sign":
-            within = last and last.article and how in ("comma", "", "also", "to")
-            level = "paragraphs" if within or self.text.startswith("§") else "division"
+            within = last and last.article and (how in ("comma", "") or (last.paragraph and unit[0][0] == "§"))
+            level = "paragraphs" if (within or self.text.startswith("§")) and "." not in number else "division"
         if level in ("article", "articles"):
             self._take_article(unit, number, how, last)
             self._several_articles = level == "articles"
@@ -85,7 +126,10 @@ class Phrase:
                 return False
             if last is None or not belongs:
                 self.citations.append(last := Citation(unit.start(), unit.end()))
+            before = self._level
             self._take_part(last, level, number, how)
+            # Where paragraphs are bracketed, the 7 of "section 5(2) or 7" can only be a section.
+            self._level = before if unit[0].endswith(")") else self._level
         self.citations[-1].end = self.end = unit.end()
         return True
 
@@ -94,7 +138,7 @@ class Phrase:
         if how not in ("also", "to", "comma") or level == "detail" or not (last.article or last.division):
             return True
         # "section 5 or subsection (2)" leaves section 5, while "artikel 5, eerste lid, en tweede lid" stays in it.
-        if (last.word != "art" and unit[0][0].isalpha()) or self._has_own_article(unit.end()):
+        if (last.article and last.word != "art" and unit[0][0].isalpha()) or self._has_own_article(unit.end()):
             return False
         return how == "comma" or (bool(last.paragraph or last.point) and not self._has_determiner(unit))
 
@@ -108,8 +152,7 @@ class Phrase:
 
     def _take_article(self, unit: re.Match[str], number: str, how: str, last: Citation | None) -> None:
         if last is None or last.article or last.division or how not in ("of", ""):
-            annex = last if last and how == "comma" and last.word == "annex" else None
-            if annex:
+            if last and how == "comma" and last.word == "annex" and unit[0][:3].lower() == "art":
                 self._level = ""
                 return
             earlier, last = last, Citation(unit.start(), unit.end())
@@ -182,7 +225,9 @@ class Phrase:
         last = self.citations[-1]
         if not last.article or how == "to":
             return True
-        if self._has_paragraph(bare.end()):
+        if how == "semicolon" or self._has_paragraph(bare.end()):
+            return False
+        if how == "also" and self.text[self.end] == "," and not self._paragraph_list_open:
             return False
         if not self._several_articles:
             return True

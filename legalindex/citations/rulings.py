@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from legalindex.citations.cited import VAGUE, Act, Citation
+from legalindex.citations.cited import UNNAMED, VAGUE, Act, Citation
 from legalindex.citations.find import find_references, plain
 from legalindex.citations.regions import REGION, region_in
 
@@ -68,7 +68,7 @@ _TYPE = re.compile("|".join(f"(?P<{name}>{words})" for name, words in TYPES.item
 _NEED_NO_OBJECT = ("extinguished", "returned", "conflict", "admissible", "inadmissible", "moot", OTHER)
 
 _OPENING = re.compile(r"per\s+questi\s+motivi|\bP\.\s?Q\.\s?M\b", re.I)
-_CLOSING = re.compile(r"cos[ìi]'?\s+deciso", re.I)
+_CLOSING = re.compile(r"cos[ìíi]'?\s+deciso", re.I)
 # Only a whole judgment has these, and none of it but the ruling may be published.
 _REASONS = re.compile(
     r"(?:ritenuto|considerato)\s+(?:in\s+(?:fatto|diritto)|che)|ha\s+pronunciato\s+la\s+seguente", re.I
@@ -78,7 +78,9 @@ _VERB = re.compile(
     r"(?:\b\w{1,2}[).] ?(?:[-–] )?)?\b(?:dichiara|(?:ordina|dispone)(?= la | che l| il )|annulla(?=,| per| di| l)|riserva(?:ta|ndo)?(?= a | ad | ogni| la dec))\b",
     re.I,
 )
-_MARKS = re.compile(r"[«»“”()]")
+_MARKS = re.compile(r"[«»“”()\[\]]")
+# Scanned rulings have the letter l for the digit.
+_MISREAD_ONE = re.compile(r"(?:(?<=rt\. )|(?<=tt\. )|(?<=comm[ai] ))l\b(?![')])")
 _CUE = re.compile(
     r"(?P<object>legittimit[àa]'? costituzionale|\bquestion[ei] (?:relativ|concernent|riguardant)|limitatamente all|quanto a[gl])"
     r"|(?P<parameter>riferimento|violazione|contrasto|parametr[oi]|relazione (?=a))"
@@ -89,6 +91,7 @@ _CUE = re.compile(
     r"|(?P<referral>\b(?:sollevat|promoss|propost)[aeio]\b)",
     re.I,
 )
+_OBJECT_AFTER_ALL = re.compile(r"[,–-] (?:del|dell'|della|degli|dei) ?$")
 # The Court files these under their Region's statute, however the ruling cites them.
 _SPECIAL_STATUTES = {
     ("1946", "455"): "Sicilia",
@@ -99,9 +102,15 @@ _SPECIAL_STATUTES = {
     ("1963", "1"): "Friuli-Venezia Giulia",
     ("1972", "670"): "Trentino-Alto Adige",
 }
-_ENACTING_STATUTES = ("legge.costituzionale", "decreto.del.presidente.della.repubblica", "regio.decreto.legislativo")
+_ENACTING_STATUTES = (
+    "legge.costituzionale",
+    "decreto.del.presidente.della.repubblica",
+    "regio.decreto.legislativo",
+    "regio.decreto.legge",
+)
 _REGIONAL = ("legge.regionale", "legge.provinciale", "statuto")
 _PARTY = re.compile(rf"(?i:regione|provincia)(?: autonoma)?(?: d\w+)? ({REGION})")
+_LAW_ON_THE_COURT = ("1953", "87")
 _LONGEST_RANGE = 100
 
 
@@ -132,7 +141,7 @@ class _Flowing:
             pieces.append(plain(text[start:end]))
             self._starts.append(self._starts[-1] + end - start)
             self._origins[-1:] = [offset + start, offset + end]
-        self.text = re.sub(r"\s|&", " ", "".join(pieces))
+        self.text = _MISREAD_ONE.sub("1", re.sub(r"\s|&", " ", "".join(pieces)))
 
     def origin(self, start: int, end: int) -> tuple[int, int]:
         first, last = (bisect_right(self._starts, at) - 1 for at in (start, max(start, end - 1)))
@@ -142,11 +151,11 @@ class _Flowing:
 def _without_asides(text: str) -> Iterator[tuple[int, int]]:
     """The spans that are left of a text without its brackets, its quotations and its NUL characters."""
     asides: list[tuple[int, int]] = []
-    opened: dict[str, list[int]] = {")": [], "»": [], "”": []}
+    opened: dict[str, list[int]] = {")": [], "]": [], "»": [], "”": []}
     for mark in _MARKS.finditer(text):
         at = mark.start()
         if mark[0] not in opened:
-            opened[{"(": ")", "«": "»", "“": "”"}[mark[0]]].append(at)
+            opened[{"(": ")", "[": "]", "«": "»", "“": "”"}[mark[0]]].append(at)
         elif opened[mark[0]]:
             # The bracket of "lettera a)" closes nothing, unless the aside ends with it.
             is_label = mark[0] == ")" and re.search(r"(?:^|[ ,])[a-z]$", text[max(0, at - 2) : at])
@@ -179,27 +188,51 @@ def _decisions(flowing: _Flowing) -> Iterator[Decision]:
             outcome and outcome.lastgroup or OTHER, *flowing.origin(start, start + len(text[start:end].rstrip()))
         )
         cited = citations[bisect_left(starts, start) : bisect_left(starts, end)]
-        for role, citation in _roles(text, start, cited):
+        for role, citation in _roles(text, start, _with_acts(cited)):
             provisions = decision.objects if role == "object" else decision.parameters
             provisions += _provisions(citation, only_region, flowing)
         decision.objects, decision.parameters = _distinct(decision.objects), _distinct(decision.parameters)
         yield decision
 
 
+def _with_acts(citations: list[Citation]) -> list[Citation]:
+    """A ruling has no articles of its own: one without an act is in a list that a remark broke off before its act."""
+    placed: list[Citation] = []
+    waiting = 0
+    for citation in citations:
+        if citation.act is None or citation.act == UNNAMED:
+            waiting += bool(citation.article)
+            placed += [citation] if citation.article else []
+            continue
+        for at in range(len(placed) - waiting, len(placed)):
+            placed[at] = replace(placed[at], act=citation.act)
+        placed += [citation] if citation.article or not waiting else []
+        waiting = 0
+    return placed
+
+
 def _roles(text: str, position: int, citations: list[Citation]) -> Iterator[tuple[str, Citation]]:
     """Whether each citation is ruled on or is the yardstick, by the words that lead up to it. Others are left out."""
     zone, has_object = "object", False
     for citation in citations:
-        for cue in _CUE.finditer(text, position, citation.start):
+        lead = text[position : citation.start]
+        for cue in _CUE.finditer(lead):
             zone = _next_zone(zone, cue.lastgroup or "", cue[0].lower(), has_object)
+        if zone == "parameter" and not has_object and _OBJECT_AFTER_ALL.search(lead[-12:]):
+            zone = "object"
+        if "convertit" in lead:
+            # What is ruled on is the decree as converted, not the one article that says it is converted.
+            citation = replace(citation, article="", paragraphs=())
         position, act = citation.end, citation.act
-        if act is None or act.kind == VAGUE:
+        if act is None or (act.kind == VAGUE and not (zone == "parameter" and act.title)):
             continue
         act = _as_filed(act)
         is_higher = act.kind in ("costituzione", "legge.costituzionale") or act.kind.startswith("eu.")
-        if zone == "procedure" and not is_higher:
+        if (act.year, act.number) == _LAW_ON_THE_COURT and zone != "parameter":
+            zone = "object" if not has_object else zone
+        elif zone == "procedure" and not is_higher:
             zone = "limit" if has_object else "object"
-        elif zone == "parameter" or (is_higher or (act.kind == "statuto" and has_object)) and zone != "limit":
+        elif zone == "parameter" or (is_higher or (act.kind == "statuto" and has_object)):
             yield "parameter", citation
         elif zone in ("object", "amendment") and not is_higher:
             has_object = True
@@ -209,12 +242,12 @@ def _roles(text: str, position: int, citations: list[Citation]) -> Iterator[tupl
 def _next_zone(zone: str, cue: str, words: str, has_object: bool) -> str:
     if cue == "parameter" and words.startswith("relazione") and not has_object:
         return zone
-    if cue == "parameter" and zone in ("limit", "amendment") and words.startswith("relazione"):
+    if cue == "parameter" and zone == "limit" and words.startswith("relazione"):
         return "limit"
     if cue in ("conversion", "amendment"):
         return zone if zone == "parameter" or (cue == "conversion") else "amendment"
     if cue == "referral":
-        return "object" if not has_object else "limit"
+        return "object" if not has_object else "referral"
     return cue
 
 
@@ -228,7 +261,8 @@ def _provisions(citation: Citation, only_region: str, flowing: _Flowing) -> Iter
     act = _as_filed(cited)
     if act.kind in _REGIONAL and not act.region:
         cited = act = act._replace(region=only_region)
-    source_type = act.kind.removeprefix("eu.").replace(".", " ") or act.label.lower()
+    kind = "" if act.kind == VAGUE else act.kind.removeprefix("eu.").replace(".", " ")
+    source_type = kind or act.title.partition("|")[0]
     source_type = {"regulation": "regolamento ue", "directive": "direttiva ue", "decision": "decisione ue"}.get(
         source_type, source_type
     )

@@ -23,7 +23,7 @@ _COUNTING = [
     "twelfth",
 ]
 _ORDINAL = rf"(?i:{'|'.join(_COUNTING)})"
-_NUMBER = rf"(?:\d{{1,6}}(?:[A-Z]{{1,4}}\d?|[a-z]{{1,3}})?(?:\.\d{{1,3}}[A-Z]?){{0,3}}|{ROMAN}[A-Z]?(?<!\bI(?= [a-z])))(?![\w/])"
+_NUMBER = rf"(?:(?:[A-Z]{{2}} )?\d{{1,6}}(?:[A-Z]{{1,4}}\d?|[a-z]{{1,3}})?(?:\.\d{{1,3}}[A-Z]?){{0,3}}|{ROMAN}[A-Z]?(?<!\bI(?= [a-z])))(?![\w/])"
 _PART_NUMBER = rf"(?:\d{{1,3}}[A-Z]{{0,3}}|{ROMAN}[A-Z]?|[A-Z]|(?i:one|two|three|four|five|six|seven|eight|nine|ten))\b"
 _DIGITS = r"\d{1,3}[A-Za-z]{0,3}"
 _LETTERS = r"(?:[a-z]{1,2}|[A-Z]{1,2}|[ivx]{3,5}|[IVX]{3,5})"
@@ -43,7 +43,7 @@ _UNIT = re.compile(
     rf"|(?:(?:{_BELOW})s? ?)?\((?P<point>{_LETTERS})\){_DEEPER}"
     rf"|(?P<ordinals>{_ORDINAL}) paragraph\b|(?P<detail>{_ORDINAL} (?:subparagraph|sentence|indent)\b|points? \d{{1,3}}\b)"
     rf"|(?:{_DIVISION})s? (?P<division>{_PART_NUMBER})(?!,? (?:of the )?(?:United States Code|Code of Federal))"
-    rf"|(?:{_ANNEX}) (?P<annex>{_PART_NUMBER})|(?P<annex_>{_ORDINAL}) Schedule\b"
+    rf"|(?:{_ANNEX}) (?P<annex>{_PART_NUMBER})|(?P<annex_>{_ORDINAL}) Schedule\b|(?<=he )(?P<annex__>Schedule|Annex)\b"
     r"|(?:last |immediately )?(?:preceding|previous|foregoing) "
     r"(?:(?P<previous_paragraph>sub-?section|paragraph|clause)|(?P<previous_article>section|[Aa]rticle))\b(?! [\d(])"
     r"|next (?:following |succeeding )?(?:(?P<next_paragraph>sub-?section|paragraph)|(?P<next_article>section|[Aa]rticle))\b"
@@ -52,7 +52,8 @@ _UNIT = re.compile(
 )
 _JOINT = re.compile(
     r"(?: \((?=[^()\n]{6})(?:[^()\n]|\(\w{1,4}\)){6,240}\)(?=,? (?:of|and|or|to|\d)))?(?:,? inclusive| above| below)?"
-    r"(?:(?P<to> (?:to|through) (?=[\d(]|[IVX]+\b|[Ss]ection|Article)|[-–](?=[\d(]))|(?P<of>,? of,? | to (?=the [A-Z]|th(?:at|is) [A-Z]))"
+    r"(?:(?P<to> (?:to|through) (?=[\d(]|[IVX]+\b|[Ss]ection|Article)|[-–](?=[\d(]))|(?P<also_> of, (?:and|or) )"
+    r"|(?P<of>,? of,? | to,? (?=th(?:at|is|ese) [A-Z]|the (?:[\w(),-]{1,30} ){0,12}?(?:Act|Regulations?|Directive)\b))"
     r"|(?P<also>,? (?:and/or|and|or|nor) )|(?P<comma>, ?)| ?)(?:the )?"
 )
 _MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
@@ -76,7 +77,7 @@ _ACT = re.compile(
     r"|(?:(?:Council|Commission|Implementing|Delegated|Framework) ){0,3}(?P<european>Regulation|Directive|Decision)s?"
     r"(?= (?:\(E|E[EUC]|No|\d+/))"
     r"|(?:Public Law|Pub\. ?L\.) (?:No\. )?(?P<public_law>\d{2,3}[-–]\d{1,4})"
-    r"|(?P<statutes>\d{1,3} Stat\. \d{1,5})"
+    r"|(?P<statutes>\d{1,3} Stat\. \d{1,5})(?:, chapter \d{1,4})?"
     r"|(?P<federal>\d{1,2}) (?:U\.S\.C\.?|USC\b|C\.?F\.?R\b\.?)"
     r"|[Tt]itle (?P<federal_>\d{1,2}),? (?:of the )?(?:United States Code|Code of Federal Regulations)"
     r"|S\.? ?I\.? (?P<instrument>\d{4}/\d{1,4})"
@@ -91,7 +92,11 @@ _BRACKETED_SERIAL = re.compile(rf" \((?:{_SERIAL}|c\. ?\d{{1,3}}|\d{{4}} No \d{{
 _CAPITALS = re.compile(r"(?:[A-Z][\w-]{0,30})(?: (?:(?:of|on|the|for|and) ){0,2}[A-Z][\w-]{0,30}){0,12}")
 _ABBREVIATION = re.compile(r"[A-Z]{3,8}\b(?: \d{4}\b)?")
 _MAY_FOLLOW = re.compile(r"[a-z]+")
-_NO_ACT = re.compile(r"(?:an?|any|its|his|her|their|which|whether|each|all)\b(?! (?:other )?(?:Act|enactment))")
+# "a notice under section 5 of a change" goes on with the sentence, while "clause 5 of the deed" names something else.
+_LIKE_AN_ACT = re.compile(
+    r"[A-Z]|(?:[\w-]{1,30} ){0,3}?(?:Act|enactment|agreement|contract|deed|lease|code|constitution|rules|regulations"
+    r"|order|bylaws?|by-laws?|schedule|licen[cs]e|treaty|convention|directive|scheme|law|statute|form|principle)\b"
+)
 
 
 def _read_act(text: str, start: int, own_title: str) -> tuple[Act, int] | None:
@@ -134,7 +139,7 @@ def _read_vague(text: str, start: int, after_of: bool) -> tuple[Act, int] | None
         return Act(title=title_words(short[0]), label=short[0]), short.end()
     if text.startswith(("thereof", "thereto"), start):
         return Act(SAME), start + 7
-    if not after_of or _NO_ACT.match(text, start):
+    if not after_of or not _LIKE_AN_ACT.match(text, start):
         return None
     if name := _CAPITALS.match(text, start):
         return Act(VAGUE, title=open_title(text, start, name.end(), _MAY_FOLLOW, 2), label=name[0]), name.end()
@@ -144,9 +149,10 @@ def _read_vague(text: str, start: int, after_of: bool) -> tuple[Act, int] | None
 _CHANGES = (
     r"(?:is|are|shall be) (?:hereby |further |consequentially |each ){0,2}amended|[Ss]ubstitute\b|insert\b|omit\b"
 )
+_REMOVES = r"(?:is|are) (?:hereby )?(?:repealed(?= and|\.)|replaced|deleted)"
 GRAMMAR = Grammar(
     trigger=re.compile(
-        rf"§|\b(?:(?:{_SINGLE}|{_BELOW})s? ?[\d(IVX]|(?:{_DIVISION})s? [\dA-Z]|(?:{_ANNEX}) [\dA-Z]"
+        rf"§|\b(?:(?:{_SINGLE}|{_BELOW})s? ?[\d(A-Z]|(?:{_DIVISION})s? [\dA-Z]|{_ANNEX}"
         r"|(?<![.'])(?:ss?|[Ss]ec|[Aa]rts?|[Rr]eg)(?:\. ?| )\d|(?:last )?(?:preceding|previous|foregoing|next) [sapcfA]"
         r"|th(?:at|ose) (?:section|subsection|[AROCD])|such (?:section|Act|title)|said [sA]"
         r"|(?:[Ff]i(?:rst|fth)|[Ss](?:econd|ixth|eventh)|[Tt](?:hird|enth|welfth)|[Ff]ourth|[Ee](?:ighth|leventh)|Ninth) (?:Schedule|paragraph)"
@@ -161,9 +167,9 @@ GRAMMAR = Grammar(
     read_act=_read_act,
     read_vague=_read_vague,
     act_then_unit=re.compile(r"(?<=\d),? (?=ss?\.? ?\d)|(?<=[CR.]) (?=§|\d)"),
-    amending=re.compile(rf"{_CHANGES}|(?:is|are) (?:hereby )?(?:repealed|replaced|inserted|deleted)|This Act amends"),
+    amending=re.compile(rf"{_CHANGES}|{_REMOVES}|(?:is|are) inserted"),
     is_amended=re.compile(
-        rf"(?: ?\((?:[^()\n]|\(\w{{1,4}}\)){{1,200}}\))?(?:,[^.;:\n]{{0,150}}?)?,? (?:for [^\n]{{1,200}}?)?(?:{_CHANGES})"
+        rf"(?: ?\((?:[^()\n]|\(\w{{1,4}}\)){{1,200}}\))?(?:,[^.;:\n]{{0,150}}?)?,? (?:(?:for [^\n]{{1,200}}?)?(?:{_CHANGES})|{_REMOVES})"
     ),
     amending_heading=re.compile(r"\b(?:[Aa]mendments? (?:to|of)|amending|amends) (?:the )?"),
     listing=re.compile(r"(?:following (?:\w+ ){1,3}(?:of|in)|(?:^|\n|\) )In) (?:the )?$"),
@@ -173,5 +179,6 @@ GRAMMAR = Grammar(
         r"|(?=the principal|[A-Z]{3,8}\)))(?:the )?[“\"‘']?([\w -]{1,60})[”\"']?\)"
     ),
     fillers=frozenset(["the", "of", "and", "for", "on", "in", "to", "act", "title"]),
+    announcing=re.compile(r"\bamends? (?:the )?$"),
     principal="principal act",
 )

@@ -38,7 +38,7 @@ _ORDINALS = (
     | {numeral: str(roman_value(numeral)) for numeral in _NUMERALS}
     | {f"{n}{mark}": str(n) for n in range(1, 40) for mark in ("", "o")}
 )
-_ORDINAL_WORD = rf"(?i:{'|'.join(_COUNTING)}|ultimo|penultimo)\b"
+_ORDINAL_WORD = rf"(?i:{'|'.join(_COUNTING)}|ultimo|penultimo|unico)\b"
 _ORDINAL = rf"(?:{_ORDINAL_WORD}|\d\d? ?[°ºo^](?!\w)|{ROMAN}\b°?)"
 _AND = r"(?:,? (?:ed?|o) |, ?)"
 _MONTHS = [
@@ -60,16 +60,17 @@ _NUMBER = rf"\d{{1,4}}(?:(?: ?[-–/] ?| )?{LATIN})?(?:\.\d{{1,2}}(?!\d))?(?![\w
 _LETTER = rf"(?:[a-zA-Z]{{1,2}}(?:[- ]{LATIN})? ?\)(?:-{LATIN})?|[a-zA-Z](?:-{LATIN})?\b(?!'))"
 _NEXT_LETTER = rf"(?:[a-z]{{1,2}}(?:[- ]{LATIN})? ?\)|[b-df-hj-np-z]\b(?!['.]))"
 _ITEM = rf"\d{{1,3}}(?:[- ]{LATIN})?\b\)?"
-_ARTICLES = r"(?i:articoli|artt\.?) ?(?:da |dal |dall')?"
+_ARTICLES = r"(?i:articoli|artt[.º°]?) ?(?:da |dal |dall')?"
 _UNIT = re.compile(
     rf"{_ARTICLES}(?:nn?\. ?)?(?P<articles>{_NUMBER})"
-    rf"|(?i:articolo|art\.?) ?(?:n\. ?)?(?P<article>{_NUMBER}|unico\b)"
+    rf"|(?i:articolo|art[.º°]?) ?(?:n\. ?)?(?P<article>{_NUMBER}|unico\b)"
+    rf"|(?=\d)(?P<articles_>{_NUMBER})(?=, (?:{_ORDINAL_WORD}(?:{_AND}{_ORDINAL_WORD}){{0,9}} comma|comm[ai] ))"
     rf"|(?:[Cc]omma|co\.|c\.|paragrafo|par\.) ?(?P<paragraph>{_NUMBER})|(?:[Cc]ommi|paragrafi) (?:da |dal )?(?P<paragraphs>{_NUMBER})"
-    rf"|(?P<ordinals>{series(_ORDINAL, _AND)}) ?(?:comm[ai]|capoverso)\b(?! \d)|[Cc]omm[ai] (?P<ordinals_>{series(_ORDINAL, _AND)})"
-    rf"|(?:letter[ae]|lett\.?) ?(?:da )?(?P<point>{_LETTER}(?:(?:{_AND}| a | ){_NEXT_LETTER}){{0,30}})"
-    rf"|punt[oi] (?P<point_>{_ITEM}|{_LETTER})"
+    rf"|(?P<ordinals>{series(_ORDINAL, _AND)}) ?(?:comm[ai]|capoverso)\b(?! \d)|[Cc]omm[ai] (?P<ordinals_>{series(_ORDINAL, _AND)})(?: comma\b)?"
+    rf"|(?:letter[ae]|lett[.º°]?) ?(?:da )?(?P<point>{_LETTER}(?:(?:{_AND}(?:da )?| ad? | ){_NEXT_LETTER}){{0,30}})"
+    rf"|(?:punt[oi]|paragrafo) (?P<point_>{_ITEM}|[ivx]{{1,4}}\)|{_LETTER})"
     rf"|(?P<detail>(?:numero|n\.) ?{_ITEM}(?! ?/| del \d)|(?:numeri|nn\.) ?{_ITEM}(?:, {_ITEM}){{0,20}}(?: ed? {_ITEM})?|alinea\b"
-    rf"|{series(_ORDINAL_WORD, _AND)} (?:period[oi]|alinea|inciso)\b|(?:prima|seconda|ultima) parte\b|[a-z]\))"
+    rf"|{series(_ORDINAL_WORD, _AND)} (?:period[oi]|alinea|inciso)\b|period[oi] (?:dal )?{_ORDINAL_WORD}(?: (?:al|e) {_ORDINAL_WORD})?|(?:prima|seconda|ultima) parte\b|[a-z]\))"
     rf"|(?i:cap[oi]|titol[oi]|sezion[ei]|libro|parte) (?P<division>{ROMAN}(?:[- ]{LATIN})?\b|\d\d?\b|(?!secondo){_ORDINAL_WORD})"
     rf"|(?i:allegat[oi]|tabell[ae]) (?:n\. ?)?[\"«]?(?P<annex>(?:{ROMAN}|[A-Z]\d?|\d{{1,3}})\b(?!'))"
     r"|(?P<previous_paragraph>comm[ai] (?:precedent[ei]|che preced\w+)|precedent[ei] comm[ai]\b(?! ?[\dIVX]))"
@@ -87,9 +88,9 @@ _OF = r"(?:dell[oae] |dell' ?|del |degli |dei )"
 _TO = r"(?:(?:d|n|d?a|ne|da|su)(?:ll[oae] |ll' ?|l |gli |i )|l' ?|il |gli )"
 _JOINT = re.compile(
     r"(?: \([^()\n]{6,200}\)(?=,? (?:del|e |\d)))?(?: (?:ed? (?:seguenti|segg?\.|ss\.)|precedente|successivo))?"
-    rf"(?:(?P<to> (?:a|al) (?=\d)| ?[-–] ?(?=\d))|(?P<of> ?,? {{0,2}}(?:{_OF}|di cui {_TO}(?={_ADJECTIVE} art)|di (?=quest|tale|dett))"
-    rf"|, {_OF})|(?P<also>,? (?:ed?|o|nonch[ée]'?|ovvero) (?:{_OF}|{_TO})?)|(?P<comma> ?, ?)| {{0,2}})"
-    rf"(?:{_ADJECTIVE} (?=(?:art(?:icol[oi]|t?\.?)|comm[ai]|[Tt]itolo|[Cc]apo) ?[\dIVX]))?"
+    rf"(?:(?P<to> (?:a|al) (?=\d)| ?[-–] ?(?=\d))|(?P<of> ?[,–-]? {{0,2}}(?:(?:nel(?:la)?|al(?:la)?) (?=legge|decreto|d\.|presente)|{_OF}|di cui {_TO}(?={_ADJECTIVE} art)|di (?=quest|tale|dett))"
+    rf"|, {_OF})|(?P<also>,? (?:ed?|o|nonch[ée]'?|ovvero) (?:{_OF}|{_TO})?)|(?P<comma> ?, ?| [-–] )|(?P<semicolon>; (?:ed? )?)| {{0,2}})"
+    rf"(?:da (?=\d{{1,4}}(?:-\w{{3,12}})? a \d))?(?:{_ADJECTIVE} (?=(?:art(?:icol[oi]|t?\.?)|comm[ai]|[Tt]itolo|[Cc]apo) ?[\dIVX]))?"
 )
 _QUANTITY = rf"(?! ?[%/]|\.\d| (?:per cento|giorni|mesi|anni|ore|euro|milioni|{_MONTH})\b)"
 
@@ -112,19 +113,19 @@ _KINDS = {
     "deliberazione": r"delibera(?:zione)?(?: (?:d[a-z]{1,4} )?(?:giunta|consiglio|cipe)(?: regionale)?)?|d\.?g\.?r\b\.?",
     "regolamento.regionale": r"regolamento regionale",
     "regolamento": r"regolamento",
-    "legge": r"legg[ei](?: (?:statale|nazionale|quadro|delega|finanziaria|di conversione|dello stato))?|l\.",
-    "decreto": r"decreto",
+    "legge": r"legg[ei](?:[ -]{1,3}(?:statale|nazionale|quadro|delega|finanziaria|di conversione|dello stato))?|l\.",
+    "decreto": r"decreto(?: del(?:la)? (?:presidente|direttore|commissario)(?: [^\d\W]{1,20}){0,5}?(?= (?:del )?\d| n\.))?",
 }
 _KIND = re.compile("|".join(f"({pattern})" for pattern in _KINDS.values()), re.I)
 _KIND_NAMES = list(_KINDS)
 _ISSUER = re.compile(
-    r"(?:,? (?:della |del |di )?(?i:(?:regione|reg\.|provincia|prov\.)(?: autonoma)?) ?)?"
+    r"(?:,? (?:della (?:stessa |medesima )?|del |di )?(?i:(?:regione|reg\.|provincia|prov\.)(?: autonoma)?) ?)?"
     rf"(?: ?(?:della |del |di |dell')?(?P<region>{REGION}))?"
 )
-_DATE = rf"(?P<day>\d\d?)[°ºo]? ?(?:(?P<month>{_MONTH}),? ?|[-/.] ?(?P<month_number>\d\d?)[-/.] ?)(?P<year>\d{{4}}|\d\d)(?!\d)"
+_DATE = rf"(?P<day>\d\d?)[°ºo]? ?(?:(?P<month>{_MONTH}),? ?(?:del )?|[-/.] ?(?P<month_number>\d\d?)[-/.] ?)(?P<year>\d{{4}}|\d\d)(?!\d)"
 _DATE_AT = re.compile(rf" ?,? {{0,2}}(?:del(?:l' ?| )|in data )?{_DATE}")
 _SERIAL_AT = re.compile(
-    r"(?P<mark> ?,? {0,2}(?:(?i:nn?|nr|num)[.°]{0,2} {0,2}|numero )| ?)(?P<number>\d{1,5})(?!\d)"
+    r"(?P<mark> ?(?:,|\.(?= n\.))? {0,2}(?:(?i:nn?|nr|num)[.°]{0,2} {0,2}|numero )| ?)(?P<number>\d{1,5})(?!\d)"
     rf"(?: ?/ ?'?(?P<year>\d{{4}}|\d\d)\b|,? del(?:l'anno)? (?P<year_>\d{{4}})\b|(?! ?{_MONTH}))"
 )
 _NEXT = re.compile(rf"(?: \([^()\n]{{1,300}}\))?(?:,? ed? |[,;] )(?=nn?\. ?\d|\d{{1,4}} ?/ ?\d|\d\d?°? {_MONTH})")
@@ -141,8 +142,9 @@ _NOUN = r"(?i:legge|decreto|regolamento|codice|testo unico|statuto|direttiva|d\.
 _SORT = r"(?i:[- ]legge| legislativo| regionale| provinciale| costituzionale)?"
 _ACT = re.compile(
     rf"(?P<this>(?:presente|quest[oa]) (?:{_NOUN}{_SORT}|[Cc]apo|[Tt]itolo))"
-    rf"|(?:{_ADJECTIVE} ){{0,2}}(?:(?P<european>(?i:regolamento|direttiva|decisione))"
-    r"(?: (?:delegato|di esecuzione|quadro|comunitari[oa]|del Consiglio|della Commissione))?(?= ?(?:\(?(?:CE|UE)|n\. ?\d+/|\d+ ?/))"
+    rf"|(?:{_ADJECTIVE} ){{0,2}}(?:(?P<european>(?i:regolament[oi]|direttiv[ae]|decision[ei]))"
+    r"(?: (?:delegato|di esecuzione|quadro|comunitari[oa]|del Consiglio(?: delle Comunità [Ee]uropee)?|della Commissione))?"
+    rf"(?: (?:del )?\d\d?°? {_MONTH} \d{{4}},?)?(?= ?(?:\(?(?:CE|UE)|n\. ?\d+/|\d+ ?/))"
     r"|(?P<statute>[Ss]tatuto\b(?: (?:speciale|regionale|di autonomia|d'autonomia)){0,2}(?: (?:per (?:il|la)|del(?:la)?)\b(?= [A-Z]| regione))?)"
     r"|(?P<other>))"
 )
@@ -155,7 +157,7 @@ _ENACTED_BY = re.compile(
 )
 _TITLED = re.compile(
     r"(?:[Cc]odice (?:del(?:l[ae])?|dei|degli|di|in materia di) |[Cc]odice dell'|[Tt]esto [Uu]nico (?:del(?:l[ae])?|dei|degli|in materia di|sull[ae]) "
-    r"|Trattato (?:sul|che|di) |[Rr]egolamento (?:di|del) (?!cui))\w{2,30}"
+    r"|Trattato (?:sul|che|di) |[Rr]egolamento (?:di|del|sul(?:la)?) (?!cui))\w{2,30}"
 )
 _MAY_FOLLOW = re.compile(
     r"(?!(?:del|dell\w?|dei|degli|di)$)(?:[a-zè]{1,3}|[an][el]l\w?|dall\w?|sono|come|nonch\w|\w+[aiu]t[oaie]|\w+no)"
@@ -261,13 +263,13 @@ def _read_vague(text: str, start: int, after_of: bool) -> tuple[Act, int] | None
 
 
 _IS = r"(?:è|e'|é|sono|viene|vengono) "
-_CHANGES = rf"{_IS}(?:apportat[ae] l[ae] seguent|(?:cos[ìi]'? )?(?:sostituit|modificat|integrat|inserit|aggiunt|soppress)[oaie])"
+_CHANGES = rf"{_IS}(?:apportat[ae] l[ae] seguent|cos[ìi]'? integrat|(?:cos[ìi]'? )?(?:sostituit|modificat|inserit|aggiunt|soppress)[oaie])"
 GRAMMAR = Grammar(
     trigger=re.compile(
-        r"\b(?:(?i:art(?:icol[oi]|t?\.?) ?(?:[\dn]|da|unico|prec|succ|seg)|comm[ai] ?[\dIVXpstqdncou]|lett(?:er[ae]|\.) ?\w\w?\b"
+        r"\b(?:(?<=[,;e] )\d{1,4}(?:-[a-z]{3,12})?, (?:comm|\w{4,9} (?:comma|e ))|(?i:art(?:icol[oi]|t?[.º°]?) ?(?:[\dn]|da|unico|prec|succ|seg)|comm[ai] ?[\dIVXpstqdncou]|lett(?:er[ae]|[.º°]) ?\w\w?\b"
         r"|punt[oi] \w\b|paragraf[oi] \d|(?:cap[oi]|titol[oi]|sezion[ei]|libro|parte) (?:[\dIVX]+\b|prim|terz)|allegat[oi] |tabell[ae] "
-        r"|legg[ei] |decret[oi]\b|regio d|regolamento |direttiva |decisione |delibera|codice |cod\.|testo unico|statuto\b"
-        r"|[ldr]\. ?[\dlrpcmdgn]|ll\.|d(?:pr|lgs|l|m|pcm|gr|pgr)\b|lr\b|rd\b)|Costituzione|Trattato "
+        r"|legg[ei] |decret[oi]\b|regio d|regolament[oi] |direttiv[ae] |decision[ei] |delibera|codice |cod\.|testo unico|statuto\b"
+        r"|[ldr]\. ?[\dlrpcmdgn]|ll\.|d(?:pr|lgs|l|m|pcm|gr|pgr)\b|lr\b|rdl?\b|dl\.?vo)|Costituzione|Trattato "
         rf"|{_ORDINAL}(?:,| ?(?:comm|capov|ed? ))|(?:precedent|successiv)[eio] (?:comm[ai]|articolo)\b(?! ?[\dIVX])"
         r"|(?:medesim|stess|predett|citat|suddett)[oa] (?:legge|decreto|regolamento|codice|articolo\b(?! ?\d)|comma\b(?! ?\d)))"
     ),
@@ -283,7 +285,7 @@ GRAMMAR = Grammar(
     amending=re.compile(rf"{_CHANGES}|{_IS}abrogat"),
     is_amended=re.compile(rf"(?:[^.;:\n]|\.(?! [A-Z])){{0,400}}?{_CHANGES}"),
     amending_heading=re.compile(rf"(?i:\b(?:modific(?:a|he|azion[ei])|integrazion[ei]|sostituzione) (?:{_OF}|{_TO}))"),
-    listing=re.compile(rf"seguenti (?:\w+ ){{1,2}}{_OF}$"),
+    listing=re.compile(rf"seguenti (?:\w+ ){{1,2}}(?:{_OF}|di cui {_TO})(?:{_ADJECTIVE} )?$"),
     name_before=re.compile(
         r"(?:\n\w{1,2}\) (?:per )?|[«\"“])[«\"“]?([^\n«»\"“”:]{1,50}?)[»\"”]?(?::|,| si intende) (?:il |la |lo )$"
     ),

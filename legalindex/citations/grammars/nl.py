@@ -34,7 +34,7 @@ _ORDINAL = rf"(?:(?i:{'|'.join(_COUNTING)}|laatste|voorlaatste)|\d\d?e)\b"
 _AND = r"(?:,? (?:en/of|en|of|tot en met|t/m) |, )"
 _MONTH = "januari|februari|maart|april|mei|juni|juli|augustus|september|oktober|november|december"
 _NUMBER = (
-    rf"(?:(?:\d{{1,4}}[a-zA-Z]{{0,2}}[.:]|{ROMAN}\.(?=\d)){{0,5}}\d{{1,4}}(?: ?{LATIN}|[a-z]{{1,4}}\d?|[A-Z]{{1,2}})?"
+    rf"(?:(?:\d{{1,4}}[a-zA-Z]{{0,3}}[.:]|{ROMAN}\.(?=\d)){{0,5}}\d{{1,4}}(?:(?: (?!ter))?{LATIN}|[a-z]{{1,4}}\d?|[A-Z]{{1,2}})?"
     rf"(?:/\d{{1,2}}){{0,2}}|{ROMAN}[a-zA-Z]?)(?![\w°º])"
 )
 _LETTER = r"(?:\d{1,2}[°ºo]|\d{1,2}\b|[a-zA-Z]\b|([a-z])\1\b|[A-Z][a-z]\b)\)?".replace(r"([a-z])\1", "(?:aa|bb|cc|dd)")
@@ -45,6 +45,7 @@ _DIVISION = (
 _UNIT = re.compile(
     rf"(?:[Aa]rtikelen|[Aa]rtikels|[Aa]rtt\.|[Aa]anwijzingen) ?(?P<articles>{_NUMBER})"
     rf"|(?:[Aa]rtikel |[Aa]rt\. ?|[Aa]rt |[Aa]anwijzing (?=\d+\.\d))(?P<article>{_NUMBER})"
+    rf"|(?=\d)(?P<articles_>{_NUMBER})(?=, {_ORDINAL}(?:{_AND}{_ORDINAL}){{0,9}} lid\b| lid \d)"
     rf"|(?P<ordinals>{series(_ORDINAL, _AND + '(?:het )?')}) (?:lid|leden)\b"
     rf"|[Ll]id (?P<paragraph>\d{{1,2}}[a-z]?)\b|[Ll]eden (?P<paragraphs>\d{{1,2}}[a-z]?)\b"
     rf"|(?:§§? ?|[Pp]aragra(?:af|fen) )(?P<sign>{_NUMBER})"
@@ -60,7 +61,7 @@ _UNIT = re.compile(
     rf"(?! (?:\d|{ROMAN}\b))"
 )
 _JOINT = re.compile(
-    r"(?: \((?:oud|nieuw)\))?(?:(?P<to> tot en met | t/m | t\.e\.m\. | tot (?=\d)| ?[-–] ?(?=\d))"
+    r"(?: \([^()\n]{3,120}\)(?=,? (?:van|en|of|\d)))?(?:(?P<to> tot en met | t/m | t\.e\.m\. | tot (?=\d)| ?[-–] ?(?=\d))"
     r"|(?P<of>,? (?:van|der|des|bij(?= de [A-Z]| het [A-Z]| deze| dit)) )"
     r"|(?P<also>,? (?:en/of|en|of|dan wel|alsmede|onderscheidenlijk|respectievelijk|juncto|jo\.|noch) )"
     r"|(?P<comma>, ?)| ?)(?:de |het )?"
@@ -79,11 +80,11 @@ _ADJECTIVE = (
 _COMPOUND = rf"[A-Z][\w-]{{1,50}}?(?:{_NOUN})\b"
 _HEAD = r"(?:Wetboek|Wet|Besluit|Regeling|Decreet|Verdrag|Reglement|Codex|Statuut)\b"
 _ACT = re.compile(
-    rf"(?i:deze|dit|onderhavige?) (?P<this>(?i:rijkswet|{_NOUN}|boek|hoofdstuk|afdeling|titel|paragraaf))\b"
+    rf"(?i:deze|dit|onderhavige?) (?P<this>(?i:rijkswet|{_NOUN}|boek|hoofdstuk|afdeling|titel|paragraaf|aanwijzingen))\b"
     rf"|(?i:die|dat|dezelfde|diezelfde|hetzelfde|datzelfde|(?:laatst|eerst)?genoemde?|voornoemde?|voormelde?)"
     rf" (?P<same>(?i:{_NOUN}|boek))\b(?! van \d| \(?[\dE])"
     rf"|(?:(?:voormelde?|voornoemde?|genoemde?) )?(?P<kind>{_DATED}) van (?P<dated>\d\d? (?:{_MONTH}) \d{{4}})"
-    rf"|(?P<european>(?i:(?:uitvoerings|kader|gedelegeerde? )?(?:{'|'.join(_EUROPEAN)})))(?= ?(?:\(E|E[EGU]|nr|\d+/))"
+    rf"|(?P<european>(?i:(?:uitvoerings|kader|gedelegeerde? )?(?:{'|'.join(_EUROPEAN)})))(?:en)?(?= ?(?:\(E|E[EGU]|nr|\d+/))"
     r"|[Bb]oek (?P<book>\d\d?[Aa]?)\b(?:,? (?:van het )?(?:Burgerlijk Wetboek|BW)\b)?"
     r"|(?P<civil>Burgerlijk Wetboek|BW\b)(?! BES)(?:,? [Bb]oek \d\d?[Aa]?\b)?"
     rf"|(?P<titled>(?:(?:{_ADJECTIVE}) (?:[A-Z]\w{{1,30}} )?)?(?:{_COMPOUND}|{_HEAD})|(?:{_ADJECTIVE}) (?:\w{{1,30}} )??\w{{0,30}}?(?:{_NOUN})\b)"
@@ -101,9 +102,9 @@ _NEVER_IN_TITLE = (
 _LINKING = "op|de|het|van|en|inzake|voor|tot|ter|in|aan|bij|met|over|naar|uit|door|tegen|betreffende|houdende|der|om"
 _MAY_FOLLOW = re.compile(
     rf"{_NEVER_IN_TITLE}|{_LINKING}|ten|na|binnen|onder|nog|reeds|slechts|uitsluitend|toe|recht"
-    r"|(?:\w{2,5})?(?:ge|be|ver|ont)\w{2,}(?:[dt]e?|(?<!ing)en)"
+    r"|geheel|(?:\w{2,5})?(?:ge|be|ver|ont)\w{2,}(?:[dt]e?|(?<!ing)en)"
 )
-_TITLE_WORD = rf"(?!(?:{_NEVER_IN_TITLE}|{_LINKING})\b)(?:[a-zA-ZÀ-ÿ][\w-]{{0,50}})"
+_TITLE_WORD = rf"(?!(?:{_NEVER_IN_TITLE}|{_LINKING})(?![\w-]))(?:[a-zA-ZÀ-ÿ][\w-]{{0,50}})"
 _TITLE_REST = re.compile(
     rf"(?:(?: (?:op|van|inzake|tot|voor|betreffende|houdende)(?: de| het)?)? {_TITLE_WORD}"
     rf"(?:(?: (?:en|naar|inzake))? (?![\w-]{{0,50}}(?:wet|besluit)\b|Wet\b){_TITLE_WORD}){{0,5}})?"
@@ -113,8 +114,10 @@ _SUBJECT = re.compile(
     r",? ?(?:\(Stb[^()]{0,30}\),? )?(?=(?:houdende|tot|betreffende|inzake|op de|over|ter|met betrekking) )"
 )
 _ABBREVIATION = re.compile(r"(?:[A-Z][A-Za-z]{0,2}[A-Z][A-Za-z]{0,4}|[AW][bcdfghj-np-tv-z][a-z]{0,3}|Rv|Sr|Sv|Gw|Fw)\b")
-_NO_ACT = re.compile(
-    r"(?:overeenkomstige|toepassing|kracht|rechtswege|belang|een|zijn|haar|hun|wie|welke?|Onze|ten|\d)\b"
+# "artikel 5, van de verzekerde" goes on with the sentence, while "artikel 5 van de statuten" names something else.
+_LIKE_AN_ACT = re.compile(
+    rf"(?!Onze|overeenkomstige|toepassing|kracht|een )(?:[A-Z]|(?:[\w-]{{1,30}} ){{0,6}}?[\w-]{{0,40}}?(?:{_NOUN}|wetten|bijlage"
+    r"|overeenkomst|statuten|statuut|protocol|akkoord|cao|handvest|voorwaarden|regels|maatregel|voorstel|ontwerp|plan)\b)"
 )
 _SHORT_KINDS = {
     "kb": "koninklijk besluit",
@@ -135,7 +138,7 @@ def _read_act(text: str, start: int, own_title: str) -> tuple[Act, int] | None:
     if form == "same":
         return Act(SAME, title=match["same"].lower()), end
     if form == "european":
-        kind = next(kind for word, kind in _EUROPEAN.items() if match[0].lower().endswith(word))
+        kind = next(kind for word, kind in _EUROPEAN.items() if match[form].lower().endswith(word))
         return read_european(kind, text, start, end)
     if form == "dated":
         return _dated(text, match)
@@ -181,7 +184,7 @@ def _read_vague(text: str, start: int, after_of: bool) -> tuple[Act, int] | None
     if short := _ABBREVIATION.match(text, start):
         end = _TITLE_END.match(text, short.end()).end()  # type: ignore[union-attr]
         return Act(title=title_words(text[start:end]), label=text[start:end]), end
-    if not after_of or _NO_ACT.match(text, start):
+    if not after_of or not _LIKE_AN_ACT.match(text, start):
         return None
     word = re.compile(r"[\w-]{1,50}").match(text, start)
     if not word:
@@ -200,7 +203,7 @@ _CHANGES = (
 )
 GRAMMAR = Grammar(
     trigger=re.compile(
-        r"§|\b(?:[Aa]rt(?:ikel|t?\.| \d)|[Aa]anwijzing(?:en)? \d|[Ll](?:id|eden) \d|[Pp](?:aragra|unt(?:en)? \d)"
+        r"§|\b(?:(?<![.:])\d[\w.:]{0,12}(?:, \w{2,12}(?:de|ste)\b| lid \d)|[Aa]rt(?:ikel|t?\.| \d)|[Aa]anwijzing(?:en)? \d|[Ll](?:id|eden) \d|[Pp](?:aragra|unt(?:en)? \d)"
         rf"|(?:{_DIVISION}|[Bb]ijlagen?|[Tt]abel) [\dA-Z]|[Oo]nderde(?:el|len) \w\w?\b"
         r"|(?:[Ee](?:erste|lfde)|[Tt](?:weede|iende|waalfde|wintigste)|[Dd]er(?:de|tiende)|[Vv](?:ierde|ijfde|\w{3,4}tiende)"
         r"|[Zz]e(?:sde|vende|\w{1,3}tiende)|[Aa]cht(?:ste|tiende)|[Nn]egen(?:de|tiende)|laatste|\d\d?e)"
@@ -208,7 +211,7 @@ GRAMMAR = Grammar(
         r"|(?:vorige?|voorgaande?|voorafgaande?|volgende?) (?:lid|leden|artikel)"
         rf"|(?:d(?:ie|at|ezelfde)|hetzelfde|(?:laatst)?genoemde?|voormelde?) (?:{_NOUN}|artikel|lid)\b"
         r"|(?:(?:rijks)?wet|decreet|besluit|ordonnantie|koninklijk besluit|ministerieel besluit|bijzondere? \w+|KB|MB|BVR)"
-        r" van (?:\d|de Vlaamse)|(?:uitvoerings|kader)?(?:verordening|richtlijn|besluit|beschikking) (?:\(E|E[EGU]|nr|\d)"
+        r" van (?:\d|de Vlaamse)|(?:uitvoerings|kader)?(?:verordening|richtlijn|besluit|beschikking)(?:en)? (?:\(E|E[EGU]|nr|\d)"
         rf"|(?=[A-Z])(?:{_COMPOUND}|{_HEAD}|(?:{_ADJECTIVE}|Koninklijk|Ministerieel) |Richtlijn|Verordening|Beschikking))"
     ),
     unit=_UNIT,
@@ -232,4 +235,5 @@ GRAMMAR = Grammar(
         "|koninklijk|ministerieel|vlaamse|regering|diverse".split("|")
     ),
     split_number=_split_number,
+    mixes_levels=False,
 )
