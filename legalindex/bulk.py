@@ -1,0 +1,48 @@
+"""Inserts many rows at once, several times faster than `bulk_create`, which builds and inspects an object for each."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from django.db import connections, models
+
+# Below SQLite's limit of 32,766 values in a statement.
+_VALUES_A_STATEMENT = 8000
+_PLAIN = (models.TextField, models.CharField, models.IntegerField, models.BooleanField, models.ForeignKey)
+
+
+def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> list[int]:
+    """Each row has a value for each named field; the other fields get their defaults. Returns the ids, in order."""
+    connection = connections["default"]
+    quote, meta = connection.ops.quote_name, model._meta
+    concrete = {name: field for field in meta.concrete_fields for name in (field.name, field.attname)}
+    given = [concrete[name] for name in names]
+    others = [field for field in meta.concrete_fields if field not in given and not field.primary_key]
+    fields = given + others
+    # A default such as a new UUID differs from row to row.
+    varying = [(at, field) for at, field in enumerate(others, len(given)) if field.unique]
+    adapted = [(at, field) for at, field in enumerate(given) if not isinstance(field, _PLAIN)]
+    defaults = [field.get_db_prep_save(field.get_default(), connection) for field in others]
+
+    def values(row: Sequence[Any]) -> list[Any]:
+        full = [*row, *defaults]
+        for at, field in adapted:
+            full[at] = field.get_db_prep_save(full[at], connection)
+        for at, field in varying:
+            full[at] = field.get_db_prep_save(field.get_default(), connection)
+        return full
+
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    marks = f"({', '.join(['%s'] * len(fields))})"
+    ids: list[int] = []
+    waiting = map(values, rows)
+    with connection.cursor() as cursor:
+        while batch := list(islice(waiting, _VALUES_A_STATEMENT // len(fields))):
+            cursor.execute(
+                f"INSERT INTO {quote(meta.db_table)} ({columns}) VALUES {', '.join([marks] * len(batch))} "
+                f"RETURNING {quote(str(meta.pk.column))}",
+                list(chain.from_iterable(batch)),
+            )
+            # Ids rise in the order of the rows, but SQLite does not promise to return them in that order.
+            ids += sorted(row[0] for row in cursor.fetchall())
+    return ids
