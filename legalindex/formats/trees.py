@@ -1,66 +1,79 @@
-"""Reads a topic tree from a file."""
+"""Reads a topic tree from a file, telling its format from its content."""
 
-from collections import defaultdict
+import re
 
 from legalindex.formats import limits
-from legalindex.formats.parsed import FormatError, ParsedTopic, ParsedTree
-from legalindex.formats.tables import read_table
+from legalindex.formats.languages import language_code
+from legalindex.formats.parsed import FormatError, ParsedTree
+from legalindex.formats.tables import Row, read_sheets, split_rows
+from legalindex.formats.topics.lines import read_topic_lines
+from legalindex.formats.topics.outlines import has_depth, path_separator, read_outline, read_staircase
+from legalindex.formats.topics.skos import read_skos
+from legalindex.formats.topics.tables import read_tree_table
+from legalindex.formats.unpacking import ZIP, decode, open_zip, unpack
 
-COLUMNS = {
-    "id": ("key", "code", "topic id"),
-    "parent": ("parent id", "broader"),
-    "label": ("name", "title", "topic"),
-    "description": ("scope note", "definition"),
-}
-
-
-def read_tree(data: bytes, name: str) -> ParsedTree:
-    table = read_table(data, name, COLUMNS, required=("id", "parent", "label"))
-    limits.check_count(len(table.rows), limits.MAX_TOPICS, "topics", name)
-    topics: dict[str, ParsedTopic] = {}
-    places: dict[str, str] = {}
-    for row in table.rows:
-        record, place = table.record(row), f"{name}, line {row.line}"
-        for column in ("id", "label"):
-            if not record[column]:
-                raise FormatError(f"{place}: this topic has no {column}. Fill in the {column} column.")
-        if len(record["id"]) > limits.MAX_KEY_LENGTH:
-            raise FormatError(f"{place}: the id is longer than {limits.MAX_KEY_LENGTH} characters. Shorten it.")
-        topic = ParsedTopic(record["id"], record["parent"] or None, record["label"], record.get("description", ""))
-        if topics.setdefault(topic.key, topic) != topic:
-            raise FormatError(
-                f'{place}: the id "{topic.key}" is also used at {places[topic.key]}. Give each topic its own id.'
-            )
-        places.setdefault(topic.key, place)
-    if not topics:
-        raise FormatError(f"{name} has a header but no topics. Add a row for each topic.")
-    return ParsedTree(parents_first(topics, places))
+_XML = re.compile(r"\s*<(\?xml|!|[\w:]+(\s|>))")
+_TURTLE = re.compile(r"^\s*(@prefix\s|@base\s|(PREFIX\s+\S*|BASE)\s*<|<\S+>\s+(<\S+>|a)\s+[<\"_])", re.M | re.I)
+_JSON = re.compile(r"[\s\[]*\{")
 
 
-def parents_first(topics: dict[str, ParsedTopic], places: dict[str, str]) -> list[ParsedTopic]:
-    """The topics in outline order, siblings as in the file. Refuses a missing parent and a loop."""
-    children = defaultdict(list)
-    for topic in topics.values():
-        if topic.parent is not None and topic.parent not in topics:
-            raise FormatError(
-                f'{places[topic.key]}: "{topic.label}" has parent "{topic.parent}", but no row has that id. '
-                f"Add a row for {topic.parent} or correct the parent column, then import again."
-            )
-        children[topic.parent].append(topic)
-    ordered = []
-    waiting = [(topic, 1) for topic in reversed(children.pop(None, []))]
-    while waiting:
-        topic, depth = waiting.pop()
-        limits.check_count(depth, limits.MAX_TOPIC_DEPTH, "levels of topics", places[topic.key])
-        ordered.append(topic)
-        waiting += [(child, depth + 1) for child in reversed(children.pop(topic.key, []))]
-    if children:
-        key, seen = next(iter(children)), set()
-        while key not in seen:
-            seen.add(key)
-            key = topics[str(key)].parent
+def read_tree(data: bytes, name: str, *, language: str = "") -> ParsedTree:
+    """`language` chooses the main labels of a tree that has several languages."""
+    tree = _read(unpack(data, name), name, language_code(language))
+    if not tree.topics:
+        raise FormatError(f"{name} has no topics. Add a row for each topic.")
+    limits.check_count(len(tree.topics), limits.MAX_TOPICS, "topics", name)
+    return tree
+
+
+def _read(data: bytes, name: str, language: str) -> ParsedTree:
+    if data.startswith(b"%PDF"):
+        raise FormatError(f"{name} is a PDF. Save the tree as a spreadsheet, an indented text file or SKOS.")
+    if data.startswith(ZIP):
+        with open_zip(data, name) as archive:
+            # Thesauri are often published as one file in a ZIP.
+            if len(members := archive.namelist()) == 1 and not (inner := archive.read(members[0])).startswith(ZIP):
+                return _read(inner, name, language)
+        sheets = [rows for rows in read_sheets(data, name) if rows]
+        return read_tree_table(sheets, name, language) or _without_header(sheets[0] if sheets else [], name)
+    text = decode(data, name)
+    if _XML.match(text):
+        return read_skos(_plain_xml(data, name), name, language, xml=True)
+    if _JSON.match(text):
+        return read_topic_lines(text, name)
+    if _TURTLE.search(text[:20_000]):
+        return read_skos(text, name, language, xml=False)
+    try:
+        rows = split_rows(text, name)
+    except FormatError:
+        # In an outline, a quote that is never closed is just a character.
+        if not has_depth(text):
+            raise
+        return read_outline(text, name)
+    if tree := read_tree_table([rows], name, language):
+        return tree
+    is_staircase = any(not row.cells[0] for row in rows) and all(not any(row.cells[:-1]) for row in rows)
+    if not is_staircase and (has_depth(text) or path_separator(text.splitlines()[:200])):
+        return read_outline(text, name)
+    return _without_header(rows, name)
+
+
+def _without_header(rows: list[Row], name: str) -> ParsedTree:
+    if any(any(row.cells[:-1]) for row in rows):
         raise FormatError(
-            f'{places[str(key)]}: "{topics[str(key)].label}" is under itself: its parents form a loop. '
-            "Correct the parent column, then import again."
+            f'{name}: no header row was found. Name the columns in the first row: "id", "parent", "label" and '
+            '"description"; or "level 1", "level 2" and so on; or "path".'
         )
-    return ordered
+    return read_staircase(rows, name)
+
+
+def _plain_xml(data: bytes, name: str) -> bytes:
+    """In UTF-8 and without entities, so that the RDF parser meets only what the guarded XML parser let through."""
+    from lxml import etree
+
+    from legalindex.formats.markup import parse_xml
+
+    root = parse_xml(data, name)
+    if etree.QName(root).localname not in ("RDF", "Concept", "ConceptScheme"):
+        raise FormatError(f"{name} is XML, but not a SKOS tree. Check that it is the right file.")
+    return etree.tostring(root, encoding="utf-8")
