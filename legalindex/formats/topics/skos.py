@@ -65,7 +65,9 @@ def read_skos(text: str | bytes, name: str, language: str, *, xml: bool) -> Pars
             key=key_at(address),
             parent=None,
             label=names[shown][0],
-            description="\n".join(notes.get(main) or notes.get("") or notes.get("en") or next(iter(notes.values()), [])),
+            description="\n".join(
+                notes.get(main) or notes.get("") or notes.get("en") or next(iter(notes.values()), [])
+            ),
             notation=next((texts[0] for texts in _texts(nodes, node, "notation").values()), ""),
             synonyms=tuple(dict.fromkeys([*names[shown][1:], *others])),
             labels={code: texts[0] for code, texts in names.items() if code and code != main},

@@ -69,9 +69,7 @@ def read_tree_table(sheets: list[list[Row]], name: str, language: str) -> Parsed
                 layout.take([row for row in rows[at + 1 :] if row.cells != header.cells], language)
                 return replace(read(), language=layout.language)
         if all(len(row.cells) in (2, 3) and _URI.fullmatch(row.cells[0]) for row in rows[:20]) and rows:
-            layout = _Sheet(
-                Table(Row(0, ["uri", "label", "notation"]), {"id": 0, "label": 1, "notation": 2}, []), name
-            )
+            layout = _Sheet(Table(Row(0, ["uri", "label", "notation"]), {"id": 0, "label": 1, "notation": 2}, []), name)
             layout.take(rows, language)
             return layout.by_parent()
     return None

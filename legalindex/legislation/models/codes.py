@@ -51,7 +51,7 @@ class Edition(models.Model):
     reversed = models.BooleanField(default=False)
 
     objects = StandingEditions()
-    with_reversed = models.Manager()
+    with_reversed = models.Manager()  # noqa: DJ012 - ruff takes the manager above for a field
 
 
 class Chapter(models.Model):
@@ -91,6 +91,7 @@ class Placement(models.Model):
         ARTICLE = "article", _("Article")
         PREAMBLE = "preamble", _("Preamble")
         RECITAL = "recital", _("Recital")
+        CLOSING = "closing", _("Closing formula")
         ANNEX = "annex", _("Annex")
         SCHEDULE = "schedule", _("Schedule")
 
