@@ -77,7 +77,7 @@ def authors(data: Path) -> Rows:
     books = read_units(folder / "books.jsonl.gz")
     topics = read_topics(folder, books)
     settings = [(method, Compression()) for method in ("bcn", "amdl", "ncd", "svm")]
-    settings += [("bcn", Compression("gzip")), ("amdl", Compression("gzip")), ("amdl", Compression(balance="sample"))]
+    settings += [("bcn", Compression("gzip")), ("amdl", Compression("gzip"))]
     for method, compression in settings:
         shortlists = out_of_fold(books, topics, method=method, compression=compression, folds=len(books))
         yield {"method": method, **vars(compression), **_hits(cases_of(books, shortlists, topics))}
