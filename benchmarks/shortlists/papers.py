@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -13,27 +14,40 @@ from classifier.choices import COMPRESSORS, METHODS, Compression
 from classifier.corpus import Topic, Unit
 from classifier.evaluation.figures import Case, cases_of, gain, hit_rate, measure
 from classifier.evaluation.folds import out_of_fold, split
+from classifier.examples import Examples, describe, truth_of
+from classifier.features import Vocabulary
+from classifier.matrices import best_columns, pick
 from classifier.model import train
+from classifier.scorers.compression_neighbours import BcnScorer, NcdScorer
 
 Rows = Iterator[dict[str, Any]]
 
 # The 2013 paper's classes hold this many excerpts, of 231 to 45,707 bytes and 8,973 on average.
 EXCERPTS_A_CLASS = (7, 10, 8, 7, 12, 16, 10)
 LONGEST_EXCERPT = 18_000
-DRAWS = 5
+DRAWS = 3
 PAPERS_SIX = ("decision-tree", "naive-bayes", "svm", "amdl", "bcn", "ncd")
 # The exact mode takes up to a quarter of a second for each.
-COMPARED_ARTICLES = 300
+COMPARED_ARTICLES = 200
 
 
 def methods(data: Path) -> Rows:
-    """Every method by five-fold cross-validation by code, on each corpus's training file."""
+    """The other methods, trained on each corpus's training file and scored on its test file."""
     for corpus in CORPORA:
         units, topics = _training_file(data, corpus)
+        known = [unit for unit in units if unit.topics]
+        asked = [unit for unit in read_units(data / "corpora" / corpus / "test.jsonl.gz") if unit.topics]
         for method in METHODS[1:]:
-            cases = cases_of(units, out_of_fold(units, topics, method=method), topics)
-            error = measure(cases, topics).calibration_error
-            yield {"corpus": corpus, "method": method, **_hits(cases), "calibration_error": error}
+            shortlists = train(known, topics, method=method).model.shortlist(asked)
+            cases = [
+                Case(unit, unit.topics or frozenset(), found) for unit, found in zip(asked, shortlists, strict=True)
+            ]
+            yield {
+                "corpus": corpus,
+                "method": method,
+                **_hits(cases),
+                "calibration_error": measure(cases, topics).calibration_error,
+            }
 
 
 def calibration(data: Path) -> Rows:
@@ -59,16 +73,20 @@ def fast_against_exact(data: Path) -> Rows:
     held = set(split(units)[0])
     known = [unit for row, unit in enumerate(units) if unit.topics and row not in held]
     asked = [units[row] for row in sorted(Random(0).sample(sorted(held), COMPARED_ARTICLES))]
-    for compressor in COMPRESSORS:
-        for method in ("bcn", "ncd"):
-            row: dict[str, Any] = {"method": method, "compressor": compressor, "examples": len(known)}
-            for mode in ("fast", "exact"):
-                model = train(known, topics, method=method, compression=Compression(compressor, mode == "exact")).model
-                start = time.process_time()
-                shortlists = model.shortlist(asked)
-                row[f"{mode}_ms"] = 1000 * (time.process_time() - start) / len(asked)
-                row[mode] = _hits(cases_of(asked, dict(enumerate(shortlists)), topics))
-            yield row | {"times_faster": row["exact_ms"] / row["fast_ms"]}
+    fileable = [topic for topic in topics if topic.fileable]
+    keys = [topic.key for topic in fileable]
+    vocabulary, batch = Vocabulary.fit(known)
+    descriptions, right = vocabulary.read(describe(fileable, topics)), truth_of(asked, keys).toarray()
+    for compressor, (method, kind) in product(COMPRESSORS, {"bcn": BcnScorer, "ncd": NcdScorer}.items()):
+        row: dict[str, Any] = {"method": method, "compressor": compressor, "examples": len(known), "units": len(asked)}
+        for mode in ("fast", "exact"):
+            compression = Compression(compressor, exact=mode == "exact")
+            scorer = kind.fit(Examples(batch, truth_of(known, keys), fileable, topics, descriptions, 0, compression))
+            start = time.process_time()
+            hits = pick(right, best_columns(scorer.score(vocabulary.read(asked)), 3))
+            row[f"{mode}_ms"] = 1000 * (time.process_time() - start) / len(asked)
+            row[mode] = {"hit@1": float(hits[:, 0].mean()), "hit@3": float(hits.max(axis=1).mean())}
+        yield row | {"times_faster": row["exact_ms"] / row["fast_ms"]}
 
 
 def authors(data: Path) -> Rows:

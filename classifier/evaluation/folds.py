@@ -42,7 +42,7 @@ def trained_by(method: str, topics: Sequence[Topic], compression: Compression | 
 def cross_validate(
     units: Sequence[Unit], folds: Sequence[Sequence[int]], shortlister: Shortlister, progress: Progress | None = None
 ) -> dict[int, Shortlist]:
-    found = {}
+    found: dict[int, Shortlist] = {}
     for done, fold in enumerate(folds, 1):
         # The units stay, undecided, as a new code's would be.
         seen = list(units)

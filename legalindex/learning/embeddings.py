@@ -26,7 +26,7 @@ def with_embeddings(embedder: str, items: Sequence[Item]) -> list[Item]:
     if not embedder:
         return list(items)
     digests = [_digest(embedder, _text(item)) for item in items]
-    vectors = {}
+    vectors: dict[str, bytes] = {}
     for start in range(0, len(digests), LOOKED_UP_AT_ONCE):
         rows = Embedding.objects.filter(pk__in=digests[start : start + LOOKED_UP_AT_ONCE])
         vectors |= {digest: bytes(vector) for digest, vector in rows.values_list("pk", "vector")}
