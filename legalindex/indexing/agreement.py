@@ -1,0 +1,110 @@
+"""How far two experts agree in double review, and the units on which they did not."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from legalindex.accounts.models import User
+from legalindex.indexing.entries import current_topics, decisions_in_effect, derive_entries
+from legalindex.indexing.models import Decision, Unit
+from legalindex.indexing.retraining import request_training
+from legalindex.indexing.units import units_of
+from legalindex.topics.locks import hold_tree
+from legalindex.topics.models import Index, Topic
+from legalindex.topics.tree import tree_of
+
+Label = TypeVar("Label", bound=Hashable)
+Pair = tuple[frozenset[Label], frozenset[Label]]
+WINDOW = 3000
+
+
+@dataclass(frozen=True)
+class TopicAgreement:
+    topic: Topic
+    both: int
+    only_one: int
+    alpha: float | None
+
+
+@dataclass(frozen=True)
+class Agreement:
+    pairs: int
+    identical: int
+    alpha: float | None
+    # The most disputed first.
+    topics: list[TopicAgreement]
+
+
+def agreement(index: Index) -> Agreement:
+    tree = tree_of(index)
+    seconds = decisions_in_effect().filter(unit__index=index, first_answer__isnull=False).order_by("-pk")
+    pairs = [
+        (frozenset(current_topics(tree, first)), frozenset(current_topics(tree, second)))
+        for first, second in seconds.values_list("first_answer__topics", "topics")[:WINDOW]
+    ]
+    both = Counter(topic for first, second in pairs for topic in first & second)
+    one = Counter(topic for first, second in pairs for topic in first ^ second)
+    topics = [TopicAgreement(t, both[t], one[t], topic_alpha(both[t], one[t], len(pairs))) for t in both | one]
+    topics.sort(key=lambda row: (-row.only_one, -row.both, row.topic.pk))
+    return Agreement(len(pairs), sum(first == second for first, second in pairs), set_alpha(pairs), topics)
+
+
+def set_alpha(pairs: Sequence[Pair[Label]]) -> float | None:
+    """Krippendorff's alpha with the MASI distance. None where all answers are the same, since it is then undefined."""
+    answers = Counter(answer for pair in pairs for answer in pair)
+    if len(answers) < 2:
+        return None
+    holding = defaultdict(set)
+    for answer in answers:
+        for label in answer:
+            holding[label].add(answer)
+    # Answers that share no label are not alike at all, so only those that do are compared.
+    alike = sum(
+        count * answers[other] * _likeness(answer, other)
+        for answer, count in answers.items()
+        for other in {answer}.union(*(holding[label] for label in answer))
+    )
+    total = 2 * len(pairs)
+    expected = (total * total - alike) / (total * (total - 1))
+    return 1 - sum(1 - _likeness(*pair) for pair in pairs) / len(pairs) / expected
+
+
+def topic_alpha(both: int, only_one: int, pairs: int) -> float | None:
+    """Krippendorff's alpha for the yes or no of one topic."""
+    total, yes = 2 * pairs, 2 * both + only_one
+    return 1 - (total - 1) * only_one / (yes * (total - yes)) if 0 < yes < total else None
+
+
+def _likeness(one: frozenset[Label], other: frozenset[Label]) -> float:
+    if one == other:
+        return 1
+    return len(one & other) / len(one | other) * (2 / 3 if one < other or other < one else 1 / 3)
+
+
+def disputes(index: Index) -> QuerySet[Unit]:
+    return _in_double_review(index).filter(pending__first_answer__isnull=False)
+
+
+def awaiting_second(index: Index) -> QuerySet[Unit]:
+    return _in_double_review(index).filter(pending__first_answer=None)
+
+
+def _in_double_review(index: Index) -> QuerySet[Unit]:
+    return units_of(index).filter(stage=Unit.Stage.DOUBLE_REVIEW).order_by("pk")
+
+
+@transaction.atomic
+def waive_second_answers(*, index: Index, by: User) -> int:
+    """Let the first answers stand, for when no colleague will give the second. Returns how many."""
+    tree = hold_tree(index)
+    locked = list(index.units.filter(stage=Unit.Stage.DOUBLE_REVIEW).order_by("pk").select_for_update(no_key=True))
+    firsts = Decision.objects.filter(pk__in=[unit.pending_id for unit in locked], first_answer=None)
+    rows = list(firsts.values("unit_id", "topics", "wording_id", "start", "end", "edition_id"))
+    Decision.objects.bulk_create(Decision(expert=by, mode=Decision.Mode.RULING, **row) for row in rows)
+    derive_entries(tree, [row["unit_id"] for row in rows])
+    request_training(index)
+    return len(rows)

@@ -1,0 +1,26 @@
+"""Past decisions, as far as a person may see them."""
+
+from django.db.models import Q, QuerySet
+
+from legalindex.accounts.models import User
+from legalindex.indexing.models import Decision, Referral, Unit
+from legalindex.topics.models import Index
+
+
+def decisions_open_to(viewer: User, index: Index) -> QuerySet[Decision]:
+    """Newest first. While a unit waits for its second answer, nobody sees what others said of it, admins included."""
+    blind = Q(unit__pending__isnull=False, unit__pending__first_answer=None, expert__isnull=False) & ~Q(expert=viewer)
+    return (
+        Decision.objects.filter(unit__index=index)
+        .exclude(blind)
+        .select_related("expert", "source", "undone_by", "unit__code", "unit__placement__wording")
+        .order_by("-pk")
+    )
+
+
+def history_of(unit: Unit, viewer: User) -> list[Decision | Referral]:
+    """Newest first."""
+    decisions = decisions_open_to(viewer, unit.index).filter(unit=unit)
+    referrals = unit.referrals.select_related("made_by", "resolved_by", "proposal")
+    events: list[Decision | Referral] = [*decisions, *referrals]
+    return sorted(events, key=lambda event: event.made_at, reverse=True)

@@ -1,0 +1,51 @@
+"""An admin's say over audits, double review and provisional filing."""
+
+from django.db import transaction
+from django.utils.translation import gettext_lazy, gettext_noop
+
+from legalindex.accounts.audit import log_action
+from legalindex.accounts.models import User
+from legalindex.indexing.models import ReviewSettings
+from legalindex.indexing.provisional import machine_entries
+from legalindex.jobs.kinds import JobKind
+from legalindex.jobs.services import request_job
+from legalindex.legislation.models import Code
+from legalindex.topics.models import Index
+
+FILE_PROVISIONALLY = JobKind("file-provisionally", gettext_lazy("Filing provisionally"))
+# The bounds of each setting.
+AUDIT_PERCENT, DOUBLE_PERCENT, PROVISIONAL_PERCENT = (0, 50), (0, 100), (50, 99)
+
+
+@transaction.atomic
+def change_settings(*, index: Index, by: User, **percents: int | None) -> None:
+    settings = _locked(index)
+    if not (changes := {name: value for name, value in percents.items() if getattr(settings, name) != value}):
+        return
+    ReviewSettings.objects.filter(index=index).update(**changes)
+    subject = ", ".join(f"{name}: {value}" for name, value in changes.items())
+    log_action(by=by, action=gettext_noop("changed the review settings"), subject=subject, index_id=index.pk)
+    if "provisional_percent" not in changes:
+        return
+    if changes["provisional_percent"] is None:
+        withdraw_provisional(index=index, by=by)
+    else:
+        request_job(FILE_PROVISIONALLY, by=by, index_id=index.pk)
+
+
+@transaction.atomic
+def withdraw_provisional(*, index: Index, by: User, code: Code | None = None) -> int:
+    """Remove the machine's entries for good: from one code, or from all, which turns provisional filing off."""
+    settings, entries = _locked(index), machine_entries(index)
+    if code:
+        settings.withheld_codes = sorted({*settings.withheld_codes, code.pk})
+        entries = entries.filter(unit__code=code)
+    else:
+        settings.provisional_percent, settings.provisional_threshold, settings.withheld_codes = None, None, []
+    settings.save()
+    log_action(by=by, action=gettext_noop("withdrew provisional entries"), subject=code or index, index_id=index.pk)
+    return entries.delete()[0]
+
+
+def _locked(index: Index) -> ReviewSettings:
+    return ReviewSettings.objects.select_for_update().get_or_create(index=index)[0]
