@@ -1,59 +1,226 @@
+"""The desk's own calls: the next unit, decisions, undo, and a code's units."""
+
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
-from rest_framework import exceptions, serializers
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView
+from legalindex.api.paging import paged_schema
+from legalindex.api.review_types import (
+    STAGES,
+    PastDecision,
+    ReviewUnit,
+    UnitAddress,
+    code_named,
+    key_field,
+    topic_named,
+    unit_at,
+)
 from legalindex.api.suggestions import ScoredTopic
-from legalindex.indexing.decisions import record_decision
-from legalindex.indexing.queue import next_unit
+from legalindex.indexing.decisions import Answer, record_batch, record_decision, undo_batch, undo_decision
+from legalindex.indexing.history import decisions_open_to
+from legalindex.indexing.models import Decision, Unit
+from legalindex.indexing.parts import join_article, split_article
+from legalindex.indexing.queue import MOST_UNITS, Order, Scope, next_unit, release, units_in_order
+from legalindex.indexing.rechecks import send_back
 from legalindex.indexing.shortlists import scored
 from legalindex.indexing.texts import text_of
-from legalindex.indexing.units import find_unit
 from legalindex.learning.suggesting import shortlist_for
 
+REVISION_HELP = "As `next` gave it. With it, a unit that was decided or amended since is refused."
 
-class UnitAddress(serializers.Serializer):
-    code = serializers.CharField(trim_whitespace=False)
-    article = serializers.CharField(trim_whitespace=False, allow_null=True, default=None)
-    part = serializers.CharField(allow_blank=True, default="")
+
+class QueueScope(serializers.Serializer):
+    order = serializers.ChoiceField([o.value for o in Order if o != Order.AUDIT], default=Order.INFORMATIVE.value)
+    code = key_field(required=False)
+    topic = key_field(required=False, help_text="Only units whose best suggestion is this topic or lies under it.")
+    recheck = serializers.ChoiceField(Unit.Recheck.values, allow_blank=True, default="")
+    units = serializers.ListField(child=UnitAddress(), required=False, max_length=MOST_UNITS)
 
 
 class NextUnit(UnitAddress):
     text = serializers.CharField()
     shortlist = ScoredTopic(many=True)
+    revision = serializers.CharField()
+    recheck = serializers.ChoiceField(Unit.Recheck.values, allow_blank=True, help_text="Why it was sent back.")
 
 
-class NewDecision(UnitAddress):
+class UnitAnswer(UnitAddress):
+    topics = serializers.ListField(child=key_field(), max_length=200, help_text='Empty means "no topic".')
+    revision = serializers.CharField(required=False, help_text=REVISION_HELP)
+    note = serializers.CharField(required=False, allow_blank=True, max_length=2000)
+
+
+class NewDecision(UnitAnswer):
     token = serializers.UUIDField(help_text="Yours to choose. A repeated token makes no second decision.")
-    topics = serializers.ListField(child=serializers.CharField(), max_length=200, help_text='Empty means "no topic".')
+
+
+class SavedDecision(UnitAddress):
+    id = serializers.IntegerField()
+    token = serializers.UUIDField()
+    topics = serializers.ListField(child=key_field())
+    binding = serializers.BooleanField(help_text="False while double review keeps it out of the index.")
+
+
+class NewBatch(serializers.Serializer):
+    token = serializers.UUIDField(help_text="Yours to choose. It also names the batch for an undo.")
+    decisions = serializers.ListField(child=UnitAnswer(), min_length=1, max_length=MOST_UNITS)
+
+
+class DecisionFilter(serializers.Serializer):
+    code = key_field(required=False)
+    article = key_field(required=False)
+    part = serializers.CharField(required=False, allow_blank=True)
+    expert = serializers.CharField(required=False, help_text="A user name.")
+
+
+class UnitFilter(serializers.Serializer):
+    code = key_field()
+    stage = serializers.ChoiceField(STAGES, required=False)
 
 
 class Next(IndexView):
-    @extend_schema(request=None, responses={200: NextUnit, 204: None})
+    @extend_schema(request=QueueScope, responses={200: NextUnit, 204: None})
     def post(self, request: Request, slug: str) -> Response:
-        """The unit that the desk would show this user."""
-        if (unit := next_unit(self.index, self.user, audits=False)) is None:
+        """The unit that the desk would show this user, leased to them for 15 minutes.
+
+        It is never a spot check, because the answer carries the suggestions.
+        """
+        scope = self._scope() if request.data else Scope()
+        if (unit := next_unit(self.index, self.user, scope, audits=False)) is None:
             return Response(status=204)
-        return Response(unit.address | {"text": text_of(unit), "shortlist": scored(shortlist_for(unit))})
+        about = {"text": text_of(unit), "revision": unit.revision, "recheck": unit.recheck}
+        return Response(unit.address | about | {"shortlist": scored(shortlist_for(unit))})
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str) -> Response:
+        """Give the leased unit back to the queue."""
+        release(self.index, self.user)
+        return Response(status=204)
+
+    def _scope(self) -> Scope:
+        asked = self.valid(QueueScope)
+        return Scope(
+            order=asked["order"],
+            code_id=code_named(self.index, asked["code"]).pk if "code" in asked else None,
+            topic=topic_named(self.index, asked["topic"]) if "topic" in asked else None,
+            recheck=asked["recheck"],
+            unit_ids=[unit_at(self.index, address).pk for address in asked["units"]] if "units" in asked else None,
+        )
 
 
 class Decisions(IndexView):
-    @extend_schema(request=NewDecision, responses={201: NewDecision, 200: NewDecision})
+    @extend_schema(parameters=[DecisionFilter], responses=paged_schema(PastDecision))
+    def get(self, request: Request, slug: str) -> Response:
+        """Decisions and undos, newest first; with `code` and `article`, one unit's history."""
+        lookups = {
+            "code": "unit__code__key",
+            "article": "unit__placement__key",
+            "part": "unit__part",
+            "expert": "expert__username",
+        }
+        asked = {lookups[name]: value for name, value in self.valid(DecisionFilter).items()}
+        return self.paged(decisions_open_to(self.user, self.index).filter(**asked), PastDecision)
+
+    @extend_schema(request=NewDecision, responses={201: SavedDecision, 200: SavedDecision})
     def post(self, request: Request, slug: str) -> Response:
-        """File a unit under its topics."""
-        body = NewDecision(data=request.data)
-        body.is_valid(raise_exception=True)
-        address = dict(body.validated_data)
-        token, topics = address.pop("token"), address.pop("topics")
-        if (unit := find_unit(self.index, **address)) is None:
-            raise exceptions.ValidationError({"article": "This index has no such code and article."})
-        _, created = record_decision(unit=unit, expert=self.user, topics=topics, token=token, mode="api")
-        return Response(body.data, status=201 if created else 200)
+        """File a unit under its topics, revise its filing, or rule on a disagreement."""
+        given = self.valid(NewDecision)
+        unit = unit_at(self.index, given)
+        decision, created = record_decision(
+            unit=unit,
+            expert=self.user,
+            topics=given["topics"],
+            token=given["token"],
+            mode=Decision.Mode.API,
+            seen=given.get("revision"),
+            note=given.get("note", ""),
+        )
+        saved = {"id": decision.pk, "token": decision.token, "topics": given["topics"], "binding": decision.binding}
+        return Response(unit.address | saved, status=201 if created else 200)
+
+
+class Undo(IndexView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, slug: str, id: int) -> Response:
+        """Take back one of your own decisions."""
+        decision = get_object_or_404(self.user.decisions, pk=id, unit__index=self.index, undoes=None)
+        undo_decision(decision=decision, expert=self.user)
+        return Response(status=204)
+
+
+class Batches(IndexView):
+    @extend_schema(request=NewBatch, responses={201: PastDecision(many=True), 200: PastDecision(many=True)})
+    def post(self, request: Request, slug: str) -> Response:
+        """File several units, all or none."""
+        given = self.valid(NewBatch)
+        answers = [
+            Answer(unit_at(self.index, row), row["topics"], row.get("revision"), note=row.get("note", ""))
+            for row in given["decisions"]
+        ]
+        _, created = record_batch(index=self.index, expert=self.user, answers=answers, token=given["token"])
+        saved = decisions_open_to(self.user, self.index).filter(batch=given["token"]).order_by("pk")
+        return Response(PastDecision(saved, many=True, context={"view": self}).data, status=201 if created else 200)
+
+
+class UndoBatch(IndexView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, slug: str, token: UUID) -> Response:
+        """Take back one of your own batches."""
+        get_object_or_404(self.user.decisions.filter(batch=token, unit__index=self.index)[:1])
+        undo_batch(index=self.index, batch=token, expert=self.user)
+        return Response(status=204)
+
+
+class Units(IndexView):
+    @extend_schema(parameters=[UnitFilter], responses=paged_schema(ReviewUnit))
+    def get(self, request: Request, slug: str) -> Response:
+        """A code's units in reading order, with their topics and suggestions."""
+        asked = self.valid(UnitFilter)
+        units = units_in_order(self.index, code_named(self.index, asked["code"]))
+        return self.paged(units.filter(stage=STAGES.index(asked["stage"])) if "stage" in asked else units, ReviewUnit)
+
+
+class Split(IndexView):
+    @extend_schema(request=UnitAddress, responses=ReviewUnit(many=True))
+    def post(self, request: Request, slug: str) -> Response:
+        """Have an article's paragraphs filed separately."""
+        parts = split_article(unit_at(self.index, self.valid(UnitAddress)))
+        return Response(ReviewUnit(parts, many=True, context={"view": self}).data)
+
+
+class Join(IndexView):
+    @extend_schema(request=UnitAddress, responses={204: None})
+    def post(self, request: Request, slug: str) -> Response:
+        """Take a split back, while none of the paragraphs is filed."""
+        join_article(unit_at(self.index, self.valid(UnitAddress) | {"part": ""}))
+        return Response(status=204)
+
+
+class SecondLook(IndexView):
+    role = Role.ADMIN
+
+    @extend_schema(request=UnitAddress, responses={204: None})
+    def post(self, request: Request, slug: str) -> Response:
+        """Send a decided unit to the front of the queue, for another expert."""
+        send_back(units=Unit.objects.filter(pk=unit_at(self.index, self.valid(UnitAddress)).pk))
+        return Response(status=204)
 
 
 urlpatterns = [
     path("api/indexes/<slug:slug>/next/", Next.as_view()),
     path("api/indexes/<slug:slug>/decisions/", Decisions.as_view()),
+    path("api/indexes/<slug:slug>/decisions/<int:id>/undo/", Undo.as_view()),
+    path("api/indexes/<slug:slug>/batches/", Batches.as_view()),
+    path("api/indexes/<slug:slug>/batches/<uuid:token>/undo/", UndoBatch.as_view()),
+    path("api/indexes/<slug:slug>/units/", Units.as_view()),
+    path("api/indexes/<slug:slug>/units/split/", Split.as_view()),
+    path("api/indexes/<slug:slug>/units/join/", Join.as_view()),
+    path("api/indexes/<slug:slug>/units/second-look/", SecondLook.as_view()),
 ]

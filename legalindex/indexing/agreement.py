@@ -86,7 +86,11 @@ def _likeness(one: frozenset[Label], other: frozenset[Label]) -> float:
 
 
 def disputes(index: Index) -> QuerySet[Unit]:
-    return _in_double_review(index).filter(pending__first_answer__isnull=False)
+    return (
+        _in_double_review(index)
+        .filter(pending__first_answer__isnull=False)
+        .select_related("pending__expert", "pending__first_answer__expert")
+    )
 
 
 def awaiting_second(index: Index) -> QuerySet[Unit]:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.utils.translation import gettext as _
+
 from classifier.precision import wilson_interval
 from legalindex.indexing.entries import current_topics, decisions_in_effect
 from legalindex.indexing.models import Decision
@@ -39,6 +41,15 @@ class Accuracy:
     shortlist: Rate
     # Of all units: the ticks were exactly the expert's topics.
     exact: Rate
+
+    @property
+    def labelled(self) -> list[tuple[str, Rate]]:
+        return [
+            (_("The first is right"), self.first),
+            (_("One of the first three is"), self.first_three),
+            (_("One of the five is"), self.shortlist),
+            (_("The ticks are exactly right"), self.exact),
+        ]
 
 
 def audited(index: Index) -> list[tuple[list[Offer], set[Topic]]]:

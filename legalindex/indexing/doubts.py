@@ -39,7 +39,8 @@ def save_doubts(index: Index, held_out: Mapping[int, corpus.Shortlist]) -> None:
 
 def most_doubted(index: Index) -> QuerySet[Doubt]:
     standing = index.doubts.filter(decision__unit__decision=F("decision"), decision__unit__stage=Unit.Stage.SETTLED)
-    return standing.order_by("-strength", "pk")
+    shown = ("decision__expert", "decision__undone_by", "decision__unit__code", "decision__unit__placement__wording")
+    return standing.select_related(*shown).order_by("-strength", "pk")
 
 
 def _strength(suggestions: tuple[corpus.Suggestion, ...], chosen: set[str]) -> float:

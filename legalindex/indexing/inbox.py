@@ -13,9 +13,12 @@ from legalindex.accounts.models import User
 from legalindex.indexing.models import Referral, TopicProposal, Unit
 from legalindex.topics.models import Index, Topic
 
+LONGEST_COMMENT = 2000
+
 
 def open_referrals(index: Index) -> QuerySet[Referral]:
-    return Referral.objects.filter(unit__index=index, unit__stage=Unit.Stage.INBOX, resolved_at=None).order_by("pk")
+    referrals = Referral.objects.filter(unit__index=index, unit__stage=Unit.Stage.INBOX, resolved_at=None)
+    return referrals.select_related("made_by", "proposal", "unit__code", "unit__placement__wording").order_by("pk")
 
 
 def waiting_proposals(index: Index) -> QuerySet[TopicProposal]:

@@ -8,8 +8,10 @@ from itertools import pairwise
 from math import ceil
 from statistics import median
 
+from django.core.exceptions import ValidationError
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import User
 from legalindex.indexing.audit import Rate
@@ -76,7 +78,7 @@ def pace_of(index: Index) -> Pace | None:
     rows = sorted(at_desk.values_list("expert", "made_at", "topics", "shortlist")[:300], key=lambda row: row[:2])
     easy: list[float] = []
     hard: list[float] = []
-    for (earlier, began, *_), (expert, ended, topics, shortlist) in pairwise(rows):
+    for (earlier, began, *_rest), (expert, ended, topics, shortlist) in pairwise(rows):
         if earlier == expert and ended - began < BREAK:
             right = bool(shortlist) and shortlist[0]["id"] in {keys[topic] for topic in topics}
             (easy if right else hard).append((ended - began).total_seconds())
@@ -113,6 +115,10 @@ class Report:
 
 def report(index: Index, first: date, last: date) -> Report:
     """The decisions of these days that were not undone."""
+    if first > last:
+        raise ValidationError(_("The period ends before it begins."))
+    if first.year < 1000 or last.year > 9000:
+        raise ValidationError(_("Write the year in full, such as 2024."))
     zone, keys = timezone.get_current_timezone(), dict(index.topics.values_list("pk", "key"))
     days = datetime.combine(first, time.min, zone), datetime.combine(last, time.max, zone)
     decisions = decisions_in_effect().filter(unit__index=index, made_at__range=days)

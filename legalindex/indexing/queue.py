@@ -14,12 +14,15 @@ from django.utils.translation import gettext_lazy as _
 from legalindex.accounts.models import User
 from legalindex.indexing.models import Decision, ReviewSettings, Unit
 from legalindex.indexing.units import units_of
+from legalindex.legislation.models import Code
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
 
 LEASE = timedelta(minutes=15)
 # Experts who ask at the same moment see the same best units, and each takes the first that is still free.
 CANDIDATES = 8
+# The longest list of units that a queue can be restricted to.
+MOST_UNITS = 500
 Stage = Unit.Stage
 OPEN = (Stage.SENT_BACK, Stage.UNDECIDED, Stage.DOUBLE_REVIEW, Stage.INBOX)
 READING_ORDER = ("code_id", "position", "start")
@@ -50,6 +53,18 @@ def open_units(index: Index) -> QuerySet[Unit]:
     return units_of(index).filter(stage__in=OPEN)
 
 
+def units_in_order(index: Index, code: Code) -> QuerySet[Unit]:
+    """All of a code that can be filed, each paragraph after its article."""
+    units = units_of(index).filter(code=code).exclude(stage=Stage.OUT)
+    units = units.select_related("shortlist", "decision", "pending", "leased_to")
+    return units.order_by("position", F("start").asc(nulls_first=True))
+
+
+def unit_to_show(index: Index, unit_id: int) -> Unit | None:
+    units = index.units.select_related("code", "placement__wording", "placement__chapter", "shortlist")
+    return next(iter(units.filter(pk=unit_id)), None)
+
+
 def next_unit(index: Index, expert: User, scope: Scope | None = None, *, audits: bool = True) -> Unit | None:
     """Lease the next unit to the expert. Asking again gives the same one, until it is decided or the lease ends.
 
@@ -66,7 +81,7 @@ def next_unit(index: Index, expert: User, scope: Scope | None = None, *, audits:
         askable = Q(stage=Stage.UNDECIDED) | _sent_back(expert) | _second_answer(expert)
         still = _within(index, scope, Unit.objects.filter(askable, pk=lease.pk, leased_to=expert))
         if wanted and still.exists() and _renew(lease.pk, expert):
-            return _loaded(index, lease.pk)
+            return unit_to_show(index, lease.pk)
     if held:
         release(index, expert)
     audit = audits and (scope.order == Order.AUDIT or _audit_is_due(index, expert))
@@ -75,7 +90,7 @@ def next_unit(index: Index, expert: User, scope: Scope | None = None, *, audits:
         while found := _sample(rows) if for_audit else list(rows[:CANDIDATES]):
             for pk, stage, pending in found:
                 if _lease(_free(Unit.objects.filter(pk=pk, stage=stage, pending=pending)), expert, for_audit):
-                    return _loaded(index, pk)
+                    return unit_to_show(index, pk)
     return None
 
 
@@ -181,7 +196,3 @@ def _audit_is_due(index: Index, expert: User) -> bool:
     at_desk = (Decision.Mode.DESK, Decision.Mode.AUDIT)
     modes = [mode for mode, index_id in recent if index_id == index.pk and mode in at_desk][:between]
     return len(modes) == between and Decision.Mode.AUDIT not in modes
-
-
-def _loaded(index: Index, pk: int) -> Unit:
-    return index.units.select_related("code", "placement__wording", "placement__chapter").get(pk=pk)

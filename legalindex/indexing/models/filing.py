@@ -103,6 +103,14 @@ class Unit(models.Model):
         return address | {"part": self.part} if self.part else address
 
     @property
+    def stage_label(self) -> str:
+        return str(self.Stage(self.stage).label)
+
+    @property
+    def is_leased(self) -> bool:
+        return bool(self.leased_to_id and self.leased_until and self.leased_until > timezone.now())
+
+    @property
     def revision(self) -> str:
         """Changes with the unit's text or answers, so that a decision made on a stale screen can be refused."""
         text = self.placement.wording_id if self.placement else self.code.edition_id

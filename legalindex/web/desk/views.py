@@ -1,69 +1,179 @@
-import uuid
+"""The desk: one unit at a time."""
 
-from django.core.exceptions import ValidationError
-from django.http import HttpResponse, HttpResponseBadRequest
-from django.shortcuts import get_object_or_404, render
+import uuid
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest, ValidationError
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.decisions import record_decision, undo_decision
-from legalindex.indexing.models import Decision, Unit
-from legalindex.indexing.queue import next_unit, open_units
-from legalindex.indexing.texts import text_of
-from legalindex.indexing.units import units_of
-from legalindex.learning.suggesting import shortlist_for
+from legalindex.indexing.decisions import Stale, record_decision, undo_decision
+from legalindex.indexing.entries import current_topics
+from legalindex.indexing.inbox import LONGEST_COMMENT, refer, take_back
+from legalindex.indexing.models import Decision, Referral, Unit
+from legalindex.indexing.parts import join_article, parts_of, split_article
+from legalindex.indexing.queue import next_unit, take, unit_to_show
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import SignedInRequest, for_index
+from legalindex.web.desk.receipts import read_receipt
+from legalindex.web.desk.scope import Asked, asked_in
+from legalindex.web.desk.screen import Status, draw
+
+
+def desk_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """A POST whose refusal is plain text, which site.js shows while everything on screen stays as it is."""
+
+    @wraps(view)
+    def refusing(request: SignedInRequest, **arguments: object) -> HttpResponse:
+        try:
+            return view(request, **arguments)
+        except ValidationError as refusal:
+            return HttpResponse(" ".join(refusal.messages), "text/plain; charset=utf-8", status=409)
+
+    return require_POST(refusing)
+
+
+def token_in(request: SignedInRequest) -> uuid.UUID:
+    try:
+        return uuid.UUID(request.POST.get("token", ""))
+    except ValueError as fault:
+        raise BadRequest from fault
 
 
 @for_index(Role.EXPERT)
-def desk(request: SignedInRequest, index: Index, unit_id: int | None = None) -> HttpResponse:
-    return _show(
-        request,
-        index,
-        get_object_or_404(units_of(index), pk=unit_id) if unit_id else next_unit(index, request.user, audits=False),
+def desk(request: SignedInRequest, index: Index) -> HttpResponse:
+    asked = asked_in(request, index)
+    return draw(request, asked, next_unit(index, request.user, asked.scope))
+
+
+@for_index(Role.EXPERT)
+def desk_unit(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse:
+    unit = _unit(index, unit_id)
+    if not unit.live:
+        return redirect("unit-history", index.slug, unit.pk)
+    if unit.stage == Unit.Stage.OUT:
+        unit = _unit(index, parts_of(unit).values_list("pk", flat=True).first() or unit.pk)
+    take(unit, request.user)
+    return draw(request, asked_in(request, index), unit, at_its_address=True)
+
+
+@for_index(Role.EXPERT)
+@desk_action
+def decide(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse:
+    unit, asked = _unit(index, unit_id), asked_in(request, index)
+    receipt = read_receipt(unit, request.POST.get("receipt", ""))
+    no_topic = "none" in request.POST
+    keys = [] if no_topic else request.POST.getlist("topics")
+    if not keys and not no_topic:
+        raise ValidationError(_('Tick at least one topic, or choose "No topic". Nothing was saved.'))
+    try:
+        decision, _created = record_decision(
+            unit=unit,
+            expert=request.user,
+            topics=keys,
+            token=token_in(request),
+            mode=Decision.Mode.DESK if receipt.shown else Decision.Mode.AUDIT,
+            seen=receipt.revision,
+            shown=receipt.shown,
+        )
+    except Stale:
+        refusal = _(
+            "This was decided or amended after you opened it, so your answer was not saved. "
+            "Your ticks are still here. Read it as it stands now, then accept again or go on to the next."
+        )
+        return draw(request, asked, _unit(index, unit_id), refusal=refusal, ticks=keys, at_its_address=True)
+    detail = "; ".join(map(str, current_topics(tree_of(index), decision.topics))) or _("No topic")
+    if decision.binding:
+        message = _("Saved: %s")
+    elif decision.first_answer_id:
+        message = _("Saved, but a colleague answered otherwise, so it waits for a ruling: %s")
+    else:
+        message = _("Saved, and waiting for a colleague's second answer: %s")
+    return _go_on(request, asked, Status(message % unit, reverse("undo", args=[index.slug, decision.pk]), detail))
+
+
+@for_index(Role.EXPERT)
+@desk_action
+def undo(request: SignedInRequest, index: Index, decision_id: int) -> HttpResponse:
+    decision = get_object_or_404(request.user.decisions, pk=decision_id, unit__index=index, undoes=None)
+    undo_decision(decision=decision, expert=request.user)
+    unit, asked = _unit(index, decision.unit_id), asked_in(request, index)
+    status = Status(_("Undone: %s") % unit)
+    if asked.back or not unit.live:
+        return _go_on(request, asked, status)
+    take(unit, request.user, audit=decision.mode == Decision.Mode.AUDIT and unit.stage == Unit.Stage.UNDECIDED)
+    keys = [topic.key for topic in current_topics(tree_of(index), decision.topics)]
+    ticks = None if unit.stage == Unit.Stage.SETTLED else keys
+    return draw(request, asked, unit, status=status, ticks=ticks, at_its_address=True)
+
+
+@for_index(Role.EXPERT)
+@desk_action
+def set_aside(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse:
+    unit, asked = _unit(index, unit_id), asked_in(request, index)
+    kind, comment, label = (request.POST.get(name, "") for name in ("kind", "comment", "label"))
+    if kind not in Referral.Kind.values or max(len(comment), len(label)) > LONGEST_COMMENT:
+        raise BadRequest
+    if kind == Referral.Kind.SKIPPED and unit.stage in (Unit.Stage.SETTLED, Unit.Stage.INBOX):
+        return _go_on(request, asked, Status(_("Left as it is: %s") % unit))
+    parent = tree_of(index).by_key.get(request.POST.get("parent", ""))
+    referral = refer(
+        unit=unit, expert=request.user, kind=kind, token=token_in(request), comment=comment, label=label, parent=parent
+    )
+    undo_url = reverse("undo-referral", args=[index.slug, referral.pk])
+    return _go_on(request, asked, Status(_("Sent to the inbox: %s") % unit, undo_url, referral.get_kind_display()))
+
+
+@for_index(Role.EXPERT)
+@desk_action
+def undo_referral(request: SignedInRequest, index: Index, referral_id: int) -> HttpResponse:
+    referral = get_object_or_404(Referral, pk=referral_id, made_by=request.user, unit__index=index)
+    take_back(referral=referral)
+    return _open(request, referral.unit_id, _("Undone: %s"))
+
+
+@for_index(Role.EXPERT)
+@desk_action
+def split(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse:
+    article = _unit(index, unit_id)
+    parts = split_article(article)
+    return _open(
+        request, parts[0].pk, _("Split into paragraphs. First: %s"), reverse("join-article", args=[index.slug, unit_id])
     )
 
 
 @for_index(Role.EXPERT)
-@require_POST
-def decide(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse:
-    unit = get_object_or_404(units_of(index), pk=unit_id)
-    try:
-        token = uuid.UUID(request.POST.get("token", ""))
-        decision, _ = record_decision(
-            unit=unit, expert=request.user, topics=request.POST.getlist("topics"), token=token
-        )
-    except ValueError:
-        return HttpResponseBadRequest()
-    except ValidationError as refusal:
-        return HttpResponse(" ".join(refusal.messages), "text/plain; charset=utf-8", status=409)
-    return _show(request, index, next_unit(index, request.user, audits=False), saved=decision)
+@desk_action
+def join(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse:
+    """Takes the article or any of its parts."""
+    article = get_object_or_404(index.units, article=_unit(index, unit_id).article_id or 0, part="")
+    join_article(article)
+    return _open(request, article.pk, _("Joined again: %s"))
 
 
-@for_index(Role.EXPERT)
-@require_POST
-def undo(request: SignedInRequest, index: Index, decision_id: int) -> HttpResponse:
-    decision = get_object_or_404(request.user.decisions, pk=decision_id, unit__index=index, undoes=None)
-    undo_decision(decision=decision, expert=request.user)
-    return _show(request, index, units_of(index).get(pk=decision.unit_id))
+def _unit(index: Index, unit_id: int) -> Unit:
+    if (unit := unit_to_show(index, unit_id)) is None:
+        raise Http404
+    return unit
 
 
-@for_index(Role.EXPERT)
-def find_topics(request: SignedInRequest, index: Index) -> HttpResponse:
-    tree = tree_of(index)
-    found = [topic for topic in tree.search(request.GET.get("q", "")) if tree.is_fileable(topic)]
-    return render(request, "desk/_found.html", {"tree": tree, "topics": found[:10]})
+def _open(request: SignedInRequest, unit_id: int, message: str, undo_url: str = "") -> HttpResponse:
+    unit = _unit(request.index, unit_id)
+    take(unit, request.user)
+    status = Status(message % unit, undo_url)
+    return draw(request, asked_in(request, request.index), unit, status=status, at_its_address=True)
 
 
-def _show(request: SignedInRequest, index: Index, unit: Unit | None, saved: Decision | None = None) -> HttpResponse:
-    context: dict = {"index": index, "unit": unit, "saved": saved, "left": open_units(index).count()}
-    if unit:
-        context |= {
-            "tree": tree_of(index),
-            "text": text_of(unit),
-            "shortlist": shortlist_for(unit),
-            "token": uuid.uuid4(),
-        }
-    return render(request, "desk/_unit.html" if request.htmx else "desk/desk.html", context)
+def _go_on(request: SignedInRequest, asked: Asked, status: Status) -> HttpResponse:
+    if not asked.back:
+        return draw(request, asked, next_unit(request.index, request.user, asked.scope), status=status)
+    messages.success(request, status.message)
+    return HttpResponseClientRedirect(asked.back) if request.htmx else redirect(asked.back)

@@ -1,0 +1,149 @@
+"""Progress, live accuracy, a period's report, and the settings that steer the review."""
+
+from dataclasses import asdict
+from datetime import date
+from typing import Any
+
+from django.urls import path
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from legalindex.accounts.models import Role
+from legalindex.api.access import IndexView
+from legalindex.api.paging import Pages, paged_schema
+from legalindex.api.review_types import STAGES, code_named, key_field
+from legalindex.indexing import review_settings as limits
+from legalindex.indexing.audit import live_accuracy
+from legalindex.indexing.models import ReviewSettings
+from legalindex.indexing.progress import Work, backlog, codes_by_urgency, progress_of, report
+from legalindex.indexing.review_settings import change_settings, withdraw_provisional
+
+
+def _percent(bounds: tuple[int, int], **options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=bounds[0], max_value=bounds[1], required=False, **options)
+
+
+class ProgressOfCode(serializers.Serializer):
+    code = serializers.CharField()
+    decided = serializers.IntegerField()
+    left = serializers.IntegerField()
+    hard = serializers.IntegerField(help_text="Of those left, how many first suggestions are expected to be wrong.")
+    minutes = serializers.IntegerField(allow_null=True, help_text="Work left at the team's recent pace, once known.")
+
+
+class AuditedRate(serializers.Serializer):
+    right = serializers.IntegerField()
+    total = serializers.IntegerField()
+    share = serializers.FloatField(allow_null=True)
+    low = serializers.FloatField(help_text="With `high`, the 95% Wilson interval.")
+    high = serializers.FloatField()
+
+
+class LiveAccuracy(serializers.Serializer):
+    first = AuditedRate()
+    first_three = AuditedRate()
+    shortlist = AuditedRate()
+    exact = AuditedRate()
+
+
+class ReportPeriod(serializers.Serializer):
+    first = serializers.DateField()
+    last = serializers.DateField()
+
+
+class WorkDone(serializers.Serializer):
+    decisions = serializers.IntegerField()
+    offered = serializers.IntegerField(help_text="Made with suggestions in sight.")
+    accepted = serializers.IntegerField(help_text="Of those, the ones that kept exactly the ticks.")
+
+
+class PeriodReport(serializers.Serializer):
+    total = WorkDone()
+    imported = serializers.IntegerField()
+    backlog = serializers.DictField(child=serializers.IntegerField(), help_text="Today's units, by stage.")
+    by_mode = serializers.DictField(child=WorkDone())
+    by_code = serializers.DictField(child=WorkDone())
+    by_person = serializers.DictField(child=WorkDone(), required=False, help_text="For admins only.")
+
+
+class QualityChecks(serializers.Serializer):
+    audit_percent = _percent(limits.AUDIT_PERCENT)
+    double_percent = _percent(limits.DOUBLE_PERCENT)
+    provisional_percent = _percent(limits.PROVISIONAL_PERCENT, allow_null=True, help_text="Null turns it off.")
+    provisional_threshold = serializers.FloatField(read_only=True, allow_null=True, help_text="Null while paused.")
+
+
+class Withdrawal(serializers.Serializer):
+    code = key_field(required=False, help_text="Without it, all are withdrawn and provisional filing is turned off.")
+
+
+class Progress(IndexView):
+    @extend_schema(responses=paged_schema(ProgressOfCode))
+    def get(self, request: Request, slug: str) -> Response:
+        """Each code's progress and the work left, unfinished codes first."""
+        pages = Pages()
+        codes = pages.paginate_queryset(codes_by_urgency(self.index), request, self) or []
+        found = progress_of(self.index, [code.pk for code in codes])
+        return pages.get_paginated_response([{"code": code.key} | asdict(found[code.pk]) for code in codes])
+
+
+class Accuracy(IndexView):
+    @extend_schema(responses=LiveAccuracy)
+    def get(self, request: Request, slug: str) -> Response:
+        """How often the suggestions were right in the desk's random spot checks."""
+        return Response(LiveAccuracy(live_accuracy(self.index)).data)
+
+
+class Report(IndexView):
+    @extend_schema(parameters=[ReportPeriod], responses=PeriodReport)
+    def get(self, request: Request, slug: str) -> Response:
+        """A period's filings and acceptance, and today's backlog."""
+        period: dict[str, date] = self.valid(ReportPeriod)
+        found, stages = report(self.index, **period), backlog(self.index)
+        groups: dict[str, dict[str, Work]] = {
+            "by_mode": {mode.value: work for mode, work in found.by_mode.items()},
+            "by_code": {code.key: work for code, work in found.by_code.items()},
+        }
+        if self.index_role >= Role.ADMIN:
+            groups["by_person"] = {user.username: work for user, work in found.by_person.items()}
+        waiting = {name: stages[stage] for stage, name in enumerate(STAGES)}
+        return Response(
+            PeriodReport({"total": found.total, "imported": found.imported, "backlog": waiting} | groups).data
+        )
+
+
+class Settings(IndexView):
+    writing_role = Role.ADMIN
+
+    @extend_schema(responses=QualityChecks)
+    def get(self, request: Request, slug: str) -> Response:
+        """The shares of spot checks and double review, and the precision of provisional filing."""
+        return Response(QualityChecks(ReviewSettings.of(self.index)).data)
+
+    @extend_schema(request=QualityChecks, responses=QualityChecks)
+    def patch(self, request: Request, slug: str) -> Response:
+        """Change them."""
+        change_settings(index=self.index, by=self.user, **self.valid(QualityChecks))
+        return self.get(request, slug)
+
+
+class Withdraw(IndexView):
+    role = Role.ADMIN
+
+    @extend_schema(request=Withdrawal, responses=inline_serializer("Withdrawn", {"count": serializers.IntegerField()}))
+    def post(self, request: Request, slug: str) -> Response:
+        """Withdraw the machine's provisional entries, from one code or from all."""
+        given = self.valid(Withdrawal)
+        code = code_named(self.index, given["code"]) if "code" in given else None
+        return Response({"count": withdraw_provisional(index=self.index, by=self.user, code=code)})
+
+
+urlpatterns = [
+    path("api/indexes/<slug:slug>/progress/", Progress.as_view()),
+    path("api/indexes/<slug:slug>/accuracy/", Accuracy.as_view()),
+    path("api/indexes/<slug:slug>/report/", Report.as_view()),
+    path("api/indexes/<slug:slug>/review-settings/", Settings.as_view()),
+    path("api/indexes/<slug:slug>/withdraw-provisional/", Withdraw.as_view()),
+]

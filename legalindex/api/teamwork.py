@@ -1,0 +1,193 @@
+"""The inbox, assignments, double review and doubted decisions."""
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import exceptions, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from legalindex.accounts.models import Role
+from legalindex.api.access import IndexView
+from legalindex.api.paging import paged_schema
+from legalindex.api.review_types import (
+    AtUnit,
+    PastDecision,
+    StoredSuggestions,
+    TopicKeys,
+    UnitAddress,
+    code_named,
+    key_field,
+    topic_named,
+    unit_at,
+)
+from legalindex.indexing.agreement import agreement, disputes, waive_second_answers
+from legalindex.indexing.assignments import assign, experts_of
+from legalindex.indexing.doubts import most_doubted
+from legalindex.indexing.inbox import LONGEST_COMMENT, open_referrals, refer, resolve, take_back
+from legalindex.indexing.models import Referral
+
+
+class NewReferral(UnitAddress):
+    token = serializers.UUIDField(help_text="Yours to choose. A repeated token makes no second referral.")
+    kind = serializers.ChoiceField(Referral.Kind.values)
+    comment = serializers.CharField(allow_blank=True, default="", max_length=LONGEST_COMMENT)
+    proposed_label = serializers.CharField(allow_blank=True, default="", max_length=200)
+    proposed_parent = key_field(allow_null=True, default=None)
+
+
+class InboxReferral(AtUnit):
+    id = serializers.IntegerField()
+    kind = serializers.ChoiceField(Referral.Kind.values)
+    comment = serializers.CharField()
+    proposed_label = serializers.CharField(source="proposal.label", allow_null=True)
+    made_by = serializers.CharField(source="made_by.username")
+    made_at = serializers.DateTimeField()
+
+
+class Resolution(serializers.Serializer):
+    answer = serializers.CharField(allow_blank=True, default="", max_length=LONGEST_COMMENT)
+
+
+class CodeAssignment(serializers.Serializer):
+    code = key_field(source="code.key")
+    expert = serializers.CharField(source="expert.username")
+
+
+class NewAssignment(serializers.Serializer):
+    code = key_field()
+    experts = serializers.ListField(child=serializers.CharField(), max_length=200, help_text="User names, or none.")
+
+
+class DisputedAnswer(serializers.Serializer):
+    expert = serializers.CharField(source="expert.username")
+    topics = TopicKeys()
+
+
+class Dispute(serializers.Serializer):
+    code = serializers.CharField(source="code.key")
+    article = serializers.CharField(source="placement.key", allow_null=True)
+    part = serializers.CharField()
+    revision = serializers.CharField()
+    first = DisputedAnswer(source="pending.first_answer")
+    second = DisputedAnswer(source="pending")
+
+
+class AgreementOnTopic(serializers.Serializer):
+    id = serializers.CharField(source="topic.key")
+    both = serializers.IntegerField()
+    only_one = serializers.IntegerField()
+    alpha = serializers.FloatField(allow_null=True)
+
+
+class ExpertAgreement(serializers.Serializer):
+    pairs = serializers.IntegerField()
+    identical = serializers.IntegerField()
+    alpha = serializers.FloatField(allow_null=True, help_text="Krippendorff's, with the MASI distance between sets.")
+    topics = AgreementOnTopic(many=True)
+
+
+class DoubtedDecision(serializers.Serializer):
+    decision = PastDecision()
+    strength = serializers.FloatField()
+    suggestions = StoredSuggestions()
+
+
+class Inbox(IndexView):
+    @extend_schema(responses=paged_schema(InboxReferral))
+    def get(self, request: Request, slug: str) -> Response:
+        """What was skipped, flagged or lacks a topic, oldest first. Deciding a unit resolves its referrals."""
+        return self.paged(open_referrals(self.index), InboxReferral)
+
+    @extend_schema(request=NewReferral, responses={201: InboxReferral})
+    def post(self, request: Request, slug: str) -> Response:
+        """Skip a unit, flag it, or propose a topic for it."""
+        given = self.valid(NewReferral)
+        referral = refer(
+            unit=unit_at(self.index, given),
+            expert=self.user,
+            kind=given["kind"],
+            token=given["token"],
+            comment=given["comment"],
+            label=given["proposed_label"],
+            parent=topic_named(self.index, given["proposed_parent"]) if given["proposed_parent"] else None,
+        )
+        return Response(InboxReferral(referral).data, status=201)
+
+
+class Resolve(IndexView):
+    @extend_schema(request=Resolution, responses={204: None})
+    def post(self, request: Request, slug: str, id: int) -> Response:
+        """Take a unit out of the inbox. If it is undecided, it goes to the front of the queue."""
+        referral = get_object_or_404(Referral, pk=id, unit__index=self.index)
+        resolve(referral=referral, by=self.user, **self.valid(Resolution))
+        return Response(status=204)
+
+
+class UndoReferral(IndexView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, slug: str, id: int) -> Response:
+        """Take back a referral of your own that nobody has answered."""
+        take_back(referral=get_object_or_404(Referral, pk=id, unit__index=self.index, made_by=self.user))
+        return Response(status=204)
+
+
+class Assignments(IndexView):
+    writing_role = Role.ADMIN
+
+    @extend_schema(responses=paged_schema(CodeAssignment))
+    def get(self, request: Request, slug: str) -> Response:
+        """Who has which code."""
+        return self.paged(self.index.assignments.select_related("code", "expert").order_by("pk"), CodeAssignment)
+
+    @extend_schema(request=NewAssignment, responses={204: None})
+    def put(self, request: Request, slug: str) -> Response:
+        """Set a code's experts."""
+        given = self.valid(NewAssignment)
+        experts = list(experts_of(self.index).filter(username__in=given["experts"]))
+        if unknown := set(given["experts"]) - {expert.username for expert in experts}:
+            raise exceptions.ValidationError({"experts": f"{min(unknown)} is not an expert in this index."})
+        assign(index=self.index, code=code_named(self.index, given["code"]), experts=experts)
+        return Response(status=204)
+
+
+class Disputes(IndexView):
+    @extend_schema(responses=paged_schema(Dispute))
+    def get(self, request: Request, slug: str) -> Response:
+        """Units on which two experts differ. A decision by a third, or by an admin, is the ruling."""
+        return self.paged(disputes(self.index), Dispute)
+
+
+class Agreement(IndexView):
+    @extend_schema(responses=ExpertAgreement)
+    def get(self, request: Request, slug: str) -> Response:
+        """How far experts agree in double review."""
+        return Response(ExpertAgreement(agreement(self.index)).data)
+
+
+class Waive(IndexView):
+    role = Role.ADMIN
+
+    @extend_schema(request=None, responses=inline_serializer("Waived", {"count": serializers.IntegerField()}))
+    def post(self, request: Request, slug: str) -> Response:
+        """Let the first answers that wait for a second one enter the index."""
+        return Response({"count": waive_second_answers(index=self.index, by=self.user)})
+
+
+class Doubts(IndexView):
+    @extend_schema(responses=paged_schema(DoubtedDecision))
+    def get(self, request: Request, slug: str) -> Response:
+        """The standing decisions that the model most doubts."""
+        return self.paged(most_doubted(self.index), DoubtedDecision)
+
+
+urlpatterns = [
+    path("api/indexes/<slug:slug>/inbox/", Inbox.as_view()),
+    path("api/indexes/<slug:slug>/inbox/<int:id>/resolve/", Resolve.as_view()),
+    path("api/indexes/<slug:slug>/inbox/<int:id>/undo/", UndoReferral.as_view()),
+    path("api/indexes/<slug:slug>/assignments/", Assignments.as_view()),
+    path("api/indexes/<slug:slug>/disputes/", Disputes.as_view()),
+    path("api/indexes/<slug:slug>/agreement/", Agreement.as_view()),
+    path("api/indexes/<slug:slug>/waive-second-answers/", Waive.as_view()),
+    path("api/indexes/<slug:slug>/doubts/", Doubts.as_view()),
+]

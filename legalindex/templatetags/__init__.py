@@ -1,0 +1,1 @@
+"""Template filters that only some pages load."""

@@ -1,0 +1,65 @@
+"""Where the work stands: each code's progress, the live accuracy, and a period's report."""
+
+from collections import defaultdict
+from datetime import timedelta
+
+from django import forms
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from legalindex.accounts.models import Role
+from legalindex.indexing.audit import live_accuracy
+from legalindex.indexing.models import ReviewSettings, Unit
+from legalindex.indexing.progress import backlog, codes_by_urgency, progress_of, report
+from legalindex.indexing.provisional import machine_entries
+from legalindex.topics.models import Index
+from legalindex.web.access import SignedInRequest, for_index
+from legalindex.web.forms import refusals_into
+from legalindex.web.paging import page_of
+
+
+class PeriodForm(forms.Form):
+    first = forms.DateField(label=_("From"), widget=forms.DateInput({"type": "date"}))
+    last = forms.DateField(label=_("To"), widget=forms.DateInput({"type": "date"}))
+
+
+@for_index(Role.EXPERT)
+def progress(request: SignedInRequest, index: Index) -> HttpResponse:
+    query = request.GET.get("q", "").strip()[:200]
+    page = page_of(request, codes_by_urgency(index).filter(title__icontains=query), 30)
+    ids = [code.pk for code in page]
+    assignees = defaultdict(list)
+    for assignment in index.assignments.filter(code__in=ids).select_related("expert"):
+        assignees[assignment.code_id].append(assignment.expert)
+    machine = dict(machine_entries(index).filter(unit__code__in=ids).values_list("unit__code").annotate(Count("pk")))
+    found = progress_of(index, ids)
+    context = {
+        "index": index,
+        "page": page,
+        "query": query,
+        "rows": [(code, found[code.pk], assignees[code.pk], machine.get(code.pk)) for code in page],
+        "backlog": _backlog(index),
+        "accuracy": live_accuracy(index),
+        "settings": ReviewSettings.of(index),
+    }
+    return render(request, "desk/progress.html", context)
+
+
+@for_index(Role.EXPERT)
+def period_report(request: SignedInRequest, index: Index) -> HttpResponse:
+    today = timezone.localdate()
+    form = PeriodForm({"first": today - timedelta(days=29), "last": today} | request.GET.dict())
+    context = {"index": index, "form": form, "backlog": _backlog(index), "accuracy": live_accuracy(index)}
+    if form.is_valid():
+        with refusals_into(form):
+            context |= form.cleaned_data | {"report": report(index, **form.cleaned_data)}
+    return render(request, "desk/report.html", context)
+
+
+def _backlog(index: Index) -> list[tuple[str, int]]:
+    stages, always = backlog(index), (Unit.Stage.SETTLED, Unit.Stage.UNDECIDED)
+    shown = [stage for stage in Unit.Stage if stage in always or (stages[stage] and stage != Unit.Stage.OUT)]
+    return [(stage.label, stages[stage]) for stage in shown]

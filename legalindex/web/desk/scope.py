@@ -1,0 +1,45 @@
+"""The part of the queue that an address asks for. Junk in it is ignored, so that an old bookmark still opens."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+from legalindex.indexing.models import Unit
+from legalindex.indexing.queue import MOST_UNITS, Order, Scope
+from legalindex.legislation.models import Code
+from legalindex.topics.models import Index
+from legalindex.topics.tree import tree_of
+
+# The lists to which a unit that was opened from one leads back.
+LISTS = ("inbox", "my-decisions", "double-review", "doubts")
+
+
+@dataclass(frozen=True)
+class Asked:
+    scope: Scope
+    code: Code | None
+    # What the desk's own links and forms must carry, with its "?".
+    query: str
+    back: str
+
+
+def asked_in(request: HttpRequest, index: Index) -> Asked:
+    given = {name: value for name, value in request.GET.items() if value}
+    tree = tree_of(index)
+    code = index.codes.filter(key=given["code"]).first() if "code" in given else None
+    topic = tree.by_key.get(given.get("topic", ""))
+    scope = Scope(
+        order=given["order"] if given.get("order") in Order.values else Order.INFORMATIVE,
+        code_id=code.pk if code else None,
+        topic=tree.successor(topic) if topic else None,
+        recheck=given["recheck"] if given.get("recheck") in Unit.Recheck.values else "",
+        unit_ids=[int(pk) for pk in re.findall(r"[0-9]{1,15}", given["units"])[:MOST_UNITS]]
+        if "units" in given
+        else None,
+    )
+    kept = {name: given[name] for name in ("order", "code", "topic", "recheck", "units", "back") if name in given}
+    back = reverse(given["back"], args=[index.slug]) if given.get("back") in LISTS else ""
+    return Asked(scope, code, f"?{urlencode(kept)}" if kept else "", back)

@@ -1,0 +1,110 @@
+"""Draws the desk with one unit on it."""
+
+import uuid
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.cache import add_never_cache_headers
+
+from legalindex.indexing.choices import choices_for, with_ticks
+from legalindex.indexing.entries import current_topics
+from legalindex.indexing.models import Unit
+from legalindex.indexing.parts import can_split
+from legalindex.indexing.progress import backlog
+from legalindex.indexing.queue import OPEN, Order
+from legalindex.learning.suggesting import shortlist_for
+from legalindex.topics.tree import Tree, tree_of
+from legalindex.web.access import SignedInRequest
+from legalindex.web.desk.receipts import write_receipt
+from legalindex.web.desk.related import related_to
+from legalindex.web.desk.scope import Asked
+from legalindex.web.desk.wording import drawn_text
+
+
+@dataclass(frozen=True)
+class Status:
+    """What has just happened, and the address that takes it back."""
+
+    message: str
+    undo: str = ""
+    detail: str = ""
+
+
+def draw(
+    request: SignedInRequest,
+    asked: Asked,
+    unit: Unit | None,
+    *,
+    status: Status | None = None,
+    refusal: str = "",
+    ticks: Collection[str] | None = None,
+    at_its_address: bool = False,
+) -> HttpResponse:
+    index = request.index
+    tree = tree_of(index)
+    desk = reverse("desk", args=[index.slug])
+    context = {"index": index, "tree": tree, "asked": asked, "desk": desk, "status": status, "refusal": refusal}
+    if unit:
+        context |= _unit_context(request, tree, unit, ticks)
+    else:
+        stages = backlog(index)
+        context["elsewhere"] = {
+            "queue": stages[Unit.Stage.UNDECIDED] + stages[Unit.Stage.SENT_BACK],
+            "double": stages[Unit.Stage.DOUBLE_REVIEW],
+            "inbox": stages[Unit.Stage.INBOX],
+            "decided": stages[Unit.Stage.SETTLED],
+        }
+    if request.htmx:
+        response = render(request, "desk/_unit.html", context)
+        # A reload shows what is on screen: the queue gives the expert the unit that they hold.
+        address = reverse("desk-unit", args=[index.slug, unit.pk]) if unit and at_its_address else desk
+        response["HX-Replace-Url"] = address + asked.query
+    else:
+        response = render(request, "desk/desk.html", context | {"order": Order(asked.scope.order)})
+    # Back must not bring up a form whose token is spent.
+    add_never_cache_headers(response)
+    return response
+
+
+def _unit_context(request: SignedInRequest, tree: Tree, unit: Unit, ticks: Collection[str] | None) -> dict[str, Any]:
+    expert, unit.index = request.user, request.index
+    blind = unit.leased_for_audit and unit.leased_to_id == expert.pk
+    # Also for an audit, whose hidden shortlist must exist before the expert answers.
+    shortlist = shortlist_for(unit)
+    if blind:
+        shortlist = []
+    has_referrals = unit.in_inbox or unit.recheck == Unit.Recheck.RETURNED
+    referrals = unit.referrals.select_related("made_by", "resolved_by", "proposal").order_by("-pk")[:3]
+    referrals = list(referrals) if has_referrals else []
+    new = [referral.proposal.topic_id for referral in referrals if hasattr(referral, "proposal")]
+    if asked_for := tree.by_key.get(request.GET.get("offer", "")):
+        new.append(asked_for.pk)
+    choices = choices_for(tree, unit, expert, shortlist, current_topics(tree, filter(None, new)))
+    if ticks is not None:
+        choices = with_ticks(tree, choices, ticks)
+    text = drawn_text(unit, expert, choices)
+    stages = dict(request.index.units.filter(code=unit.code_id).values_list("stage").annotate(Count("pk")))
+    decided = stages.get(Unit.Stage.SETTLED, 0)
+    first = unit.pending and unit.pending.first_answer
+    return {
+        "unit": unit,
+        "unit_url": reverse("desk-unit", args=[request.index.slug, unit.pk]),
+        "blind": blind,
+        "choices": choices,
+        "branches": list(dict.fromkeys(filter(None, (tree.parent(choice.topic) for choice in choices)))),
+        "text": text,
+        "related": related_to(tree, unit, expert, shortlist, cites=text.cites),
+        "referrals": referrals,
+        "answers": [first, unit.pending] if first else [],
+        "colleague": unit.leased_to if unit.is_leased and unit.leased_to_id != expert.pk else None,
+        "splits": can_split(unit),
+        "decided": decided,
+        "total": decided + sum(stages.get(stage, 0) for stage in OPEN),
+        "token": uuid.uuid4(),
+        "receipt": write_receipt(unit, None if blind else shortlist),
+    }

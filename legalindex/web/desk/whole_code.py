@@ -1,0 +1,153 @@
+"""A code's units in order, to file a chapter or a selection in one step."""
+
+import uuid
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from legalindex.accounts.models import Role, User
+from legalindex.indexing.choices import Choice, answer_in_sight, choices_for, with_ticks
+from legalindex.indexing.decisions import Answer, Stale, record_batch, undo_batch
+from legalindex.indexing.models import Unit
+from legalindex.indexing.progress import progress_of
+from legalindex.indexing.queue import units_in_order
+from legalindex.indexing.shortlists import SHOWN, offers
+from legalindex.indexing.texts import text_of
+from legalindex.legislation.models import Code
+from legalindex.topics.models import Index
+from legalindex.topics.tree import Tree, tree_of
+from legalindex.web.access import SignedInRequest, for_index
+from legalindex.web.desk.receipts import read_receipt, write_receipt
+from legalindex.web.desk.screen import Status
+from legalindex.web.desk.views import desk_action, token_in
+from legalindex.web.paging import page_of
+
+PAGE, SUGGESTED, EXCERPT = 60, 3, 1200
+
+
+@dataclass
+class Row:
+    unit: Unit
+    text: str
+    clipped: bool
+    choices: list[Choice]
+    receipt: str
+    selected: bool
+    # Whether selecting its chapter selects it. A unit that has this expert's answer is only selected by hand.
+    waiting: bool
+    # Why it cannot be filed from here, if that is so.
+    barred: str
+
+
+@for_index(Role.EXPERT)
+def code_desk(request: SignedInRequest, index: Index, key: str) -> HttpResponse:
+    return _draw(request, get_object_or_404(index.codes, key=key))
+
+
+@for_index(Role.EXPERT)
+@desk_action
+def file_selection(request: SignedInRequest, index: Index, key: str) -> HttpResponse:
+    """Each row brings its own receipt, so only what was on screen can be filed."""
+    code, token = get_object_or_404(index.codes, key=key), token_in(request)
+    ids = [int(pk) for pk in request.POST.getlist("units")[:PAGE] if pk.isascii() and pk.isdigit() and len(pk) < 16]
+    answers = []
+    for unit in index.units.filter(code=code, pk__in=ids).select_related("code", "placement__wording"):
+        receipt = read_receipt(unit, request.POST.get(f"receipt-{unit.pk}", ""))
+        keys = [] if "none" in request.POST else request.POST.getlist(f"topics-{unit.pk}")
+        if not keys and "none" not in request.POST:
+            raise ValidationError(_("%s is selected, but has no topic ticked. Nothing was saved.") % unit)
+        answers.append(Answer(unit, keys, receipt.revision, receipt.shown))
+    try:
+        decisions, _created = record_batch(index=index, expert=request.user, answers=answers, token=token)
+    except Stale:
+        refusal = _(
+            "Some of these were decided or amended after you opened the page, so nothing was saved. "
+            "They are no longer selected. Your other ticks are still here: check them and file again."
+        )
+        fresh = [answer.unit.pk for answer in answers if answer.seen == answer.unit.revision]
+        return _draw(request, code, refusal=refusal, selected=fresh)
+    message = ngettext("Saved %d decision.", "Saved %d decisions.", len(decisions)) % len(decisions)
+    return _draw(request, code, status=Status(message, reverse("undo-batch", args=[index.slug, key, token])))
+
+
+@for_index(Role.EXPERT)
+@desk_action
+def undo_selection(request: SignedInRequest, index: Index, key: str, batch: uuid.UUID) -> HttpResponse:
+    code = get_object_or_404(index.codes, key=key)
+    count = len(undo_batch(index=index, batch=batch, expert=request.user))
+    return _draw(request, code, status=Status(ngettext("Undid %d decision.", "Undid %d decisions.", count) % count))
+
+
+def _draw(
+    request: SignedInRequest,
+    code: Code,
+    status: Status | None = None,
+    refusal: str = "",
+    selected: Collection[int] = (),
+) -> HttpResponse:
+    index, tree = request.index, tree_of(request.index)
+    page = page_of(request, units_in_order(index, code), PAGE)
+    rows = [_row(tree, unit, request.user, unit.pk in selected) for unit in page]
+    for row in rows:
+        # Ticks on rows that were not filed are work too. A row that has changed starts afresh.
+        posted = request.POST.get(f"receipt-{row.unit.pk}")
+        if posted and not row.barred and read_receipt(row.unit, posted).revision == row.unit.revision:
+            row.choices = with_ticks(tree, row.choices, request.POST.getlist(f"topics-{row.unit.pk}"))
+    context = {
+        "index": index,
+        "tree": tree,
+        "code": code,
+        "page": page,
+        "desk": reverse("desk", args=[index.slug]),
+        "address": reverse("desk-code", args=[index.slug, code.key]),
+        "chapters": [(path, list(inside)) for path, inside in groupby(rows, key=_path)],
+        "progress": progress_of(index, [code.pk])[code.pk],
+        "status": status,
+        "refusal": refusal,
+        "token": uuid.uuid4(),
+    }
+    response = render(request, "desk/_code.html" if request.htmx else "desk/code.html", context)
+    add_never_cache_headers(response)
+    return response
+
+
+def _path(row: Row) -> list[str]:
+    return row.unit.placement.path if row.unit.placement else []
+
+
+def _row(tree: Tree, unit: Unit, expert: User, selected: bool) -> Row:
+    barred, answered = _barred(unit, expert), answer_in_sight(unit, expert)
+    stored = None if barred or (answered and not unit.recheck) else getattr(unit, "shortlist", None)
+    shortlist = offers(tree, stored.suggestions)[:SHOWN] if stored else []
+    shortlist = [offer for at, offer in enumerate(shortlist) if at < SUGGESTED or offer.ticked]
+    text = text_of(unit)
+    return Row(
+        unit=unit,
+        text=text[:EXCERPT],
+        clipped=len(text) > EXCERPT,
+        choices=[] if barred else choices_for(tree, unit, expert, shortlist),
+        receipt=write_receipt(unit, shortlist),
+        selected=selected and not barred,
+        waiting=not unit.in_inbox and (not answered or bool(unit.recheck)),
+        barred=barred,
+    )
+
+
+def _barred(unit: Unit, expert: User) -> str:
+    if unit.is_leased and unit.leased_to_id != expert.pk:
+        return _("%s has this open.") % unit.leased_to
+    if unit.leased_for_audit and unit.leased_to_id == expert.pk:
+        return _("This is your spot check, so its suggestions are hidden. Decide it at the desk.")
+    if unit.pending and unit.pending.first_answer_id:
+        return _("Two experts disagree on this. Open it to rule.")
+    if unit.recheck == Unit.Recheck.AMENDED:
+        return _("The wording has changed. Open it to see the difference.")
+    return ""

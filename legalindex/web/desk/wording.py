@@ -1,0 +1,93 @@
+"""A unit's text for the desk: with its links and the words behind the suggestions, or with what an amendment did."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from legalindex.accounts.models import User
+from legalindex.indexing.choices import Choice
+from legalindex.indexing.models import Unit
+from legalindex.indexing.texts import rewording, text_of
+from legalindex.legislation.paragraphs import paragraphs_of
+from legalindex.legislation.references.queries import links_in
+from legalindex.topics.access import codes_open_to
+from legalindex.web.reader.wording import draw_wording, shorten
+
+LONGEST, AROUND = 30_000, 1_500
+# Comparing takes time that grows with the square of the length, so longer passages are shown as replaced whole.
+MOST_COMPARED = 1_500
+UNCHANGED_LINES_SHOWN = 3
+
+
+@dataclass
+class DrawnText:
+    html: SafeString
+    # For a paragraph: the rest of its article.
+    before: str = ""
+    after: str = ""
+    clipped: bool = False
+    cites: bool = False
+    difference: bool = False
+
+
+def drawn_text(unit: Unit, expert: User, choices: Sequence[Choice]) -> DrawnText:
+    if unit.recheck == Unit.Recheck.AMENDED and (versions := rewording(unit, unit.decision)):
+        return DrawnText(format_html('<p class="difference">{}</p>', difference(*versions)), difference=True)
+    text = unit.placement.wording.text if unit.placement else text_of(unit)
+    start, end = unit.start or 0, unit.end or len(text)
+    shown = text[: min(end, start + LONGEST)]
+    links = []
+    # Most articles cite nothing, and this question is much cheaper than the next.
+    if unit.placement and unit.placement.wording.references.exists():
+        links = links_in([unit.placement.wording_id], among=codes_open_to(expert)).get(unit.placement.wording_id, [])
+    paragraphs = [paragraph for paragraph in paragraphs_of(shown) if paragraph.start >= start]
+    return DrawnText(
+        html=draw_wording(shown, links, _reasons(shown, choices), paragraphs=paragraphs),
+        before=f"… {text[start - AROUND : start]}" if start > AROUND else text[:start].strip(),
+        after=shorten(text[end:].strip(), AROUND),
+        clipped=len(shown) < end,
+        cites=any(link.article_key for link in links),
+    )
+
+
+def difference(then: str, now: str) -> SafeString:
+    """The new text, with <del> and <ins> around what went and came. Long unchanged stretches are left out."""
+    old, new = then.splitlines(keepends=True), now.splitlines(keepends=True)
+    pieces: list[str] = []
+    for change, left, right, start, end in SequenceMatcher(None, old, new).get_opcodes():
+        if change != "equal":
+            pieces += _changed_words("".join(old[left:right]), "".join(new[start:end]))
+        elif len(now) > LONGEST and end - start > 2 * UNCHANGED_LINES_SHOWN:
+            kept = [*new[start : start + UNCHANGED_LINES_SHOWN], "[…]\n", *new[end - UNCHANGED_LINES_SHOWN : end]]
+            pieces += map(escape, kept)
+        else:
+            pieces += map(escape, new[start:end])
+    return mark_safe("".join(pieces))
+
+
+def _changed_words(then: str, now: str) -> Iterator[str]:
+    old, new = (re.findall(r"\w+|\W", text) for text in (then, now))
+    whole = [("replace", 0, len(old), 0, len(new))]
+    short = max(len(old), len(new)) <= MOST_COMPARED
+    changes = SequenceMatcher(str.isspace, old, new, autojunk=False).get_opcodes() if short else whole
+    for change, left, right, start, end in changes:
+        if change == "equal":
+            yield escape("".join(new[start:end]))
+            continue
+        if left < right:
+            yield format_html("<del>{}</del>", "".join(old[left:right]))
+        if start < end:
+            yield format_html("<ins>{}</ins>", "".join(new[start:end]))
+
+
+def _reasons(text: str, choices: Sequence[Choice]) -> list[tuple[int, int]]:
+    """Where the words and two-word phrases behind any suggestion stand."""
+    wanted = {word for choice in choices if choice.offer for word in choice.offer.words}
+    words = [(match[0].lower(), *match.span()) for match in re.finditer(r"\w+", text)] if wanted else []
+    spans = [(start, end) for word, start, end in words if word in wanted]
+    pairs = zip(words, words[1:], strict=False)
+    return spans + [(one[1], other[2]) for one, other in pairs if f"{one[0]} {other[0]}" in wanted]

@@ -1,0 +1,67 @@
+// A whole code: moving between rows, selecting them, and ticking a topic for many at once.
+import { byId, say, start, tick } from "./desk-keys.js";
+
+const rows = (within = document) => [...within.querySelectorAll(".row:has([name=units]:enabled)")];
+const selector = (row) => row.querySelector("[name=units]");
+const selected = () => rows().filter((row) => selector(row).checked);
+const waiting = (within) => rows(within).filter((row) => row.matches(".waiting"));
+let currentId;
+const current = () => rows().find(({ id }) => id === currentId) ?? waiting()[0] ?? rows()[0];
+
+function go(row) {
+  if (!row) return;
+  selector(row).focus({ preventScroll: true });
+  row.scrollIntoView({ block: "nearest" });
+}
+
+function count() {
+  byId("selected").textContent = `(${selected().length})`;
+  for (const box of document.querySelectorAll(".whole-chapter")) {
+    const inside = waiting(box.closest(".chapter")).map(selector);
+    box.disabled = !inside.length;
+    box.checked = !box.disabled && inside.every(({ checked }) => checked);
+    box.indeterminate = !box.checked && inside.some(({ checked }) => checked);
+  }
+}
+
+const step = (by) => () => go(rows()[rows().indexOf(current()) + by]);
+
+start({
+  rest: () => go(current()),
+  keys: {
+    j: step(1),
+    k: step(-1),
+    a: () => current()?.closest(".chapter").querySelector(".whole-chapter").click(),
+    o: () => current()?.querySelector(".open").click(),
+  },
+  toggle: (at) => current()?.querySelectorAll(".offer input")[at]?.click(),
+  adopt(option) {
+    if (!selected().length && current()) selector(current()).checked = true;
+    for (const row of selected()) tick(row.querySelector(".offers"), `topics-${selector(row).value}`, option);
+    count();
+  },
+});
+
+document.addEventListener("focusin", ({ target }) => (currentId = target.closest(".row")?.id ?? currentId));
+document.addEventListener("change", ({ target }) => {
+  if (!target.closest("#selection .chapter")) return;
+  if (target.matches(".whole-chapter")) {
+    for (const row of waiting(target.closest(".chapter"))) selector(row).checked = target.checked;
+  } else if (target.closest(".offer")) {
+    selector(target.closest(".row")).checked = true;
+  }
+  count();
+  say(byId("accept").textContent);
+});
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest("#untick")) return;
+  for (const row of selected()) for (const box of row.querySelectorAll(".offer input")) box.checked = false;
+});
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target.id !== "desk") return;
+  count();
+  const later = rows().slice(Math.max(rows().indexOf(current()), 0));
+  go(later.find((row) => row.matches(".waiting")) ?? current());
+});
+count();
+if (current()) selector(current()).focus({ preventScroll: true });

@@ -1,0 +1,147 @@
+// What the desk and the whole-code page share: keys that press the control which names them, and the topic finder.
+export const byId = (id) => document.getElementById(id);
+export const saving = () => Boolean(document.querySelector("#desk .htmx-request"));
+
+const TYPING = "input:not([type=checkbox]), select, textarea";
+const letterKeys = byId("letter-keys");
+letterKeys.checked = localStorage.getItem("letter-keys") !== "off";
+letterKeys.addEventListener("change", () => localStorage.setItem("letter-keys", letterKeys.checked ? "on" : "off"));
+
+export function say(words) {
+  byId("spoken").textContent = words;
+}
+
+/** Ticks the topic in this list, adding a row for it if there is none. */
+export function tick(list, name, option) {
+  let box = [...list.querySelectorAll("[type=checkbox]")].find(({ value }) => value === option.dataset.topic);
+  if (!box) {
+    box = Object.assign(document.createElement("input"), { type: "checkbox", name, value: option.dataset.topic });
+    const row = Object.assign(document.createElement("label"), { className: "offer" });
+    row.append(box, option.firstElementChild.cloneNode(true));
+    list.append(row);
+  }
+  box.checked = true;
+}
+
+/** `keys` has the page's own handlers by key; `adopt` takes a found topic; `rest` puts the focus back. */
+export function start({ keys, adopt, rest, toggle }) {
+  const finder = topicFinder((option) => {
+    adopt(option);
+    say(option.querySelector("b").textContent);
+    rest();
+  });
+
+  document.addEventListener("keydown", (event) => {
+    const { target } = event;
+    // A key that is held down repeats, and would accept or skip articles that nobody has seen.
+    const held = event.repeat && !["j", "k"].includes(event.key);
+    if (held && event.key === "Enter") return event.preventDefault();
+    if (event.ctrlKey || event.metaKey || event.isComposing || byId("help").open) return;
+    if (event.key === "Escape") {
+      for (const open of document.querySelectorAll(".more [open], .queue[open]")) open.open = false;
+      return rest();
+    }
+    if (target.id === "find") return finder.keydown(event);
+    if (event.altKey || target.matches(TYPING) || target.closest(".queue form")) return;
+    if (event.key === "Enter" ? target.closest("a, button, summary") : !letterKeys.checked) return;
+
+    // By its place on the keyboard, since a French one needs Shift for digits.
+    const digit = /^[?/]$/.test(event.key) ? null : event.code.match(/^Digit(\d)$/)?.[1];
+    const key = digit ?? (event.key.length === 1 ? event.key.toLowerCase() : event.key);
+    const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+    const act = keys[key] ?? (/^[1-9]$/.test(key) ? () => toggle(key - 1) : control && (() => press(control)));
+    if (!act) return;
+    event.preventDefault();
+    if (!held && !saving()) act();
+  });
+
+  document.addEventListener("click", (event) => {
+    // The second click of a double click would land on the next article's button.
+    if (event.detail > 1 && event.target.closest("#desk button")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+    byId(event.target.closest("[data-opens]")?.dataset.opens)?.showModal();
+  }, true);
+
+  document.addEventListener("htmx:afterSwap", ({ target }) => {
+    if (target.id === "desk") say(document.querySelector("#status .said")?.textContent ?? "");
+  });
+}
+
+function press(control) {
+  if (control.matches("input")) return control.focus();
+  control.click();
+  if (control.matches("summary")) (control.parentElement.querySelector("input:not([type=hidden])") ?? control).focus();
+}
+
+function topicFinder(choose) {
+  let latest = Promise.resolve();
+  let turn = 0;
+  const options = () => [...byId("found").querySelectorAll("[id]")];
+  const current = () => byId("found").querySelector("[aria-selected=true]");
+
+  function point(option) {
+    current()?.removeAttribute("aria-selected");
+    option?.setAttribute("aria-selected", "true");
+    if (option) byId("find").setAttribute("aria-activedescendant", option.id);
+    else byId("find").removeAttribute("aria-activedescendant");
+    option?.scrollIntoView({ block: "nearest" });
+  }
+
+  function show(open) {
+    byId("found").hidden = !open;
+    byId("find").setAttribute("aria-expanded", open);
+    if (open) byId("found").scrollIntoView({ block: "nearest" });
+    else point(null);
+  }
+
+  async function fetchOptions(box, under, mine) {
+    const address = `${box.dataset.url}?${new URLSearchParams({ q: box.value, under })}`;
+    const answer = await fetch(address, { headers: { "HX-Request": "true" } });
+    const html = await answer.text();
+    // Reported as htmx would, so that site.js words the failure.
+    if (!answer.ok) return htmx.trigger(box, "htmx:responseError", { xhr: { status: answer.status, getResponseHeader() {} } });
+    // Answers can overtake each other, so only the last request's is drawn.
+    if (mine !== turn || document.activeElement !== box) return;
+    byId("found").innerHTML = html;
+    show(true);
+    point(options().find(({ id }) => id !== "found-up"));
+  }
+
+  function load(under = "") {
+    const box = byId("find");
+    // Nothing of an earlier search may be taken for an answer to this one, should it fail.
+    point(null);
+    latest = fetchOptions(box, under, ++turn).catch(() => htmx.trigger(box, "htmx:sendError"));
+  }
+
+  function pick(option) {
+    if (!option?.id) return;
+    byId("find").value = "";
+    if ("under" in option.dataset) load(option.dataset.under);
+    else choose(option);
+  }
+
+  for (const kind of ["input", "focusin"]) document.addEventListener(kind, ({ target }) => target.id === "find" && load());
+  document.addEventListener("focusout", ({ target }) => target.id === "find" && show(false));
+  document.addEventListener("mousedown", (event) => {
+    if (!event.target.closest("#found")) return;
+    event.preventDefault();
+    pick(event.target.closest("[role=option]"));
+  });
+
+  return {
+    async keydown(event) {
+      const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+      if (!step && event.key !== "Enter") return;
+      event.preventDefault();
+      // A quick typist presses Enter before the results are there.
+      await latest;
+      if (document.activeElement?.id !== "find") return;
+      const all = options();
+      if (step) point(all.at((all.indexOf(current()) + step) % all.length));
+      else pick(current());
+    },
+  };
+}
