@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -89,5 +90,5 @@ def _reasons(text: str, choices: Sequence[Choice]) -> list[tuple[int, int]]:
     wanted = {word for choice in choices if choice.offer for word in choice.offer.words}
     words = [(match[0].lower(), *match.span()) for match in re.finditer(r"\w+", text)] if wanted else []
     spans = [(start, end) for word, start, end in words if word in wanted]
-    pairs = zip(words, words[1:], strict=False)
+    pairs = pairwise(words)
     return spans + [(one[1], other[2]) for one, other in pairs if f"{one[0]} {other[0]}" in wanted]

@@ -1,0 +1,152 @@
+import re
+import uuid
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from legalindex.indexing.audit import live_accuracy
+from legalindex.indexing.inbox import refer
+from legalindex.topics.changes import Change
+from legalindex.web.desk.wording import difference
+from legalindex.workflows.tree import edit_tree
+from tests.library import UNFILED, add_codes, article, code, decide, filed_under, make_index, make_user, unit
+from tests.reviewing import form_in, many, set_review, suggest, ticked_in
+
+DESK = "/indexes/environment/review/"
+HTMX = {"HX-Request": "true"}
+
+
+@pytest.fixture
+def smoke(index):
+    found = unit(index, "chimneys", 1)
+    suggest(found, "air", priority=1, words=["smoke"], similar=[unit(index, "rivers", 4).pk])
+    for number in (2, 3):
+        suggest(unit(index, "chimneys", number), "permits")
+    return found
+
+
+@pytest.fixture
+def client(client_of, expert, smoke):
+    return client_of(expert)
+
+
+def send(client, page, *topics, **more):
+    address, fields = form_in(page)
+    return client.post(address, fields | {"topics": topics} | more, headers=HTMX)
+
+
+def test_the_desk_shows_reasons_scope_neighbours_and_examples(client):
+    html = client.get(DESK).text
+    for expected in ["<mark>smoke</mark>", "Smoke and emissions", "Article 2 Application", "Article 4 Appeal"]:
+        assert expected in html
+
+
+def test_cited_articles_are_shown_with_their_topics(index, client, expert, smoke):
+    decide(smoke, expert, "waste")
+    html = client.get(f"{DESK}units/{unit(index, 'chimneys', 3).pk}/").text
+    assert re.search(r"It cites</h2>.*Article 1 Smoke.*<li>Waste</li>", html, re.S)
+
+
+def test_a_double_click_makes_one_decision_with_the_shortlist_that_was_seen(client, expert, smoke):
+    page = client.get(DESK)
+    suggest(smoke, "water")
+    assert all("Saved" in send(client, page, "air").text for _ in "12")
+    assert expert.decisions.get().shortlist[0] == {"id": "air", "score": 0.9, "ticked": True}
+
+
+def test_accepting_nothing_is_not_taken_for_no_topic(client, expert):
+    page = client.get(DESK)
+    assert send(client, page).status_code == 409 and not expert.decisions.exists()
+    send(client, page, "air", none="")
+    assert expert.decisions.get().topics == []
+
+
+def test_a_stale_tab_is_told_and_keeps_its_ticks(client, smoke):
+    one, other = client.get(DESK), client.get(DESK)
+    send(client, one, "air")
+    told = send(client, other, "waste")
+    assert "not saved" in told.text and ticked_in(told) == ["waste"] and filed_under(smoke) == {"air"}
+    send(client, told, "waste")
+    assert filed_under(smoke) == {"waste"}
+
+
+def test_an_audit_hides_the_shortlist_through_a_reload_and_an_undo(index, client, expert):
+    page = client.get(f"{DESK}?order=audit")
+    for shown in (page, client.get(DESK)):
+        assert "Spot check" in shown.text and 'name="topics"' not in shown.text and "<mark>" not in shown.text
+    assert "spot check, so its suggestions are hidden" in client.get(f"{DESK}codes/chimneys/").text
+    send(client, page, "waste")
+    assert live_accuracy(index).first.total == 1
+    again = client.post(f"{DESK}undo/{expert.decisions.get().pk}/", headers=HTMX)
+    assert "Spot check" in again.text and again.text.count('name="topics"') == 1
+
+
+def test_no_page_gives_away_a_first_answer(index, client, smoke, admin, client_of):
+    set_review(index, double_percent=100)
+    boss = client_of(admin)
+
+    def seen():
+        paths = [f"units/{smoke.pk}/", f"units/{smoke.pk}/history/", "codes/chimneys/", "double-review/", "report/"]
+        return [re.sub(r'value="[^"]{30,}"', "", boss.get(DESK + path).text) for path in paths]
+
+    author = make_user()
+    first = decide(smoke, author, "air")
+    before = seen()
+    type(first).objects.filter(pk=first.pk).update(topics=[index.topics.get(key="appeals").pk])
+    assert seen() == before
+
+
+def test_an_amended_article_shows_the_difference_with_its_topics_ticked(index, client, expert, smoke):
+    decide(smoke, expert, "waste")
+    amended = article(1, "No chimney shall emit black smoke into the air.", heading="Smoke")
+    add_codes(code("chimneys", [amended, *UNFILED["provisions"][1:]]))
+    page = client.get(DESK)
+    assert "<del>dark</del><ins>black</ins>" in page.text and ticked_in(page) == ["waste"]
+
+
+def test_a_difference_is_text():
+    assert difference("a <b>\nsame", "a <i>\nsame") == "a &lt;<del>b</del><ins>i</ins>&gt;\nsame"
+
+
+def test_search_ignores_case_and_accents_and_tells_namesakes_apart(db, client_of, expert):
+    rows = "a,,Énergie,\nb,,Eau,\na1,a,Général,\nb1,b,Général,\nb2,b,Général,\n"
+    make_index(topics=f"id,parent,label,description\n{rows}", codes=())
+    client = client_of(expert)
+    assert re.findall(r'data-topic="(\w+)"', client.get(f"{DESK}topics/?q=GENER+nergie").text) == ["a1"]
+    assert re.findall(r'class="badge">(\w+)', client.get(f"{DESK}topics/?q=general").text) == ["b1", "b2"]
+
+
+def test_a_selection_files_only_rows_that_were_on_screen(index, client, expert, smoke):
+    address, fields = form_in(client.get(f"{DESK}codes/chimneys/"))
+    other = unit(index, "chimneys", 2)
+    ticks = {"units": [smoke.pk, other.pk], f"topics-{smoke.pk}": "air", f"topics-{other.pk}": "waste"}
+    assert client.post(address, fields | ticks | {f"receipt-{other.pk}": ""}).status_code == 400
+    decide(other, make_user(), "permits")
+    told = client.post(address, fields | ticks, headers=HTMX)
+    assert "nothing was saved" in told.text and not expert.decisions.exists()
+    assert re.findall(r'name="units" value="(\d+)" checked', told.text) == [str(smoke.pk)]
+
+
+@pytest.mark.parametrize("path", ["", "codes/", "codes/ash/", "inbox/", "mine/", "double-review/", "report/"])
+def test_queries_do_not_grow_with_the_rows(db, client_of, expert, path):
+    index, colleague, client = make_index(codes=[many("ash", 12)]), make_user(), client_of(expert)
+    set_review(index, double_percent=100)
+    units = list(index.units.order_by("pk"))
+    for each in units:
+        suggest(each, "air")
+    counts = []
+    for start in (0, 2, 4):
+        decide(units[start], expert, "air")
+        decide(units[start], colleague, "water")
+        refer(unit=units[start + 1], expert=expert, kind="skipped", token=uuid.uuid4())
+        client.get(DESK + path)
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(DESK + path).status_code == 200
+        counts.append(len(queries))
+    assert len(set(counts)) == 1
+
+
+@pytest.mark.parametrize("junk", ["order=x&code=x&topic=x&recheck=x&back=//x", f"units={'9' * 40},x", "first=0001-01-01"])
+def test_junk_in_an_address_is_harmless(client, junk):
+    assert {client.get(f"{DESK}{path}?{junk}").status_code for path in ("", "queue/", "report/")} == {200}
