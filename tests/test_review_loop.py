@@ -18,6 +18,7 @@ def test_an_expert_files_two_articles_and_the_worker_learns(installation, new_pa
         page.goto(site.server.stdout.readline().split()[-1])
         before = {(row["code"], row["article"]): row for row in map(json.loads, wait_until(suggestions).splitlines())}
         page.get_by_role("link", name="Review").click()
+        expect(page.locator("#desk h1")).to_be_focused()
 
         accepted, accepted_topic = shown(), page.locator("#shortlist input:checked").first.input_value()
         page.keyboard.press("Enter")
@@ -29,8 +30,9 @@ def test_an_expert_files_two_articles_and_the_worker_learns(installation, new_pa
                 page.keyboard.press(str(number))
         page.keyboard.press("/")
         page.keyboard.type("water quality standards")
-        expect(page.locator("#found input").first).to_have_value("water-quality")
+        expect(page.locator("#found [aria-selected]")).to_have_attribute("data-topic", "water-quality")
         page.keyboard.press("Enter")
+        expect(page.locator("#desk h1")).to_be_focused()
         page.keyboard.press("Enter")
         expect(page.locator("#desk h1")).not_to_have_text(corrected)
 

@@ -30,7 +30,7 @@ from legalindex.indexing.models import Referral
 
 class NewReferral(UnitAddress):
     token = serializers.UUIDField(help_text="Yours to choose. A repeated token makes no second referral.")
-    kind = serializers.ChoiceField(Referral.Kind.values)
+    reason = serializers.ChoiceField(Referral.Kind.values, source="kind")
     comment = serializers.CharField(allow_blank=True, default="", max_length=LONGEST_COMMENT)
     proposed_label = serializers.CharField(allow_blank=True, default="", max_length=200)
     proposed_parent = key_field(allow_null=True, default=None)
@@ -38,7 +38,7 @@ class NewReferral(UnitAddress):
 
 class InboxReferral(AtUnit):
     id = serializers.IntegerField()
-    kind = serializers.ChoiceField(Referral.Kind.values)
+    reason = serializers.ChoiceField(Referral.Kind.values, source="kind")
     comment = serializers.CharField()
     proposed_label = serializers.CharField(source="proposal.label", allow_null=True)
     made_by = serializers.CharField(source="made_by.username")

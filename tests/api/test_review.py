@@ -39,7 +39,9 @@ def test_next_takes_a_scope(api):
     assert api.post(f"{API}/next/", {"code": "nonsense"}).status_code == 400
 
 
-@pytest.mark.parametrize("fault", [{"topics": ["x"]}, {"article": "x"}, {"token": "x"}, {"revision": "x"}, {"part": "9"}])
+@pytest.mark.parametrize(
+    "fault", [{"topics": ["x"]}, {"article": "x"}, {"token": "x"}, {"revision": "x"}, {"part": "9"}]
+)
 def test_a_bad_decision_is_refused(api, expert, fault):
     assert api.post(f"{API}/decisions/", answer("air") | fault).status_code == 400
     assert not expert.decisions.exists()
@@ -54,7 +56,11 @@ def test_undo_batches_and_history(index, api, api_of):
     token = uuid.uuid4()
     api.post(f"{API}/batches/", {"token": token, "decisions": [answer("air"), answer(article="art-2")]})
     units = api.get(f"{API}/units/", {"code": "chimneys"}).json()["results"]
-    assert [(row["stage"], row["topics"]) for row in units] == [("settled", ["air"]), ("settled", []), ("undecided", None)]
+    assert [(row["stage"], row["topics"]) for row in units] == [
+        ("settled", ["air"]),
+        ("settled", []),
+        ("undecided", None),
+    ]
     api.post(f"{API}/batches/{token}/undo/")
     assert api.get(f"{API}/progress/").json()["results"][0]["left"] == 3
 
@@ -63,7 +69,7 @@ def test_parts_and_the_inbox(index, api):
     add_codes(code("fuel", [article(1, THREE_PARAGRAPHS)]), index=index)
     long = {"code": "fuel", "article": "art-1"}
     assert [part["part"] for part in api.post(f"{API}/units/split/", long).json()] == ["1", "2", "3"]
-    flag = long | {"part": "2", "token": uuid.uuid4(), "kind": "flagged"}
+    flag = long | {"part": "2", "token": uuid.uuid4(), "reason": "flagged"}
     assert api.post(f"{API}/inbox/", flag).status_code == 400
     api.post(f"{API}/inbox/", flag | {"comment": "Unclear."})
     (referral,) = api.get(f"{API}/inbox/").json()["results"]

@@ -1,5 +1,6 @@
 import re
 import uuid
+from functools import partial
 
 import pytest
 from django.db import connection
@@ -7,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from legalindex.indexing.audit import live_accuracy
 from legalindex.indexing.inbox import refer
-from legalindex.topics.changes import Change
+from legalindex.topics import edits
 from legalindex.web.desk.wording import difference
 from legalindex.workflows.tree import edit_tree
 from tests.library import UNFILED, add_codes, article, code, decide, filed_under, make_index, make_user, unit
@@ -147,6 +148,28 @@ def test_queries_do_not_grow_with_the_rows(db, client_of, expert, path):
     assert len(set(counts)) == 1
 
 
-@pytest.mark.parametrize("junk", ["order=x&code=x&topic=x&recheck=x&back=//x", f"units={'9' * 40},x", "first=0001-01-01"])
+@pytest.mark.parametrize(
+    "junk", ["order=x&code=x&topic=x&recheck=x&back=//x", f"units={'9' * 40},x", "first=0001-01-01"]
+)
 def test_junk_in_an_address_is_harmless(client, junk):
     assert {client.get(f"{DESK}{path}?{junk}").status_code for path in ("", "queue/", "report/")} == {200}
+
+
+def test_topics_renamed_or_merged_while_on_screen_are_filed_correctly(index, client, smoke):
+    page = client.get(DESK)
+    edit_tree(index=index, plan=partial(edits.change, key="permits", label="Licences"), by=None)
+    edit_tree(index=index, plan=partial(edits.merge, key="air", into="water"), by=None)
+    assert "Water; Licences" in send(client, page, "air", "water", "permits").text
+    assert filed_under(smoke) == {"water", "permits"}
+
+
+def test_a_split_topic_is_refused_on_screen_and_refiled_among_its_parts(index, client, smoke):
+    page = client.get(DESK)
+    edit_tree(
+        index=index, plan=partial(edits.split, key="water", parts=[{"label": "Seas"}, {"label": "Lakes"}]), by=None
+    )
+    assert "has subtopics" in send(client, page, "water").text and not filed_under(smoke)
+    refiled = client.get(f"{DESK}units/{unit(index, 'rivers', 3).pk}/")
+    assert re.findall(r'name="topics" value="(\w+)"', refiled.text)[0] == "penalties" == ticked_in(refiled)[0]
+    assert set(re.findall(r'name="topics" value="(\w+)"', refiled.text)[1:3]) == {"seas", "lakes"}
+    assert "Its topic was split" in client.get(f"{DESK}?recheck=tree").text
