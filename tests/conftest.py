@@ -10,8 +10,9 @@ from rest_framework.test import APIClient
 
 from legalindex.accounts.models import Role
 from legalindex.accounts.services import issue_token
-from tests.installation import Installation
+from tests.installation import Installation, free_port
 from tests.library import make_index, make_user
+from tests.sources.stand_in import standing_in
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -57,6 +58,20 @@ def api_of(db):
 def installation(tmp_path):
     with Installation(tmp_path / "data") as installation:
         yield installation
+
+
+@pytest.fixture(autouse=True)
+def _no_live_sources(monkeypatch):
+    """A fetch that a test did not plan for must stay on this machine too."""
+    monkeypatch.setenv("LEGALINDEX_SOURCES_STAND_IN", f"http://127.0.0.1:{free_port()}")
+
+
+@pytest.fixture
+def sources(monkeypatch, _no_live_sources):
+    """Stands in for the official sources. Ask for it before `installation`, whose processes then use it too."""
+    with standing_in() as server:
+        monkeypatch.setenv("LEGALINDEX_SOURCES_STAND_IN", server.address)
+        yield server
 
 
 @pytest.fixture(scope="session")

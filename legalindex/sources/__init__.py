@@ -1,0 +1,1 @@
+"""One small client for each official source of legislation. Knows nothing of Django."""

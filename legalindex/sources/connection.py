@@ -1,0 +1,125 @@
+"""Talking to one source: its own hosts only, politely, and within limits of time and size."""
+
+import os
+import threading
+import time
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urljoin
+
+import httpx
+
+from legalindex.sources.source import Source, SourceError
+
+TIMEOUT_SECONDS = 65
+MOST_SECONDS = 300
+MOST_BYTES = 100_000_000
+MOST_REDIRECTS = 5
+# The waits before the second and the third try.
+RETRY_SECONDS = (2, 8)
+# Normattiva's firewall answers 409, and passes the same request a moment later.
+PASSING = {408, 409, 429, 500, 502, 503, 504}
+REDIRECTS = {301, 302, 303, 307, 308}
+
+_turn = threading.Lock()
+_last_request: dict[str, float] = {}
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    content: bytes
+    headers: httpx.Headers
+
+
+class Connection:
+    """Keeps its cookies for one fetch."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        # A server that stands in for all the sources, and tells them apart by the Host header.
+        self._stand_in = os.environ.get("LEGALINDEX_SOURCES_STAND_IN")
+        self._client = httpx.Client(
+            timeout=httpx.Timeout(TIMEOUT_SECONDS, connect=10),
+            headers={"User-Agent": "legalindex"},
+            transport=_StandIn(self._stand_in) if self._stand_in else None,
+        )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def get(self, address: str, **options: Any) -> Answer:
+        return self.ask("GET", address, **options)
+
+    def ask(self, method: str, address: str, *, accept: tuple[int, ...] = (200,), **options: Any) -> Answer:
+        """Any status outside `accept` is an error."""
+        for _ in range(MOST_REDIRECTS + 1):
+            url = self._own(address)
+            answer = self._with_retries(method, url, options)
+            if answer.status in accept:
+                return answer
+            if answer.status not in REDIRECTS or "Location" not in answer.headers:
+                raise SourceError(f"{self.source.name} did not give the act (it answered {answer.status}).")
+            method, options = "GET", {"headers": options.get("headers")}
+            address = urljoin(str(url), answer.headers["Location"])
+        raise SourceError(f"{self.source.name} keeps redirecting, as it does for a text that it has withdrawn.")
+
+    def wait(self, seconds: float) -> None:
+        # Politeness is for the real sources.
+        time.sleep(0 if self._stand_in else seconds)
+
+    def _own(self, address: str) -> httpx.URL:
+        try:
+            url = httpx.URL(address)
+        except httpx.InvalidURL:
+            url = httpx.URL()
+        if url.host not in self.source.hosts or url.port or url.userinfo:
+            raise SourceError(f"{self.source.name} pointed to an address outside its own site, which was not followed.")
+        # Cellar redirects to http, even when it is asked over https.
+        return url.copy_with(scheme="https")
+
+    def _with_retries(self, method: str, url: httpx.URL, options: dict[str, Any]) -> Answer:
+        for wait in (0, *RETRY_SECONDS):
+            self._wait_for_turn(wait)
+            try:
+                answer = self._once(method, url, options)
+            except httpx.HTTPError as fault:
+                cut = isinstance(fault, httpx.RemoteProtocolError | httpx.DecodingError)
+                cause = "its answer was cut short" if cut else "it did not answer"
+            else:
+                if answer.status not in PASSING:
+                    return answer
+                cause = f"it answered {answer.status}"
+        raise SourceError(f"{self.source.name} cannot be reached at the moment ({cause}). Try again later.")
+
+    def _wait_for_turn(self, at_least: float) -> None:
+        with _turn:
+            due = _last_request.get(self.source.key, 0) + self.source.pause
+            self.wait(max(at_least, due - time.monotonic()))
+            _last_request[self.source.key] = time.monotonic()
+
+    def _once(self, method: str, url: httpx.URL, options: dict[str, Any]) -> Answer:
+        content, deadline = bytearray(), time.monotonic() + MOST_SECONDS
+        with self._client.stream(method, url, **options) as response:
+            for chunk in response.iter_bytes():
+                content += chunk
+                if len(content) > MOST_BYTES:
+                    raise SourceError(
+                        f"{self.source.name} sent more than {MOST_BYTES // 10**6} MB, which is the limit."
+                    )
+                if time.monotonic() > deadline:
+                    raise httpx.ReadTimeout("too slow")
+        return Answer(response.status_code, bytes(content), response.headers)
+
+
+class _StandIn(httpx.HTTPTransport):
+    def __init__(self, address: str) -> None:
+        super().__init__()
+        self._address = httpx.URL(address)
+
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        url = self._address.copy_with(raw_path=request.url.raw_path)
+        sent = httpx.Request(
+            request.method, url, headers=request.headers, content=request.read(), extensions=request.extensions
+        )
+        return super().handle_request(sent)
