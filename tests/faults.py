@@ -269,7 +269,7 @@ def outages(folder):
             models = folder / "files" / "models"
             models.rename(folder / "models-away")
             models.touch()
-            assert caller.call("POST", f"/api/indexes/{INDEX}/models/")[0] == 202
+            assert caller.call("POST", f"/api/indexes/{INDEX}/train/")[0] == 202
             ((error,),) = wait_until(lambda: site.query("SELECT error FROM jobs_job WHERE state = 'failed' LIMIT 1"))
             assert "model" in error and "Something went wrong" not in error, error
             review_goes_on()
