@@ -1,0 +1,98 @@
+"""Two topics that may be one: by what their units say, by being filed together, and by what experts dispute."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+
+import numpy as np
+
+from classifier.health.study import Study, thinned
+from classifier.matrices import best_columns
+
+NEIGHBOURS = 6
+FEWEST_UNITS = 3
+LEAST_SAMENESS = 0.45
+LEAST_OVERLAP = 0.45
+EXAMPLES = 4
+
+
+@dataclass(frozen=True)
+class Pair:
+    """`topic` is the smaller, and so the one to merge into `other`."""
+
+    topic: str
+    other: str
+    # What `units` counts depends on the finding: those mistaken, those filed under both, or those disputed.
+    units: int
+    out_of: int
+    examples: list[int]
+    score: float
+
+
+def confused(study: Study) -> list[Pair]:
+    """Pairs whose units are as like the other topic's as they are like each other, yet are rarely filed under both."""
+    counts, enough = study.counts, study.counts >= FEWEST_UNITS
+    # Shared units make topics akin too, and would crowd out the pairs that are sought here.
+    apart = 1 - (study.by_topic @ study.truth).toarray() / np.sqrt(np.outer(counts, counts)).clip(1)
+    near = best_columns(np.where(enough, study.kinship - (1 - apart), -9), NEIGHBOURS)
+    pairs = {(min(a, b), max(a, b)) for a in np.flatnonzero(enough).tolist() for b in near[a].tolist() if a != b}
+    found = []
+    for pair in sorted(pairs):
+        small, large = sorted(pair, key=lambda topic: counts[topic])
+        one, other = (np.setdiff1d(study.rows_of(a), study.rows_of(b)) for a, b in ((small, large), (large, small)))
+        if min(len(one), len(other)) < FEWEST_UNITS:
+            continue
+        exclusive = (len(one) + len(other)) / (counts[small] + counts[large])
+        score = (_sameness(study, thinned(one, 60), thinned(other, 60)) - 0.5 / np.sqrt(len(one))) * exclusive
+        if score >= LEAST_SAMENESS:
+            first = study.suggested[:, 0]
+            mistaken = np.r_[one[first[one] == large], other[first[other] == small]]
+            examples = thinned(mistaken, EXAMPLES) if len(mistaken) else np.r_[one[:2], other[:2]]
+            keys, size = (study.keys[small], study.keys[large]), len(one) + len(other)
+            found.append(Pair(*keys, len(mistaken), size, study.ids[examples].tolist(), float(score)))
+    return _best_first(found)
+
+
+def _sameness(study: Study, one: np.ndarray, other: np.ndarray) -> float:
+    """1 where two sets of units could be halves of one, 0 where they are unrelated."""
+    likeness = study.texts.between(np.r_[one, other])
+    first = np.arange(len(one) + len(other)) < len(one)
+    within = (likeness.mean(first, first) + likeness.mean(~first, ~first)) / 2
+    return min(likeness.mean(first, ~first) / max(within, 1e-3), 1)
+
+
+def overlapping(study: Study) -> list[Pair]:
+    together = (study.by_topic @ study.truth).tocoo()
+    either = study.counts[together.row] + study.counts[together.col] - together.data
+    # The added units keep a pair that has met only once or twice from counting as inseparable.
+    scores = together.data / (either + 4)
+    found = []
+    for at in np.flatnonzero((together.row < together.col) & (scores >= LEAST_OVERLAP)):
+        small, large = sorted((together.row[at], together.col[at]), key=lambda topic: study.counts[topic])
+        shared = np.intersect1d(study.rows_of(small), study.rows_of(large))
+        examples = study.ids[thinned(shared, EXAMPLES)].tolist()
+        found.append(
+            Pair(study.keys[small], study.keys[large], len(shared), int(either[at]), examples, float(scores[at]))
+        )
+    return _best_first(found)
+
+
+def disputed(opinions: Mapping[int, Sequence[frozenset[str]]], counts: Mapping[str, int]) -> list[Pair]:
+    """Pairs that were swapped between two decisions on one unit. `opinions` has each unit's decisions, by its id."""
+    units: defaultdict[tuple[str, ...], set[int]] = defaultdict(set)
+    for unit, decisions in opinions.items():
+        for one, other in combinations(set(decisions), 2):
+            for pair in product(one - other, other - one):
+                units[tuple(sorted(pair, key=lambda key: (counts.get(key, 0), key)))].add(unit)
+    return _best_first(
+        [
+            Pair(small, large, len(ids), counts.get(small, 0) + counts.get(large, 0), sorted(ids)[:EXAMPLES], len(ids))
+            for (small, large), ids in sorted(units.items())
+            if len(ids) > 1
+        ]
+    )
+
+
+def _best_first(pairs: list[Pair]) -> list[Pair]:
+    return sorted(pairs, key=lambda pair: -pair.score)

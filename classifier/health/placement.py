@@ -1,0 +1,101 @@
+"""Whether topics sit with their like: misplaced leaves, and filing top-down against filing flat."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from classifier.examples import describe
+from classifier.health.outline import TOP
+from classifier.health.study import Study
+from classifier.matrices import Rows, Scores, best_columns, pick, products
+
+# A branch is as close to a topic as its nearest few leaves are, so a broad branch is at no disadvantage.
+NEAREST = 2
+LEAST_PULL = 0.2
+UNRELATED = -9.0
+
+
+@dataclass(frozen=True)
+class Misplaced:
+    topic: str
+    parent: str
+    better: str
+    # The topics of the better branch that are most like it.
+    like: list[str]
+    closeness_there: float
+    closeness_here: float
+    score: float
+
+
+@dataclass(frozen=True)
+class Level:
+    depth: int
+    topics: int
+    flat: float
+    top_down: float
+
+
+def affinities(study: Study) -> Scores:
+    """Between topics with filings: their units' words, their own words, and how often they follow each other."""
+    own = study.texts.vocabulary.read(describe(study.outline.topics, [])).vectors
+    codes, affinity = study.texts.codes, study.kinship + products(own, own)
+    weights = 1 / np.sqrt(2 * study.counts.clip(1))
+    for gap in (1, 2):
+        rows = np.flatnonzero(codes[gap:] == codes[:-gap])
+        following = study.truth[rows].T @ study.truth[rows + gap]
+        affinity += (following + following.T).toarray() * weights * weights[:, None]
+    affinity[:, study.counts == 0] = UNRELATED
+    np.fill_diagonal(affinity, UNRELATED)
+    return affinity
+
+
+def closeness(affinity: Scores, leaves: Rows) -> np.ndarray:
+    """Each topic's closeness to a set of leaves; NaN where the set has no other leaf."""
+    near = pick(affinity[:, leaves], best_columns(affinity[:, leaves], NEAREST))
+    others = (near > UNRELATED).sum(axis=1)
+    return np.where(others, (near * (near > UNRELATED)).sum(axis=1) / others.clip(1), np.nan)
+
+
+def misplaced(study: Study, affinity: Scores, catch_alls: list[int]) -> list[Misplaced]:
+    """All leaves of a catch-all are misplaced, and have their own finding. Nor is it a place to move to."""
+    outline, keys = study.outline, study.keys
+    in_catch_all = outline.within[:, catch_alls].sum(axis=1) > 0
+    placed = (study.counts > 0) & ~outline.is_branch & (outline.parents != TOP) & ~in_catch_all
+    homes = np.unique(outline.parents[placed])
+    if len(homes) < 2:
+        return []
+    members = [np.flatnonzero(placed & (outline.parents == home)) for home in homes]
+    near = np.column_stack([closeness(affinity, leaves) for leaves in members])
+    found = []
+    for topic in np.flatnonzero(placed):
+        own = int(np.searchsorted(homes, parent := outline.parents[topic]))
+        here, near[topic, own] = near[topic, own], -np.inf
+        better = int(near[topic].argmax())
+        there, count = near[topic, better], study.counts[topic]
+        # A topic with few units may look like anything.
+        score = (there - here) / (max(there, 0) + 0.3) * count / (count + 4)
+        if score >= LEAST_PULL:
+            like = members[better][np.argsort(-affinity[topic, members[better]])[:NEAREST]]
+            shares = (float(max(value, 0) / (max(there, 0) + max(here, 0) + 1e-9)) for value in (there, here))
+            found.append(
+                Misplaced(
+                    keys[topic], keys[parent], keys[homes[better]], [keys[at] for at in like], *shares, float(score)
+                )
+            )
+    return sorted(found, key=lambda finding: -finding.score)
+
+
+def levels(study: Study) -> list[Level]:
+    """Top-down takes the best top branch, then its best subtopic, and so on. It does well only in a consistent tree."""
+    outline, trials = study.outline, study.trials
+    chosen = np.full(len(study.units), TOP)
+    found = []
+    for depth in range(1, outline.depths.max() + 1):
+        for branch in np.unique(chosen):
+            if (children := np.flatnonzero(outline.parents == branch)).size:
+                rows = np.flatnonzero(chosen == branch)
+                chosen[rows] = children[study.scores[np.ix_(rows, children)].argmax(axis=1)]
+        grouping = outline.at_depth(depth)
+        top_down = float(study.under[np.arange(len(chosen)), chosen].mean())
+        found.append(Level(depth, len(trials.sizes(grouping)), trials.accuracy(grouping), top_down))
+    return found
