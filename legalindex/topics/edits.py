@@ -3,6 +3,7 @@
 Topics are named by key, and looked up in the tree that the caller holds, which may be newer than an admin's page.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 
@@ -20,6 +21,10 @@ LONGEST_DESCRIPTION = 20_000
 MOST_NAMES = 200
 
 LIVE, MERGED, RETIRED = (state.value for state in Topic.State)
+
+
+class Overtaken(ValidationError):
+    """Somebody else altered a field after the admin's form was drawn."""
 
 
 def add(tree: Tree, *, label: str, parent: str | None = None, key: str = "", **fields: object) -> Change:
@@ -45,7 +50,7 @@ def change(tree: Tree, *, key: str, seen: Mapping[str, object] | None = None, **
             if (now := value_of(tree, topic, name)) not in (seen.get(name), value):
                 refusal = _('Someone else has just changed this to "%(value)s". Save again to replace that with yours.')
                 shown = ", ".join(now) if isinstance(now, list) else now
-                raise ValidationError(refusal % {"value": shown}, code="overtaken")
+                raise Overtaken(refusal % {"value": shown})
     given: Fields = dict(fields)
     position = given.pop("position", None)
     altered = _checked(tree, key, {name: new for name, new in given.items() if new != value_of(tree, topic, name)})
@@ -114,12 +119,19 @@ def split(tree: Tree, *, key: str, parts: Sequence[Mapping[str, str]]) -> Change
     return Change(Action.SPLIT, topics, key, names)
 
 
-def dissolve(tree: Tree, *, key: str) -> Change:
-    """Retire a branch and keep its subtopics, one level up."""
+def dissolve(tree: Tree, *, key: str, homes: Mapping[str, str] | None = None) -> Change:
+    """Retire a branch and keep its subtopics: each under the topic that `homes` gives it, or else one level up."""
     topic = live_topic(tree, key)
     if not tree.children(topic):
         raise ValidationError(_('"%s" has no subtopics. Merge or retire it instead.') % topic)
-    topics = _adopted(tree, tree.children(topic), tree.parent(topic)) | {key: {"state": RETIRED}}
+    leaving: defaultdict[Topic | None, list[Topic]] = defaultdict(list)
+    for child in tree.children(topic):
+        leaving[live_topic(tree, homes[child.key]) if homes and child.key in homes else tree.parent(topic)].append(
+            child
+        )
+    topics: dict[str, Fields] = {key: {"state": RETIRED}}
+    for home, children in leaving.items():
+        topics |= _adopted(tree, children, home)
     return Change(Action.DISSOLVE, topics, key, {"topic": topic.label})
 
 

@@ -16,28 +16,6 @@ def edits_of(index: Index) -> QuerySet[TopicEdit]:
     return index.topic_edits.select_related("made_by", "undone_by").defer("undone_by__changes").order_by("-pk")
 
 
-def sentence(edit: TopicEdit | Change) -> str:
-    """What an edit did, with the names that the topics had then."""
-    names = {"topic": "", "other": "", **edit.names}
-    sentences: dict[str, str] = {
-        Action.ADD: _('Added "%(topic)s" under "%(other)s"') if names["other"] else _('Added "%(topic)s"'),
-        Action.CHANGE: _('Edited "%(topic)s"'),
-        Action.RENAME: _('Renamed "%(topic)s" to "%(other)s"'),
-        Action.MOVE: _('Moved "%(topic)s" under "%(other)s"') if names["other"] else _('Moved "%(topic)s" to the top'),
-        Action.REORDER: _('Changed the place of "%(topic)s" in its branch'),
-        Action.MERGE: _('Merged "%(topic)s" into "%(other)s"'),
-        Action.SPLIT: _('Split "%(topic)s" into "%(other)s"'),
-        Action.DISSOLVE: _('Dissolved the branch "%(topic)s"'),
-        Action.RETIRE: _('Retired "%(topic)s"'),
-        Action.RESTORE: _('Restored "%(topic)s"'),
-        Action.IMPORT: _("Imported a topic tree"),
-    }
-    if edit.action != Action.UNDO:
-        return sentences[edit.action] % names
-    frame = _("Redone: %s") if names.get("redone") else _("Undone: %s")
-    return frame % (sentences[names["action"]] % names)
-
-
 def undo(tree: Tree, *, edit_id: int) -> Change:
     """Any entry can be taken back, an undo too, unless that would overwrite a later edit."""
     edit = edits_of(tree.index).get(pk=edit_id)

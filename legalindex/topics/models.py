@@ -115,6 +115,22 @@ class Action(models.TextChoices):
     UNDO = "undo"
 
 
+SENTENCES = {
+    Action.ADD: _('Added "%(topic)s" under "%(other)s"'),
+    Action.CHANGE: _('Edited "%(topic)s"'),
+    Action.RENAME: _('Renamed "%(topic)s" to "%(other)s"'),
+    Action.MOVE: _('Moved "%(topic)s" under "%(other)s"'),
+    Action.REORDER: _('Changed the place of "%(topic)s" in its branch'),
+    Action.MERGE: _('Merged "%(topic)s" into "%(other)s"'),
+    Action.SPLIT: _('Split "%(topic)s" into "%(other)s"'),
+    Action.DISSOLVE: _('Dissolved the branch "%(topic)s"'),
+    Action.RETIRE: _('Retired "%(topic)s"'),
+    Action.RESTORE: _('Restored "%(topic)s"'),
+    Action.IMPORT: _("Imported a topic tree"),
+}
+AT_THE_TOP = {Action.ADD: _('Added "%(topic)s"'), Action.MOVE: _('Moved "%(topic)s" to the top')}
+
+
 class TopicEdit(models.Model):
     """One entry in a tree's log, which is append-only. Replaying the log gives the tree."""
 
@@ -129,6 +145,15 @@ class TopicEdit(models.Model):
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
     made_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     made_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        """What the edit did, with the names that the topics had then."""
+        is_undo = self.action == Action.UNDO
+        action = self.names["action"] if is_undo else self.action
+        at_top = action in AT_THE_TOP and not self.names["other"]
+        sentence = (AT_THE_TOP if at_top else SENTENCES)[action] % self.names
+        frame = _("Redone: %s") if self.names.get("redone") else _("Undone: %s")
+        return frame % sentence if is_undo else sentence
 
 
 class HealthReport(models.Model):

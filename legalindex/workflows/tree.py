@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
+
+from django.db import transaction
 
 from legalindex.accounts.models import User
 from legalindex.indexing.entries import derive_entries
-from legalindex.indexing.models import IndexEntry, Origin
+from legalindex.indexing.inbox import settle_proposal
+from legalindex.indexing.models import IndexEntry, Origin, TopicProposal
 from legalindex.indexing.retraining import request_training
-from legalindex.topics import log
+from legalindex.topics import edits, log
 from legalindex.topics.changes import Change, Differences, apply_change, differences, tree_after
 from legalindex.topics.locks import editing_tree
 from legalindex.topics.models import Action, Index, Topic, TopicEdit
@@ -28,8 +32,10 @@ def edit_tree(*, index: Index, plan: Plan, by: User | None) -> TopicEdit | None:
             after = read_tree_now(before.index)
             shifted = _shifted(before, after)
             units = _units_naming(before, shifted)
-            # The worker files provisionally again once it has learnt the new tree.
-            IndexEntry.objects.filter(topic__in=shifted, origin=Origin.MACHINE).delete()
+            # No decision says which of the machine's entries came with a merge that is now taken back.
+            parted = {before.successor(t) for t in shifted if t.merged_into_id != after.by_id[t.id].merged_into_id}
+            parted -= {None, *shifted}
+            IndexEntry.objects.filter(topic__in=parted, origin=Origin.MACHINE).delete()
             derive_entries(after, units)
         if edit.action != Action.REORDER and index.units.exists():
             request_training(index)
@@ -38,6 +44,22 @@ def edit_tree(*, index: Index, plan: Plan, by: User | None) -> TopicEdit | None:
 
 def undo_edit(*, edit: TopicEdit, by: User | None) -> TopicEdit | None:
     return edit_tree(index=edit.index, plan=partial(log.undo, edit_id=edit.pk), by=by)
+
+
+@transaction.atomic
+def accept_proposal(*, proposal: TopicProposal, by: User | None, **fields: Any) -> TopicEdit:
+    """Add the topic that an expert missed, and give them their article back with it on offer."""
+    edit = edit_tree(index=proposal.index, plan=partial(edits.add, **fields), by=by)
+    assert edit is not None
+    settle_proposal(proposal=proposal, topic=tree_of(proposal.index).by_key[edit.topic_key], by=by)
+    return edit
+
+
+def proposed_parent(proposal: TopicProposal) -> str | None:
+    """The key of the branch that the expert chose, or of the topic that has taken its place."""
+    tree = tree_of(proposal.index)
+    parent = tree.successor(tree.by_id[proposal.parent_id]) if proposal.parent_id else None
+    return parent.key if parent else None
 
 
 @dataclass(frozen=True)
@@ -89,10 +111,10 @@ def _shifted(before: Tree, after: Tree) -> list[Topic]:
 
 def _units_naming(tree: Tree, topics: list[Topic]) -> list[int]:
     successors = {tree.successor(topic) for topic in topics}
+    units = set(IndexEntry.objects.filter(topic__in=successors - {None}).values_list("unit", flat=True))
     if None not in successors:
-        entries = IndexEntry.objects.filter(topic__in=successors).exclude(origin=Origin.MACHINE)
-        return sorted(set(entries.values_list("unit", flat=True)))
+        return sorted(units)
     # A retired topic has no entries, so only the decisions tell what was filed under it.
     wanted = {topic.id for topic in topics}
     decided = tree.index.units.exclude(decision=None).values_list("pk", "decision__topics")
-    return [pk for pk, named in decided.iterator() if not wanted.isdisjoint(named)]
+    return sorted(units | {pk for pk, named in decided.iterator() if not wanted.isdisjoint(named)})

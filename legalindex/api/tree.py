@@ -1,0 +1,167 @@
+"""A tree's log, its health, and the topics that experts proposed."""
+
+from functools import partial
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from legalindex.accounts.models import Role
+from legalindex.api.jobs import JobState, job_answer
+from legalindex.api.paging import paged_schema
+from legalindex.api.topics import PREVIEW, EditedTopic, NewTopic, TreeCall, topic_id
+from legalindex.indexing.inbox import settle_proposal, waiting_proposals
+from legalindex.indexing.units import units_of
+from legalindex.learning.tree_health import confusion, request_check, sparse_topics, unit_ids_in
+from legalindex.topics import log
+from legalindex.topics.changes import DEEPEST
+from legalindex.topics.models import HealthReport, TopicEdit
+from legalindex.topics.tree import tree_of
+from legalindex.workflows.tree import accept_proposal, proposed_parent, undo_edit
+
+
+class TreeEdit(serializers.ModelSerializer):
+    action = serializers.CharField()
+    summary = serializers.CharField(source="__str__")
+    made_by = serializers.StringRelatedField()  # type: ignore[var-annotated]
+
+    class Meta:
+        model = TopicEdit
+        fields = ["id", "action", "summary", "changes", "made_by", "made_at", "undoes", "undone_by"]
+
+
+class TreeHealth(serializers.Serializer):
+    made_at = serializers.DateTimeField()
+    current = serializers.BooleanField(help_text="False if the tree has been edited since.")
+    findings = serializers.DictField(help_text="By kind, strongest first.")
+    units = serializers.DictField(help_text="The code and article of each unit number in the findings.")
+
+
+class ConfusionDepth(serializers.Serializer):
+    depth = serializers.IntegerField(min_value=1, max_value=DEEPEST, default=1)
+
+
+class ConfusionCell(serializers.Serializer):
+    filed = topic_id()
+    suggested = topic_id()
+    units = serializers.ListField(child=serializers.DictField(), help_text="Each with its code and article.")
+
+
+class ProposedTopic(serializers.Serializer):
+    id = serializers.IntegerField()
+    label = serializers.CharField()  # type: ignore[assignment]
+    parent = topic_id(source="parent.key", allow_null=True)  # type: ignore[assignment]
+    comment = serializers.CharField(source="referral.comment")
+    made_by = serializers.CharField(source="referral.made_by")
+    unit = serializers.DictField(source="referral.unit.address")
+
+
+class ProposalAnswer(serializers.Serializer):
+    answer = serializers.CharField(max_length=2000, allow_blank=True, default="")
+
+
+class AdminCall(TreeCall):
+    role = Role.ADMIN
+
+    def addresses(self, ids: list[int]) -> dict[int, dict]:
+        units = units_of(self.index).defer("placement__wording__text").in_bulk(ids)
+        return {pk: unit.address for pk, unit in units.items()}
+
+
+class Log(AdminCall):
+    @extend_schema(responses=paged_schema(TreeEdit))
+    def get(self, request: Request, slug: str) -> Response:
+        """Newest first."""
+        return self.paged(log.edits_of(self.index), TreeEdit)
+
+
+class Undo(AdminCall):
+    @extend_schema(request=None, parameters=[PREVIEW], responses=TreeEdit)
+    def post(self, request: Request, slug: str, edit_id: int) -> Response:
+        """Answers the undo's own log entry, which can be undone in turn. Undoing twice is undoing once."""
+        edit = get_object_or_404(self.index.topic_edits, pk=edit_id)
+        if preview := self.previewed(partial(log.undo, edit_id=edit.pk)):
+            return preview
+        undo_edit(edit=edit, by=self.user)
+        return Response(TreeEdit(self.index.topic_edits.get(undoes=edit)).data)
+
+
+class Health(AdminCall):
+    @extend_schema(responses=TreeHealth)
+    def get(self, request: Request, slug: str) -> Response:
+        """The findings of the last check."""
+        if (report := HealthReport.objects.filter(index=self.index).first()) is None:
+            raise Http404("This tree has not been checked yet. POST to this address to check it.")
+        sparse = sparse_topics(tree_of(self.index))
+        lacking = {kind: [topic.key for topic in getattr(sparse, kind)] for kind in ("empty", "thin", "undescribed")}
+        answer = {
+            "made_at": report.made_at,
+            "current": report.tree_stamp == self.index.tree_stamp,
+            "findings": report.findings | lacking,
+            "units": self.addresses(unit_ids_in(report.findings)),
+        }
+        return Response(TreeHealth(answer).data)
+
+    @extend_schema(request=None, responses={202: JobState})
+    def post(self, request: Request, slug: str) -> Response:
+        """Check the tree again."""
+        return job_answer(request_check(index=self.index, by=self.user))
+
+
+class Confusion(AdminCall):
+    @extend_schema(parameters=[ConfusionDepth], responses=paged_schema(ConfusionCell))
+    def get(self, request: Request, slug: str) -> Response:
+        """The cells of the heat map that are not empty, fullest first."""
+        tree = tree_of(self.index)
+        cells = sorted(confusion(tree, **self.valid(ConfusionDepth)).items(), key=lambda cell: -len(cell[1]))
+        addresses = self.addresses([pk for _, ids in cells for pk in ids])
+        rows = [
+            {
+                "filed": tree.by_id[filed].key,
+                "suggested": tree.by_id[suggested].key,
+                "units": [addresses[pk] for pk in ids if pk in addresses],
+            }
+            for (filed, suggested), ids in cells
+        ]
+        return self.paged(rows, ConfusionCell)
+
+
+class Proposals(AdminCall):
+    @extend_schema(responses=paged_schema(ProposedTopic))
+    def get(self, request: Request, slug: str) -> Response:
+        """Those that wait for an answer."""
+        return self.paged(waiting_proposals(self.index), ProposedTopic)
+
+
+class Accept(AdminCall):
+    @extend_schema(request=NewTopic(partial=True), responses={201: EditedTopic})
+    def post(self, request: Request, slug: str, proposal_id: int) -> Response:
+        """Add the topic as it was proposed, or with the fields given."""
+        proposal = get_object_or_404(self.index.topic_proposals, pk=proposal_id)
+        fields = {"label": proposal.label, "parent": proposed_parent(proposal)} | self.valid(NewTopic, partial=True)
+        edit = accept_proposal(proposal=proposal, by=self.user, **fields)
+        return Response(self.described(edit.topic_key) | {"edit": edit.pk}, status=201)
+
+
+class Decline(AdminCall):
+    @extend_schema(request=ProposalAnswer, responses={204: None})
+    def post(self, request: Request, slug: str, proposal_id: int) -> Response:
+        proposal = get_object_or_404(self.index.topic_proposals, pk=proposal_id)
+        settle_proposal(proposal=proposal, topic=None, by=self.user, **self.valid(ProposalAnswer))
+        return Response(status=204)
+
+
+TREE = "api/indexes/<slug:slug>/tree/"
+urlpatterns = [
+    path(f"{TREE}edits/", Log.as_view()),
+    path(f"{TREE}edits/<int:edit_id>/undo/", Undo.as_view()),
+    path(f"{TREE}health/", Health.as_view()),
+    path(f"{TREE}confusion/", Confusion.as_view()),
+    path(f"{TREE}proposals/", Proposals.as_view()),
+    path(f"{TREE}proposals/<int:proposal_id>/accept/", Accept.as_view()),
+    path(f"{TREE}proposals/<int:proposal_id>/decline/", Decline.as_view()),
+]

@@ -1,0 +1,166 @@
+import re
+import uuid
+
+from playwright.sync_api import expect
+
+from legalindex.indexing.inbox import refer
+from legalindex.topics.tree import tree_of
+from legalindex.web.tree import editor
+from tests.library import filed_under, run_jobs, unit
+
+TREE = "/indexes/environment/tree/"
+
+
+def outline(index):
+    index.refresh_from_db()
+    tree = tree_of(index)
+    return [(tree.path(topic), topic.description, topic.synonyms, topic.see_also) for topic in tree.below()]
+
+
+def test_each_kind_of_edit_is_made_and_undone_in_the_browser(index, admin, page_of):
+    page, before = page_of(admin), outline(index)
+    keys = page.keyboard
+
+    def row(key):
+        return page.locator(f'#topics [data-topic="{key}"]')
+
+    def press(key, then):
+        keys.press(key)
+        expect(page.locator(then)).to_be_focused()
+
+    def made(said, on):
+        expect(page.locator(".done")).to_contain_text(said)
+        expect(page.locator(".editor :focus")).to_be_visible()
+        assert outline(index) != before
+        keys.press("u")
+        expect(page.locator(".done")).to_contain_text(f"Undone: {said}")
+        expect(row(on)).to_be_focused()
+        assert outline(index) == before
+
+    def confirm(effect):
+        expect(page.locator("#effects")).to_contain_text(effect)
+        expect(page.locator("#pane button.primary")).to_be_focused()
+        keys.press("Enter")
+
+    def choose(key, query):
+        press(key, "#other")
+        keys.type(query)
+        keys.press("Enter")
+
+    page.goto(TREE)
+    row("media").focus()
+    keys.press("ArrowRight")
+    expect(row("water")).to_be_visible()
+    press("ArrowDown", '#topics [data-topic="water"]')
+
+    press("e", "#id_label")
+    keys.type("Waters")
+    keys.press("Enter")
+    made('Renamed "Water" to "Waters"', "water")
+
+    press("e", "#id_label")
+    page.get_by_label("Scope note").fill("All that is wet")
+    page.get_by_label("Other names").fill("Aqua\nSeas")
+    page.get_by_role("button", name="Save").click()
+    made('Edited "Water"', "water")
+
+    choose("l", "penal")
+    confirm("No filing changes")
+    made('Edited "Water"', "water")
+
+    press("a", "#id_label")
+    expect(page.locator("#effects")).to_contain_text("2 articles go to the experts")
+    keys.type("Seas")
+    keys.press("Enter")
+    made('Added "Seas" under "Water"', "water")
+
+    keys.press("Alt+ArrowDown")
+    made('Changed the place of "Water"', "water")
+
+    choose("m", "proced")
+    confirm("“Water” goes under “Procedure”")
+    made('Moved "Water" under "Procedure"', "water")
+
+    row("water").get_by_role("link").drag_to(row("procedure").locator("> div"))
+    confirm("“Water” goes under “Procedure”")
+    made('Moved "Water" under "Procedure"', "water")
+
+    row("water").get_by_role("link").drag_to(row("waste").locator("> div"), target_position={"x": 60, "y": 27})
+    confirm("Only its place")
+    made('Changed the place of "Water"', "water")
+
+    choose("g", "air")
+    confirm("2 articles follow by themselves")
+    made('Merged "Water" into "Air"', "water")
+
+    press("s", "#id_parts")
+    keys.type("Rivers\nLakes: still water")
+    page.get_by_role("button", name="Split").click()
+    made('Split "Water" into "Rivers; Lakes"', "water")
+
+    keys.press("r")
+    confirm("2 articles go to the experts")
+    expect(page.get_by_role("link", name="To refile 2")).to_be_visible()
+    page.get_by_role("link", name="Restore").click()
+    confirm("2 articles no longer need refiling")
+    expect(page.locator(".done")).to_contain_text('Restored "Water"')
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".done")).to_contain_text('Undone: Restored "Water"')
+    page.get_by_role("link", name="Log", exact=True).click()
+    page.get_by_role("listitem").filter(has_text=re.compile(r'^\s*Retired "Water"')).get_by_role("link").click()
+    confirm("1 topic comes back")
+    expect(row("water")).to_be_focused()
+    assert outline(index) == before
+
+    keys.press("ArrowLeft")
+    keys.press("d")
+    confirm("“Air” goes to the top")
+    made('Dissolved the branch "Environmental media"', "media")
+
+    press("/", "#find")
+    keys.type("appe")
+    keys.press("Enter")
+    expect(row("appeals")).to_be_focused()
+
+
+def test_a_long_branch_is_shown_a_window_at_a_time(index, admin, client_of, monkeypatch):
+    monkeypatch.setattr(editor, "WINDOW", 2)
+    client = client_of(admin)
+    assert 'data-more="waste"' in client.get(f"{TREE}branch/?of=media").text
+    assert re.findall(r'data-(\w+)="(\w+)"', client.get(f"{TREE}branch/?with=waste").text) == [
+        ("more", "water"),
+        ("topic", "waste"),
+    ]
+
+
+def test_an_admin_who_was_overtaken_is_warned_and_keeps_their_text(index, admin, client_of):
+    client, address = client_of(admin), f"{TREE}topics/air/edit/"
+    form = client.get(address).context["form"]
+    opened = {name: form[name].value() for name in form.fields}
+    client.post(address, opened | {"label": "Atmosphere", "description": "Above us"})
+    warned = client.post(address, opened | {"label": "Sky"})
+    assert "Someone else has just changed this" in warned.text
+    client.post(address, {name: warned.context["form"][name].value() for name in form.fields})
+    assert index.topics.filter(key="air", label="Sky", description="Above us").exists()
+
+
+def test_found_articles_are_filed_under_the_topic_too(index, admin, client_of):
+    client, first = client_of(admin), unit(index, "rivers", 1)
+    client.post(f"{TREE}add/", {"label": "Sewage"})
+    address = client.post(f"{TREE}topics/sewage/articles/").url
+    assert not run_jobs()
+    assert f'name="unit-{first.pk}"' in client.get(address).text
+    client.post(address, {"token": uuid.uuid4(), f"unit-{first.pk}": first.revision})
+    assert filed_under(first) == {"water", "sewage"}
+
+
+def test_an_admin_accepts_a_proposal_under_another_name(index, admin, expert, client_of):
+    client, parent = client_of(admin), index.topics.get(key="media")
+    refer(
+        unit=unit(index, "chimneys", 1), expert=expert, kind="proposed", token=uuid.uuid4(), label="Smog", parent=parent
+    )
+    address = re.search(r'href="([^"]+/accept/)"', client.get(f"{TREE}proposals/").text)[1]
+    assert 'value="Smog"' in client.get(address).text
+    client.post(address, {"label": "Smoke"})
+    assert index.topic_proposals.get().topic.label == "Smoke"
+    assert outline(index)[4][0] == "Environmental media › Smoke"

@@ -1,0 +1,41 @@
+import html
+import re
+
+from legalindex.topics.models import Index
+from legalindex.workflows.demo import load_demo
+from tests.library import run_jobs
+
+
+def test_the_check_runs_in_the_worker_and_each_of_its_links_works(db, admin, client_of, api_of):
+    load_demo()
+    index, client, api = Index.objects.get(), client_of(admin), api_of(admin)
+    page, calls = f"/indexes/{index.slug}/tree/health/", f"/api/indexes/{index.slug}/"
+    index.refresh_from_db()
+    assert api.get(f"{calls}tree/health/").status_code == 404
+    assert "<progress" in client.post(page, follow=True).text
+    assert not run_jobs()
+    assert client.get(page, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+
+    links = {html.unescape(link) for link in re.findall(r'href="(/indexes/[^"]+/tree/[^"]+)"', client.get(page).text)}
+    assert [link for link in links if client.get(link).status_code != 200] == []
+    cell = next(c for c in api.get(f"{calls}tree/confusion/?depth=3").json()["results"] if c["filed"] != c["suggested"])
+    opened = client.get(
+        f"{page}confusion/articles/", {"depth": 3, "filed": cell["filed"], "suggested": cell["suggested"]}
+    )
+    assert opened.context["page"].paginator.count == len(cell["units"]) > 0
+
+    merge = f"topics/{cell['filed']}/merge/"
+    exact = api.post(f"{calls}{merge}?preview=true", {"into": cell["suggested"]}).json()["accuracy"][-1]
+    assert exact["after"] > max(exact["by_chance"], exact["before"])
+    assert f"{exact['after']:.1%}" in client.get(f"/indexes/{index.slug}/tree/{merge}?to={cell['suggested']}").text
+    api.post(f"{calls}{merge}", {"into": cell["suggested"]})
+    assert "The tree has been edited since" in client.get(page).text
+    assert api.get(f"{calls}tree/health/").json()["current"] is False
+
+
+def test_too_few_filings_are_explained(index, admin, client_of):
+    client, page = client_of(admin), "/indexes/environment/tree/health/"
+    client.post(page)
+    run_jobs()
+    assert "needs at least 20 filed articles" in client.get(page).text
+    assert [topic.key for topic in client.get(page).context["sparse"].empty] == ["air", "waste"]
