@@ -18,7 +18,9 @@ from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 from legalindex.web.reader.wording import shorten
 
-SIMILAR, CITED, OPENING = 4, 6, 240
+SIMILAR, CITED, OPENING = 3, 6, 200
+# Examples of a less likely topic would only distract.
+LIKELY = 0.15
 
 
 @dataclass
@@ -41,7 +43,8 @@ class Related:
 def related_to(tree: Tree, unit: Unit, expert: User, shortlist: Sequence[Offer], *, cites: bool) -> Related:
     """Only people's standing decisions are shown, so this gives away neither a blind answer nor a hidden shortlist."""
     # The closest for each suggestion in turn, so that the examples do not all argue for one topic.
-    turns = (offer.similar[turn] for turn in range(2) for offer in shortlist if turn < len(offer.similar))
+    likely = [offer for at, offer in enumerate(shortlist) if not at or offer.score >= LIKELY]
+    turns = (offer.similar[turn] for turn in range(SIMILAR) for offer in likely if turn < len(offer.similar))
     similar = [pk for pk in dict.fromkeys(turns) if pk != unit.pk][:SIMILAR]
     neighbours, cited = {}, []
     if here := unit.placement:

@@ -1,0 +1,176 @@
+"""The desk's speed: `python -m benchmarks.desk [--data FOLDER | --articles N] [--only server|browser]`.
+
+On the constitutions (the test codes are the queue), or on N generated articles. With DATABASE_URL, on PostgreSQL.
+`benchmarks.active_learning` measures how much the queue's order teaches.
+"""
+
+import argparse
+import gzip
+import json
+import shutil
+import statistics
+import tempfile
+import time
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from benchmarks.site import INDEX, SHARED, p95, scratch_site
+from tests.installation import Installation, wait_until
+
+DESK, API = f"/indexes/{INDEX}/review/", f"/api/indexes/{INDEX}"
+DECISIONS = 100
+# In the page: from the key going down until the frame after the next article has been put in.
+STOPWATCH = """() => {
+  window.waits = [];
+  let pressed;
+  document.addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
+  document.addEventListener("htmx:afterSwap", () =>
+    requestAnimationFrame(() => setTimeout(() => waits.push(performance.now() - pressed))));
+}"""
+
+
+def load_constitutions(site: Installation, data: Path) -> None:
+    corpus = data / "corpora" / "constitutions"
+    with tempfile.TemporaryDirectory() as folder, gzip.open(corpus / "test.jsonl.gz", "rt") as lines:
+        codes = [json.loads(line) for line in lines]
+        for provision in (provision for code in codes for provision in code["provisions"]):
+            provision.pop("topics", None)
+        new = Path(folder) / "new.jsonl"
+        new.write_text("".join(json.dumps(code) + "\n" for code in codes))
+        site.run("import_topics", corpus / "topics.csv", "--index", INDEX)
+        site.run("import_codes", corpus / "train.jsonl.gz", new, "--index", INDEX)
+
+
+def cpu_of(step: Callable[[], None]) -> str:
+    """This thread's CPU time, which includes SQLite and the test client but not a PostgreSQL server."""
+    cpu, wall = [], []
+    for _ in range(DECISIONS + 5):
+        began = time.thread_time(), time.perf_counter()
+        step()
+        cpu.append(1000 * (time.thread_time() - began[0]))
+        wall.append(1000 * (time.perf_counter() - began[1]))
+    return f"{statistics.mean(cpu[5:]):.1f} ms CPU (mean), {statistics.median(wall[5:]):.0f} ms elapsed (median)"
+
+
+def by_page(client: Any, query: str, topic: str) -> Callable[[], None]:
+    from tests.reviewing import form_in, ticked_in
+
+    page = client.get(DESK + query)
+
+    def step() -> None:
+        nonlocal page
+        address, fields = form_in(page)
+        body = "&".join(f"{name}={value}" for name, value in fields.items())
+        body += "".join(f"&topics={key}" for key in ticked_in(page) or [topic])
+        page = client.post(address, body, "application/x-www-form-urlencoded")
+        assert b"Saved" in page.content
+
+    return step
+
+
+def by_api(client: Any) -> Callable[[], None]:
+    def step() -> None:
+        shown = client.post(f"{API}/next/", content_type="application/json").json()
+        answer = {"code": shown["code"], "article": shown["article"], "topics": [shown["shortlist"][0]["id"]]}
+        saved = client.post(f"{API}/decisions/", answer | {"token": str(uuid.uuid4())}, "application/json")
+        assert saved.status_code == 201
+
+    return step
+
+
+def measure_server(expert: Any, index: Any) -> None:
+    from django.test import Client
+
+    from legalindex.accounts.services import issue_token
+
+    browser = Client(headers={"HX-Request": "true"})
+    browser.force_login(expert)
+    topic = index.topics.order_by("pk").last().key
+    for order in ("informative", "confident", "reading"):
+        print(f"Decision and next unit, by page, {order}: {cpu_of(by_page(browser, f'?order={order}', topic))}")
+    program = Client(headers={"Authorization": f"Token {issue_token(user=expert)}"})
+    print(f"Decision and next unit, by API: {cpu_of(by_api(program))}")
+
+
+def measure_browser(site: Installation, expert: Any, index: Any) -> None:
+    from django.test import Client
+    from playwright.sync_api import sync_playwright
+
+    from legalindex.indexing.models import Shortlist
+    from legalindex.indexing.retraining import TRAIN, request_training
+    from legalindex.indexing.review_settings import change_settings
+    from legalindex.jobs.models import Job
+
+    def accept() -> None:
+        done = page.evaluate("waits.length")
+        if not page.locator("#shortlist :checked").count():
+            page.keyboard.press("1")
+        page.keyboard.press("Enter")
+        page.wait_for_function("(done) => waits.length > done", arg=done)
+
+    # A spot check has no shortlist to accept.
+    change_settings(index=index, by=expert, audit_percent=0)
+    client = Client()
+    client.force_login(expert)
+    jobs = Job.objects.filter(state__in=[Job.State.WAITING, Job.State.RUNNING])
+    with site.serving(), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        page = browser.new_page()
+        page.context.add_cookies([{"name": "sessionid", "value": client.cookies["sessionid"].value, "url": site.address}])
+        page.goto(site.address + DESK, wait_until="networkidle")
+        sizes = page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
+        print(f"First load, nothing cached: {sum(sizes) / 1000:.0f} KB in {sum(map(bool, sizes))} requests")
+        page.evaluate(STOPWATCH)
+
+        delays = []
+        for _ in range(11):
+            wait_until(lambda: not jobs.filter(kind="refresh").exists())
+            began = time.perf_counter()
+            accept()
+            code = expert.decisions.order_by("pk").last().unit.code_id
+            wait_until(lambda code=code: not jobs.filter(kind="refresh", arguments__code_id=code).exists())
+            delays.append(time.perf_counter() - began)
+            assert not Job.objects.filter(state=Job.State.FAILED).exists() and Shortlist.objects.exists()
+        print(f"Key press to that code's refresh done: {statistics.median(delays):.2f} s (median), {max(delays):.2f} s")
+
+        page.evaluate("waits.length = 0")
+        training = 0
+        for _ in range(DECISIONS):
+            request_training(index)
+            time.sleep(0.3)
+            training += jobs.filter(kind=TRAIN.name, state=Job.State.RUNNING).exists()
+            accept()
+        waits = page.evaluate("waits")
+        print(
+            f"Key press to next article: {statistics.median(waits):.0f} ms (median), {p95(waits):.0f} ms (p95); "
+            f"the worker was training at {training} of {DECISIONS} presses"
+        )
+        browser.close()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=SHARED)
+    parser.add_argument("--articles", type=int, default=0)
+    parser.add_argument("--only", choices=["server", "browser"])
+    options = parser.parse_args()
+    # Few are decided, because the length of the queue is what could slow the desk.
+    with scratch_site(options.articles, decided=0.02) as site:
+        from legalindex.accounts.models import Role
+        from legalindex.accounts.services import add_user
+        from legalindex.topics.models import Index
+
+        if not options.articles:
+            load_constitutions(site, options.data)
+        site.run("train", "--index", INDEX)
+        expert, index = add_user(name="expert", role=Role.EXPERT), Index.objects.get(slug=INDEX)
+        if options.only != "server":
+            measure_browser(site, expert, index)
+        if options.only != "browser":
+            measure_server(add_user(name="colleague", role=Role.EXPERT), index)
+
+
+if __name__ == "__main__":
+    main()
