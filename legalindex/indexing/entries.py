@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from legalindex.accounts.models import Viewer
 from legalindex.indexing.models import Decision, IndexEntry, Origin, Unit
@@ -91,6 +91,9 @@ def current_topics(tree: Tree, topic_ids: Iterable[int]) -> list[Topic]:
 
 
 def entries_open_to(viewer: Viewer) -> QuerySet[IndexEntry]:
+    # Correlated, or SQLite starts from every code instead of from the few entries that are asked for.
     return IndexEntry.objects.filter(
-        unit__live=True, unit__index__in=indexes_open_to(viewer), unit__code__in=codes_open_to(viewer)
+        Exists(indexes_open_to(viewer).filter(pk=OuterRef("unit__index"))),
+        Exists(codes_open_to(viewer).filter(pk=OuterRef("unit__code"))),
+        unit__live=True,
     )
