@@ -2,6 +2,7 @@
 
 import re
 
+from legalindex.formats.cells import listed, unguarded
 from legalindex.formats.dates import stated_date
 from legalindex.formats.lines import tidy
 from legalindex.formats.parsed import KINDS, FormatError, ParsedCode, Provision
@@ -92,13 +93,12 @@ def _provision(record: dict[str, str], row: Row, levels: list[int], place: str) 
     if kind not in KINDS:
         raise FormatError(f'{place}: "{kind}" is not a kind of provision. Use one of: {", ".join(KINDS)}.')
     path = [*record.get("path", "").split(" > "), *map(row.cell, levels)]
-    topics = tuple(dict.fromkeys(filter(None, map(str.strip, re.split("[;|\n]", record.get("topics", ""))))))
     return Provision(
         key=record.get("id", ""),
         number=bare_number(tidy(record["number"])),
         heading=tidy(record.get("heading", "")),
-        text=record["text"],
+        text=unguarded(record["text"]),
         path=tuple(filter(None, map(tidy, path))),
         kind=kind,
-        topics=topics or None,
+        topics=tuple(listed(record.get("topics", ""))) or None,
     )

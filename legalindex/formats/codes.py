@@ -1,10 +1,10 @@
 """Reads the codes in one file, all or nothing."""
 
-import zlib
-
 from legalindex.formats.batch import read_batch
+from legalindex.formats.detection import read_file
 from legalindex.formats.identity import title_key
-from legalindex.formats.parsed import FormatError, ParsedCode, Progress
+from legalindex.formats.parsed import FormatError, NoArticles, ParsedCode, Progress
+from legalindex.formats.unpacking import unpack
 
 
 def read_codes(data: bytes, name: str, *, language: str = "", progress: Progress | None = None) -> list[ParsedCode]:
@@ -15,6 +15,17 @@ def read_codes(data: bytes, name: str, *, language: str = "", progress: Progress
     return batch.codes
 
 
+def read_plain_text(data: bytes, name: str) -> str:
+    """The words of any document, whether or not it has articles."""
+    try:
+        codes = read_file(unpack(data, name), name, "", lambda done, total: None)
+    except NoArticles as document:
+        return document.text
+    return "\n".join(
+        filter(None, (part for code in codes for each in code.provisions for part in (each.heading, each.text)))
+    )
+
+
 def read_pasted(text: str, *, title: str = "", language: str = "") -> ParsedCode:
     name = "The pasted text"
     data = text.encode(errors="replace")
@@ -22,9 +33,6 @@ def read_pasted(text: str, *, title: str = "", language: str = "") -> ParsedCode
     if others:
         raise FormatError(f"{name} holds several codes. Paste one at a time, or upload them as a file.")
     if title.strip():
-        code.key = title_key(title) if code.key == title_key(code.title) else code.key
+        code.key = title_key(title) if code.key.startswith(title_key(code.title)) else code.key
         code.title = title.strip()
-    elif code.title == name:
-        # Two untitled texts are not editions of each other.
-        code.key = f"pasted-{zlib.crc32(data):08x}"
     return code

@@ -11,6 +11,7 @@ from legalindex.formats.markup import Element, attribute, markup_text, text_of
 from legalindex.formats.parsed import FormatError, ParsedCode
 from legalindex.formats.structure import marks
 from legalindex.formats.structure.finder import find_code
+from legalindex.formats.structure.words import AMENDMENT_MARK
 
 # By class, less the "oj-" that the Official Journal has put before each since 2020.
 _ROLES = {
@@ -26,7 +27,7 @@ _SKIPPED_CLASS = re.compile(
 )
 _SKIPPED = frozenset({"head", "script", "style", "nav", "noscript", "button", "select", "template", "del", "svg"})
 _BLOCKS = re.compile(r"p|div|h[1-6]|li|dt|dd|br|hr|table|tr|td|th|caption|blockquote|section|article|pre|center")
-_AMENDMENT_MARK = re.compile(r"[►▼][A-Z]\d*|◄")
+_ITEM_LABEL = "data-legalindex-label"
 _CELEX = re.compile(r"\b[0-9]\d{4}[A-Z]{1,2}\d{3,4}(?:\(\d\d\))?")
 
 
@@ -37,7 +38,7 @@ def read_html(data: bytes, name: str) -> ParsedCode:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True)
     # Browsers would read XHTML's <a/> and <span/> as left open, and so would this parser.
     text = re.sub(r"<(a|span|p|div|td|script|title)(\s[^<>]*)?/>", r"<\1\2></\1>", text)
-    root = etree.fromstring(_AMENDMENT_MARK.sub("", text).encode(errors="replace"), parser)
+    root = etree.fromstring(AMENDMENT_MARK.sub("", text).encode(errors="replace"), parser)
     if root is None or any(error.level_name == "FATAL" for error in parser.error_log):
         raise FormatError(f"{name} is damaged, or nested more than 256 deep. Download or save it again.")
     stated = " ".join(text_of(root.find(path)) for path in (".//p[@class='reference']", "head/title"))
@@ -47,6 +48,7 @@ def read_html(data: bytes, name: str) -> ParsedCode:
         text_of(root.find("head/title")),
     )
     _remove_footnote_marks(root)
+    _number_items(root)
     for element in root.iterfind(".//*[@class]"):
         if element.tag != "body" and any(map(_SKIPPED_CLASS.fullmatch, _classes(element))):
             element.tag = "del"
@@ -102,8 +104,7 @@ class _Page:
         elif _BLOCKS.fullmatch(tag):
             writer.end_line()
             first = len(writer.lines)
-            if tag == "li":
-                writer.write_label(_item_label(element))
+            writer.write_label(element.get(_ITEM_LABEL, ""))
             self._write_content(element, quoted or "grid-list-column-2" in classes)
             writer.end_line()
             self._describe(writer.lines[first:], element, classes, quoted)
@@ -183,11 +184,11 @@ class _Page:
                     self._write_content(cell, quoted)
 
 
-def _item_label(item: Element) -> str:
-    """Only an ordered list's numbers are part of the law, and only if the text does not bring its own."""
-    parent = item.getparent()
-    if parent.tag != "ol" or marks.starts_item(text_of(item)[:20]):
-        return ""
-    start = parent.get("start", "1")
-    number = (int(start) if start.isdecimal() and len(start) < 6 else 1) + parent.index(item)
-    return f"{chr(96 + number)}." if parent.get("type") == "a" and 0 < number < 27 else f"{number}."
+def _number_items(root: Element) -> None:
+    """An ordered list's numbers are part of the law, unless the text brings its own."""
+    for ordered in root.iter("ol"):
+        start = ordered.get("start", "1")
+        for number, item in enumerate(ordered.findall("li"), int(start) if start.isdecimal() and len(start) < 6 else 1):
+            if not marks.starts_item(text_of(item)[:20]):
+                lettered = ordered.get("type") == "a" and 0 < number < 27
+                item.set(_ITEM_LABEL, f"{chr(96 + number) if lettered else number}.")

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from legalindex.formats import limits
 from legalindex.formats.languages import guess_language, language_code
 from legalindex.formats.parsed import FormatError, ParsedCode, Provision
+from legalindex.formats.structure.words import ACT
 from legalindex.formats.unpacking import storable
 
 # "(rev. 2012)", "(Stand am 1. Januar 2020)": the part of a title that differs between editions.
@@ -21,7 +22,7 @@ def complete(code: ParsedCode, name: str, language: str) -> ParsedCode:
     limits.check_count(depth, limits.MAX_CHAPTER_DEPTH, "levels of chapters", code.place)
     if not code.title.strip():
         code.title = code.key or storable(PurePath(name).stem) or "Untitled"
-    code.key = code.key or title_key(code.title)
+    code.key = code.key or _derived_key(code)
     code.language = language_code(code.language or language) or guess_language(sample(code))
     if not re.fullmatch("[a-z]{0,3}", code.language):
         raise FormatError(f'{code.place}: "{code.language}" is not a language code. Use two letters, such as "en".')
@@ -47,6 +48,14 @@ def assign_keys(provisions: list[Provision]) -> None:
             key = f"{stem}_{uses[stem] + 1}"
         provision.key = key
         taken.add(key)
+
+
+def _derived_key(code: ParsedCode) -> str:
+    if ACT.search(code.title):
+        return title_key(code.title)
+    # "Document 1" or "Official Journal" may head any law. Its first article tells them apart.
+    first = next((provision.text for provision in code.provisions if provision.kind == "article"), "")
+    return f"{title_key(code.title)}-{zlib.crc32(slug(first).encode()):08x}"
 
 
 def title_key(title: str) -> str:

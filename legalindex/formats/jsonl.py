@@ -17,7 +17,7 @@ _DECODER = json.JSONDecoder(parse_float=str, strict=False)
 
 def read_jsonl(text: str, name: str) -> list[ParsedCode]:
     codes: dict[str, ParsedCode] = {}
-    for line, record in _records(text, name):
+    for line, record in records(text, name):
         code = _code(record, f"{name}, line {line}")
         first = codes.setdefault(f"{code.key}\n{code.date}", code)
         if first is not code and code_line(first) != code_line(code):
@@ -62,7 +62,7 @@ def _filing(topics: tuple[str, ...] | None) -> dict[str, Any]:
     return {"topics": list(topics)} if topics else {"no_topic": True}
 
 
-def _records(text: str, name: str) -> Iterator[tuple[int, Any]]:
+def records(text: str, name: str) -> Iterator[tuple[int, Any]]:
     """Each value with its line. Indented JSON and one array of codes are read too, as editors save them so."""
     line, counted, position = 1, 0, 0
     line_end = "\n" if "\n" in text else "\r"
@@ -85,7 +85,7 @@ def _code(record: Any, place: str) -> ParsedCode:
         raise FormatError(
             f'{place}: this is not a code. Each line must be an object with "id", "title" and a list of "provisions".'
         )
-    key = _text(record, "id", place).strip()
+    key = text_in(record, "id", place).strip()
     if not key:
         raise FormatError(f'{place}: this code has no "id". Give it one that stays the same in every edition.')
     provisions = [_provision(each, f"{place}, provision {n}") for n, each in enumerate(record["provisions"], 1)]
@@ -96,11 +96,11 @@ def _code(record: Any, place: str) -> ParsedCode:
         seen.add(provision.key)
     return ParsedCode(
         key=key,
-        title=_text(record, "title", place),
+        title=text_in(record, "title", place),
         provisions=provisions,
-        language=_text(record, "language", place),
-        aliases=_texts(record, "aliases", place),
-        jurisdiction=_text(record, "jurisdiction", place),
+        language=text_in(record, "language", place),
+        aliases=texts_in(record, "aliases", place),
+        jurisdiction=text_in(record, "jurisdiction", place),
         date=_date(record, "date", place),
         repealed_on=_date(record, "repealed", place),
         topics=_topics(record, place),
@@ -111,16 +111,16 @@ def _code(record: Any, place: str) -> ParsedCode:
 def _provision(record: Any, place: str) -> Provision:
     if not isinstance(record, dict) or "text" not in record:
         raise FormatError(f'{place}: it has no "text". Each provision needs "id", "number" and "text".')
-    kind = _text(record, "kind", place).strip().lower() or "article"
+    kind = text_in(record, "kind", place).strip().lower() or "article"
     if kind not in KINDS:
         raise FormatError(f'{place}: "{kind}" is not a kind of provision. Use one of: {", ".join(KINDS)}.')
-    text = _text(record, "text", place)
+    text = text_in(record, "text", place)
     return Provision(
-        key=_text(record, "id", place).strip(),
-        number=_text(record, "number", place),
-        heading=_text(record, "heading", place),
+        key=text_in(record, "id", place).strip(),
+        number=text_in(record, "number", place),
+        heading=text_in(record, "heading", place),
         text=text,
-        path=_texts(record, "path", place),
+        path=texts_in(record, "path", place),
         kind=kind,
         topics=_topics(record, place),
         links=_links(record.get("links"), len(text)),
@@ -129,28 +129,28 @@ def _provision(record: Any, place: str) -> Provision:
 
 def _date(record: dict[str, Any], key: str, place: str) -> datetime.date | None:
     # Another program's "repealed" may be true or false, which says nothing of when.
-    return None if isinstance(record.get(key), bool) else stated_date(_text(record, key, place), place)
+    return None if isinstance(record.get(key), bool) else stated_date(text_in(record, key, place), place)
 
 
 def _topics(record: dict[str, Any], place: str) -> tuple[str, ...] | None:
-    topics = tuple(dict.fromkeys(key.strip() for key in _texts(record, "topics", place) if key.strip()))
+    topics = tuple(dict.fromkeys(key.strip() for key in texts_in(record, "topics", place) if key.strip()))
     no_topic = str(record.get("no_topic")).lower() in ("true", "1")
     if topics and no_topic:
         raise FormatError(f'{place}: it has both "topics" and "no_topic". Remove one of them.')
     return () if no_topic else topics or None
 
 
-def _links(records: Any, length: int) -> tuple[Link, ...]:
+def _links(values: Any, length: int) -> tuple[Link, ...]:
     # Other programs may use this key in their own way, and what is unknown is ignored on import.
     links = []
-    for record in records if isinstance(records, list) else ():
+    for record in values if isinstance(values, list) else ():
         match record:
             case {"start": int(start), "end": int(end), "address": str(address)} if 0 <= start < end <= length:
                 links.append(Link(start, end, storable(address)))
     return tuple(links)
 
 
-def _text(record: dict[str, Any], key: str, place: str) -> str:
+def text_in(record: dict[str, Any], key: str, place: str) -> str:
     value = record.get(key)
     if value is None:
         return ""
@@ -159,7 +159,7 @@ def _text(record: dict[str, Any], key: str, place: str) -> str:
     return storable(str(value))
 
 
-def _texts(record: dict[str, Any], key: str, place: str) -> tuple[str, ...]:
+def texts_in(record: dict[str, Any], key: str, place: str) -> tuple[str, ...]:
     values = record.get(key) or []
     if isinstance(values, str):
         values = [values]

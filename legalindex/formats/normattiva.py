@@ -8,7 +8,11 @@ from legalindex.formats.parsed import ParsedCode, Provision
 from legalindex.formats.structure.finder import find_provisions
 from legalindex.formats.structure.marks import annex_of, head_of
 
-_UPDATE_NOTES = re.compile(r"(?:^|\s)-{5,40}\s+AGGIORNAMENTO \(\d")
+# "AGGIORNAMENTO (5)" and the paragraphs under it that report what a later act or judgment did.
+_UPDATE_NOTE = re.compile(
+    r"(?:^|\s)(?:-{5,40}\s+)?AGGIORNAMENT[OI] ?\(\d+\w?\)"
+    r"(?:(?:\s-{5,40})?\s[^\n]{0,500}?\b[Hh]a(?:nno)? [^\n]{0,20}?(?:disposto|dichiarato)\b.*)*"
+)
 _NOTE_MARK = re.compile(r"\s?\(\( ?\d+[a-z]? ?\)\)")
 _OPENING_OR_CLOSING = re.compile(r"\(\( ?| ?\)\)(?!\))")
 ATTACHED_ARTICLE = re.compile(r"(.*)-art\. ?(.+)", re.I)
@@ -18,8 +22,8 @@ def remove_editors_marks(code: ParsedCode) -> None:
     """The (( )) around amended words move at each amendment, and would make unchanged articles look changed."""
     code.title = re.sub(r" ?\(\d{2,3}[A-Z]\d{4,5}\)$", "", code.title)
     for provision in code.provisions:
-        if notes := _UPDATE_NOTES.search(provision.text):
-            cut(provision, [(notes.start(), len(provision.text))])
+        if "AGGIORNAMENT" in provision.text:
+            cut(provision, [note.span() for note in _UPDATE_NOTE.finditer(provision.text)])
         if "((" in provision.text or "))" in provision.text:
             cut(provision, [mark.span() for mark in _NOTE_MARK.finditer(provision.text)])
             cut(provision, _double_brackets(provision.text))

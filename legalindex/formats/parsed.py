@@ -14,6 +14,14 @@ class FormatError(ValueError):
     """A file that cannot be read. The message names the file, the place and the remedy, in a lawyer's words."""
 
 
+class NoArticles(FormatError):
+    """A file whose text could be read, but is not divided into articles."""
+
+    def __init__(self, message: str, text: str = "") -> None:
+        super().__init__(message)
+        self.text = text
+
+
 @dataclass(slots=True)
 class Link:
     """A reference that the publisher marked: characters `start` to `end` of a provision's text."""

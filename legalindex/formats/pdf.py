@@ -90,7 +90,9 @@ def _lines(pages: list[list[PrintedLine]], size: float) -> list[Line]:
             lines[-1].text = lines[-1].text.removesuffix("-") + hyphens.joint(broken[1], line.text) + line.text
         else:
             alike = above and line.prominent == lines[-1].prominent and abs(above.size - printed.size) < 0.1 * size
-            if above and (alike or (line.text[0].islower() and not is_sentence(lines[-1].text))):
+            if above and (
+                alike or ((line.text[0].islower() or lines[-1].continues) and not is_sentence(lines[-1].text))
+            ):
                 line.continues = _goes_on(above, printed, lines[-1], line, leading * printed.size / size)
             lines.append(line)
         above = printed

@@ -16,7 +16,7 @@ from legalindex.formats.structure.marks import is_label
 BROKEN_WORD = "\ufffe"
 _WORD = re.compile(rf"[^\s{BROKEN_WORD}]+{BROKEN_WORD}?")
 # The narrowest gap that is a space, as a share of the type size.
-_SPACE = 0.11
+_SPACE = 0.08
 _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _FOOTNOTE_MARK = re.compile(r"\(?(\d{1,4}|\*+)\)?")
 

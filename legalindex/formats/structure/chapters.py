@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from legalindex.formats.lines import Line
-from legalindex.formats.structure.marks import Label, annex_of, division_of, reads_as_heading, stands_out
+from legalindex.formats.structure.marks import Label, annex_of, division_of, is_sentence, reads_as_heading, stands_out
 from legalindex.formats.structure.words import ACT, PREAMBLE, REPEAL_NOTE
 
 
@@ -31,8 +31,11 @@ class Chapters:
         loose: list[tuple[tuple[str, ...], list[Line]]] = []
         awaits_title = in_text = False
         after_cross_heading = False
-        for line in lines:
-            label = _label(line)
+        labels = [_label(line) for line in lines]
+        for line, label, following in zip(lines, labels, [*labels[1:], None], strict=False):
+            if following and is_sentence(line.text) and any(following.word == each.word for each in self._open):
+                # A division without articles is in no path, so its sentence must not pass for its title.
+                awaits_title = False
             if label:
                 self._enter(_Division(label.word, line.level, line.text))
                 awaits_title, in_text, after_cross_heading = not label.title, False, False
@@ -40,7 +43,7 @@ class Chapters:
                 awaits_title = False
             elif not in_text and self._open and (line.continues or (awaits_title and _may_be_title(line))):
                 self._open[-1].title += f" {line.text}"
-                awaits_title = False
+                awaits_title = line.text.endswith(",")
             elif _is_heading(line) and not (in_text and line is not lines[-1] and not line.level):
                 if line.text.casefold() not in (title.casefold() for title in self.path[-1:]):
                     self._enter(_Division("", line.level, line.text), inside=after_cross_heading)
@@ -125,4 +128,5 @@ def _is_heading(line: Line) -> bool:
 
 def _may_be_title(line: Line) -> bool:
     text = line.text.removesuffix(".") if len(line.text) < 100 or line.text.isupper() else line.text
+    text = text.removesuffix(",") if text.isupper() else text
     return stands_out(line) or reads_as_heading(text[:1].upper() + text[1:])

@@ -3,10 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 
 from legalindex.formats.lines import Line
-from legalindex.formats.structure.marks import Head, annex_of, division_of, reads_as_heading
+from legalindex.formats.structure.marks import Head, annex_of, division_of, is_sentence, reads_as_heading
 from legalindex.formats.structure.words import CONTENTS, PREAMBLE
 
 _PAGE_REFERENCE = re.compile(r"(?:\. ?\. ?\. ?\.|……)[. …]* ?(?:Art\. )?\d+\w{0,6}$")
@@ -46,7 +45,7 @@ def without_front_contents(lines: Sequence[Line], listed: set[int]) -> list[Line
     kept = [
         line
         for index, line in enumerate(lines[start:end], start)
-        if index not in listed and len(line.text) > _LONGEST_ENTRY
+        if index not in listed and (len(line.text) > _LONGEST_ENTRY or _is_prose(line))
     ]
     return [*lines[:start], *kept, *lines[end:]]
 
@@ -77,17 +76,28 @@ def _repeated_without_text(lines: Sequence[Line], heads: Sequence[Head]) -> set[
         heading = lines[head.index].text[head.rest :]
         if not heading and head.index + 1 < ends[at] and not division_of(lines[head.index + 1]):
             heading = lines[head.index + 1].text
-        found = namesakes[head.number, _opening(heading)]
-        # The last entry runs into whatever follows the list.
-        closes_list = at > 0 and sizes[at - 1] < _LONGEST_ENTRY and ends[at] < len(lines) and _restarts(heads, at)
-        return len(found) > 1 and (closes_list or (size < _LONGEST_ENTRY and found[-1] > size))
+        return namesakes[head.number, _opening(heading)][-1:] > [size]
 
-    runs = (list(run) for entry, run in groupby(range(len(heads)), is_entry) if entry)
-    return {heads[at].index for run in runs if len(run) >= min(3, max(2, len(heads) // 2)) for at in run}
+    # Rows of heads with little under them. The last runs into whatever follows the list.
+    runs: list[list[int]] = [[]]
+    for at, head in enumerate(heads):
+        if runs[-1] and (sizes[at - 1] >= _LONGEST_ENTRY or head.number == heads[runs[-1][0]].number):
+            runs.append([])
+        runs[-1].append(at)
+    listed = set()
+    for run in runs:
+        entries = [at for at in run if is_entry(at)]
+        if len(entries) * 2 >= len(run) >= min(3, max(2, len(heads) // 2)):
+            # An article may follow a list that is part of the one before it.
+            before, last = heads[run[-2]], heads[run[-1]]
+            comes_again = len(namesakes[last.number, ""]) > 1 and before.position < last.position
+            is_last = run[-1] in entries or comes_again
+            listed |= {heads[at].index for at in (run if is_last else run[:-1])}
+    return listed
 
 
-def _restarts(heads: Sequence[Head], at: int) -> bool:
-    return heads[at + 1].position.is_first and not heads[at].position.is_first
+def _is_prose(line: Line) -> bool:
+    return is_sentence(line.text) and len(line.text.split()) > 5 and not division_of(line)
 
 
 def _size(lines: Sequence[Line], start: int, end: int) -> int:

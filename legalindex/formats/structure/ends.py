@@ -9,7 +9,7 @@ from legalindex.formats.structure import marks
 from legalindex.formats.structure.marks import Label
 from legalindex.formats.structure.words import APPENDED, CLOSING, PREAMBLE
 
-_RECITAL = re.compile(r"\((\d{1,3})\) (?=\D)")
+_RECITAL = re.compile(r"\((\d{1,3})\) ?(?=[^\d ])")
 
 
 def front_provisions(lines: Sequence[Line]) -> list[Provision]:
@@ -24,7 +24,10 @@ def front_provisions(lines: Sequence[Line]) -> list[Provision]:
 
     def close(end: int) -> None:
         if number:
-            own = [lines[start].after(len(number) + 3), *lines[start + 1 : end]]
+            own = [
+                lines[start].after(len(number) + 2 + lines[start].text.startswith(" ", len(number) + 2)),
+                *lines[start + 1 : end],
+            ]
             provisions.append(provision_of(own, kind="recital", number=number))
         elif start < end:
             heading = next((line for line in lines[start:end] if PREAMBLE.fullmatch(line.text)), None)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from legalindex.formats.lines import Line, joined, provision_of
-from legalindex.formats.parsed import FormatError, ParsedCode, Provision
+from legalindex.formats.lines import Line, joined, provision_of, tidy
+from legalindex.formats.parsed import NoArticles, ParsedCode, Provision
 from legalindex.formats.structure import marks
 from legalindex.formats.structure.chapters import Chapters, headings_start
 from legalindex.formats.structure.contents import find_listed, without_back_contents, without_front_contents
@@ -15,7 +15,7 @@ from legalindex.formats.structure.ends import back_provisions, front_provisions
 from legalindex.formats.structure.marks import Head
 from legalindex.formats.structure.sequence import choose_articles
 from legalindex.formats.structure.titles import find_date, find_title
-from legalindex.formats.structure.words import REPEAL_NOTE
+from legalindex.formats.structure.words import AMENDMENT_MARK, REPEAL_NOTE
 
 # "(Purpose).", and Normattiva's "(( (Purpose) ))", with whatever follows on the line.
 _BRACKETED_HEADING = re.compile(r"(?:\(\( ?)?\(([^\W\d_a-z](?:[^()]|\([^()]*\)){2,400})\)\.? ?(?:\)\))?\.?[ –—-]*")
@@ -24,9 +24,10 @@ _BRACKETED_HEADING = re.compile(r"(?:\(\( ?)?\(([^\W\d_a-z](?:[^()]|\([^()]*\)){
 def find_code(lines: list[Line], name: str) -> ParsedCode:
     provisions, front = find_provisions(lines)
     if not provisions:
-        raise FormatError(
+        raise NoArticles(
             f'{name}: no articles were found. Each must begin on a line of its own, with "Article 1", "Section 1", '
-            '"§ 1" or "1.". If this is a list of topics, import it as topics.'
+            '"§ 1" or "1.". If this is a list of topics, import it as topics.',
+            joined(lines).text,
         )
     title = find_title(front)
     return ParsedCode("", title, provisions, date=find_date(front, title))
@@ -44,6 +45,8 @@ def find_provisions(lines: list[Line]) -> tuple[list[Provision], list[Line]]:
         return [], []
     above = _has_headings_above(lines, articles)
     starts = [head.index - (above and _heading_above(lines, head)) for head in articles]
+
+    headed = sum(_has_heading(lines, head) for head in articles) * 3 >= len(articles)
 
     front = without_front_contents(lines[: starts[0]], listed)
     split = headings_start(front, [False] * len(front), before_first=True)
@@ -63,7 +66,7 @@ def find_provisions(lines: list[Line]) -> tuple[list[Provision], list[Line]]:
             back = without_back_contents(lines, listed, first)
             body, ends = back_provisions(back, lines[head.index].level)
         heading = lines[starts[at]].text if starts[at] < head.index else ""
-        provisions.append(_article(head, lines[head.index], heading, body, chapters.path))
+        provisions.append(_article(head, lines[head.index], heading, body, chapters.path, guess=headed))
     return provisions + ends, lines[: starts[0]]
 
 
@@ -71,6 +74,10 @@ def _paragraphs(lines: list[Line]) -> list[Line]:
     """Joins wrapped lines. One that could be a head stays apart, for the numbering to decide."""
     groups: list[list[Line]] = []
     for line in lines:
+        if AMENDMENT_MARK.search(line.text):
+            line = replace(line, text=tidy(AMENDMENT_MARK.sub("", line.text)), links=())
+            if not line.text:
+                continue
         head = marks.head_of(line) if line.continues else None
         if groups and line.continues and not (head and (head.family == "article" or "." in line.text[: head.rest])):
             groups[-1].append(line)
@@ -83,18 +90,20 @@ def _paragraphs(lines: list[Line]) -> list[Line]:
     return paragraphs
 
 
-def _article(head: Head, line: Line, heading: str, body: list[Line], path: tuple[str, ...]) -> Provision:
+def _article(
+    head: Head, line: Line, heading: str, body: list[Line], path: tuple[str, ...], *, guess: bool
+) -> Provision:
     rest = line.after(head.rest)
     if rest.text:
         body = [replace(rest, continues=False), *body]
     if body and not heading:
-        heading, body = _split_heading(body, on_head_line=bool(rest.text))
+        heading, body = _split_heading(body, on_head_line=bool(rest.text), guess=guess or bool(rest.text))
     if body and heading and (again := marks.repeated_number(head, body[0])):
         body = [body[0].after(again), *body[1:]]
     return provision_of(body, kind="article", number=head.number, heading=heading, path=path)
 
 
-def _split_heading(body: list[Line], *, on_head_line: bool) -> tuple[str, list[Line]]:
+def _split_heading(body: list[Line], *, on_head_line: bool, guess: bool) -> tuple[str, list[Line]]:
     length = next((at for at, line in enumerate(body) if at and not line.continues), len(body))
     first, others = body[0], body[length:]
     text = joined(body[:length]).text
@@ -108,14 +117,20 @@ def _split_heading(body: list[Line], *, on_head_line: bool) -> tuple[str, list[L
     set_off = marks.stands_out(first) and len(text) < 400 and not marks.starts_item(text)
     if not (first.role == "heading" or first.level):
         # Some publishers print amended text in bold.
-        set_off = set_off and bool(others) and not (marks.is_sentence(text) and len(text.split()) > 12)
+        set_off = set_off and bool(others) and len(text) <= 200 and (on_head_line or not marks.is_sentence(text))
     # "Short title." on the line of the number is a heading if the text comes after it.
     stopped = on_head_line and (len(text.split()) <= 6 or text.isupper()) and text.endswith(".")
-    if set_off or (others and marks.reads_as_heading(text.removesuffix(".") if stopped else text)):
+    if set_off or (guess and others and marks.reads_as_heading(text.removesuffix(".") if stopped else text)):
         opens_list = not set_off and not on_head_line and others[0].text[:1].islower()
         if not opens_list:
             return text, others
     return "", body
+
+
+def _has_heading(lines: Sequence[Line], head: Head) -> bool:
+    """In a law whose articles have no headings, a first line that looks like one is only cut short."""
+    texts = [lines[head.index].text[head.rest :], *(line.text for line in lines[head.index + 1 : head.index + 2])]
+    return any(map(marks.reads_as_heading, texts))
 
 
 def _has_headings_above(lines: Sequence[Line], articles: Sequence[Head]) -> bool:

@@ -64,7 +64,13 @@ class Label:
 
 
 def find_heads(lines: Sequence[Line]) -> list[Head]:
-    return [head for index, line in enumerate(lines) if (head := head_of(line, index))]
+    heads: list[Head] = []
+    for index, line in enumerate(lines):
+        head = head_of(line, index)
+        under_heading = head and heads and heads[-1].index == index - 1 and stands_out(lines[index - 1])
+        if head and not (under_heading and repeated_number(heads[-1], line)):
+            heads.append(head)
+    return heads
 
 
 def head_of(line: Line, index: int = 0) -> Head | None:
@@ -158,7 +164,7 @@ def find_quoted(lines: Sequence[Line]) -> list[bool]:
     """Which lines lie inside the text that an amendment quotes."""
     closing = [len(lines) + _LONGEST_QUOTATION] * (len(lines) + 1)
     for index in reversed(range(len(lines))):
-        closing[index] = index if _CLOSES_QUOTATION.search(lines[index].text[-12:]) else closing[index + 1]
+        closing[index] = index if _closes_quotation(lines[index].text) else closing[index + 1]
     quoted = [line.role == "quoted" for line in lines]
     end = -1
     for index, line in enumerate(lines):
@@ -166,6 +172,14 @@ def find_quoted(lines: Sequence[Line]) -> list[bool]:
             end = closing[index] if closing[index] - index < _LONGEST_QUOTATION else index
             quoted[index + 1 : end + 1] = [True] * (end - index)
     return quoted
+
+
+def _closes_quotation(text: str) -> bool:
+    if not _CLOSES_QUOTATION.search(text[-12:]):
+        return False
+    # A line may end in a quoted word of its own. American acts open each quoted paragraph anew.
+    own = text[1:].count("“") + text[1:].count("«") + text[1:].count("‘")
+    return not own or "„" in text or len(re.findall(r"[”»]|’(?!\w)", text)) > own or text[-3:].count('"') > 0
 
 
 def _opens_quotation(text: str, introduced: bool) -> bool:

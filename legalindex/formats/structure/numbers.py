@@ -12,14 +12,21 @@ _LATIN = (
     "(?i:bis|ter|quater|quinquies|sexies|septies|octies|no[nv]ies|[a-z]{0,10}(?:decies|[vt]r?icies|vicies|gies)[a-z]*)"
 )
 ROMAN = "(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
-_ARABIC = r"\d{1,5}(?:[a-z]{0,2}[.:/-]\d{1,4}){0,5}"
-_SUFFIX = rf"(?:[ -]?{_LATIN}(?:\.\d\d?)?|-?[A-Z]{{1,3}}\d?|[a-z]{{1,3}}(?:\.?\d\d?)?| [a-z](?=$| [A-Z(]))"
+_ARABIC = r"\d{1,6}(?:[a-z]{0,2}[.:/-]\d{1,4}){0,5}"
+_SUFFIX = (
+    rf"(?:(?:[ -]|[a-z])?{_LATIN}(?:\.\d\d?)?|-?[A-Z]{{1,3}}\d?|[a-z]{{1,3}}(?:\.?\d{{1,3}})?| [a-z](?=$| [A-Z(]))"
+)
+_SERIES = r"[A-Z][A-Za-z]?\*?\.? ?(?=\d)"
 # 5, 5a, 2-bis, 3.1.2, 4:81, XII, L. 121-1, P 1a
-NUMBER = rf"(?:(?:[A-Z]{{1,2}}\*?\.? ?)?{_ARABIC}{_SUFFIX}?|{ROMAN}(?:[ -]?{_LATIN}|-?[A-Ha-h])?|(?i:premier))(?![^\W¹²³⁰⁴-⁹])"
+NUMBER = (
+    rf"(?:(?:{_SERIES})?{_ARABIC}{_SUFFIX}?|{ROMAN}(?:[ -]?{_LATIN}|-?[A-Ha-h])?|(?i:premier))"
+    # A raised figure is a footnote's mark.
+    r"(?![^\W¹²³⁰⁴-⁹])"
+)
 
 _SOLE = re.compile(any_of("sole article"))
 _LEADING_WORD = re.compile(rf"(?:{any_of('article', 'section', 'annex', 'schedule')}(?:\.|\b|(?=\d))|§+) ?")
-_PARTS = re.compile(rf"([A-Z]{{1,2}}\*?\.? ?(?=\d))?({_ARABIC})(.*)|({ROMAN})(.*)")
+_PARTS = re.compile(rf"({_SERIES})?({_ARABIC})(.*)|({ROMAN})(.*)")
 
 
 class Position(NamedTuple):
@@ -66,6 +73,9 @@ def follows(before: Position, after: Position) -> bool:
     if before.digits == after.digits:
         # Drafters have many orders for insertions (5z, 5aa; bis, ter, quater), so any other suffix will do.
         return bool(after.suffix) and after.suffix != before.suffix
+    if after.digits[0] > max(before.digits[0], 100) and after.digits[0] % 100 == 1:
+        # American acts number the sections of title II from 201.
+        return len(after.digits) == 1 and after.digits[0] - before.digits[0] < 1000
     for depth, (old, new) in enumerate(zip(before.digits, after.digits, strict=False)):
         if old != new:
             return new == old + 1 and max(after.digits[depth + 1 :], default=0) <= 1
@@ -81,14 +91,9 @@ def numbering_gaps(provisions: Sequence[Provision]) -> list[str]:
     odd = [
         f"{number} is followed by {following}"
         for (number, before), (following, after) in pairwise(numbered)
-        if not follows(before, after) and before.series == after.series and not _opens_a_hundred(before, after)
+        if not follows(before, after) and before.series == after.series
     ]
     if odd:
         more = f"; and {len(odd) - 12} more" if len(odd) > 12 else ""
         warnings.append(f"Check the numbering of the articles: {'; '.join(odd[:12])}{more}.")
     return warnings
-
-
-def _opens_a_hundred(before: Position, after: Position) -> bool:
-    # American acts number the sections of title II from 201.
-    return after.digits[0] > max(before.digits[0], 100) and after.digits[0] % 100 == 1

@@ -45,6 +45,9 @@ def continues(previous: Line, line: Line, *, previous_is_full: bool) -> bool:
         return True
     head = marks.head_of(line)
     if head or marks.division_of(line) or marks.annex_of(line):
+        if head and head.family != "bare" and head.rest == len(line.text) and line.text[-1].isalnum():
+            # No sentence ends without a stop.
+            return False
         if head and head.family == "bare" and line.text[head.rest - 2 : head.rest - 1].isdigit():
             return not ended and previous_is_full
         return previous_is_full and not ended and previous.text[-1].islower() and not marks.stands_out(line)
@@ -60,5 +63,7 @@ def _pattern(text: str) -> str:
         return "#"
     head = marks.head_of(Line(text))
     if (head and head.family == "article") or (head and head.rest == len(text)) or REPEAL_NOTE.fullmatch(text):
+        return ""
+    if text.endswith((":", ";", ",")) or marks.is_label(text) or re.match(r"\(?[a-z]+\)? ", text):
         return ""
     return re.sub(r"[\d\s]+", "", text)

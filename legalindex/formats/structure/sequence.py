@@ -1,5 +1,6 @@
 """Chooses, of all lines that look like the head of an article, those that make up the law's own numbering."""
 
+import re
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,14 +10,13 @@ from legalindex.formats.lines import Line
 from legalindex.formats.structure.marks import (
     FAMILIES,
     Head,
-    division_of,
-    head_of,
     introduces,
+    is_sentence,
     reads_as_heading,
-    repeated_number,
     stands_out,
 )
-from legalindex.formats.structure.numbers import follows, position
+from legalindex.formats.structure.numbers import Position, follows
+from legalindex.formats.structure.words import AMENDS
 
 # A head that stands alone on its line is believed even when its number is out of order, but only just.
 _CERTAIN = 3.0
@@ -35,13 +35,14 @@ def choose_articles(
     if marked := [head for head in heads if lines[head.index].role == "article"]:
         heads = marked
     for head in heads:
-        head.weight = _QUOTED if quoted[head.index] else _weight(lines, head)
+        head.weight = _weight(lines, head)
     chosen: list[Head] = []
     for family in FAMILIES:
         own = [head for head in heads if head.family == family]
+        _discount_quoted(lines, own, quoted)
         if family in ("article", "section") and not marked:
             own = _without_insertions(lines, own)
-        chain = _main_chain(own, annexes, annexed_too=family == "article" and not marked)
+        chain = _main_chain(lines, own, annexes, annexed_too=family == "article" and not marked)
         if chain and (not chosen or _outranks(chain, chosen, annexes)):
             chosen = chain
     # "Articles I to III adopt the rules below, articles 1.1 to 1.5": the rules are the code.
@@ -62,19 +63,32 @@ def _weight(lines: Sequence[Line], head: Head) -> float:
         if not rest or stands_out(line) or reads_as_heading(rest) or rest[0] in "([":
             return _CERTAIN
         return 2 if set_apart else 0
-    if not rest and not stands_out(line):
-        return -0.5
     weight = 0.0 if line.text[: head.rest].rstrip()[-1] in ".—–" else -0.5
     heading_above = reads_as_heading(before.text) and not before.continues
+    if not rest and not stands_out(line):
+        return 0.5 if heading_above and not weight else -0.5
     following = lines[head.index + 1] if head.index + 1 < len(lines) else Line("")
-    if before.level and (above := head_of(before)) and repeated_number(above, line):
-        return -_CERTAIN
     weight += (
         2 * stands_out(line) + 2 * bool(line.level) + 2 * (rest.startswith("(1)") or following.text.startswith("(1)"))
     )
-    weight += (reads_as_heading(rest) and not following.continues) or heading_above
+    weight += 1.1 * ((reads_as_heading(rest.removesuffix("?")) and not following.continues) or heading_above)
     weight += heading_above and stands_out(before)
     return weight - (introduces(before) and weight < 2) - rest[:1].islower()
+
+
+def _discount_quoted(lines: Sequence[Line], heads: list[Head], quoted: Sequence[bool]) -> None:
+    """A quoted head still counts if the numbering has a hole that it fits: then a closing mark went missing."""
+    sure = [head for head in heads if head.weight >= 1 and not quoted[head.index]]
+    starts = [head.index for head in sure]
+    last: Head | None = None
+    for head in heads:
+        if quoted[head.index]:
+            after = sure[(at := bisect(starts, head.index)) : at + 1]
+            fits = last and after and follows(last.position, head.position) and head.position < after[0].position
+            if not fits or lines[head.index].role == "quoted" or (last and follows(last.position, after[0].position)):
+                head.weight = _QUOTED
+        if head.weight >= 1:
+            last = head
 
 
 def _without_insertions(lines: Sequence[Line], heads: list[Head]) -> list[Head]:
@@ -87,18 +101,14 @@ def _without_insertions(lines: Sequence[Line], heads: list[Head]) -> list[Head]:
     for head in heads:
         if head.weight < 2:
             continue
-        above = lines[max(head.index - 3, 0) : head.index]
-        while above and len(above) > 1 and not introduces(above[-1]) and any(map(division_of, above[-2:])):
-            above = above[:-1]
+        # The new article may come with the head of a new chapter.
+        above = [line for line in lines[max(head.index - 3, 0) : head.index] if is_sentence(line.text)]
         is_next = own is not None and follows(own.position, head.position) and not head.position.suffix
-        if (
-            own
-            and above
-            and above[-1].text.endswith(":")
-            and not (head.position.is_first and not own.position.is_first)
-        ):
-            head.weight, inserted = (1 if is_next else _QUOTED), head
-            own = head if is_next else own
+        if own and above and AMENDS.search(above[-1].text[-300:]) and not is_next:
+            head.weight, inserted = _QUOTED, head
+        elif own and above and AMENDS.search(above[-1].text[-300:]):
+            # It may be the one quoted, with the act's own of that number still to come.
+            head.weight = 1
         elif inserted and not is_next and follows(inserted.position, head.position):
             head.weight, inserted = _QUOTED, head
         else:
@@ -106,14 +116,24 @@ def _without_insertions(lines: Sequence[Line], heads: list[Head]) -> list[Head]:
     return heads
 
 
-def _main_chain(heads: list[Head], annexes: Sequence[int], *, annexed_too: bool) -> list[Head]:
+def _main_chain(lines: Sequence[Line], heads: list[Head], annexes: Sequence[int], *, annexed_too: bool) -> list[Head]:
     main: list[Head] = []
     for _, stretch in groupby(heads, lambda head: bisect(annexes, head.index)):
         candidates = list(stretch)
         chain = _best_chain(candidates)
-        if heads[0].family != "article" and sum(head.weight >= 1 for head in chain) > 0.7 * len(chain):
-            # Where articles are set off as a rule, a plain numbered line is a paragraph.
-            chain = _best_chain([replace(head, weight=head.weight - 1.2 * (head.weight < 1)) for head in candidates])
+        if heads[0].family != "article":
+            chain = _without_trailing_list(chain, candidates)
+            # Where articles are set off as a rule, a numbered line that is not is a paragraph or a quotation.
+            if sum(bool(lines[head.index].level) for head in chain) > 0.7 * len(chain):
+                chain = _best_chain(
+                    [head if lines[head.index].level else replace(head, weight=_QUOTED) for head in candidates]
+                )
+            elif sum(head.weight >= 1 for head in chain) > 0.7 * len(chain):
+                chain = _best_chain(
+                    [replace(head, weight=head.weight - 0.9 * (head.weight < 0.5)) for head in candidates]
+                )
+                while chain and chain[-1].weight < 0:
+                    chain.pop()
         if not chain:
             continue
         # If the numbering goes on, what looked like an annex was not one.
@@ -125,6 +145,16 @@ def _main_chain(heads: list[Head], annexes: Sequence[int], *, annexed_too: bool)
         elif not annexed_too or len(main) > LONGEST_COVERING_ACT:
             break
     return main
+
+
+def _without_trailing_list(chain: list[Head], candidates: list[Head]) -> list[Head]:
+    """Paragraph 4 of the last article, number 3, is not article 4."""
+    end = max((at + 1 for at, head in enumerate(chain) if head.weight >= 1), default=len(chain))
+    if end < len(chain) and sum(head.weight >= 1 for head in chain) > 0.7 * end:
+        before = candidates[candidates.index(chain[end]) - 1]
+        if before is not chain[end - 1] and follows(before.position, chain[end].position):
+            return chain[:end]
+    return chain
 
 
 def _best_chain(heads: Sequence[Head]) -> list[Head]:
@@ -174,6 +204,7 @@ def _outranks(chain: list[Head], chosen: list[Head], annexes: Sequence[int]) -> 
     annexed = bisect(annexes, chosen[0].index) > bisect(annexes, chain[0].index)
     # Numbered recitals end before the first article.
     encloses = chain[-1].index > chosen[0].index or not chosen[0].position.is_first
+    encloses = encloses or sum(head.weight >= 1 for head in chain) * 2 > len(chain)
     return (annexed and len(chain) > 1) or (heavier and encloses)
 
 
@@ -185,10 +216,15 @@ def _is_stray(chain: list[Head]) -> bool:
 
 def _without_footnote_marks(chain: list[Head]) -> list[Head]:
     """Copied out of a PDF, article 185 with footnote 69 reads "18569"."""
-    for at, head in enumerate(chain[:-1]):
-        expected = chain[at - 1].position.digits[0] + 1 if at else 1
-        if head.number.isdigit() and head.number.startswith(str(expected)) and len(head.number) > len(str(expected)):
-            resumes = any(later.position.digits == (expected + n,) for n, later in enumerate(chain[at + 1 : at + 6], 1))
-            if resumes and (mended := position(str(expected))):
-                head.number, head.position = str(expected), mended
+    mended = False
+    for before, head, after in zip([None, *chain], chain, [*chain[1:], None], strict=False):
+        expected = str(before.position.digits[0] + 1 if before else 1)
+        glued = head.number.isdigit() and head.number.startswith(expected) and head.number != expected
+        # A real jump, from 9 to 100, is borne out by the next number.
+        if glued and (
+            after.position.digits[0] not in range(int(head.number), int(head.number) + 3) if after else mended
+        ):
+            head.number, head.position, mended = expected, Position("", (int(expected),), ""), True
+    for head in chain if mended else ():
+        head.number = re.sub(r"(?<=[a-z])\d+$", "", head.number)
     return chain

@@ -18,11 +18,16 @@ def find_title(front: Sequence[Line]) -> str:
         return " ".join(dict.fromkeys(stated))
     paragraphs = [replace(line, text=line.text.rstrip("⁰¹²³⁴⁵⁶⁷⁸⁹")) for line in front[:_SEARCHED_LINES]]
     candidates = [at for at, line in enumerate(paragraphs) if _may_be_title(line, first=at == 0)]
-    named = [at for at in candidates if ACT.search(paragraphs[at].text)]
+    named = [at for at in candidates if _names_an_act(paragraphs[at].text)]
     if not named:
         return paragraphs[0].text if 0 in candidates else ""
     at = next((at for at in named[:3] if marks.stands_out(paragraphs[at]) and at < named[0] + 3), named[0])
     title = paragraphs[at].text
+    # The title of an EU act goes on with its date and subject.
+    for line in paragraphs[at + 1 : at + 4]:
+        if not line.text[:1].islower() or marks.is_sentence(line.text):
+            break
+        title, at = f"{title} {line.text}", at + 1
     # A word or two ("LEGGE", "Bundesgesetz") would make different laws look like editions of one.
     for line in paragraphs[at + 1 : at + 3]:
         if len(title.split()) > 2 or len(line.text) > 300 or not _may_continue(title, line):
@@ -42,16 +47,24 @@ def find_date(front: Sequence[Line], title: str) -> datetime.date | None:
     return dates.find_date(title)
 
 
+def _names_an_act(text: str) -> bool:
+    return any(word[0][0].isupper() or word.start() < 20 for word in ACT.finditer(text[:200]))
+
+
 def _may_be_title(line: Line, *, first: bool) -> bool:
     if PREAMBLE.fullmatch(line.text) or CONTENTS.fullmatch(line.text) or marks.head_of(line) or marks.division_of(line):
         return False
-    long_title = (first or marks.stands_out(line)) and len(line.text) < 600 and not line.text.endswith((",", ";", ":"))
+    long_title = (
+        (first or marks.stands_out(line) or line.text[:9].isupper())
+        and len(line.text) < 1000
+        and not line.text.endswith((",", ";", ":"))
+    )
     return marks.reads_as_heading(line.text) or (long_title and bool(ACT.search(line.text[:80])))
 
 
 def _may_continue(title: str, line: Line) -> bool:
     if line.text.casefold().startswith(title.casefold()):
         return True
-    if IN_FORCE.search(line.text) or not (ACT.fullmatch(title) or line.text[:1].islower()):
+    if IN_FORCE.search(line.text) or not ACT.fullmatch(title):
         return False
     return not (PREAMBLE.fullmatch(line.text) or marks.division_of(line) or line.text.startswith("Geraadpleegd"))

@@ -6,7 +6,7 @@ import re
 WORDS = {
     "nl": {
         "article": "artikel, art",
-        "sole article": "enig artikel",
+        "sole article": "enig artikel, artikel enig",
         "division": "boek, deel, titel, titeldeel, hoofdstuk, afdeling, onderafdeling, paragraaf, subparagraaf",
         "ordinal": "eerste, tweede, derde, vierde, vijfde, zesde, zevende, achtste, negende, tiende, elfde, twaalfde, "
         r"\w+tiende, \w*tigste",
@@ -18,6 +18,7 @@ WORDS = {
         "repealed": "vervallen, opgeheven, gereserveerd",
         "act": r"\w*wet, \w*wetboek, \w*besluit, \w*regeling, \w*verordening, decreet, verdrag, richtlijn, "
         r"\w*reglement, beleidsregels?",
+        "amends": "luiden, luidende?, ingevoegd, toegevoegd, vervangen",
         "in force": "geldend van, geldig vanaf",
     },
     "it": {
@@ -31,8 +32,9 @@ WORDS = {
         "contents": "indice, sommario",
         "preamble": "preambolo",
         "closing": "dat[oa] a, fatto a, la presente legge. munita, il presente decreto. munito",
-        "repealed": "abrogat[oaie], soppress[oaie]",
+        "repealed": "(?:articolo |comma |capo )?abrogat[oaie], soppress[oaie]",
         "act": "legge, decreto, codice, costituzione, regolamento, direttiva, statuto, ordinanza, testo unico",
+        "amends": "sostituit[oi], inserit[oi], aggiunt[oi]",
         "in force": "vigente al, stato",
     },
     "en": {
@@ -52,6 +54,7 @@ WORDS = {
         "repealed": "repealed, revoked, deleted, omitted, reserved",
         "act": "act, bill, law, code, constitution, regulations?, directive, decision, order, ordinance, by-?laws?, "
         "rules, statutes?, treaty, convention, charter, decree",
+        "amends": "insert(?:ed|ion)?, substituted?, replaced, added, to read",
         "in force": "as at, in force from",
     },
     "fr": {
@@ -66,6 +69,7 @@ WORDS = {
         "closing": "fait à, donné à, la présente loi sera exécutée, le présent règlement est obligatoire",
         "repealed": "abrogée?s?",
         "act": "loi, décret, code, constitution, règlement, arrêté, ordonnance, directive, traité",
+        "amends": "rédigés?, remplacés?, insérés?",
         "in force": "version en vigueur au, [ée]tat le",
     },
     "de": {
@@ -80,6 +84,7 @@ WORDS = {
         "closing": "geschehen zu, diese verordnung ist in allen ihren teilen",
         "repealed": "aufgehoben, weggefallen",
         "act": r"\w*gesetz, \w*gesetzbuch, \w*ordnung, \w*verfassung, richtlinie, \w*satzung, \w*beschluss",
+        "amends": "eingefügt, angefügt, gefasst, folgende fassung",
         "in force": "stand am, fassung vom",
     },
 }
@@ -96,5 +101,8 @@ PREAMBLE = re.compile(rf"{any_of('preamble')}:?")
 CLOSING = re.compile(rf"(?=[A-Z]){any_of('closing')}\b")
 APPENDED = re.compile(rf"{any_of('appended')}\b")
 REPEAL_NOTE = re.compile(rf"[\[( ]*(?:{any_of('repealed')}\b.{{0,80}}|[.…— ]+[\])]*)")
+AMENDS = re.compile(rf"\b{any_of('amends')}\b.{{0,120}}:$")
+# How EU consolidations show which act a passage comes from.
+AMENDMENT_MARK = re.compile(r"[►▼] ?[A-Z]\d*|◄")
 ACT = re.compile(rf"\b{any_of('act')}\b")
 IN_FORCE = re.compile(rf"\b{any_of('in force')} ?:? (\d.{{5,24}})")

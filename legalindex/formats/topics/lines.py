@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from legalindex.formats.cells import joined
-from legalindex.formats.jsonl import _records as records
-from legalindex.formats.jsonl import _text as text_in
-from legalindex.formats.jsonl import _texts as texts_in
+from legalindex.formats.jsonl import records as records
+from legalindex.formats.jsonl import text_in as text_in
+from legalindex.formats.jsonl import texts_in as texts_in
 from legalindex.formats.parsed import FormatError, ParsedTopic, ParsedTree
 from legalindex.formats.topics.building import add_topic, parents_first
 
