@@ -72,7 +72,9 @@ def classifier_units(tree: Tree, units: QuerySet[Unit]) -> dict[int, corpus.Unit
     ) in rows.iterator():
         if placement is None:
             text, path = whole[edition]
-        topics = None if decided is None or recheck else frozenset(t.key for t in current_topics(tree, decided))
+        # A decision may name a topic that was added after the tree was read.
+        unusable = decided is None or recheck or any(topic not in tree.by_id for topic in decided)
+        topics = None if unusable else frozenset(t.key for t in current_topics(tree, decided))
         found[pk] = corpus.Unit(
             code=code,
             text=text[start:end],

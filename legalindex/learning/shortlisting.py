@@ -46,6 +46,7 @@ def shortlist_codes(index: Index, code_ids: Collection[int]) -> None:
 
 def catch_up(index: Index, progress: Progress = ignore_progress) -> None:
     """Here and now, give every open unit a shortlist from the model in use."""
+    index.refresh_from_db()
     batches = batches_behind(version) if (version := version_in_use(index)) else []
     for done, code_ids in enumerate(batches, 1):
         shortlist_codes(index, code_ids)

@@ -1,6 +1,5 @@
 """An index's models: their numbers, their files, and which one is in use."""
 
-import io
 import tempfile
 import uuid
 from dataclasses import asdict
@@ -121,7 +120,7 @@ def _read(name: str) -> "Model":
     from classifier.model import Model
 
     with default_storage.open(name) as file:
-        return Model.load(io.BytesIO(file.read()))
+        return Model.load(file)
 
 
 def _lost(version: ModelVersion, reason: str = "") -> str:

@@ -1,5 +1,9 @@
 """The worker's part in learning."""
 
+from contextlib import suppress
+
+# Only workers import this module. They load the classifier as they start, so that no refresh waits for that.
+import classifier.model  # noqa: F401
 from legalindex.indexing.retraining import REFRESH, TRAIN, request_training
 from legalindex.jobs.kinds import Progress
 from legalindex.jobs.services import request_job
@@ -9,6 +13,7 @@ from legalindex.learning.recipes import learning_of, recipe_of
 from legalindex.learning.scheduling import EMBED, SHORTLIST, plan_training
 from legalindex.learning.shortlisting import catch_up, shortlist_codes
 from legalindex.learning.training import train_index
+from legalindex.learning.versions import ModelLost
 from legalindex.topics.models import Index
 
 # Embedding a large library takes many minutes, so it makes way for training and imports this often.
@@ -27,10 +32,10 @@ def train(progress: Progress, *, index_id: int) -> None:
 @REFRESH.handler
 def refresh(progress: Progress, *, index_id: int, code_id: int) -> None:
     index = Index.objects.get(pk=index_id)
-    try:
+    # The loss is noted where admins see it, and a new model is on its way.
+    with suppress(ModelLost):
         shortlist_codes(index, [code_id])
-    finally:
-        plan_training(index)
+    plan_training(index)
 
 
 @SHORTLIST.handler
