@@ -34,13 +34,12 @@ def taught_topic(tree: Tree, document: SupportDocument) -> Topic | None:
 
 def text_in(data: bytes, name: str) -> str:
     """The words of a file in any format that codes are read from."""
-    from legalindex.formats.codes import read_codes
+    from legalindex.formats.codes import read_plain_text
 
     try:
-        codes = read_codes(data, name)
+        return read_plain_text(data, name)
     except FormatError as fault:
         raise ValidationError(str(fault)) from fault
-    return "\n".join(line for code in codes for p in code.provisions for line in (p.heading, p.text) if line)
 
 
 @transaction.atomic
