@@ -12,10 +12,10 @@ from classifier import storage
 from classifier.choices import Compression
 from classifier.corpus import CannotTrain, Progress, Shortlist, Suggestion, Topic, Unit
 from classifier.examples import Examples, Lesson, describe, truth_of
-from classifier.features import Batch, Vocabulary
-from classifier.matrices import Scores
+from classifier.features import Vocabulary
+from classifier.matrices import Rows
 from classifier.methods import BY_NAME
-from classifier.priority import priorities
+from classifier.priority import Needs
 from classifier.ranking import Ranker, Ranking
 from classifier.ticks import find_companions, ticks
 
@@ -30,8 +30,7 @@ class Model(storage.Stored):
     topics: tuple[str, ...]
     vocabulary: Vocabulary
     ranker: Ranker
-    # The number of decided units in each topic.
-    examples: Scores
+    needs: Needs
     companions: csr_array
 
     def shortlist(self, units: Sequence[Unit]) -> list[Shortlist]:
@@ -45,9 +44,10 @@ class Model(storage.Stored):
         """
         model = self
         if decided := [unit for unit in recent if unit.topics is not None]:
-            examples = self.examples + truth_of(decided, self.topics).sum(axis=0)
-            model = replace(self, ranker=self.ranker.updated(self.vocabulary.read(decided)), examples=examples)
-        return model._shortlist_undecided(self.vocabulary.read(units))
+            needs = self.needs.after(truth_of(decided, self.topics).sum(axis=0))
+            model = replace(self, ranker=self.ranker.updated(self.vocabulary.read(decided)), needs=needs)
+        batch = self.vocabulary.read(units)
+        return model._shortlists(batch.undecided, model.ranker.rank(batch)) if len(batch.undecided) else {}
 
     def save(self, file: BinaryIO) -> None:
         storage.write(self, file)
@@ -56,12 +56,7 @@ class Model(storage.Stored):
     def load(file: BinaryIO) -> "Model":
         return storage.read(file)
 
-    def _shortlist_undecided(self, batch: Batch) -> dict[int, Shortlist]:
-        if not len(batch.undecided):
-            return {}
-        return dict(zip(batch.undecided.tolist(), self._shortlists(self.ranker.rank(batch)), strict=True))
-
-    def _shortlists(self, ranking: Ranking) -> list[Shortlist]:
+    def _shortlists(self, positions: Rows, ranking: Ranking) -> dict[int, Shortlist]:
         rows = zip_longest(
             np.array(self.topics, object)[ranking.columns[:, :SHORTLIST]].tolist(),
             ranking.probabilities[:, :SHORTLIST].astype(float).round(4).tolist(),
@@ -70,10 +65,11 @@ class Model(storage.Stored):
             ranking.similar,
             fillvalue=(),
         )
-        return [
-            Shortlist(tuple(Suggestion(*fields) for fields in zip_longest(*row, fillvalue=())), priority)
-            for row, priority in zip(rows, priorities(ranking, self.examples).tolist(), strict=True)
-        ]
+        priorities = self.needs.priorities(ranking).tolist()
+        return {
+            position: Shortlist(tuple(Suggestion(*fields) for fields in zip_longest(*row, fillvalue=())), priority)
+            for position, row, priority in zip(positions.tolist(), rows, priorities, strict=True)
+        }
 
 
 @dataclass(frozen=True)
@@ -119,14 +115,15 @@ def train(
     examples = Examples(batch, truth, fileable, topics, descriptions, seed, compression or Compression())
     lesson = Lesson(examples, everything, decided, vocabulary, lambda share: report(0.15 + 0.65 * share))
     learned = BY_NAME[method](lesson)
-    model = Model(method, keys, vocabulary, learned.ranker, truth.sum(axis=0), find_companions(truth))
 
-    held_out = {}
-    if learned.held_out:
-        rows, ranking = learned.held_out
-        held_out = dict(zip(decided[rows].tolist(), model._shortlists(ranking), strict=True))
     asked = everything.undecided if wanted is None else np.fromiter(wanted, np.intp)
     rows = np.flatnonzero(np.isin(everything.codes, everything.codes[asked]))
-    shortlists = {int(rows[at]): one for at, one in model._shortlist_undecided(everything.take(rows)).items()}
+    unfinished = everything.take(rows)
+    ranking = learned.ranker.rank(unfinished) if len(unfinished.undecided) else None
+    model = Model(
+        method, keys, vocabulary, learned.ranker, Needs.of(truth.sum(axis=0), ranking), find_companions(truth)
+    )
+    shortlists = model._shortlists(rows[unfinished.undecided], ranking) if ranking else {}
+    held_out = model._shortlists(decided[learned.held_out[0]], learned.held_out[1]) if learned.held_out else {}
     report(1.0)
     return Training(model, shortlists, held_out)

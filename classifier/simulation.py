@@ -1,7 +1,7 @@
 """Replays known decisions through the desk's cycle of asking, refreshing and training again."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
@@ -68,19 +68,22 @@ def simulate(
     large = sorted(code for code, size in sizes.items() if size >= SMALLEST_CODE)
     code = random.choice(large) if large else None
 
-    empty, new = [], []
+    decided = {row for row, unit in enumerate(units) if unit.topics is not None and not unit.support}
+    in_code = {row for row in decided if units[row].code == code}
+    empty = Replay.hiding(decided, units, topics, method, seed)
+    arrived = Replay.hiding(in_code, units, topics, method, seed) if in_code else None
+    report = progress or (lambda share: None)
+    from_nothing, for_code = [], []
     for done, strategy in enumerate(strategies):
         points = []
-        for point in from_empty(Replay(units, topics, strategy, method, seed), scored, stops):
+        for point in from_empty(empty.begin(strategy, decided - scored), scored, stops):
             points.append(point)
-            if progress:
-                progress((done + 0.8 * len(points) / len(stops)) / len(strategies))
-        empty.append(Curve(strategy, tuple(points)))
-        if code is not None:
-            new.append(Curve(strategy, tuple(new_code(Replay(units, topics, strategy, method, seed), code))))
-        if progress:
-            progress((done + 1) / len(strategies))
-    return Simulation(tuple(empty), tuple(new), code)
+            report((done + 0.8 * len(points) / len(stops)) / len(strategies))
+        from_nothing.append(Curve(strategy, tuple(points)))
+        if arrived:
+            for_code.append(Curve(strategy, tuple(new_code(arrived.begin(strategy, in_code)))))
+        report((done + 1) / len(strategies))
+    return Simulation(tuple(from_nothing), tuple(for_code), code)
 
 
 @dataclass
@@ -89,24 +92,38 @@ class Replay:
 
     answers: Sequence[Unit]
     topics: Sequence[Topic]
-    strategy: str
-    method: str = "blend"
-    seed: int = 0
+    method: str
+    seed: int
+    units: list[Unit]
+    model: Model
+    shortlists: dict[int, Shortlist]
+    strategy: str = "reading"
     # How many decisions are made before the next refresh arrives.
     step: int = 10
     decisions: int = 0
-    units: list[Unit] = field(init=False)
-    askable: list[int] = field(init=False)
-    waiting: list[Unit] = field(init=False)
-    model: Model = field(init=False)
-    shortlists: dict[int, Shortlist] = field(init=False)
+    # Positions of the units that the queue may still ask about.
+    askable: list[int] = field(default_factory=list)
+    waiting: list[Unit] = field(default_factory=list)
 
-    def start(self, hidden: set[int], askable: set[int]) -> None:
-        self.units = [replace(unit, topics=None) if row in hidden else unit for row, unit in enumerate(self.answers)]
-        self.askable = sorted(askable)
-        if self.strategy == "random":
-            Random(self.seed).shuffle(self.askable)
-        self.retrain()
+    @classmethod
+    def hiding(
+        cls,
+        hidden: Collection[int],
+        answers: Sequence[Unit],
+        topics: Sequence[Topic],
+        method: str = "blend",
+        seed: int = 0,
+    ) -> "Replay":
+        units = [replace(unit, topics=None) if row in hidden else unit for row, unit in enumerate(answers)]
+        training = train(units, topics, method=method, seed=seed)
+        return cls(answers, topics, method, seed, units, training.model, training.shortlists)
+
+    def begin(self, strategy: str, askable: Collection[int]) -> "Replay":
+        """A copy that asks in this order, so that strategies share their first training."""
+        order = sorted(askable)
+        if strategy == "random":
+            Random(self.seed).shuffle(order)
+        return replace(self, strategy=strategy, askable=order, units=list(self.units), waiting=list(self.waiting))
 
     def retrain(self) -> None:
         training = train(self.units, self.topics, method=self.method, seed=self.seed)
@@ -134,28 +151,25 @@ class Replay:
             return
         rows = [row for row, unit in enumerate(self.units) if unit.code in codes]
         refreshed = self.model.refresh([self.units[row] for row in rows], self.waiting)
-        self.shortlists |= {rows[at]: shortlist for at, shortlist in refreshed.items()}
+        self.shortlists = self.shortlists | {rows[at]: shortlist for at, shortlist in refreshed.items()}
 
     def measure(self, rows: Sequence[int]) -> Point:
         return Point(self.decisions, *(_hit(self.answers, self.shortlists, rows, depth) for depth in (1, 3)), len(rows))
 
 
-def from_empty(replay: Replay, scored: set[int], stops: Sequence[int]) -> Iterator[Point]:
+def from_empty(replay: Replay, scored: Collection[int], stops: Sequence[int]) -> Iterator[Point]:
     """Accuracy on the `scored` units after each number of decisions about the others."""
-    decided = {row for row, unit in enumerate(replay.answers) if unit.topics is not None and not unit.support}
-    replay.start(hidden=decided, askable=decided - scored)
     for stop in stops:
         replay.decide_until(stop)
+        # A refresh reaches only the codes that were asked about.
         if replay.waiting:
             replay.retrain()
         yield replay.measure(sorted(scored))
 
 
-def new_code(replay: Replay, code: str, shares: Sequence[float] = SHARES_OF_CODE) -> Iterator[Point]:
-    """Accuracy on the rest of a code after each share of it is decided."""
-    decided = {row for row, unit in enumerate(replay.answers) if unit.code == code and unit.topics is not None}
-    replay.start(hidden=decided, askable=decided)
-    for stop in sorted({round(share * len(decided)) for share in shares}):
+def new_code(replay: Replay) -> Iterator[Point]:
+    """Accuracy on the rest of the askable units after each share of them is decided."""
+    for stop in sorted({round(share * len(replay.askable)) for share in SHARES_OF_CODE}):
         replay.decide_until(stop)
         yield replay.measure([row for row in replay.askable if replay.answers[row].topics])
 

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from classifier.corpus import UnreadableModel
 
-FORMAT = 5
+FORMAT = 6
 
 
 class Stored:
