@@ -1,13 +1,15 @@
 """Reading references. `among` is always the codes that the viewer may see: any other counts as not in the library."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Count, Exists, F, FilteredRelation, Min, OuterRef, Q, QuerySet
 from django.db.models.functions import Substr
 
+from legalindex.citations.addresses import official_address
+from legalindex.citations.cited import Act, Citation
 from legalindex.legislation.models import Code, Placement, Reference
 
 
@@ -26,6 +28,16 @@ class DrawnLink:
     paragraph: str = ""
     address: str = ""
     article_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class MissingAct:
+    key: str
+    name: str
+    citations: int
+    # How many codes cite it.
+    codes: int
+    address: str
 
 
 def links_in(
@@ -95,6 +107,28 @@ def missing_acts() -> QuerySet[Reference, dict[str, Any]]:
         .annotate(citations=Count("pk"), codes=Count("wording__placements__code", distinct=True), example=Min("pk"))
         .order_by("-citations", "act_key")
     )
+
+
+def describe_missing(rows: Iterable[dict[str, Any]]) -> list[MissingAct]:
+    """A page of `missing_acts`, each under the name that one of its citations gives it."""
+    rows = list(rows)
+    examples = Reference.objects.filter(pk__in=[row["example"] for row in rows])
+    cited = {
+        pk: (Citation.from_json(0, 0, parts).act or Act(), language)
+        for pk, parts, language in examples.values_list("pk", "citation", "wording__article__code__language")
+    }
+    described = []
+    for row in rows:
+        act, language = cited[row["example"]]
+        address = official_address(Citation(0, 0, act), language)
+        name = act.label or act.identifier
+        described.append(MissingAct(row["act_key"], name, row["citations"], row["codes"], address))
+    return described
+
+
+def citing_missing(act_key: str) -> QuerySet[Placement]:
+    references = Reference.objects.filter(target_code=None, act_key=act_key)
+    return _in_force(Code.objects.all()).filter(wording__in=references.values("wording"))
 
 
 def reference_lines() -> Iterator[dict[str, Any]]:

@@ -1,0 +1,190 @@
+"""Links between articles, experts' corrections of them, codes' other names, and the acts that the library lacks."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from legalindex.accounts.models import Role
+from legalindex.api.access import OpenView, SiteView
+from legalindex.api.paging import Pages, paged_schema
+from legalindex.legislation.models import Alias, Code, LinkCorrection, Placement
+from legalindex.legislation.references import corrections, queries
+from legalindex.topics.access import codes_open_to
+from legalindex.workflows.references import code_named, codes_corrected_by
+
+
+class CitedCode(serializers.Serializer):
+    code = serializers.CharField(help_text="The code's id.")
+
+
+class CitedArticle(CitedCode):
+    article = serializers.CharField(help_text="The article's id.")
+
+
+class CitedCodeOrArticle(CitedCode):
+    article = serializers.CharField(required=False, help_text="Without it, whatever cites any part of the code.")
+
+
+class ArticleLink(serializers.Serializer):
+    start = serializers.IntegerField()
+    end = serializers.IntegerField()
+    text = serializers.CharField()
+    target_code = serializers.CharField(source="code_key", help_text="Empty if the act is not in the library.")
+    target_article = serializers.CharField(source="article_key", help_text="The article's id.")
+    target_number = serializers.CharField(source="number")
+    paragraph = serializers.CharField()
+    address = serializers.CharField(help_text="The official site, for an act that is not in the library.")
+
+
+class CitingArticle(serializers.Serializer):
+    code = serializers.CharField(source="code.key")
+    article = serializers.CharField(source="key")
+    number = serializers.CharField()
+    heading = serializers.CharField(source="wording.heading")
+
+
+class NewLinkCorrection(CitedArticle):
+    words = serializers.CharField(max_length=corrections.LONGEST_WORDS, trim_whitespace=False)
+    start = serializers.IntegerField(
+        required=False, min_value=0, max_value=10**9, help_text="Needed if the article has the words more than once."
+    )
+    target_code = serializers.CharField(allow_null=True, help_text="An id, title or alias; null for no link.")
+    target_number = serializers.CharField(max_length=50, default="", allow_blank=True)
+    paragraph = serializers.CharField(max_length=20, default="", allow_blank=True)
+
+
+class SavedLinkCorrection(serializers.ModelSerializer):
+    class Meta:
+        model = LinkCorrection
+        fields = ["id", "words", "created_at"]
+
+
+class NewAlias(CitedCode):
+    name = serializers.CharField(max_length=corrections.LONGEST_ALIAS)
+
+
+class SavedAlias(serializers.ModelSerializer):
+    class Meta:
+        model = Alias
+        fields = ["id", "name", "created_at"]
+
+
+class MissingAct(serializers.Serializer):
+    name = serializers.CharField()
+    citations = serializers.IntegerField()
+    codes = serializers.IntegerField(help_text="How many codes cite it.")
+    address = serializers.CharField(help_text="The official site, where the citation determines it.")
+
+
+def _placement(given: dict[str, Any], among: QuerySet[Code]) -> Placement:
+    placements = Placement.objects.filter(current=True, code__in=among).select_related("code", "wording")
+    return get_object_or_404(placements, code__key=given["code"], key=given["article"])
+
+
+class Links(OpenView):
+    @extend_schema(operation_id="references_list", parameters=[CitedArticle], responses=paged_schema(ArticleLink))
+    def get(self, request: Request) -> Response:
+        """The citations in an article, in reading order, each with its target if it has one."""
+        among = codes_open_to(request.user)
+        wording = _placement(self.valid(CitedArticle), among).wording
+        links = queries.links_in([wording.pk], among=among, unlinked=True).get(wording.pk, [])
+        return self.paged([asdict(link) | {"text": wording.text[link.start : link.end]} for link in links], ArticleLink)
+
+
+class CitedBy(OpenView):
+    @extend_schema(parameters=[CitedCodeOrArticle], responses=paged_schema(CitingArticle))
+    def get(self, request: Request) -> Response:
+        """The articles in force that cite an article or a code."""
+        given, among = self.valid(CitedCodeOrArticle), codes_open_to(request.user)
+        if "article" in given:
+            return self.paged(queries.citing([_placement(given, among).article_id], among=among), CitingArticle)
+        return self.paged(queries.citing_code(get_object_or_404(among, key=given["code"]), among=among), CitingArticle)
+
+
+class ExpertCall(SiteView):
+    """Who is an expert depends on the code, so the handlers ask that."""
+
+    role = Role.VISITOR
+
+    @property
+    def codes(self) -> QuerySet[Code]:
+        return codes_corrected_by(self.user)
+
+
+class Corrections(ExpertCall):
+    @extend_schema(parameters=[CitedArticle], responses=paged_schema(SavedLinkCorrection))
+    def get(self, request: Request) -> Response:
+        placement = _placement(self.valid(CitedArticle), self.codes)
+        return self.paged(corrections.corrections_of(placement), SavedLinkCorrection)
+
+    @extend_schema(request=NewLinkCorrection, responses={201: SavedLinkCorrection})
+    def post(self, request: Request) -> Response:
+        """Link some words of an article, or unlink them. For experts; it outlasts a reimport."""
+        given = self.valid(NewLinkCorrection)
+        correction = corrections.correct_link(
+            placement=_placement(given, self.codes),
+            words=given["words"],
+            start=given.get("start"),
+            target=code_named(given["target_code"], self.user) if given["target_code"] else None,
+            number=given["target_number"],
+            paragraph=given["paragraph"],
+            by=self.user,
+        )
+        return Response(SavedLinkCorrection(correction).data, status=201)
+
+
+class OneCorrection(ExpertCall):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, correction_id: int) -> Response:
+        correction = get_object_or_404(LinkCorrection, pk=correction_id, code_key__in=self.codes.values("key"))
+        corrections.withdraw_correction(correction=correction, by=self.user)
+        return Response(status=204)
+
+
+class Aliases(ExpertCall):
+    @extend_schema(parameters=[CitedCode], responses=paged_schema(SavedAlias))
+    def get(self, request: Request) -> Response:
+        code = get_object_or_404(self.codes, key=self.valid(CitedCode)["code"])
+        return self.paged(corrections.aliases_of(code), SavedAlias)
+
+    @extend_schema(request=NewAlias, responses={201: SavedAlias})
+    def post(self, request: Request) -> Response:
+        """Give a code another name. For experts; citations that use it are linked when the call returns."""
+        given = self.valid(NewAlias)
+        code = get_object_or_404(self.codes, key=given["code"])
+        return Response(SavedAlias(corrections.add_alias(code=code, name=given["name"], by=self.user)).data, status=201)
+
+
+class OneAlias(ExpertCall):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, alias_id: int) -> Response:
+        alias = get_object_or_404(Alias, pk=alias_id, code_key__in=self.codes.values("key"))
+        corrections.remove_alias(alias=alias, by=self.user)
+        return Response(status=204)
+
+
+class Missing(SiteView):
+    @extend_schema(responses=paged_schema(MissingAct))
+    def get(self, request: Request) -> Response:
+        """The acts that are cited but could not be linked, most cited first."""
+        pages = Pages()
+        page = pages.paginate_queryset(queries.missing_acts(), request, self) or []
+        return pages.get_paginated_response(MissingAct(queries.describe_missing(page), many=True).data)
+
+
+urlpatterns = [
+    path("api/references/", Links.as_view()),
+    path("api/references/cited-by/", CitedBy.as_view()),
+    path("api/references/corrections/", Corrections.as_view()),
+    path("api/references/corrections/<int:correction_id>/", OneCorrection.as_view()),
+    path("api/references/aliases/", Aliases.as_view()),
+    path("api/references/aliases/<int:alias_id>/", OneAlias.as_view()),
+    path("api/references/missing-acts/", Missing.as_view()),
+]

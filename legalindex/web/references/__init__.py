@@ -1,0 +1,1 @@
+"""Correcting links, naming codes, and the acts that the library lacks."""

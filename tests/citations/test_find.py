@@ -1,0 +1,166 @@
+import re
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from legalindex.citations.find import find_in_act, find_references
+from legalindex.citations.paragraphs import paragraph_labels
+from legalindex.formats.parsed import Provision
+
+
+def short(citation):
+    """Such as "5(2)@legge 241/1990": the article or division, its paragraph, and any other act."""
+    place = (f"{citation.since}-" if citation.since else "") + (citation.article or citation.division)
+    place += f"({citation.paragraph})" if citation.paragraph else ""
+    if (act := citation.act) is None:
+        return place
+    serial = f"{act.number}/{act.year}" if act.number else act.date
+    name = " ".join(filter(None, [act.kind, act.region, serial])) if serial else act.label
+    return f"{place}@{name or '?'}"
+
+
+# fmt: off
+DUTCH = [
+    ("bedoeld in artikel 7, tweede lid", "7(2)"),
+    ("de artikelen 5a, 6, eerste en derde lid, en 8 tot en met 10", "5a; 6(1); 8; 8-10"),
+    ("artikel 3:40 van de Algemene wet bestuursrecht is van toepassing", "3:40@Algemene wet bestuursrecht"),
+    ("artikel 3:40 lid 2 BW", "40(2)@Burgerlijk Wetboek Boek 3"),
+    ("titel 5 van Boek 7 van het Burgerlijk Wetboek", "titel 5@Burgerlijk Wetboek Boek 7"),
+    ("artikel 4.1.1, §2, 3°, van het decreet van 5 april 1995 houdende regels", "4.1.1(2)@decreet 1995-04-05"),
+    ("artikel 2/1 van het besluit van de Vlaamse Regering van 1 juni 1995",
+     "2/1@besluit.van.de.vlaamse.regering 1995-06-01"),
+    ("artikel 2 van de Waterwet en artikel 3 van die wet", "2@Waterwet; 3@Waterwet"),
+    ("artikel 6 van Verordening (EU) 2016/679", "6@eu.regulation 679/2016"),
+    ("Richtlijnen 95/46/EG en 2002/58/EG", "@eu.directive 46/1995; @eu.directive 58/2002"),
+    ("artikel 5 van de statuten", "5@?"),
+    ("het loon, bedoeld in artikel 42, van de werknemer", "42"),
+    ("artikel 15 ter zake van hoofdstuk 3 en bijlage II", "15; hoofdstuk 3; bijlage ii"),
+    ("artikel 4, 10 procent van de waarde", "4"),
+    ("De Waterwet wordt als volgt gewijzigd:\nA\nArtikel 3 vervalt.", "@Waterwet; 3@Waterwet"),
+    ("a. wet: de Waterwet;\nb. heffing: die van artikel 7 van de wet.", "@Waterwet; 7@Waterwet"),
+    ("de Waterwet (hierna: Ww) en artikel 7 Ww, zie de Ww", "@Waterwet; 7@Waterwet; @Waterwet"),
+    ("het lid van de raad verkoopt artikelen", ""),
+]
+ITALIAN = [
+    ("ai sensi dell'art. 12-bis", "12-bis"),
+    ("artt. 4, 8, comma 4, 11, commi 1 e 2, e 22 della legge 7 agosto 1990, n. 241",
+     "4@legge 241/1990; 8(4)@legge 241/1990; 11(1)@legge 241/1990; 22@legge 241/1990"),
+    ("il secondo comma dell’articolo 127 della Costituzione", "127(2)@Costituzione"),
+    ("D.Lgs. n. 152/06, art. 3", "3@decreto.legislativo 152/2006"),
+    ("articoli da 3 a 7 del d.P.R. n. 380 del 2001",
+     "3@decreto.del.presidente.della.repubblica 380/2001; 3-7@decreto.del.presidente.della.repubblica 380/2001"),
+    ("il decreto-legge 1° marzo 2022, n. 17 e la legge n. 1/2020, salvo l'art. 2 del medesimo decreto",
+     "@decreto.legge 17/2022; @legge 1/2020; 2@decreto.legge 17/2022"),
+    ("art. 2 della legge della Regione Emilia-Romagna 3 maggio 2004, n. 9", "2@legge.regionale Emilia-Romagna 9/2004"),
+    ("art. 5 del testo unico delle leggi sanitarie, approvato con regio decreto 27 luglio 1934, n. 1265",
+     "5@regio.decreto 1265/1934"),
+    ("l'art. 2043 c.c. e il regolamento (CE) n. 1907/2006", "2043@Codice civile; @eu.regulation 1907/2006"),
+    ("artt. 3 della Costituzione e 10 della legge cost. n. 3 del 2001", "3@Costituzione; 10@legge.costituzionale 3/2001"),
+    ("1. Alla legge n. 5 del 2001 sono apportate le seguenti modificazioni:\na) l'articolo 2 è abrogato.\n2. Resta l'art. 9.",
+     "@legge 5/2001; 2@legge 5/2001; 9"),
+    ("il decreto legislativo n. 82 del 2005, di seguito denominato «Codice». Vale l'art. 3 del Codice.",
+     "@decreto.legislativo 82/2005; 3@decreto.legislativo 82/2005"),
+    ("art. 4 e 30 giorni", "4"),
+    ("la legge tutela gli articoli sportivi", ""),
+]
+ENGLISH = [
+    ("subject to Articles 4 to 6", "4; 4-6"),
+    ("section 74(1), (2) or 76A", "74(1); 76A"),
+    ("subsection (3) of section 31 of the Bail Act 2000", "31(3)@Bail Act 2000"),
+    ("section 5 (which applies section 9) of the Water Act 1991", "5@Water Act 1991; 9"),
+    ("under section 8, sections 3 and 4 of the Crimes Act 1961 apply", "8; 3@Crimes Act 1961; 4@Crimes Act 1961"),
+    ("the Water Act 1991 and section 3 of that Act", "@Water Act 1991; 3@Water Act 1991"),
+    ("section 12 of that Act", "12@?"),
+    ("section 12 of the deed", "12@?"),
+    ("paragraph 3 of Schedule 1 to the Water Act 1991", "schedule 1@Water Act 1991"),
+    ("Article 6(1) of Regulation (EC) No 1049/2001", "6(1)@eu.regulation 1049/2001"),
+    ("section 2 of the Health Act, 1977 (Act No. 63 of 1977)", "2@act 63/1977"),
+    ("33 U.S.C. 2211(b)", "2211@Title 33, United States Code"),
+    ("See section 4 of the 1991 Act.\n“the 1991 Act” means the Water Act 1991;",
+     "4@Water Act 1991; @Water Act 1991; @Water Act 1991"),
+    ("(1) The Water Act 1991 is amended as follows.\n(2) In section 4, omit “river”.",
+     "@Water Act 1991; 4@Water Act 1991"),
+    ("Section 4 is amended by omitting “river”.", "4@?"),
+    ("The following provisions of the Water Act 1991 apply:\n(a) section 3:\n(b) section 6.",
+     "@Water Act 1991; 3@Water Act 1991; 6@Water Act 1991"),
+    ("articles weighing 5 kg, and this Act", ""),
+]
+# fmt: on
+ROWS = [(language, *row) for language, rows in (("nl", DUTCH), ("it", ITALIAN), ("en", ENGLISH)) for row in rows]
+
+
+@pytest.mark.parametrize(("language", "wording", "cited"), ROWS)
+def test_finds(language, wording, cited):
+    found = "; ".join(map(short, find_references(wording, language=language)))
+    assert found == cited
+
+
+@pytest.mark.parametrize(
+    ("language", "wording", "cited"),
+    [
+        ("nl", "1 Een.\n2 Twee.\n3 Zie het vorige lid en ook het vorige artikel.", "8(2); 7"),
+        ("nl", "§ 1. Een.\n§ 2. Zie paragraaf 1.", "8(1)"),
+        ("it", "Uno.\nDue.\nVedi il comma precedente, salvo l'articolo successivo.", "8(2); 9"),
+        ("en", "(1) One.\n(2) Despite subsection (1), the preceding section applies.", "8(1); 7"),
+    ],
+)
+def test_relative_forms_take_their_numbers_from_the_act(language, wording, cited):
+    provisions = [Provision(n, n, "", wording if n == "8" else "") for n in "789"]
+    assert "; ".join(map(short, find_in_act(provisions, language=language)[1])) == cited
+
+
+def test_a_chapter_title_says_which_act_is_amended():
+    amending = Provision("2", "2", "", "Section 4 is repealed.", ("Part 2 Amendments to the Water Act 1991",))
+    assert [short(each) for each in find_in_act([amending], language="en")[0]] == ["4@Water Act 1991"]
+
+
+def test_a_language_without_a_grammar_has_no_citations():
+    assert find_references("article 5", language="sw") == []
+
+
+def test_paragraphs_are_labelled_or_counted():
+    assert paragraph_labels("1. One:\na) first;\n2-bis. Two.") == ["1", "", "2bis"]
+    assert paragraph_labels("Uno:\na) primo.\nDue.") == ["1", "", "2"]
+
+
+WORDS = sorted({word for _, wording, _ in ROWS for word in re.findall(r"\w+|\W", wording)} | {"İ", "ſ", "٣", "²"})
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from(WORDS) | st.sampled_from([row[1] for row in ROWS]), max_size=30), st.sampled_from(["", " "]))
+def test_spans_lie_in_the_text_and_never_overlap(words, between):
+    text = between.join(words)
+    for language in ("nl", "it", "en"):
+        edges = [edge for each in find_references(text, language=language) for edge in (each.start, each.end)]
+        assert edges == sorted(edges)
+        assert all(0 <= edge <= len(text) for edge in edges)
+
+
+def calls_made(text, language):
+    count = 0
+
+    def note(*_):
+        nonlocal count
+        count += 1
+
+    sys.setprofile(note)
+    try:
+        find_references(text, language=language)
+    finally:
+        sys.setprofile(None)
+    return count
+
+
+@pytest.mark.parametrize(
+    ("language", "piece"),
+    [
+        ("nl", "artikel 1, eerste lid, van die wet en "),
+        ("nl", "1 het vorige lid wordt vervangen door\n"),
+        ("it", "artt. 1, 2 della legge n. 1/1990 e 3, "),
+        ("en", "section 1 (see section 2) or that section and "),
+    ],
+)
+def test_work_grows_in_step_with_generated_text(language, piece):
+    assert calls_made(piece * 1600, language) < 4.4 * calls_made(piece * 400, language)
