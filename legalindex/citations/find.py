@@ -22,6 +22,7 @@ _LOOK_ALIKES = (("\xa0", " "), ("\u202f", " "), ("\u2009", " "), ("\t", " "), ("
 _REMEMBERED = 30
 _LOOK_BACK = 120
 _LINE_OPENING = 14
+_CAPITALISED = re.compile(r"[A-Z](?<!\w.)\w{1,7}\b")
 _NUMBERED = re.compile(r"[(§\d]")
 _LEAD_IN_END = re.compile(r"[^.;\n]{0,160}[:—–-] ?\n")
 
@@ -58,6 +59,7 @@ class _CitingAct:
     # The act that its title says it amends.
     amended: Act | None = None
     short_names: dict[str, Act] = field(default_factory=dict)
+    abbreviations: dict[str, Act] = field(default_factory=dict)
     # The last act of each kind and number that was cited with its year.
     by_number: dict[tuple[str, str], Act] = field(default_factory=dict)
     announcements: dict[str, Act | None] = field(default_factory=dict)
@@ -126,10 +128,23 @@ class _Reading:
     scope_end: int = 0
     amended: Act | None = None
     in_aside: bool = False
+    definitions: list[tuple[int, int]] = field(default_factory=list)
 
     def citations(self) -> list[Citation]:
         self._scan(0, len(self.text))
+        if self.citing.abbreviations:
+            self._find_abbreviations()
         return _apart(self.found)
+
+    def _find_abbreviations(self) -> None:
+        """Those that the act has defined by now, where they stand alone."""
+        spans = sorted([*((citation.start, citation.end) for citation in self.found), *self.definitions])
+        starts = [start for start, _ in spans]
+        for word in _CAPITALISED.finditer(self.text):
+            if act := self.citing.abbreviations.get(word[0]):
+                place = bisect_right(starts, word.start())
+                if not place or spans[place - 1][1] <= word.start():
+                    self.found.append(Citation(*word.span(), act))
 
     def _scan(self, position: int, end: int) -> None:
         search = self.citing.grammar.trigger.search
@@ -287,7 +302,7 @@ class _Reading:
         if not phrase.citations[-1].article and act.kind != VAGUE:
             name = grammar.name_after.match(text, end) or grammar.name_before.search(text, before, start)
             if name and (words := title_words(name[name.lastindex or 0])):
-                self.citing.short_names[words] = act
+                self._define(name, words, act)
         if grammar.announcing and grammar.announcing.search(text, max(0, start - 20), start):
             self.citing.short_names[grammar.principal] = act
         if self._amending_starts and grammar.is_amended.match(text, end):
@@ -295,6 +310,13 @@ class _Reading:
             self.scope_end = self._block(start)[1]
         elif _LEAD_IN_END.match(text, end) and grammar.listing.search(text, before, start):
             self.scope, self.scope_end = act, self._block(start)[1]
+
+    def _define(self, name: re.Match[str], words: str, act: Act) -> None:
+        self.citing.short_names[words] = act
+        spelling = name[name.lastindex or 0]
+        if (read := self.citing.grammar.read_vague(spelling, 0, False)) and read[1] == len(spelling):
+            self.citing.abbreviations[spelling] = act
+            self.definitions.append(name.span(name.lastindex or 0))
 
     def _is_quoted(self, position: int) -> bool:
         """Within words that are put into another act, "this Act" is that other act."""

@@ -28,4 +28,4 @@ def full_year(digits: str) -> str:
 
 def series(item: str, joint: str) -> str:
     """The pattern of a list of bounded length."""
-    return rf"{item}(?:{joint}{item}){{0,40}}"
+    return rf"{item}(?:{joint}{item}){{0,14}}"

@@ -1,12 +1,14 @@
 """What a ruling of Italy's Constitutional Court decides, on which provisions, and against which."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import accumulate, pairwise
 
 from legalindex.citations.cited import UNNAMED, VAGUE, Act, Citation
-from legalindex.citations.find import find_references, plain
+from legalindex.citations.find import find_references
+from legalindex.citations.flowing import Flowing
 from legalindex.citations.regions import REGION, region_in
 
 
@@ -73,24 +75,22 @@ _CLOSING = re.compile(r"cos[ìíi]'?\s+deciso", re.I)
 _REASONS = re.compile(
     r"(?:ritenuto|considerato)\s+(?:in\s+(?:fatto|diritto)|che)|ha\s+pronunciato\s+la\s+seguente", re.I
 )
-_SPACE = re.compile(r"(?:\s|&#13;){2,}|&#13;|[^\S ]")
 _VERB = re.compile(
     r"(?:\b\w{1,2}[).] ?(?:[-–] )?)?\b(?:dichiara|(?:ordina|dispone)(?= la | che l| il )|annulla(?=,| per| di| l)|riserva(?:ta|ndo)?(?= a | ad | ogni| la dec))\b",
     re.I,
 )
-_MARKS = re.compile(r"[«»“”()\[\]]")
-# Scanned rulings have the letter l for the digit.
-_MISREAD_ONE = re.compile(r"(?:(?<=rt\. )|(?<=tt\. )|(?<=comm[ai] ))l\b(?![')])")
 _CUE = re.compile(
     r"(?P<object>legittimit[àa]'? costituzionale|\bquestion[ei] (?:relativ|concernent|riguardant)|limitatamente all|quanto a[gl])"
     r"|(?P<parameter>riferimento|violazione|contrasto|parametr[oi]|relazione (?=a))"
-    r"|(?P<procedure>\bai sensi d(?!i cui)|in applicazione d|a norma d|\bvist[oi] )"
+    r"|(?P<procedure>(?:\bai sensi|in applicazione|a norma) d\w{2,4}[' ]{1,2}$|\bvist[oi] (?:l'|gli )$)"
     r"|(?P<conversion>convertit[oa])"
     r"|(?P<amendment>\b(?:modific|sostitu|introd|inser|aggiun|novell|integr[ao]|abrog)\w*)"
     r"|(?P<limit>nell[ae] part[ei] in cui|\bl[aà] ?(?:d| )dove|nella misura in cui)"
     r"|(?P<referral>\b(?:sollevat|promoss|propost)[aeio]\b)",
     re.I,
 )
+_CONVERTED = re.compile(r"convertit[oa](?:(?!parte|modificato)[^;]){0,50}$")
+_SAME_PROVISIONS = re.compile(r"(?:medesim|stess|predett|suddett)[ae] (?:norm|disposizion)[ae]")
 _OBJECT_AFTER_ALL = re.compile(r"[,–-] (?:del|dell'|della|degli|dei) ?$")
 # The Court files these under their Region's statute, however the ruling cites them.
 _SPECIAL_STATUTES = {
@@ -110,7 +110,6 @@ _ENACTING_STATUTES = (
 )
 _REGIONAL = ("legge.regionale", "legge.provinciale", "statuto")
 _PARTY = re.compile(rf"(?i:regione|provincia)(?: autonoma)?(?: d\w+)? ({REGION})")
-_LAW_ON_THE_COURT = ("1953", "87")
 _LONGEST_RANGE = 100
 
 
@@ -123,7 +122,7 @@ def read_ruling(text: str, *, whole_judgment: bool = False) -> Ruling:
     closing = _CLOSING.search(text, openings[0].start() if openings else 0)
     end = closing.start() if closing else len(text)
     start = max((opening.start() for opening in openings if opening.start() < end), default=0)
-    flowing = _Flowing(text[start:end], start)
+    flowing = Flowing(text[start:end], start)
     decisions = list(_decisions(flowing))
     incomplete = any(not each.objects and each.type not in _NEED_NO_OBJECT for each in decisions)
     understood = any(each.type != OTHER for each in decisions)
@@ -131,112 +130,83 @@ def read_ruling(text: str, *, whole_judgment: bool = False) -> Ruling:
     return Ruling(start, start + len(text[start:end].rstrip()), decisions, problem)
 
 
-class _Flowing:
-    """A ruling on one line, without the titles and quoted words that cite provisions it does not rule on."""
-
-    def __init__(self, text: str, offset: int) -> None:
-        pieces: list[str] = []
-        self._starts, self._origins = [0], [offset]
-        for start, end in _without_asides(_SPACE.sub(lambda space: " ".ljust(len(space[0]), "\0"), plain(text))):
-            pieces.append(plain(text[start:end]))
-            self._starts.append(self._starts[-1] + end - start)
-            self._origins[-1:] = [offset + start, offset + end]
-        self.text = _MISREAD_ONE.sub("1", re.sub(r"\s|&", " ", "".join(pieces)))
-
-    def origin(self, start: int, end: int) -> tuple[int, int]:
-        first, last = (bisect_right(self._starts, at) - 1 for at in (start, max(start, end - 1)))
-        return self._origins[first] + start - self._starts[first], self._origins[last] + end - self._starts[last]
-
-
-def _without_asides(text: str) -> Iterator[tuple[int, int]]:
-    """The spans that are left of a text without its brackets, its quotations and its NUL characters."""
-    asides: list[tuple[int, int]] = []
-    opened: dict[str, list[int]] = {")": [], "]": [], "»": [], "”": []}
-    for mark in _MARKS.finditer(text):
-        at = mark.start()
-        if mark[0] not in opened:
-            opened[{"(": ")", "[": "]", "«": "»", "“": "”"}[mark[0]]].append(at)
-        elif opened[mark[0]]:
-            # The bracket of "lettera a)" closes nothing, unless the aside ends with it.
-            is_label = mark[0] == ")" and re.search(r"(?:^|[ ,])[a-z]$", text[max(0, at - 2) : at])
-            if is_label and text.find(")", at + 1, at + 600) < (text.find("(", at, at + 600) % (len(text) + 1)):
-                continue
-            start = opened[mark[0]].pop()
-            if at - start > 8:
-                while asides and asides[-1][0] >= start - 1:
-                    asides.pop()
-                asides.append((start - (text[start - 1 : start] == " "), at + 1))
-    position = 0
-    for start, end in [*asides, (len(text), len(text))]:
-        yield from (piece.span() for piece in re.compile("[^\0]+").finditer(text, position, max(position, start)))
-        position = end
-
-
-def _decisions(flowing: _Flowing) -> Iterator[Decision]:
+def _decisions(flowing: Flowing) -> Iterator[Decision]:
     text = flowing.text
     citations = find_references(text, language="it")
     starts = [citation.start for citation in citations]
+    conversions = _conversions(text, citations)
     verbs = list(_VERB.finditer(text))
     parties = {region_in(name) for name in _PARTY.findall(text)}
     only_region = parties.pop() if len(parties) == 1 else ""
+    earlier: list[CitedProvision] = []
     for verb, end in zip(verbs, [*(verb.start() for verb in verbs[1:]), len(text)], strict=False):
         if "riserv" in verb[0].lower():
             continue
-        start = verb.start()
-        outcome = _TYPE.search(text, start, end)
-        decision = Decision(
-            outcome and outcome.lastgroup or OTHER, *flowing.origin(start, start + len(text[start:end].rstrip()))
-        )
+        start, outcome = verb.start(), _TYPE.search(text, verb.start(), end)
+        span = flowing.origin(start, start + len(text[start:end].rstrip()))
+        decision = Decision((outcome and outcome.lastgroup) or OTHER, *span)
         cited = citations[bisect_left(starts, start) : bisect_left(starts, end)]
-        for role, citation in _roles(text, start, _with_acts(cited)):
-            provisions = decision.objects if role == "object" else decision.parameters
-            provisions += _provisions(citation, only_region, flowing)
+        for role, citation in _roles(text, start, cited, earlier[0].act if earlier else None):
+            if role == "parameter":
+                decision.parameters += _provisions(citation, only_region, flowing)
+                continue
+            decision.objects += _provisions(citation, only_region, flowing)
+            if citation.act and (law := conversions.get((citation.act.year, citation.act.number))):
+                decision.objects += _provisions(Citation(citation.start, citation.end, law), only_region, flowing)
+        if not decision.objects and (same := _SAME_PROVISIONS.search(text, start, end)):
+            at, to = flowing.origin(*same.span())
+            decision.objects = [replace(each, start=at, end=to) for each in earlier[:_LONGEST_RANGE]]
         decision.objects, decision.parameters = _distinct(decision.objects), _distinct(decision.parameters)
+        earlier = decision.objects or earlier
         yield decision
 
 
-def _with_acts(citations: list[Citation]) -> list[Citation]:
-    """A ruling has no articles of its own: one without an act is in a list that a remark broke off before its act."""
-    placed: list[Citation] = []
-    waiting = 0
-    for citation in citations:
-        if citation.act is None or citation.act == UNNAMED:
-            waiting += bool(citation.article)
-            placed += [citation] if citation.article else []
-            continue
-        for at in range(len(placed) - waiting, len(placed)):
-            placed[at] = replace(placed[at], act=citation.act)
-        placed += [citation] if citation.article or not waiting else []
-        waiting = 0
-    return placed
+def _conversions(text: str, citations: list[Citation]) -> dict[tuple[str, str], Act]:
+    """The law that converted each decree-law, by the decree's year and number. A ruling names it only once."""
+    return {
+        (decree.act.year, decree.act.number): law.act
+        for decree, law in pairwise(citations)
+        if decree.act and decree.act.kind == "decreto.legge" and law.act and law.act.kind == "legge"
+        if _CONVERTED.search(text, decree.end, law.start)
+    }
 
 
-def _roles(text: str, position: int, citations: list[Citation]) -> Iterator[tuple[str, Citation]]:
+def _roles(text: str, position: int, citations: list[Citation], last_act: Act | None) -> Iterator[tuple[str, Citation]]:
     """Whether each citation is ruled on or is the yardstick, by the words that lead up to it. Others are left out."""
     zone, has_object = "object", False
-    for citation in citations:
-        lead = text[position : citation.start]
+    for citation, next_act in zip(citations, _next_acts(citations), strict=True):
+        lead, position = text[position : citation.start], citation.end
         for cue in _CUE.finditer(lead):
             zone = _next_zone(zone, cue.lastgroup or "", cue[0].lower(), has_object)
         if zone == "parameter" and not has_object and _OBJECT_AFTER_ALL.search(lead[-12:]):
             zone = "object"
-        if "convertit" in lead:
+        if citation.act in (None, UNNAMED) and citation.article:
+            # A ruling has no articles of its own: a remark broke off the list before its act, or it is understood.
+            fits = next_act and (zone == "parameter" or not _is_higher(next_act))
+            citation = replace(citation, act=next_act if fits else last_act)
+        elif _CONVERTED.search(lead):
             # What is ruled on is the decree as converted, not the one article that says it is converted.
             citation = replace(citation, article="", paragraphs=())
-        position, act = citation.end, citation.act
+        act = citation.act
         if act is None or (act.kind == VAGUE and not (zone == "parameter" and act.title)):
             continue
-        act = _as_filed(act)
-        is_higher = act.kind in ("costituzione", "legge.costituzionale") or act.kind.startswith("eu.")
-        if (act.year, act.number) == _LAW_ON_THE_COURT and zone != "parameter":
-            zone = "object" if not has_object else zone
-        elif zone == "procedure" and not is_higher:
+        if zone == "procedure":
             zone = "limit" if has_object else "object"
-        elif zone == "parameter" or (is_higher or (act.kind == "statuto" and has_object)):
+        elif zone == "parameter" or _is_higher(act) or (_as_filed(act).kind == "statuto" and has_object):
             yield "parameter", citation
-        elif zone in ("object", "amendment") and not is_higher:
-            has_object = True
+        elif zone in ("object", "amendment"):
+            has_object, last_act = True, act
             yield "object", citation
+
+
+def _next_acts(citations: list[Citation]) -> list[Act | None]:
+    """For each citation, the first act that is named from it on."""
+    named = (each.act if each.act != UNNAMED else None for each in reversed(citations))
+    return list(accumulate(named, lambda later, act: act or later))[::-1]
+
+
+def _is_higher(act: Act) -> bool:
+    return _as_filed(act).kind in ("costituzione", "legge.costituzionale") or act.kind.startswith("eu.")
 
 
 def _next_zone(zone: str, cue: str, words: str, has_object: bool) -> str:
@@ -256,7 +226,7 @@ def _as_filed(act: Act) -> Act:
     return act._replace(kind="statuto", region=region) if region else act
 
 
-def _provisions(citation: Citation, only_region: str, flowing: _Flowing) -> Iterator[CitedProvision]:
+def _provisions(citation: Citation, only_region: str, flowing: Flowing) -> Iterator[CitedProvision]:
     cited = citation.act or Act()
     act = _as_filed(cited)
     if act.kind in _REGIONAL and not act.region:

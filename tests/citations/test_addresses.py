@@ -28,7 +28,12 @@ def test_official_addresses(language, wording, address):
     [
         ("jci1.3:c:BWBR0005537&hoofdstuk=3&artikel=3:40&lid=2", "id BWBR0005537", "3:40", "2"),
         ("urn:nir:stato:legge:1990-08-07;241~art17-com3", "legge 1990 241", "17", "3"),
-        ("/akn/it/act/decretoLegislativo/stato/2005-03-07/82/!main#art_2-bis", "decreto.legislativo 2005 82", "2-bis", ""),
+        (
+            "/akn/it/act/decretoLegislativo/stato/2005-03-07/82/!main#art_2-bis",
+            "decreto.legislativo 2005 82",
+            "2-bis",
+            "",
+        ),
         ("http://data.europa.eu/eli/reg/2016/679/oj", "eu.regulation 2016 679", "", ""),
         ("CELEX:32016R0679", "eu.regulation 2016 679", "", ""),
         ("http://www.legislation.gov.uk/id/ukpga/1998/42/section/4/2", "id ukpga/1998/42", "4", "2"),

@@ -129,7 +129,10 @@ WORDS = sorted({word for _, wording, _ in ROWS for word in re.findall(r"\w+|\W",
 
 
 @settings(max_examples=150, deadline=None, derandomize=True)
-@given(st.lists(st.sampled_from(WORDS) | st.sampled_from([row[1] for row in ROWS]), max_size=30), st.sampled_from(["", " "]))
+@given(
+    st.lists(st.sampled_from(WORDS) | st.sampled_from([row[1] for row in ROWS]), max_size=30),
+    st.sampled_from(["", " "]),
+)
 def test_spans_lie_in_the_text_and_never_overlap(words, between):
     text = between.join(words)
     for language in ("nl", "it", "en"):

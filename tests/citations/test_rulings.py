@@ -18,7 +18,9 @@ F.to: il Presidente"""
 
 
 def places(provisions):
-    return [(each.source_type, each.region, each.number, each.year, each.article, each.paragraph) for each in provisions]
+    return [
+        (each.source_type, each.region, each.number, each.year, each.article, each.paragraph) for each in provisions
+    ]
 
 
 def test_reads_each_decision_with_its_objects_and_parameters():
@@ -43,7 +45,10 @@ def test_spans_count_characters_of_the_whole_judgment_and_leave_out_the_parties(
     assert text[ruling.start : ruling.end].endswith("Presidente del Consiglio.")
     first = ruling.decisions[0]
     assert text[first.start : first.end].startswith("1) dichiara")
-    assert text[first.objects[2].start : first.objects[2].end] == "5 della legge della\nRegione Molise  3 maggio 2019, n. 80"
+    assert (
+        text[first.objects[2].start : first.objects[2].end]
+        == "5 della legge della\nRegione Molise  3 maggio 2019, n. 80"
+    )
 
 
 @pytest.mark.parametrize(

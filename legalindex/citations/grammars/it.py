@@ -110,6 +110,8 @@ _KINDS = {
     ),
     "decreto.regionale": r"decreto del presidente della (?:giunta(?: regionale| provinciale)?|regione|provincia)|d\.?p\.?g\.?r\b\.?",
     "decreto.ministeriale": r"decreto (?:inter)?ministeriale|decreto del minist(?:ro|ero)(?: [^\d\n.;]{1,120}?)?(?=,? (?:del |in data )?\d|,? n\.)|d\. ?m\b\.?|dm\b",
+    "delibera.legislativa": r"delibera(?:zione)? (?:legislativa(?: statutaria)?|statutaria)",
+    "disegno.di.legge": r"disegno di legge|d\.d\.l\.",
     "deliberazione": r"delibera(?:zione)?(?: (?:d[a-z]{1,4} )?(?:giunta|consiglio|cipe)(?: regionale)?)?|d\.?g\.?r\b\.?",
     "regolamento.regionale": r"regolamento regionale",
     "regolamento": r"regolamento",
@@ -194,6 +196,7 @@ def _read_act(text: str, start: int, own_title: str) -> tuple[Act, int] | None:
         return Act("statuto", region=region, title=f"statuto {title_words(region)}".strip(), label=text[at:end]), end
     if same := _SAME.match(text, start):
         noun = (same["noun"] or same["noun_"]).lower()
+        noun += ".regionale" if noun == "legge" and "regionale" in same[0] else ""
         return Act(SAME, title="decreto" if noun.startswith(("d.", "testo")) else noun), same.end()
     if titled := _TITLED.match(text, at):
         return Act(title=open_title(text, at, titled.end(), _MAY_FOLLOW), label=titled[0]), titled.end()
@@ -210,7 +213,11 @@ def _numbered(text: str, start: int) -> tuple[Act, int] | None:
     if issuer[0].strip() and kind in ("legge", "legge.regionale", "legge.provinciale"):
         provincial = region in ("Trento", "Bolzano") or "prov" in issuer[0].lower()
         kind = "legge.provinciale" if provincial else "legge.regionale"
-    return _date_and_number(text, start, issuer.end(), Act(kind, region=region))
+    read = _date_and_number(text, start, issuer.end(), Act(kind, region=region))
+    if not read and kind == "delibera.legislativa":
+        # A Region's bill that is challenged before it is promulgated has no number yet.
+        return Act(kind, region=region, label=text[start : issuer.end()]), issuer.end()
+    return read
 
 
 def _date_and_number(text: str, start: int, position: int, act: Act) -> tuple[Act, int] | None:
@@ -268,7 +275,7 @@ GRAMMAR = Grammar(
     trigger=re.compile(
         r"\b(?:(?<=[,;e] )\d{1,4}(?:-[a-z]{3,12})?, (?:comm|\w{4,9} (?:comma|e ))|(?i:art(?:icol[oi]|t?[.º°]?) ?(?:[\dn]|da|unico|prec|succ|seg)|comm[ai] ?[\dIVXpstqdncou]|lett(?:er[ae]|[.º°]) ?\w\w?\b"
         r"|punt[oi] \w\b|paragraf[oi] \d|(?:cap[oi]|titol[oi]|sezion[ei]|libro|parte) (?:[\dIVX]+\b|prim|terz)|allegat[oi] |tabell[ae] "
-        r"|legg[ei] |decret[oi]\b|regio d|regolament[oi] |direttiv[ae] |decision[ei] |delibera|codice |cod\.|testo unico|statuto\b"
+        r"|legg[ei] |decret[oi]\b|regio d|regolament[oi] |direttiv[ae] |decision[ei] |delibera|disegno di|codice |cod\.|testo unico|statuto\b"
         r"|[ldr]\. ?[\dlrpcmdgn]|ll\.|d(?:pr|lgs|l|m|pcm|gr|pgr)\b|lr\b|rdl?\b|dl\.?vo)|Costituzione|Trattato "
         rf"|{_ORDINAL}(?:,| ?(?:comm|capov|ed? ))|(?:precedent|successiv)[eio] (?:comm[ai]|articolo)\b(?! ?[\dIVX])"
         r"|(?:medesim|stess|predett|citat|suddett)[oa] (?:legge|decreto|regolamento|codice|articolo\b(?! ?\d)|comma\b(?! ?\d)))"
