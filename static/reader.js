@@ -93,8 +93,11 @@
 
   // The contents are open where there is room beside the text, and mark the article being read.
   const pane = document.querySelector(".contents");
-  if (!pane || !matchMedia("(min-width: 56rem)").matches) return;
-  pane.querySelector("details").open = true;
+  if (!pane) return;
+  const wide = matchMedia("(min-width: 56rem)");
+  const fit = () => (pane.querySelector("details").open = wide.matches);
+  fit();
+  wide.addEventListener("change", fit);
 
   function reveal(link) {
     const top = link?.offsetTop;
