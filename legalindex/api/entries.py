@@ -106,7 +106,7 @@ class Entries(ReadingCall):
     def get(self, request: Request, slug: str) -> Response:
         """What is filed, newest first. A topic includes its subtopics."""
         asked = self.valid(EntryFilter)
-        entries = entries_listed(request.user).filter(unit__index=self.index)
+        entries = entries_listed(request.user).filter(topic__index=self.index)
         if "topic" in asked:
             entries = entries.filter(topic__in=subtree_ids(tree_of(self.index), self.topic(asked["topic"])))
         if "code" in asked:

@@ -5,7 +5,9 @@ keeps every topic's units, and a request reads again only those topics whose ent
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import lru_cache
 from uuid import UUID
 
@@ -13,7 +15,6 @@ from django.db.models import QuerySet, Sum
 
 from legalindex.accounts.models import Viewer
 from legalindex.indexing.models import IndexEntry, Unit
-from legalindex.indexing.units import units_of
 from legalindex.legislation.models import Code
 from legalindex.topics.access import codes_open_to
 from legalindex.topics.models import Topic
@@ -54,6 +55,17 @@ class Filings:
 
     def count(self, topic: Topic) -> int:
         return len(self.units_under(topic))
+
+    def newest(self, topic: Topic, count: int) -> dict[int, datetime]:
+        """When the units most recently filed under a topic were filed, by unit id."""
+        shown, found = self.units_under(topic), dict[int, datetime]()
+        entries = IndexEntry.objects.filter(topic__in=subtree_ids(self.tree, topic)).order_by("-filed_at", "-pk")
+        for unit, filed_at in entries.values_list("unit", "filed_at").iterator(chunk_size=500):
+            if len(found) == count:
+                break
+            if unit in shown:
+                found.setdefault(unit, filed_at)
+        return found
 
     def listing(self, topic: Topic) -> "Listing":
         return Listing(self, self.units_under(topic), self._kept)
@@ -100,7 +112,7 @@ class Listing:
         )
         skipped = starts[codes[0]]
         ids = [pk for *_, pk in order[wanted.start - skipped : wanted.stop - skipped]]
-        units = units_of(self._index).in_bulk(ids)
+        units = units_by_id(ids)
         return [units[pk] for pk in ids if pk in units]
 
     def starts(self) -> dict[int, int]:
@@ -110,6 +122,11 @@ class Listing:
             starts[pk] = at
             at += self.counts[pk]
         return starts
+
+
+def units_by_id(ids: Iterable[int]) -> dict[int, Unit]:
+    """With all that a list shows of them. Naming their index too would make SQLite read the whole of it."""
+    return Unit.objects.select_related("code", "placement__code", "placement__wording").in_bulk(list(ids))
 
 
 def subtree_ids(tree: Tree, topic: Topic) -> list[int]:

@@ -25,6 +25,8 @@ from legalindex.topics.tree import tree_of
 # Matches are ranked this many at a time, so that the commonest word costs little more than a rare one.
 WINDOW = 1000
 MAX_RESULTS = 1_000_000
+# Up to this many, it is quicker to list a topic's entries than to look each match up among them.
+_FEW_ENTRIES = 4000
 _RANKED_CHARACTERS = 20_000
 _NUMBER_ALONE = re.compile(r"(?:(?:art[a-z]*|sec[a-z]*|s|§)\.?\s*)?(\d\S*(?: [a-z]+)?)", re.IGNORECASE)
 
@@ -121,9 +123,12 @@ class Search:
         if self.filters.code:
             placements = placements.filter(code=self.filters.code)
         if (topic := self.filters.topic) and (index := self.filters.index):
-            entries = IndexEntry.objects.filter(topic__in=subtree_ids(tree_of(index), topic), unit__live=True)
+            below = subtree_ids(tree_of(index), topic)
+            entries = IndexEntry.objects.filter(topic__in=below, unit__live=True)
             if index.unit == Index.UnitKind.CODE:
                 return placements.filter(code__in=entries.values("unit__code"))
+            if IndexEntry.objects.filter(topic__in=below)[_FEW_ENTRIES:].exists():
+                return placements.filter(Exists(entries.filter(unit__placement=OuterRef("pk"))))
             return placements.filter(pk__in=entries.values("unit__placement"))
         return placements
 

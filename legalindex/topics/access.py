@@ -1,6 +1,6 @@
 """Who may see and do what. Every page and API call that shows an index or a code starts from here."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from legalindex.accounts.models import Role, User, Viewer, site_role
 from legalindex.legislation.models import Code, Edition, Placement
@@ -38,9 +38,8 @@ def editions_open_to(viewer: Viewer) -> QuerySet[Edition]:
 
 def placements_open_to(viewer: Viewer) -> QuerySet[Placement]:
     """In any edition; filter by `current` for the law of today."""
-    if site_role(viewer) >= Role.READER:
-        return Placement.objects.filter(edition__reversed=False)
-    return Placement.objects.filter(edition__in=editions_open_to(viewer))
+    # Correlated, so that SQLite does not start from every edition in the library.
+    return Placement.objects.filter(Exists(editions_open_to(viewer).filter(pk=OuterRef("edition"))))
 
 
 def codes_managed_by(viewer: Viewer) -> QuerySet[Code]:

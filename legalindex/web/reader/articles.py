@@ -6,8 +6,8 @@ from django.shortcuts import redirect, render
 
 from legalindex.accounts.models import Role
 from legalindex.indexing.affected import amendments_cited
+from legalindex.indexing.counts import units_by_id
 from legalindex.indexing.models import Unit
-from legalindex.indexing.units import units_of
 from legalindex.legislation.models import Placement
 from legalindex.legislation.paragraphs import paragraphs_of, within
 from legalindex.legislation.references.queries import citing, links_in
@@ -99,7 +99,7 @@ def affected(request: Request, index: Index) -> HttpResponse:
     article_id = int(asked) if asked.isdecimal() and len(asked) < 18 else None
     amendments = amendments_cited(request.user, index, article_id)
     page = page_of(request, [(amendment, pk) for amendment in amendments for pk in sorted(amendment.unit_ids)])
-    units = units_of(index).in_bulk([pk for _amendment, pk in page])
+    units = units_by_id(pk for _amendment, pk in page)
     cited = Placement.objects.select_related("code", "wording").in_bulk([one.placement.pk for one, _pk in page])
     rows = [(one, cited[one.placement.pk], units[pk]) for one, pk in page if pk in units]
     return render(request, "reader/affected.html", {"index": index, "page": page, "rows": rows, "narrowed": article_id})

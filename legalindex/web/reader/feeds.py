@@ -1,6 +1,5 @@
 import re
 
-from django.db.models import Max
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.utils.feedgenerator import Atom1Feed
@@ -9,10 +8,8 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.counts import subtree_ids
-from legalindex.indexing.entries import entries_open_to
+from legalindex.indexing.counts import Filings, units_by_id
 from legalindex.indexing.models import IndexEntry, Origin
-from legalindex.indexing.units import units_of
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import Request, for_index
@@ -30,10 +27,8 @@ def topic_feed(request: Request, index: Index, key: str) -> HttpResponse:
         raise Http404
     if topic.key != key:
         return redirect("topic-feed", index.slug, topic.key)
-    below = subtree_ids(tree, topic)
-    filed = entries_open_to(request.user).filter(topic__in=below)
-    newest = list(filed.values_list("unit").annotate(at=Max("filed_at")).order_by("-at", "-unit_id")[:LENGTH])
-    units = units_of(index).in_bulk([pk for pk, _at in newest])
+    newest = Filings(request.user, tree, topic).newest(topic, LENGTH)
+    units = units_by_id(newest)
     origins = dict(IndexEntry.objects.filter(unit__in=units).values_list("unit", "origin"))
     feed = Atom1Feed(
         title=_plain(f"{topic} · {index}"),
@@ -44,7 +39,7 @@ def topic_feed(request: Request, index: Index, key: str) -> HttpResponse:
         language=get_language(),
         feed_url=request.build_absolute_uri(request.path),
     )
-    for pk, filed_at in newest:
+    for pk, filed_at in newest.items():
         unit = units[pk]
         notes = [str(Origin.MACHINE.label)] if origins.get(pk) == Origin.MACHINE else []
         notes += [_("Not yet rechecked")] if unit.recheck else []

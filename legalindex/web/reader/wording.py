@@ -3,12 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from html import escape
+from itertools import groupby
 from urllib.parse import quote
 
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
+from legalindex.formats.lines import CELL_SEPARATOR
 from legalindex.legislation.models import Placement
 from legalindex.legislation.paragraphs import Paragraph, paragraphs_of
 from legalindex.legislation.references.queries import DrawnLink
@@ -33,20 +35,14 @@ def draw_wording(
     """
     passages = _Passages(text, [(link.start, link.end, _opening(link, within)) for link in links], marks)
     html = []
-    for paragraph in paragraphs_of(text) if paragraphs is None else paragraphs:
-        marker = escape(text[paragraph.start : paragraph.body].rstrip())
-        classes = f"depth-{min(paragraph.depth, DEEPEST_INDENT)}{' hangs' if marker else ''}"
-        body = passages.draw(paragraph.body, paragraph.end)
-        if anchors and paragraph.address:
-            address = escape(paragraph.address)
-            name = escape(_("Link to paragraph %(label)s") % {"label": paragraph.address})
-            sign = f'class="marker" title="{name}"' if marker else f'class="pilcrow" aria-label="{name}"'
-            own = f'<a {sign} href="#p{address}">{marker or "¶"}</a>'
-            body = f"{own} {body}" if marker else f"{body} {own}"
-            html.append(f'<p id="p{address}" class="{classes}">{body}</p>')
+    lines = paragraphs_of(text) if paragraphs is None else paragraphs
+    for has_cells, group in groupby(lines, lambda line: CELL_SEPARATOR in text[line.start : line.end]):
+        run = list(group)
+        if has_cells and len(run) > 1:
+            rows = "".join(_row(text, line, passages, anchors) for line in run)
+            html.append(f'<div class="scrolls" tabindex="0"><table>{rows}</table></div>')
         else:
-            opening = f'<span class="marker">{marker}</span> ' if marker else ""
-            html.append(f'<p class="{classes}">{opening}{body}</p>')
+            html += [_paragraph(text, line, passages, anchors) for line in run]
     return mark_safe("".join(html))
 
 
@@ -61,6 +57,31 @@ def shorten(text: str, length: int) -> str:
 def article_address(article_id: int, paragraph: str = "", query: str = "") -> str:
     """Names the article itself, not its number, so it holds when the code is renumbered."""
     return reverse("article-page", args=[article_id]) + query + (f"#p{quote(paragraph)}" if paragraph else "")
+
+
+def _paragraph(text: str, paragraph: Paragraph, passages: "_Passages", anchors: bool) -> str:
+    marker = escape(text[paragraph.start : paragraph.body].rstrip())
+    classes = f"depth-{min(paragraph.depth, DEEPEST_INDENT)}{' hangs' if marker else ''}"
+    body = passages.draw(paragraph.body, paragraph.end)
+    if not (anchors and paragraph.address):
+        opening = f'<span class="marker">{marker}</span> ' if marker else ""
+        return f'<p class="{classes}">{opening}{body}</p>'
+    address = escape(paragraph.address)
+    name = escape(_("Link to paragraph %(label)s") % {"label": paragraph.address})
+    if marker:
+        body = f'<a class="marker" title="{name}" href="#p{address}">{marker}</a> {body}'
+    else:
+        body += f' <a class="pilcrow" aria-label="{name}" href="#p{address}">¶</a>'
+    return f'<p id="p{address}" class="{classes}">{body}</p>'
+
+
+def _row(text: str, line: Paragraph, passages: "_Passages", anchors: bool) -> str:
+    cells, start = [], line.start
+    for cell in text[line.start : line.end].split(CELL_SEPARATOR):
+        cells.append(f"<td>{passages.draw(start, start + len(cell))}</td>")
+        start += len(cell) + len(CELL_SEPARATOR)
+    anchor = f' id="p{escape(line.address)}"' if anchors and line.address else ""
+    return f"<tr{anchor}>{''.join(cells)}</tr>"
 
 
 def _opening(link: DrawnLink, within: Placement | None) -> str:
