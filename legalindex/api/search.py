@@ -10,14 +10,8 @@ from legalindex.search.filters import read_filters
 from legalindex.search.queries import MAX_RESULTS, WINDOW, Search
 
 
-class AnyText(serializers.CharField):
-    def __init__(self, **options: str) -> None:
-        super().__init__(allow_blank=True, default="", help_text=options["help_text"])
-        self.validators.clear()
-
-
 class SearchQuery(serializers.Serializer):
-    q = AnyText(help_text='Words, "a phrase in quotes" or a citation. Only the first 300 characters count.')
+    q = serializers.CharField(allow_blank=True, default="", help_text='Words, "a phrase in quotes" or a citation. Only the first 300 characters count.')
     code = serializers.CharField(allow_blank=True, trim_whitespace=False, default="")
     jurisdiction = serializers.CharField(allow_blank=True, default="")
     index = serializers.CharField(allow_blank=True, default="", help_text="An index's slug.")

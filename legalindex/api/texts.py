@@ -129,7 +129,7 @@ class OneCode(OpenView):
     @extend_schema(responses=CodeWithEditions)
     def get(self, request: Request, key: str) -> Response:
         """A code and its editions."""
-        code = get_object_or_404(codes_open_to(request.user), key=key.replace("\0", "\ufffd"))
+        code = get_object_or_404(codes_open_to(request.user), key=key)
         vars(code)["open_editions"] = editions_of(request.user, code)
         return Response(CodeWithEditions(code).data)
 

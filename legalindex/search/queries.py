@@ -64,7 +64,7 @@ class Results:
 class Search:
     def __init__(self, viewer: Viewer, typed: str, filters: Filters) -> None:
         self.viewer, self.filters = viewer, filters
-        self.typed = " ".join(typed[:MAX_QUERY_LENGTH].replace("\0", " ").split())
+        self.typed = " ".join(typed[:MAX_QUERY_LENGTH].split())
         self.phrases = phrases_of(self.typed)
 
     @cached_property

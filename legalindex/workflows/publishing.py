@@ -71,7 +71,7 @@ def codes_named(among: QuerySet[Code], keys: Sequence[str]) -> QuerySet[Code]:
     """A code that is not among those given is refused as if it did not exist."""
     if not keys:
         raise ValidationError(_("Choose at least one code."))
-    codes = among.filter(key__in=[key for key in keys if "\0" not in key])
+    codes = among.filter(key__in=keys)
     if missing := set(keys) - set(codes.values_list("key", flat=True)):
         raise ValidationError(_('There is no code "%(key)s" here. Nothing was changed.') % {"key": min(missing)})
     return codes

@@ -11,7 +11,7 @@ MAX_PARAMETER_LENGTH = 1000
 
 
 def parameter(request: HttpRequest, name: str) -> str:
-    return request.GET.get(name, "").replace("\0", "")[:MAX_PARAMETER_LENGTH]
+    return request.GET.get(name, "")[:MAX_PARAMETER_LENGTH]
 
 
 def code_asked(request: HttpRequest, key: str) -> Code:

@@ -61,7 +61,7 @@ def code(request: Request, key: str) -> HttpResponse:
         "editions": editions,
         "contents": contents.draw(page),
         "page": page,
-        "whole": whole,
+        "aliases": [alias for alias in code.aliases if alias != code.title],
         "articles": articles,
         "entries": entries[None],
         "article_count": sum(row.kind == "article" for row in contents.rows),
