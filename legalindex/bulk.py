@@ -17,7 +17,7 @@ def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[
     quote, meta = connection.ops.quote_name, model._meta
     concrete = {name: field for field in meta.concrete_fields for name in (field.name, field.attname)}
     given = [concrete[name] for name in names]
-    others = [field for field in meta.concrete_fields if field not in given and not field.primary_key]
+    others = [f for f in meta.concrete_fields if f not in given and not (f.primary_key or f.generated)]
     fields = given + others
     # A default such as a new UUID differs from row to row.
     varying = [(at, field) for at, field in enumerate(others, len(given)) if field.unique]
@@ -46,3 +46,13 @@ def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[
             # Ids rise in the order of the rows, but SQLite does not promise to return them in that order.
             ids += sorted(row[0] for row in cursor.fetchall())
     return ids
+
+
+def update_rows(model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Each row has a text, number or boolean for each named field, and then its id."""
+    connection = connections["default"]
+    quote, meta = connection.ops.quote_name, model._meta
+    columns = {field.name: quote(str(field.column)) for field in meta.concrete_fields}
+    changes = ", ".join(f"{columns[name]} = %s" for name in names)
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {quote(meta.db_table)} SET {changes} WHERE {columns[meta.pk.name]} = %s", rows)

@@ -1,12 +1,13 @@
 """Filings that come from a file. They never override an expert, and leave again with their import."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
 
+from legalindex.bulk import insert_rows
 from legalindex.indexing.decisions import reopen
 from legalindex.indexing.entries import current_topics, derive_entries
 from legalindex.indexing.models import Decision, Origin, Unit
@@ -14,6 +15,8 @@ from legalindex.indexing.texts import as_read
 from legalindex.legislation.models import Import
 from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index
+
+_READ = ("wording_id", "start", "end", "edition_id")
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class Provenance:
     author: str = ""
     made_at: datetime | None = None
     note: str = ""
+    # Decisions that the file says this one replaced, oldest first. They are kept only for a unit that has none.
+    earlier: Sequence[tuple[Collection[int], "Provenance"]] = ()
 
 
 @dataclass
@@ -41,7 +46,7 @@ def import_filings(
 ) -> ImportedFilings:
     """Record a file's topic ids as imported decisions, where they are news. Call it in the import's transaction."""
     tree = hold_tree(index)
-    outcome, decisions, now = ImportedFilings(), [], timezone.now()
+    outcome, decisions, filed, now = ImportedFilings(), [], [], timezone.now()
     for unit, topics in filings.items():
         if standing := unit.decision:
             same = set(current_topics(tree, standing.topics)) == set(current_topics(tree, topics))
@@ -50,23 +55,18 @@ def import_filings(
             if same or standing.origin == Origin.EXPERT:
                 continue
         told = (provenance or {}).get(unit, Provenance())
-        decisions.append(
-            Decision(
-                unit_id=unit.pk,
-                origin=Origin.IMPORTED,
-                source=source,
-                topics=sorted(set(topics)),
-                author=told.author,
-                note=told.note,
-                made_at=told.made_at or now,
-                settled=unit.recheck,
-                **as_read(unit),
-            )
-        )
-    Decision.objects.bulk_create(decisions)
-    Unit.objects.bulk_update([Unit(pk=d.unit_id, recheck="") for d in decisions if d.settled], ["recheck"], 200)
-    derive_entries(tree, sorted(decision.unit_id for decision in decisions))
-    outcome.added = len(decisions)
+        read = as_read(unit)
+        for chosen, by in [*(() if standing else told.earlier), (topics, told)]:
+            when = min(by.made_at or now, now)
+            own = (unit.pk, sorted(set(chosen)), by.author, by.note, when, unit.recheck)
+            decisions.append((Origin.IMPORTED.value, source.pk, *own, *map(read.get, _READ)))
+        filed.append(unit)
+    insert_rows(
+        Decision, ["origin", "source", "unit", "topics", "author", "note", "made_at", "settled", *_READ], decisions
+    )
+    Unit.objects.bulk_update([Unit(pk=unit.pk, recheck="") for unit in filed if unit.recheck], ["recheck"], 200)
+    derive_entries(tree, sorted(unit.pk for unit in filed))
+    outcome.added = len(filed)
     return outcome
 
 
@@ -79,6 +79,7 @@ def remove_filings(*, source: Import) -> list[Index]:
         decisions = source.decisions.filter(unit__index=index)
         touched = sorted(set(decisions.values_list("unit", flat=True)))
         standing = dict(index.units.filter(decision__source=source).values_list("pk", "decision__settled"))
+        Decision.objects.filter(undoes__in=decisions).delete()
         decisions.delete()
         derive_entries(tree, touched)
         reopen(tree, standing)

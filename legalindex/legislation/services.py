@@ -1,105 +1,158 @@
-import hashlib
-import json
-from collections.abc import Iterable
+"""Storing editions, and keeping the right one in force. All of it runs in the caller's transaction."""
 
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from django.db import connection
 from django.utils import timezone
 
-from legalindex.formats.parsed import ParsedCode, Provision
+from legalindex.bulk import insert_rows
 from legalindex.legislation.models import Article, Chapter, Code, Edition, Import, Placement, Wording
-from legalindex.legislation.queries import placements_in
+from legalindex.legislation.planning import Plan, same_wording
+from legalindex.legislation.references.library import in_batches
+
+_LIBRARY_LOCK = 0x4C49_0001
 
 
-def add_edition(*, parsed: ParsedCode, source: Import) -> tuple[Edition, bool]:
-    """Store a code as a new edition, unless the library has this very edition. True if it is new."""
-    code, _ = Code.objects.select_for_update().get_or_create(key=parsed.key, defaults={"title": parsed.title})
-    digest = _digest(parsed)
-    for known in code.editions.filter(digest=digest):
-        if parsed.date in (None, known.in_force_from):
-            return known, False
-    edition = Edition.objects.create(
-        code=code,
-        title=parsed.title,
-        in_force_from=parsed.date or timezone.localdate(),
-        dated=parsed.date is not None,
-        digest=digest,
-        source=source,
-    )
-    _place_provisions(edition, parsed.provisions)
-    code.language = parsed.language or code.language
-    code.jurisdiction = parsed.jurisdiction or code.jurisdiction
-    code.aliases = list(dict.fromkeys([*code.aliases, *parsed.aliases]))
-    bring_into_force(code=code)
-    return edition, True
+def lock_library() -> None:
+    """Keeps imports, reversals and changes of edition apart until the commit. On SQLite the transaction does that."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LIBRARY_LOCK])
 
 
-def bring_into_force(*, code: Code) -> None:
-    """Make the edition of today the current one; a code that is not yet in force shows its first."""
-    editions = list(code.editions.order_by("in_force_from", "pk"))
-    begun = [edition for edition in editions if edition.in_force_from <= timezone.localdate()]
-    code.edition = edition = begun[-1] if begun else editions[0]
-    code.title = edition.title
-    code.save()
-    code.placements.filter(current=True).exclude(edition=edition).update(current=False)
-    edition.placements.update(current=True)
-
-
-def set_published(*, codes: Iterable[Code], published: bool) -> None:
-    Code.objects.filter(pk__in=[code.pk for code in codes]).update(published=published)
-
-
-def _digest(parsed: ParsedCode) -> str:
-    content = [parsed.title, [[p.key, p.number, p.heading, p.path, p.kind, p.text] for p in parsed.provisions]]
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
-
-
-def _place_provisions(edition: Edition, provisions: list[Provision]) -> None:
-    code = edition.code
-    earlier = {placement.key: placement.wording for placement in placements_in(code.edition_id)}
-    fresh = iter(Article.objects.bulk_create(Article(code_id=code.pk) for p in provisions if p.key not in earlier))
-    wordings = []
-    for provision in provisions:
-        wording = earlier.get(provision.key)
-        if wording is None or (wording.heading, wording.text) != (provision.heading, provision.text):
-            wording = Wording(
-                article_id=wording.article_id if wording else next(fresh).pk,
-                heading=provision.heading,
-                text=provision.text,
-                links=[[link.start, link.end, link.address] for link in provision.links],
-            )
-        wordings.append(wording)
-    Wording.objects.bulk_create(wording for wording in wordings if wording.pk is None)
-    chapters = _add_chapters(edition, provisions)
-    Placement.objects.bulk_create(
-        Placement(
-            code_id=code.pk,
-            edition_id=edition.pk,
-            chapter_id=chapter.pk if chapter else None,
-            article_id=wording.article_id,
-            wording_id=wording.pk,
-            position=position,
-            key=provision.key,
-            number=provision.number,
-            kind=provision.kind,
+def store_editions(plans: Sequence[Plan], source: Import) -> list[Edition]:
+    """The edition of each plan, new or known. No two plans are of one code. Call `bring_into_force` next."""
+    unknown = [plan for plan in plans if plan.code is None]
+    created = Code.objects.bulk_create(Code(key=p.parsed.key, title=p.parsed.title, **_details(p)) for p in unknown)
+    codes = {code.key: code for code in created}
+    for plan in plans:
+        if plan.code:
+            codes[plan.parsed.key] = plan.code
+            _update_details(plan.code, plan, source)
+    new = [plan for plan in plans if not plan.known]
+    for plan in new:
+        if plan.undated:
+            Edition.objects.filter(pk__in=[edition.pk for edition in plan.undated]).update(in_force_from=plan.date)
+    editions = Edition.objects.bulk_create(
+        Edition(
+            code=codes[plan.parsed.key],
+            title=plan.parsed.title,
+            in_force_from=plan.date,
+            dated=plan.parsed.date is not None,
+            digest=plan.digest,
+            source=source,
         )
-        for position, (provision, wording, chapter) in enumerate(zip(provisions, wordings, chapters, strict=True))
+        for plan in new
+    )
+    _place_provisions(new, editions)
+    stored = iter(editions)
+    return [plan.known or next(stored) for plan in plans]
+
+
+def bring_into_force(code_ids: Collection[int]) -> None:
+    """Make today's edition the current one; a code that is not yet in force shows its first."""
+    today = timezone.localdate()
+    for batch in in_batches(code_ids):
+        editions = defaultdict(list)
+        for edition in Edition.objects.filter(code__in=batch).order_by("in_force_from", "pk"):
+            editions[edition.code_id].append(edition)
+        codes = list(Code.objects.filter(pk__in=batch))
+        for code in codes:
+            own = editions[code.pk]
+            begun = max(own[0].in_force_from, today)
+            code.edition = edition = [each for each in own if each.in_force_from <= begun][-1]
+            code.title = edition.title
+            code.repealed = code.repealed_on is not None and code.repealed_on <= today
+            days = [*(each.in_force_from for each in own), code.repealed_on]
+            code.changes_on = min((day for day in days if day and day > today), default=None)
+        fields = ["edition", "title", "repealed", "changes_on"]
+        Code.objects.bulk_create(codes, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+        in_force = [code.edition_id for code in codes]
+        Placement.objects.filter(code__in=batch, current=True).exclude(edition__in=in_force).update(current=False)
+        Placement.objects.filter(edition__in=in_force, current=False).update(current=True)
+
+
+def _details(plan: Plan) -> dict[str, object]:
+    parsed, code = plan.parsed, plan.code or Code()
+    return {
+        "language": code.language or parsed.language,
+        "jurisdiction": parsed.jurisdiction or code.jurisdiction,
+        "aliases": list(dict.fromkeys([*code.aliases, *parsed.aliases])),
+        "repealed_on": parsed.repealed_on or code.repealed_on,
+    }
+
+
+def _update_details(code: Code, plan: Plan, source: Import) -> None:
+    if changes := {name: value for name, value in _details(plan).items() if value != getattr(code, name)}:
+        before = source.overwritten.setdefault("codes", {}).setdefault(str(code.pk), {})
+        for name in changes:
+            before.setdefault(
+                name, code.repealed_on and str(code.repealed_on) if name == "repealed_on" else getattr(code, name)
+            )
+        Code.objects.filter(pk=code.pk).update(**changes)
+
+
+def _place_provisions(plans: list[Plan], editions: list[Edition]) -> None:
+    rows = [
+        (plan, edition, at, provision, plan.earlier.get(at))
+        for plan, edition in zip(plans, editions, strict=True)
+        for at, provision in enumerate(plan.parsed.provisions)
+    ]
+    fresh = iter(insert_rows(Article, ["code"], ([edition.code_id] for _, edition, _, _, was in rows if not was)))
+    articles = [was.article_id if was else next(fresh) for *_, was in rows]
+    kept = [was.wording_id if was and same_wording(provision, was) else None for *_, provision, was in rows]
+    texts = (
+        (article, p.heading, p.text, [[link.start, link.end, link.address] for link in p.links])
+        for (*_, p, _), article, wording in zip(rows, articles, kept, strict=True)
+        if not wording
+    )
+    written = iter(insert_rows(Wording, ["article", "heading", "text", "links"], texts))
+    wordings = [wording or next(written) for wording in kept]
+    chapters = _add_chapters(plans, editions)
+    insert_rows(
+        Placement,
+        [
+            "code",
+            "edition",
+            "position",
+            "key",
+            "number",
+            "kind",
+            "repealed",
+            "current",
+            "article",
+            "wording",
+            "chapter",
+        ],
+        (
+            (edition.code_id, edition.pk, at, p.key, p.number, p.kind, plan.is_repealed(at), not plan.code, *ids)
+            for (plan, edition, at, p, _), *ids in zip(rows, articles, wordings, chapters, strict=True)
+        ),
     )
 
 
-def _add_chapters(edition: Edition, provisions: list[Provision]) -> list[Chapter | None]:
-    """Return each provision's innermost chapter. A title that comes back later starts a new chapter."""
-    chapters: list[Chapter] = []
-    innermost: list[Chapter | None] = []
-    inside: list[Chapter] = []
-    for provision in provisions:
-        for depth, title in enumerate(provision.path):
-            if depth >= len(inside) or inside[depth].title != title:
-                parent = inside[depth - 1] if depth else None
-                path = list(provision.path[: depth + 1])
-                inside[depth:] = [Chapter(edition=edition, parent=parent, position=len(chapters), path=path)]
-                chapters.append(inside[depth])
-        del inside[len(provision.path) :]
-        innermost.append(inside[-1] if inside else None)
+def _add_chapters(plans: list[Plan], editions: list[Edition]) -> list[int | None]:
+    """The id of each provision's innermost chapter. A title that comes back later starts a new chapter."""
+    # By depth: the edition, the position in it, the path and the parent's position.
+    levels: defaultdict[int, list[tuple[int, int, tuple[str, ...], int]]] = defaultdict(list)
+    innermost = []
+    for plan, edition in zip(plans, editions, strict=True):
+        inside: list[tuple[str, int]] = []
+        count = 0
+        for provision in plan.parsed.provisions:
+            for depth, title in enumerate(provision.path):
+                if depth >= len(inside) or inside[depth][0] != title:
+                    parent = inside[depth - 1][1] if depth else -1
+                    levels[depth].append((edition.pk, count, provision.path[: depth + 1], parent))
+                    inside[depth:] = [(title, count)]
+                    count += 1
+            del inside[len(provision.path) :]
+            innermost.append((edition.pk, inside[-1][1] if inside else -1))
+    ids: dict[tuple[int, int], int] = {}
     # Level by level, because a chapter needs its parent's id.
-    for depth in sorted({len(chapter.path) for chapter in chapters}):
-        Chapter.objects.bulk_create(chapter for chapter in chapters if len(chapter.path) == depth)
-    return innermost
+    for _, chapters in sorted(levels.items()):
+        rows = [(of, position, path, ids.get((of, parent))) for of, position, path, parent in chapters]
+        stored = insert_rows(Chapter, ["edition", "position", "path", "parent"], rows)
+        ids.update(zip((row[:2] for row in rows), stored, strict=True))
+    return [ids.get(place) for place in innermost]

@@ -1,25 +1,48 @@
-"""Bringing files in, all or nothing."""
+"""Bringing codes and trees in, all or nothing."""
 
-from collections.abc import Iterator, Sequence
+import datetime
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
+from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
+from legalindex.formats.jsonl import code_line
 from legalindex.formats.parsed import FormatError, ParsedCode, ParsedTree
-from legalindex.indexing.imported import import_filings
-from legalindex.indexing.models import Unit
-from legalindex.indexing.retraining import request_training
-from legalindex.indexing.units import align_units, join_index
+from legalindex.indexing.alignment import join_index
 from legalindex.jobs.kinds import Progress, ignore_progress
-from legalindex.legislation.models import Code, Import
-from legalindex.legislation.services import add_edition
+from legalindex.legislation.models import Code, Content, Edition, Import
+from legalindex.legislation.planning import Matches, Plan, plan_editions, still_hold
+from legalindex.legislation.references.linking import Prepared, prepare
+from legalindex.legislation.services import lock_library, store_editions
+from legalindex.topics.access import codes_managed_by, codes_open_to
+from legalindex.topics.changes import Change
+from legalindex.topics.loading import plan_loading
 from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index
-from legalindex.topics.services import create_index, load_tree, update_index
-from legalindex.topics.tree import Tree
+from legalindex.topics.services import create_index, update_index
+from legalindex.topics.tree import Tree, tree_of
+from legalindex.workflows.editions import Filings, align_indexes, file_editions, follow_up
+from legalindex.workflows.tree import edit_tree
+
+
+class LargeRepeal(FormatError):
+    """The file lacks much of a code that the library has, and nobody has confirmed that this is meant."""
+
+
+@dataclass
+class Outcome:
+    # What to tell the user.
+    messages: list[str] = field(default_factory=list)
+    # None if nothing changed.
+    source: Import | None = None
 
 
 @contextmanager
@@ -30,74 +53,186 @@ def refusing_bad_files() -> Iterator[None]:
         raise ValidationError(f"{fault} {_('Nothing was imported.')}") from fault
 
 
+def start_import(content: Content, file_name: str, index: Index | None, by: User | None) -> Import:
+    return Import.objects.create(content=content, file_name=file_name, index_id=index and index.pk, created_by=by)
+
+
+def finish_import(source: Import, messages: list[str], *, changed: bool) -> Outcome:
+    if not changed:
+        source.delete()
+        return Outcome(messages)
+    source.messages = messages
+    source.save()
+    log_action(
+        by=source.created_by, action=gettext_noop("imported"), subject=source.file_name, index_id=source.index_id
+    )
+    return Outcome(messages, source)
+
+
 @transaction.atomic
-def import_topics(*, parsed: ParsedTree, slug: str, unit: str | None = None, by: User | None = None) -> list[str]:
-    """Makes the index if it is new. Returns what to tell the user."""
+def import_topics(
+    *, parsed: ParsedTree, slug: str, unit: str | None = None, by: User | None = None, file_name: str = ""
+) -> Outcome:
+    """Makes the index if it is new."""
+    lock_library()
     index = Index.objects.filter(slug=slug).first() or create_index(
         slug=slug, title=slug, unit=unit or Index.UnitKind.ARTICLE
     )
     if unit and unit != index.unit:
         raise FormatError(f'The index "{slug}" files by {index.unit}. Use a new index to file by {unit}.')
-    changed = load_tree(index=index, parsed=parsed, by=by)
-    if changed:
-        request_training(index)
-    summary = _("Topics read: %(read)d. New or changed: %(changed)d.")
-    return [summary % {"read": len(parsed.topics), "changed": changed}, *parsed.warnings]
+    notes = list(parsed.warnings)
+
+    def plan(tree: Tree) -> Change:
+        loading = plan_loading(tree, parsed)
+        notes.extend(loading.warnings)
+        if loading.absent:
+            notes.append(_("Topics that the file lacks, and that stay with their filings: %d.") % len(loading.absent))
+        return loading.change
+
+    edit = edit_tree(index=index, plan=plan, by=by)
+    if edit and parsed.language and parsed.language != index.language:
+        update_index(index=index, language=parsed.language)
+    source = start_import(Content.TOPICS, file_name or slug, index, by)
+    source.overwritten = {"tree_edit": edit and edit.pk}
+    counts = {"read": len(parsed.topics), "changed": len(edit.changes) if edit else 0}
+    summary = _("Topics read: %(read)d. New or changed: %(changed)d.") % counts
+    return finish_import(source, [summary, *notes], changed=edit is not None)
 
 
-@transaction.atomic
+class CodeImport:
+    """Making one does the reading and computing; `carry_out` writes, in one short transaction."""
+
+    def __init__(
+        self,
+        codes: Sequence[ParsedCode],
+        *,
+        index: Index | None,
+        by: User | None,
+        confirmed: bool = False,
+        matches: Mapping[int, Matches] | None = None,
+        progress: Progress = ignore_progress,
+    ) -> None:
+        self.codes, self.index, self.by, self.confirmed, self.progress = codes, index, by, confirmed, progress
+        self.matches = matches or {}
+        self.rounds = _rounds(codes)
+        self.plans = self._plan(self.rounds[0])
+        self.prepared: Prepared = {}
+        unknown = [plan.parsed for plan in self.plans if not plan.known]
+        for done, parsed in enumerate(unknown):
+            progress(0.4 * done / len(unknown))
+            self.prepared.update(prepare([parsed]))
+
+    @transaction.atomic
+    def carry_out(self, file_name: str) -> Outcome:
+        lock_library()
+        index, messages = self.index, []
+        source = start_import(Content.CODES, file_name, index, self.by)
+        if index:
+            used = {pk for parsed in self.codes for ids in filings_in(parsed, tree_of(index)).values() for pk in ids}
+            messages += allow_branches(index, used)
+        stored: list[tuple[Plan, Edition]] = []
+        for number, positions in enumerate(self.rounds):
+            plans = self.plans if number == 0 and still_hold(self.plans) else self._plan(positions)
+            stored += zip(plans, store_editions(plans, source), strict=True)
+        self.progress(0.55)
+        changed = {edition.code_id for plan, edition in stored if not plan.known}
+        changed |= set(map(int, source.overwritten.get("codes", ())))
+        touched = align_indexes(changed)
+        if index and self._file(index, stored, source, messages):
+            touched.add(index)
+        self.progress(0.75)
+        follow_up(changed, touched, self.prepared)
+        counts = {"read": len(self.codes), "new": len(changed)}
+        messages.insert(0, _("Codes read: %(read)d. New or changed: %(new)d.") % counts)
+        messages += [message for plan, _edition in stored for message in (*plan.parsed.warnings, *_account(plan))]
+        return finish_import(source, messages, changed=bool(changed or touched))
+
+    def _plan(self, positions: list[int]) -> list[Plan]:
+        matches = {at: self.matches.get(position, {}) for at, position in enumerate(positions)}
+        plans = plan_editions([self.codes[position] for position in positions], matches)
+        for plan in plans:
+            check_rights(plan, self.by)
+            if self.index:
+                filings_in(plan.parsed, tree_of(self.index))
+            if plan.repeals_much and not self.confirmed:
+                raise LargeRepeal(f"{plan.parsed.place}: {repeal_warning(plan)}")
+        return plans
+
+    def _file(self, index: Index, stored: list[tuple[Plan, Edition]], source: Import, messages: list[str]) -> bool:
+        """The codes join the index, with their topics. True if that changed anything."""
+        tree = hold_tree(index)
+        # Being named as a code's source gives the index's admins a say over it.
+        foreign = {edition.code_id for plan, edition in stored if not _manages(self.by, plan.code)}
+        changed = bool(join_index(index=index, code_ids=foreign))
+        changed |= bool(join_index(index=index, code_ids={edition.code_id for _plan, edition in stored}, source=source))
+        in_force = set(Code.objects.filter(indexes=index).values_list("edition", flat=True))
+        filings = {}
+        for plan, edition in stored:
+            if not (given := filings_in(plan.parsed, tree)):
+                continue
+            if edition.pk in in_force:
+                filings[edition.pk] = given
+            elif edition.in_force_from <= timezone.localdate():
+                messages.append(_('"%s": the topics of an edition that is not in force were left out.') % edition.title)
+            elif [index.pk, given] not in [waiting[1:] for waiting in edition.coming_filings]:
+                edition.coming_filings.append([source.pk, index.pk, given])
+                edition.save(update_fields=["coming_filings"])
+                changed = True
+        if filings:
+            outcome = file_editions(index, filings, source)
+            messages.append(_("Filings added: %d.") % outcome.added)
+            conflict = _("%(code)s, %(unit)s: an expert chose other topics than the file, and those stay.")
+            messages += [conflict % {"code": unit.code, "unit": unit} for unit in outcome.conflicts]
+            changed |= bool(outcome.added)
+        return changed
+
+
 def import_codes(
     *,
     codes: Sequence[ParsedCode],
     file_name: str,
     index: Index | None = None,
     by: User | None = None,
+    confirmed: bool = False,
     progress: Progress = ignore_progress,
-) -> list[str]:
-    """Returns what to tell the user."""
-    source = Import.objects.create(file_name=file_name, created_by=by)
-    tree = hold_tree(index) if index else None
-    touched: set[Index] = set()
-    filings: dict[Unit, set[int]] = {}
-    editions = 0
-    for done, parsed in enumerate(codes):
-        progress(done / len(codes))
-        edition, is_new = add_edition(parsed=parsed, source=source)
-        editions += is_new
-        for other in edition.code.indexes.all() if is_new else ():
-            align_units(index=other, code=edition.code)
-            touched.add(other)
-        if index and tree:
-            filed = [provision.key for provision in parsed.provisions if provision.topics is not None]
-            if join_index(index=index, code=edition.code, source=source, also=filed):
-                touched.add(index)
-            if edition.pk == edition.code.edition_id:
-                filings |= _filings(tree, parsed, edition.code)
-    messages = [_("Codes read: %(read)d. New or changed: %(new)d.") % {"read": len(codes), "new": editions}]
-    if index and tree and filings:
-        if not all(
-            tree.is_fileable(tree.by_id[pk]) or not tree.children(tree.by_id[pk])
-            for pk in set().union(*filings.values())
-        ):
-            update_index(index=index, leaves_only=False)
-            messages.append(_("The file uses topics that have subtopics, so the index now allows filing under those."))
-        outcome = import_filings(index=index, filings=filings, source=source)
-        messages.append(_("Filings added: %d.") % outcome.added)
-        conflict = _("%(code)s, %(unit)s: an expert chose other topics than the file, and those stay.")
-        messages += [conflict % {"code": unit.code, "unit": unit} for unit in outcome.conflicts]
-        if outcome.added:
-            touched.add(index)
-    for changed in touched:
-        request_training(changed)
-    if not touched and not editions:
-        source.delete()
-    return messages + [warning for parsed in codes for warning in parsed.warnings]
+) -> Outcome:
+    """Raises `LargeRepeal` where a file would repeal much of a code, unless that is `confirmed`."""
+    return CodeImport(codes, index=index, by=by, confirmed=confirmed, progress=progress).carry_out(file_name)
 
 
-def _filings(tree: Tree, parsed: ParsedCode, code: Code) -> dict[Unit, set[int]]:
-    """The topic ids that the file gives each unit of one code."""
-    whole: dict[str | None, tuple[str, ...]] = {} if parsed.topics is None else {None: parsed.topics}
-    articles: dict[str | None, tuple[str, ...]] = {p.key: p.topics for p in parsed.provisions if p.topics is not None}
+def allow_branches(index: Index, topic_ids: Collection[int]) -> list[str]:
+    """A team that files under topics with subtopics goes on doing so. Not so where a leaf was divided here."""
+    tree = tree_of(index)
+    topics = filter(None, (tree.successor(tree.by_id[pk]) for pk in topic_ids))
+    if all(tree.is_fileable(topic) or topic.divided_at for topic in topics):
+        return []
+    update_index(index=index, leaves_only=False)
+    return [_("The file uses topics that have subtopics, so the index now allows filing under those.")]
+
+
+def check_rights(plan: Plan, by: User | None) -> None:
+    """The admin of one index can neither amend another's code, nor get to read it by naming its id."""
+    if by is None or plan.code is None or _manages(by, plan.code):
+        return
+    if not plan.known or not codes_open_to(by).filter(pk=plan.code.pk).exists():
+        raise FormatError(
+            f'{plan.parsed.place}: the id "{plan.parsed.key}" belongs to a code that you do not manage. '
+            "Give this one another id, or ask an admin of the site to import it."
+        )
+    plan.parsed.aliases, plan.parsed.jurisdiction, plan.parsed.repealed_on = (), "", None
+
+
+def repeal_warning(plan: Plan) -> str:
+    return _(
+        'This would repeal %(lost)d of the %(all)d provisions of "%(title)s". '
+        "Check that the file is the whole code, and not only a part of it."
+    ) % {"lost": len(plan.lost), "all": len(plan.before), "title": plan.code}
+
+
+def filings_in(parsed: ParsedCode, tree: Tree) -> Filings:
+    """The topic ids that a code's file gives. Refuses a topic that the tree lacks."""
+    whole = {} if parsed.topics is None else {"": parsed.topics}
+    articles = {p.key: p.topics for p in parsed.provisions if p.topics is not None}
     given, other = (whole, articles) if tree.index.unit == Index.UnitKind.CODE else (articles, whole)
     if other and not given:
         level, option = ("as a whole", "code") if whole else ("article by article", "article")
@@ -105,16 +240,54 @@ def _filings(tree: Tree, parsed: ParsedCode, code: Code) -> dict[Unit, set[int]]
             f'{parsed.place}: "{parsed.title}" is filed {level}, but the index "{tree.index}" files by '
             f"{tree.index.unit}. Import it into an index that files by {option}."
         )
-    for article, keys in given.items():
+    filings = given | other
+    for article, keys in filings.items():
         for key in keys:
-            if key not in tree.by_key or tree.successor(tree.by_key[key]) is None:
+            if key not in tree.by_key:
                 raise FormatError(
                     f'{parsed.place}: "{article or parsed.key}" has topic "{key}", but the index "{tree.index}" has '
                     "no such topic. Add it to the tree or correct the id, then import again."
                 )
-    units = tree.index.units.filter(code=code, live=True, part="").select_related("placement", "decision")
-    return {
-        unit: {tree.by_key[key].pk for key in given[article]}
-        for unit in (units if given else ())
-        if (article := unit.placement.key if unit.placement else None) in given
-    }
+    return {article: sorted({tree.by_key[key].pk for key in keys}) for article, keys in filings.items()}
+
+
+def _manages(by: User | None, code: Code | None) -> bool:
+    return by is None or code is None or codes_managed_by(by).filter(pk=code.pk).exists()
+
+
+def _rounds(codes: Sequence[ParsedCode]) -> list[list[int]]:
+    """Positions in `codes`. Editions of one code go in successive rounds, oldest first, so that each sees the last."""
+    firsts: dict[tuple[str, str, datetime.date | None], int] = {}
+    for position, parsed in enumerate(codes):
+        first = codes[firsts.setdefault((parsed.key, parsed.language, parsed.date), position)]
+        if first is not parsed and code_line(first) != code_line(parsed):
+            raise FormatError(
+                f'{parsed.place}: the id "{parsed.key}" is also used at {first.place}, for other content. '
+                "Give each code its own id, or each edition its own date."
+            )
+    editions = defaultdict(list)
+    for position in firsts.values():
+        editions[codes[position].key].append(position)
+    rounds: list[list[int]] = [[] for _round in range(max(map(len, editions.values()), default=1))]
+    for positions in editions.values():
+        for number, position in enumerate(sorted(positions, key=lambda at: codes[at].date or timezone.localdate())):
+            rounds[number].append(position)
+    return rounds
+
+
+def _account(plan: Plan) -> list[str]:
+    """What to tell about a further edition of a known code."""
+    facts = {"title": plan.parsed.title, "date": plan.date}
+    if plan.known and plan.code and plan.known.pk != plan.code.edition_id and plan.parsed.date is None:
+        return [_('"%(title)s" equals an edition that is not in force. To bring it back, give it a date.') % facts]
+    if plan.base is None:
+        return []
+    if plan.is_old:
+        return [_('"%(title)s": kept as the earlier edition of %(date)s. A later one stays in force.') % facts]
+    return [
+        _(
+            '"%(title)s": a new edition, in force from %(date)s. Unchanged: %(unchanged)d. Renumbered: %(renumbered)d. '
+            "Changed: %(changed)d. New: %(new)d. Repealed: %(repealed)d."
+        )
+        % (facts | plan.counts())
+    ]

@@ -29,7 +29,7 @@ def import_uploaded_codes(progress: Progress, *, stored: str, name: str, index_i
     index, by = Index.objects.get(pk=index_id), User.objects.get(pk=user_id)
     with refusing_bad_files(), default_storage.open(stored) as file:
         codes = read_codes(file.read(), name)
-        messages = import_codes(codes=codes, file_name=name, index=index, by=by, progress=progress)
+        messages = import_codes(codes=codes, file_name=name, index=index, by=by, progress=progress).messages
     return {"messages": messages, "next": index.get_absolute_url()}
 
 
@@ -37,5 +37,5 @@ def import_uploaded_codes(progress: Progress, *, stored: str, name: str, index_i
 def import_uploaded_topics(progress: Progress, *, stored: str, name: str, index_id: int, user_id: int) -> Result:
     index, by = Index.objects.get(pk=index_id), User.objects.get(pk=user_id)
     with refusing_bad_files(), default_storage.open(stored) as file:
-        messages = import_topics(parsed=read_tree(file.read(), name), slug=index.slug, by=by)
+        messages = import_topics(parsed=read_tree(file.read(), name), slug=index.slug, by=by).messages
     return {"messages": messages, "next": index.get_absolute_url()}

@@ -2,9 +2,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from legalindex.formats.codes import read_codes
+from django.core.management.base import CommandError
+
+from legalindex.formats.batch import read_batch
+from legalindex.formats.parsed import FormatError
 from legalindex.management.base import LegalindexCommand, index_named
-from legalindex.workflows.imports import import_codes, refusing_bad_files
+from legalindex.management.files import read_limited
+from legalindex.workflows.imports import LargeRepeal, import_codes, refusing_bad_files
 
 
 class Command(LegalindexCommand):
@@ -14,10 +18,24 @@ class Command(LegalindexCommand):
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         parser.add_argument("--index", metavar="SLUG")
         parser.add_argument("--language", default="", metavar="XX", help="for files that do not state theirs")
+        parser.add_argument("--skip-bad", action="store_true", help="import the good files, and list the bad ones")
+        parser.add_argument("--confirm-repeals", action="store_true", help="accept an edition that repeals much")
 
     def handle(self, *, files: list[Path], index: str | None, language: str, **options: Any) -> None:
         joined = index_named(index) if index else None
         with refusing_bad_files():
-            codes = [code for file in files for code in read_codes(file.read_bytes(), file.name, language=language)]
-            names = ", ".join(file.name for file in files)
-            self.tell(*import_codes(codes=codes, file_name=names, index=joined, progress=self.show_progress))
+            batch = read_batch([(file.name, read_limited(file)) for file in files], language=language)
+            if batch.failures and not (options["skip_bad"] and batch.codes):
+                way_out = "\nTo import the other files, add --skip-bad." if batch.codes else ""
+                raise FormatError("\n".join(batch.failures) + way_out)
+            try:
+                outcome = import_codes(
+                    codes=batch.codes,
+                    file_name=", ".join(file.name for file in files),
+                    index=joined,
+                    confirmed=options["confirm_repeals"],
+                    progress=self.show_progress,
+                )
+            except LargeRepeal as doubt:
+                raise CommandError(f"{doubt} If it is, add --confirm-repeals. Nothing was imported.") from doubt
+        self.tell(*outcome.messages, *(f"Left out: {failure}" for failure in batch.failures))

@@ -4,6 +4,7 @@ from typing import Any
 
 from legalindex.formats.trees import read_tree
 from legalindex.management.base import LegalindexCommand
+from legalindex.management.files import read_limited
 from legalindex.topics.models import Index
 from legalindex.workflows.imports import import_topics, refusing_bad_files
 
@@ -15,7 +16,9 @@ class Command(LegalindexCommand):
         parser.add_argument("file", type=Path)
         parser.add_argument("--index", required=True, metavar="SLUG")
         parser.add_argument("--unit", choices=Index.UnitKind.values, help="what a new index files (default: article)")
+        parser.add_argument("--language", default="", metavar="XX", help="of the main labels, if there are several")
 
-    def handle(self, *, file: Path, index: str, unit: str | None, **options: Any) -> None:
+    def handle(self, *, file: Path, index: str, unit: str | None, language: str, **options: Any) -> None:
         with refusing_bad_files():
-            self.tell(*import_topics(parsed=read_tree(file.read_bytes(), file.name), slug=index, unit=unit))
+            parsed = read_tree(read_limited(file), file.name, language=language)
+            self.tell(*import_topics(parsed=parsed, slug=index, unit=unit, file_name=file.name).messages)

@@ -1,0 +1,155 @@
+"""What storing a code would change. Plans only read, so they are made before the transaction and for previews."""
+
+import datetime
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from legalindex.formats.parsed import ParsedCode, Provision
+from legalindex.legislation.matching import is_repeal_mark, match
+from legalindex.legislation.models import Code, Edition, Placement
+from legalindex.legislation.queries import placements_in, provision_at
+from legalindex.legislation.references.library import in_batches
+
+# For a provision's key, the id of the article that an admin says it continues; None for a new article.
+Matches = Mapping[str, int | None]
+
+
+@dataclass
+class Plan:
+    parsed: ParsedCode
+    digest: str
+    # None for a code that is new to the library.
+    code: Code | None = None
+    editions: list[Edition] = field(default_factory=list)
+    # The library's edition with this very content, in which case nothing is stored.
+    known: Edition | None = None
+    # The edition that this one amends, or for one older than all others, the first.
+    base: Edition | None = None
+    before: list[Placement] = field(default_factory=list)
+    # By position in the new edition, the placement that a provision continues.
+    earlier: dict[int, Placement] = field(default_factory=dict)
+
+    @property
+    def date(self) -> datetime.date:
+        return self.parsed.date or timezone.localdate()
+
+    @cached_property
+    def undated(self) -> list[Edition]:
+        """Editions that are later only by the day of their import, which says nothing. They go before this one."""
+        later = [edition for edition in self.editions if edition.in_force_from > self.date]
+        return later[: next((at for at, edition in enumerate(later) if edition.dated), len(later))]
+
+    @property
+    def is_old(self) -> bool:
+        """A later edition is in force already."""
+        today = timezone.localdate()
+        return any(self.date < each.in_force_from <= today and each not in self.undated for each in self.editions)
+
+    def is_repealed(self, position: int) -> bool:
+        """A mark that the code had from its first import on is an article like any other."""
+        if self.base is None or not is_repeal_mark(self.parsed.provisions[position]):
+            return False
+        earlier = self.earlier.get(position)
+        return earlier is None or earlier.repealed or not is_repeal_mark(provision_at(earlier))
+
+    @cached_property
+    def lost(self) -> list[Placement]:
+        kept = {placement.article_id for at, placement in self.earlier.items() if not self.is_repealed(at)}
+        return [placement for placement in self.before if placement.article_id not in kept and not placement.repealed]
+
+    @property
+    def repeals_much(self) -> bool:
+        """All of the code, or over a third of it, or over a tenth where that is twenty articles or more."""
+        lost, standing = len(self.lost), sum(not placement.repealed for placement in self.before)
+        much = lost == standing or (lost > 1 and lost * 3 > standing) or (lost >= 20 and lost * 10 > standing)
+        return lost > 0 and much and not self.is_old
+
+    def fate(self, position: int) -> str:
+        """One of "new", "repealed", "changed", "renumbered" and "unchanged"."""
+        provision, earlier = self.parsed.provisions[position], self.earlier.get(position)
+        if earlier is None:
+            return "new"
+        if self.is_repealed(position):
+            return "unchanged" if earlier.repealed else "repealed"
+        wording = earlier.wording
+        if f"{wording.heading} {wording.text}".split() != f"{provision.heading} {provision.text}".split():
+            return "changed"
+        return "unchanged" if earlier.number == provision.number else "renumbered"
+
+    def counts(self) -> dict[str, int]:
+        fates = [self.fate(position) for position in range(len(self.parsed.provisions))]
+        counts = {fate: fates.count(fate) for fate in ("unchanged", "renumbered", "changed", "new")}
+        return counts | {"repealed": len(self.lost)}
+
+
+def plan_editions(codes: Sequence[ParsedCode], matches: Mapping[int, Matches] | None = None) -> list[Plan]:
+    """Each against the library as it stands. `matches` are by position in `codes`."""
+    stored = _stored([key for parsed in codes for key in (parsed.key, f"{parsed.key}/{parsed.language}")])
+    plans = []
+    for position, parsed in enumerate(codes):
+        digest = _digest(parsed)
+        code, editions = stored.get(parsed.key, (None, []))
+        is_translation = code and code.language and parsed.language not in ("", code.language)
+        if is_translation and all(edition.digest != digest for edition in editions):
+            parsed = replace(parsed, key=f"{parsed.key}/{parsed.language}")
+            code, editions = stored.get(parsed.key, (None, []))
+        plan = Plan(parsed, digest, code, editions)
+        same = (each for each in reversed(editions) if each.digest == digest)
+        plan.known = next((each for each in same if parsed.date in (None, each.in_force_from)), None)
+        if editions and not plan.known:
+            _match(plan, (matches or {}).get(position, {}))
+        plans.append(plan)
+    return plans
+
+
+def still_hold(plans: Sequence[Plan]) -> bool:
+    """False if another import or a reversal has touched one of these codes since they were planned."""
+    stored = _stored([plan.parsed.key for plan in plans])
+    return all(stored.get(plan.parsed.key, (None, [])) == (plan.code, plan.editions) for plan in plans)
+
+
+def _stored(keys: list[str]) -> dict[str, tuple[Code | None, list[Edition]]]:
+    stored: dict[str, tuple[Code | None, list[Edition]]] = {}
+    for batch in in_batches(keys):
+        editions = defaultdict(list)
+        for edition in Edition.objects.filter(code__key__in=batch).order_by("in_force_from", "pk"):
+            editions[edition.code_id].append(edition)
+        stored |= {code.key: (code, editions[code.pk]) for code in Code.objects.filter(key__in=batch)}
+    return stored
+
+
+def _digest(parsed: ParsedCode) -> str:
+    content = [parsed.title, [[p.key, p.number, p.heading, p.path, p.kind, p.text] for p in parsed.provisions]]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+
+def _match(plan: Plan, chosen: Matches) -> None:
+    provisions = plan.parsed.provisions
+    preceding = [each for each in plan.editions if each.in_force_from <= plan.date or each in plan.undated]
+    plan.base = preceding[-1] if preceding else plan.editions[0]
+    plan.before = list(placements_in(plan.base.pk))
+    places = {placement.article_id: at for at, placement in enumerate(plan.before)}
+    settled = {at: places.get(chosen[p.key] or 0) for at, p in enumerate(provisions) if p.key in chosen}
+    pairs = match(provisions, [provision_at(placement) for placement in plan.before], settled=settled)
+    plan.earlier = {here: plan.before[there] for here, there in pairs.items() if there is not None}
+    if len(pairs) < len(provisions):
+        # An article may come back after a gap, or be known only from a later edition.
+        absent = list({placement.article_id: placement for placement in _outside(plan.base)}.values())
+        pairs = match(provisions, [provision_at(p) for p in absent], settled=dict.fromkeys(pairs), by_number=False)
+        plan.earlier |= {here: absent[there] for here, there in pairs.items() if there is not None}
+
+
+def _outside(edition: Edition) -> QuerySet[Placement]:
+    placements = Placement.objects.filter(code=edition.code_id).exclude(article__placements__edition=edition)
+    return placements.select_related("wording", "chapter").order_by("edition", "position")
+
+
+def same_wording(provision: Provision, placement: Placement) -> bool:
+    return (placement.wording.heading, placement.wording.text) == (provision.heading, provision.text)
