@@ -14,7 +14,7 @@ def held_out_shortlists(
     from classifier.evaluation.folds import out_of_fold
 
     recipe = recipe_of(index)
-    material = Material.of(index, recipe.embedder)
+    material = Material.of(index, recipe.embedder_used)
     if not any(topic.fileable for topic in material.topics):
         return {}
     found = out_of_fold(

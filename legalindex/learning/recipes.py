@@ -20,6 +20,11 @@ class Recipe:
     # The semantic model's hub name or folder; empty where that stage is off.
     embedder: str
 
+    @property
+    def embedder_used(self) -> str:
+        """Only the blend reads embeddings."""
+        return self.embedder if self.method == "blend" else ""
+
     def but(self, **changes: Any) -> "Recipe":
         """With other values for one run, by the name of a field or of a compression setting. None changes nothing."""
         given = {name: value for name, value in changes.items() if value is not None}

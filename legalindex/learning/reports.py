@@ -74,7 +74,8 @@ def request_report(*, index: Index, kind: str, options: dict[str, Any], by: User
 
 def work_out(report: Report, progress: Progress) -> None:
     """Fill in the result, and save the report."""
-    material = Material.of(report.index, report.options["embedder"]).embedded(progress)
+    embedder = report.options["embedder"] if "blend" in methods_in(report) else ""
+    material = Material.of(report.index, embedder).embedded(progress)
     work = _evaluation if report.kind == Report.Kind.EVALUATION else _simulation
     try:
         report.result = work(report.index, material, report.options, progress)
@@ -85,6 +86,10 @@ def work_out(report: Report, progress: Progress) -> None:
     Report.objects.filter(pk__in=list(newest[REPORTS_KEPT:])).exclude(pk=report.pk).exclude(
         job__state__in=[Job.State.WAITING, Job.State.RUNNING]
     ).delete()
+
+
+def methods_in(report: Report) -> list[str]:
+    return list(dict.fromkeys(trial["method"] for trial in report.options.get("trials", [report.options])))
 
 
 def cautions(evaluation: dict[str, Any]) -> list[str]:

@@ -28,19 +28,14 @@ if TYPE_CHECKING:
     from classifier.model import Training
 
 
-def train_index(
-    *, index: Index, recipe: Recipe | None = None, embed_first: bool = False, progress: Progress = ignore_progress
-) -> ModelVersion:
+def train_index(*, index: Index, recipe: Recipe | None = None, progress: Progress = ignore_progress) -> ModelVersion:
     """Learn from all decisions so far, and give every open unit its shortlist. A failure leaves the last model."""
     from classifier.model import train
 
     recipe = recipe or recipe_of(index)
-    recipe = recipe if recipe.method == "blend" else recipe.but(embedder="")
     version = start_version(index, recipe)
     with _failure_noted(version):
-        material = Material.of(index, recipe.embedder)
-        if embed_first:
-            material = material.embedded(progress)
+        material = Material.of(index, version.embedder)
         training = train(
             material.units,
             material.topics,

@@ -54,7 +54,7 @@ def start_version(index: Index, recipe: Recipe) -> ModelVersion:
         last_decision=Decision.objects.aggregate(last=Max("pk"))["last"] or 0,
         # Named now, so that the half-written file of a killed training is pruned with its row.
         file=f"models/{index.pk}-{number}-{uuid.uuid4().hex[:8]}.npz",
-        **asdict(recipe),
+        **asdict(recipe.but(embedder=recipe.embedder_used)),
     )
 
 

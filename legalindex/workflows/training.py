@@ -46,7 +46,7 @@ def shortlist(progress: Progress, *, index_id: int, code_ids: list[int]) -> None
 @EMBED.handler
 def embed_index(progress: Progress, *, index_id: int) -> None:
     index = Index.objects.get(pk=index_id)
-    material = Material.of(index, recipe_of(index).embedder)
+    material = Material.of(index, recipe_of(index).embedder_used)
     if missing := material.unembedded:
         if embed(material.embedder, missing, progress, EMBEDDING_SECONDS):
             request_training(index)

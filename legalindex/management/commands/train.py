@@ -3,6 +3,8 @@ from argparse import ArgumentParser
 from typing import Any
 
 from classifier.choices import METHODS
+from legalindex.learning.embeddings import embed
+from legalindex.learning.material import Material
 from legalindex.learning.recipes import learning_of
 from legalindex.learning.scheduling import in_the_workers_place
 from legalindex.learning.steering import resume_learning
@@ -22,10 +24,13 @@ class Command(LegalindexCommand):
     def handle(self, *, index: str, method: str | None, resume: bool, **options: Any) -> None:
         trained, start = index_named(index), time.perf_counter()
         recipe = recipe_given(trained, options).but(method=method)
+        if recipe.embedder_used and (missing := Material.of(trained, recipe.embedder).unembedded):
+            self.tell(f"Embedding {len(missing)} texts with {recipe.embedder}. Each is embedded only once.")
+            embed(recipe.embedder, missing, self.show_progress)
         if resume:
             resume_learning(index=trained, by=None)
         with in_the_workers_place(trained):
-            version = train_index(index=trained, recipe=recipe, embed_first=True, progress=self.show_progress)
+            version = train_index(index=trained, recipe=recipe, progress=self.show_progress)
         self.tell(
             f"Model {version.number} ({version.method}) learned from {version.decided_units} decided units "
             f"in {time.perf_counter() - start:.1f} s."

@@ -16,7 +16,7 @@ METHOD_NAMES = {
     "bcn": _("Compression, nearest text (BCN)"),
     "ncd": _("Compression, vote of ten texts (NCD)"),
 }
-COMPRESSOR_NAMES = {"zstd": _("zstd, which reads long texts whole"), "gzip": _("gzip, as in the 2013 paper")}
+COMPRESSOR_NAMES = {"zstd": _("zstd, which is faster and looks further back"), "gzip": _("gzip, as in the 2013 paper")}
 BALANCE_NAMES = {
     "none": _("Use all the text of each topic"),
     "truncate": _("Cut large topics short"),

@@ -9,7 +9,14 @@ from django_htmx.http import HttpResponseClientRefresh
 from legalindex.accounts.models import Role
 from legalindex.learning.models import Report
 from legalindex.learning.recipes import recipe_of
-from legalindex.learning.reports import REPORTS_KEPT, cautions, evaluation_options, request_report, simulation_options
+from legalindex.learning.reports import (
+    REPORTS_KEPT,
+    cautions,
+    evaluation_options,
+    methods_in,
+    request_report,
+    simulation_options,
+)
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import SignedInRequest, for_index
@@ -88,13 +95,9 @@ def _start(request: SignedInRequest, kind: str, options: dict[str, Any]) -> Http
 
 def _offer(request: SignedInRequest, kind: str, form: Form) -> HttpResponse:
     reports = request.index.learning_reports.filter(kind=kind).select_related("job").defer("result").order_by("-pk")
-    earlier = [(report, [METHOD_NAMES[name] for name in _methods(report.options)]) for report in reports[:REPORTS_KEPT]]
+    earlier = [(report, [METHOD_NAMES[name] for name in methods_in(report)]) for report in reports[:REPORTS_KEPT]]
     context = {"index": request.index, "form": form, "kind": kind, "earlier": earlier}
     return render(request, f"learning/{kind}s.html", context)
-
-
-def _methods(options: dict[str, Any]) -> list[str]:
-    return list(dict.fromkeys(trial["method"] for trial in options.get("trials", [options])))
 
 
 def _wait_for(request: SignedInRequest, report: Report) -> HttpResponse:
