@@ -7,6 +7,7 @@ from django.db import OperationalError
 
 from legalindex.management.schema import ensure_schema
 from legalindex.topics.models import Index
+from legalindex.workflows.editions import catch_up
 
 
 class LegalindexCommand(BaseCommand):
@@ -22,6 +23,7 @@ class LegalindexCommand(BaseCommand):
         try:
             if self.needs_schema:
                 ensure_schema()
+                catch_up()
             return super().execute(*args, **options)
         except ValidationError as refusal:
             raise CommandError(" ".join(refusal.messages)) from refusal
