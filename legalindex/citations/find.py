@@ -58,6 +58,7 @@ class _CitingAct:
     provisions: Sequence[Provision]
     # The act that its title says it amends.
     amended: Act | None = None
+    last_amended: Act | None = None
     short_names: dict[str, Act] = field(default_factory=dict)
     abbreviations: dict[str, Act] = field(default_factory=dict)
     # The last act of each kind and number that was cited with its year.
@@ -204,7 +205,10 @@ class _Reading:
         if named.kind == THIS:
             return None
         if named.kind == SAME:
-            alike = (act for act in reversed(self.acts) if named.title in f"{act.kind} {act.title.split('|')[0]}")
+            # In an amending act, "the same decree" runs on from one article to the next.
+            carried = [self.citing.last_amended] if self.citing.last_amended and self._amending_starts else []
+            known = (*reversed(self.acts), *carried)
+            alike = (act for act in known if named.title in f"{act.kind} {act.title.partition('|')[0]}")
             return next(alike, UNNAMED)
         return self.citing.in_full(named)
 
@@ -294,6 +298,8 @@ class _Reading:
 
     def _remember(self, act: Act, phrase: Phrase, start: int) -> None:
         grammar, text, end = phrase.grammar, self.text, phrase.end
+        if grammar.changed_by and grammar.changed_by.search(text, max(0, start - 40), start):
+            return
         if act != UNNAMED:
             self.acts.append(act)
         if act.number and act.year:
@@ -306,7 +312,7 @@ class _Reading:
         if grammar.announcing and grammar.announcing.search(text, max(0, start - 20), start):
             self.citing.short_names[grammar.principal] = act
         if self._amending_starts and grammar.is_amended.match(text, end):
-            self.scope = self.amended = act
+            self.scope = self.amended = self.citing.last_amended = act
             self.scope_end = self._block(start)[1]
         elif _LEAD_IN_END.match(text, end) and grammar.listing.search(text, before, start):
             self.scope, self.scope_end = act, self._block(start)[1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
-from re import Pattern
+from re import Match, Pattern
 
 from legalindex.citations import grammars
 from legalindex.citations.cited import Act
@@ -57,12 +57,21 @@ class Grammar:
     read_next_act: Callable[[str, int, Act], tuple[Act, int, int] | None] | None = None
     # Moves a part of an article's number to its act: "7:255" of the civil code is article 255 of its book 7.
     split_number: Callable[[Act, str], tuple[Act, str]] | None = None
+    # Just before an act that is named only as having changed another, and that "the same act" never means.
+    changed_by: Pattern[str] | None = None
     # Whether "section 5 and Part 2 of the Water Act" takes both from that act.
     mixes_levels: bool = True
     # Right before the act that the following articles amend: "Sections 4 to 9 amend the".
     announcing: Pattern[str] | None = None
     # The short name of the act that an amending act changes throughout.
     principal: str = ""
+
+
+def always(pattern: Pattern[str], text: str, position: int) -> Match[str]:
+    """The match of a pattern that can match nothing at all."""
+    match = pattern.match(text, position)
+    assert match is not None
+    return match
 
 
 @cache

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from legalindex.citations.cited import Act, Citation
-from legalindex.citations.grammar import SAME, Grammar
+from legalindex.citations.grammar import SAME, Grammar, always
 from legalindex.citations.numbers import number_key
 
 # Stand in a citation's article or paragraph until its surroundings fill them in.
@@ -34,7 +34,7 @@ class Phrase:
     def read_units(self) -> bool:
         """Read on from `end` for as long as units follow each other. False if none starts there."""
         unit = self.grammar.unit.match(self.text, self.end)
-        if not unit or unit.lastgroup.startswith("detail"):  # type: ignore[union-attr]
+        if not unit or unit.lastgroup == "detail":
             return False
         self._take(unit, "also")
         self._read_on()
@@ -43,7 +43,7 @@ class Phrase:
     def _read_on(self) -> None:
         grammar, text = self.grammar, self.text
         for _ in range(_LONGEST_LIST):
-            joint: re.Match[str] = grammar.joint.match(text, self.end)  # type: ignore[assignment]
+            joint = self._joint(self.end)
             how = (joint.lastgroup or "").rstrip("_")
             count = len(self.citations)
             if how == "semicolon" and not self._several_articles:
@@ -64,8 +64,8 @@ class Phrase:
 
     def continued(self) -> "Phrase | None":
         """The rest of "articles 3 of the Water Act and 7 and 8 of the Waste Act", up to its own act."""
-        joint = self.grammar.joint.match(self.text, self.end)
-        if not (self._several_articles and joint and joint.lastgroup in ("also", "comma", "semicolon")):
+        joint = self._joint(self.end)
+        if not (self._several_articles and joint.lastgroup in ("also", "comma", "semicolon")):
             return None
         bare = self.grammar.bare.match(self.text, joint.end())
         if not bare or not bare[0][0].isdigit():
@@ -75,6 +75,9 @@ class Phrase:
         rest._level, rest._several_articles = "article", True
         rest._read_on()
         return rest
+
+    def _joint(self, position: int) -> re.Match[str]:
+        return always(self.grammar.joint, self.text, position)
 
     def _start_run(self, place: int, how: str) -> None:
         same_level = bool(self.citations[place].article) == bool(self.citations[place - 1].article)
@@ -89,7 +92,7 @@ class Phrase:
     def read_act(self) -> Act | None:
         """The act that the units are said to be of."""
         grammar, text = self.grammar, self.text
-        joint: re.Match[str] = grammar.joint.match(text, self.end)  # type: ignore[assignment]
+        joint = self._joint(self.end)
         how, last = (joint.lastgroup or "").rstrip("_"), self.citations[-1]
         if how in ("also", "to", "semicolon"):
             return None
@@ -146,7 +149,12 @@ class Phrase:
         return len(self.text[self.end : unit.start()].replace(",", " ").split()) > 1
 
     def _has_own_article(self, position: int) -> bool:
-        joint: re.Match[str] = self.grammar.joint.match(self.text, position)  # type: ignore[assignment]
+        """Whether a paragraph, or the short list that it starts, is said to be of some article."""
+        joint = self._joint(position)
+        for _ in range(5):
+            if joint.lastgroup == "of" or not (bare := self.grammar.bare.match(self.text, joint.end())):
+                break
+            joint = self._joint(bare.end())
         above = joint.lastgroup == "of" and self.grammar.unit.match(self.text, joint.end())
         return bool(above and "article" in (above.lastgroup or ""))
 
@@ -159,11 +167,13 @@ class Phrase:
             if how == "to" and earlier and earlier.article:
                 last.since, last.since_start = earlier.article, earlier.start
             self.citations.append(last)
-        last.article, last.word = number, unit[0][:3].lower() if number[0] != "<" else ""
-        if last.word.startswith(("s.", "ss", "s ")):
+        last.article, word = number, unit[0][:3].lower()
+        if number[0] == "<":
+            last.word = ""
+        elif word[0] in "s§":
             last.word = "sec"
-        elif last.word not in ("sec", "reg", "rul", "cla", "aan"):
-            last.word = "art"
+        else:
+            last.word = word if word[0].isalpha() else "art"
         self._level, self._paragraph_list_open = "article", False
 
     def _take_division(self, unit: re.Match[str], level: str, number: str, how: str, last: Citation | None) -> None:
@@ -240,11 +250,11 @@ class Phrase:
         if self._several_articles or how == "also" or (how == "to" and bare.start() > self.end + 3):
             return True
         # After a single article, a comma and a number start a list only if the list goes on.
-        joint: re.Match[str] = self.grammar.joint.match(self.text, bare.end())  # type: ignore[assignment]
+        joint = self._joint(bare.end())
         return bool(joint.lastgroup) or self._has_paragraph(bare.end())
 
     def _has_paragraph(self, position: int) -> bool:
-        joint: re.Match[str] = self.grammar.joint.match(self.text, position)  # type: ignore[assignment]
+        joint = self._joint(position)
         below = joint.lastgroup in ("comma", None) and self.grammar.unit.match(self.text, joint.end())
         return bool(below and (below.lastgroup or "").startswith(("paragraph", "ordinals", "sign")))
 

@@ -17,6 +17,7 @@ from legalindex.citations.titles import readings, title_words
 _REGIONAL = ("legge.regionale", "legge.provinciale", "regolamento.regionale", "decreto.regionale", "statuto")
 _DATE_FIRST = re.compile(r"(\d\d? \w+ \d{4})\.? ?[-–—] ?(\w+(?: besluit| van de Vlaamse Regering)?) ", re.I)
 _BRACKETED = re.compile(r"(.{3,}?) ?\(([^()]{2,80})\)\.?")
+_BELGIAN = re.compile(r"(?i)^(?:belgi|flanders|vlaanderen)|decreet|\bvlaamse?\b|\bordonnantie")
 _LONGEST_NAME = 600
 _LONGEST_RANGE = 200
 
@@ -41,7 +42,10 @@ def home_of(key: str, title: str, language: str, jurisdiction: str) -> Home:
     if language == "it":
         stated = re.match(r"(?i)legge (?:regionale|provinciale|della (?:regione|provincia))[^\d(]{0,50}", title)
         region = region_in(jurisdiction) or region_in(key) or region_in(stated[0] if stated else "")
-    return Home(language, country_of(key), jurisdiction.casefold(), region)
+    # Belgium and the Netherlands share a language and titles such as "Grondwet".
+    is_belgian = language == "nl" and _BELGIAN.search(f"{jurisdiction} {title[:60]}")
+    country = country_of(key) or country_of(f"{jurisdiction.lower()}/") or ("be" if is_belgian else "")
+    return Home(language, country, jurisdiction.casefold(), region)
 
 
 def names_of(key: str, title: str, aliases: Iterable[str], home: Home) -> set[tuple[str, Act]]:
@@ -74,7 +78,8 @@ def _described_by(name: str, home: Home) -> list[Act]:
     # The Belgian gazette puts the date first: "5 APRIL 1995. - Decreet houdende …".
     name = _DATE_FIRST.sub(lambda match: f"{match[2]} van {match[1].lower()} ", name, count=1)
     grammar = all_grammars().get(home.language)
-    for spelling in (name, name.title().replace("(Eu)", "(EU)").replace("(Ec)", "(EC)")) if grammar else ():
+    # Official journals print titles in capitals.
+    for spelling in (name, re.sub(r"\b[A-Z]{5,}\b|\bNO\b", lambda word: word[0].title(), name)):
         read = grammar.read_act(spelling, 0, "") if grammar else None
         if read and read[0].kind not in (THIS, SAME, VAGUE):
             act, end = read
@@ -141,8 +146,9 @@ def _agree(act: Act, candidate: Candidate, citing: Home) -> bool:
         return False
     if act.kind.startswith("eu."):
         return True
-    if act.title in ("constitution", "grondwet") and (citing.country, citing.jurisdiction[:2]) == ("", ""):
-        return not (home.country or home.jurisdiction) or act.title == "grondwet"
+    # Every country has one, so it is never another jurisdiction's.
+    if act.title == "constitution" and not citing.jurisdiction.startswith(home.jurisdiction) and not home.country:
+        return False
     return not (citing.country and home.country and citing.country != home.country)
 
 

@@ -90,6 +90,7 @@ _CUE = re.compile(
     re.I,
 )
 _CONVERTED = re.compile(r"convertit[oa](?:(?!parte|modificato)[^;]){0,50}$")
+_ONLY_MENTIONED = re.compile(r"(?:di cui|previst[oaie]|sensi) (?:a|da|de)(?:l|ll|gl|i)[ai']? ?$")
 _SAME_PROVISIONS = re.compile(r"(?:medesim|stess|predett|suddett)[ae] (?:norm|disposizion)[ae]")
 _OBJECT_AFTER_ALL = re.compile(r"[,–-] (?:del|dell'|della|degli|dei) ?$")
 # The Court files these under their Region's statute, however the ruling cites them.
@@ -178,6 +179,8 @@ def _roles(text: str, position: int, citations: list[Citation], last_act: Act | 
         lead, position = text[position : citation.start], citation.end
         for cue in _CUE.finditer(lead):
             zone = _next_zone(zone, cue.lastgroup or "", cue[0].lower(), has_object)
+        if zone == "amendment" and _ONLY_MENTIONED.search(lead):
+            zone = "limit"
         if zone == "parameter" and not has_object and _OBJECT_AFTER_ALL.search(lead[-12:]):
             zone = "object"
         if citation.act in (None, UNNAMED) and citation.article:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from legalindex.citations.grammar import always
 from legalindex.folding import fold
 
 _WORD = re.compile(r"[^\W_]+")
@@ -17,7 +18,7 @@ def title_words(title: str) -> str:
 def open_title(text: str, start: int, sure: int, may_follow: re.Pattern[str], longest: int = 16) -> str:
     """The title that has the characters `start` to `sure` and may go on, with "|" before whatever `may_follow` one."""
     title = title_words(text[start:sure])
-    clause = _CLAUSE.match(text, sure)[0]  # type: ignore[index]
+    clause = always(_CLAUSE, text, sure)[0]
     for token in _TOKEN.findall(clause)[:longest]:
         if token in ",()":
             title += "|"

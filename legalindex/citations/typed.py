@@ -5,7 +5,7 @@ import re
 from legalindex.citations.addresses import citation_at
 from legalindex.citations.cited import Act, Citation
 from legalindex.citations.find import find_references, plain
-from legalindex.citations.grammar import all_grammars
+from legalindex.citations.grammar import all_grammars, always
 from legalindex.citations.phrases import Phrase
 from legalindex.citations.titles import title_words
 
@@ -40,7 +40,7 @@ def _beside_a_name(text: str, language: str) -> list[Citation]:
         phrase = Phrase(grammar, text, start)
         if not (phrase.read_units() and phrase.citations[0].article[:1].isalnum()):
             continue
-        after = grammar.joint.match(text, phrase.end).end()  # type: ignore[union-attr]
+        after = always(grammar.joint, text, phrase.end).end()
         if start and text[after:].strip(". "):
             continue
         name = (text[:start] or text[after:]).strip(", ")

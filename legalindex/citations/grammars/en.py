@@ -65,10 +65,12 @@ _NOUN = r"(?:Act|Regulations|Rules|Order|Ordinance|Code|By-?[Ll]aws?|Measure|Dec
 _OPENERS = (
     r"(?:The|This|That|These|Those|Any|An?|In|If|Under|For|Subject|Despite|Such|Section|Part|Schedule|Every|No|Where)"
 )
-_WORD = r"\(?(?:[A-Z][\w'-]{0,30}\.?|No\.? ?\d{1,3}|etc\.?)\)?,?"
+_WORD = r"\(?(?:[A-Z][\w'-]{0,30}\.?|No\.? ?\d{1,3}|etc\.?)\)?[,:]?"
 _LINKING = r"\(?(?:of(?: the)?|and(?: other)?|for|on|in|to|from|against|at|with|&)"
 _YEAR = r"(?:,? (?:of )?\(?(?:1[6-9]|20)\d\d\b(?:(?<=\(\d{4})\))?)"
-_TITLE = rf"(?!{_OPENERS}\b){_WORD}(?<!\.) (?:(?:{_WORD}|{_LINKING}) ){{0,16}}?{_NOUN}\b(?! (?:Amendment|Repeal|Act)\b)"
+# "Criminal Law (Amendment) Act" and "Companies Act Repeal Act" do not end at their first noun.
+_TITLE_NOUN = rf"(?:Act\b(?! (?:Amendment|Repeal)\b)|(?!Act){_NOUN}\b(?! (?:(?:{_WORD}|and|of) ){{0,8}}?Act\b))"
+_TITLE = rf"(?!{_OPENERS}\b){_WORD}(?<!\.) (?:(?:{_WORD}|{_LINKING}) ){{0,16}}?{_TITLE_NOUN}"
 _SERIAL = r"(?:Act )?(?:No\.? ?)?(\d{1,4}) of (\d{4})"
 _ACT = re.compile(
     r"(?P<this>[Tt]h(?:is|ese) (?:Act|Regulations?|Rules|Order|Ordinance|Code|[Bb]y-?[Ll]aws?|Constitution|Directive"
@@ -88,7 +90,7 @@ _ACT = re.compile(
 )
 
 _TITLED_SERIAL = re.compile(rf",? {_SERIAL}$")
-_BRACKETED_SERIAL = re.compile(rf" \((?:{_SERIAL}|c\. ?\d{{1,3}}|\d{{4}} No \d{{1,3}})\)")
+_BRACKETED_SERIAL = re.compile(rf" \((?:{_SERIAL}|c\. ?\d{{1,3}}|S\.I\. \d{{4}}/\d{{1,4}}|\d{{4}} No \d{{1,3}})\)")
 _CAPITALS = re.compile(r"(?:[A-Z][\w-]{0,30})(?: (?:(?:of|on|the|for|and) ){0,2}[A-Z][\w-]{0,30}){0,12}")
 _ABBREVIATION = re.compile(r"[A-Z]{3,8}\b(?: \d{4}\b)?")
 _MAY_FOLLOW = re.compile(r"[a-z]+")
@@ -166,7 +168,7 @@ GRAMMAR = Grammar(
     ordinals={word: str(n) for n, word in enumerate(_COUNTING, 1)},
     read_act=_read_act,
     read_vague=_read_vague,
-    act_then_unit=re.compile(r"(?<=\d),? (?=ss?\.? ?\d)|(?<=[CR.]) (?=§|\d)"),
+    act_then_unit=re.compile(r"(?<=\d),? (?=ss?\.? ?\d)|(?<=[CR.]) (?=§|\d)|, (?=section \w{1,8}(?:\(\w{1,4}\)){0,4}(?:[.;:)\n]|$))"),
     amending=re.compile(rf"{_CHANGES}|{_REMOVES}|(?:is|are) inserted"),
     is_amended=re.compile(
         rf"(?: ?\((?:[^()\n]|\(\w{{1,4}}\)){{1,200}}\))?(?:,[^.;:\n]{{0,150}}?)?,? (?:(?:for [^\n]{{1,200}}?)?(?:{_CHANGES})|{_REMOVES})"

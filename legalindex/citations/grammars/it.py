@@ -5,10 +5,11 @@ import re
 
 from legalindex.citations.cited import UNNAMED, VAGUE, Act
 from legalindex.citations.european import read_european
-from legalindex.citations.grammar import SAME, THIS, Grammar
+from legalindex.citations.grammar import SAME, THIS, Grammar, always
 from legalindex.citations.numbers import LATIN, ROMAN, full_year, roman_value, series
 from legalindex.citations.regions import REGION, region_in
 from legalindex.citations.titles import open_title, title_words
+from legalindex.folding import fold
 
 _COUNTING = [
     "primo",
@@ -86,9 +87,10 @@ _ADJECTIVE = (
 )
 _OF = r"(?:dell[oae] |dell' ?|del |degli |dei )"
 _TO = r"(?:(?:d|n|d?a|ne|da|su)(?:ll[oae] |ll' ?|l |gli |i )|l' ?|il |gli )"
+_AFTER_FROM = "(?:" + "|".join(rf"(?<=dall'{word} \d{{{n}}})" for word in ("articolo", "art.") for n in (1, 2, 3)) + ")"
 _JOINT = re.compile(
     r"(?: \([^()\n]{6,200}\)(?=,? (?:del|e |\d)))?(?: (?:ed? (?:seguenti|segg?\.|ss\.)|precedente|successivo))?"
-    rf"(?:(?P<to> (?:a|al) (?=\d)| ?[-–] ?(?=\d))|(?P<of> ?[,–-]? {{0,2}}(?:(?:nel(?:la)?|al(?:la)?) (?=legge|decreto|d\.|presente)|{_OF}|di cui {_TO}(?={_ADJECTIVE} art)|di (?=quest|tale|dett))"
+    rf"(?:(?P<to> (?:a|al) (?=\d)|{_AFTER_FROM} all'(?=art)| ?[-–] ?(?=\d))|(?P<of> ?[,–-]? {{0,2}}(?:(?:nel(?:la)?|al(?:la)?) (?=legge|decreto|d\.|presente)|{_OF}|di cui {_TO}(?={_ADJECTIVE} art)|di (?=quest|tale|dett))"
     rf"|, {_OF})|(?P<also>,? (?:ed?|o|nonch[ée]'?|ovvero) (?:{_OF}|{_TO})?)|(?P<comma> ?, ?| [-–] )|(?P<semicolon>; (?:ed? )?)| {{0,2}})"
     rf"(?:da (?=\d{{1,4}}(?:-\w{{3,12}})? a \d))?(?:{_ADJECTIVE} (?=(?:art(?:icol[oi]|t?\.?)|comm[ai]|[Tt]itolo|[Cc]apo) ?[\dIVX]))?"
 )
@@ -165,6 +167,7 @@ _MAY_FOLLOW = re.compile(
     r"(?!(?:del|dell\w?|dei|degli|di)$)(?:[a-zè]{1,3}|[an][el]l\w?|dall\w?|sono|come|nonch\w|\w+[aiu]t[oaie]|\w+no)"
 )
 _ABBREVIATION = re.compile(r"(?:[A-Z]{3,8}|(?:[A-Z]\.){3,6})(?!\w)")
+_THE_SAME = re.compile(r"(?:stess|medesim)[oa](?=[,.;]| e )")
 _FIRST_WORD = re.compile(r"\w{1,40}")
 _ACT_WORD = re.compile(
     rf"(?:{_ADJECTIVE} )?(?:[A-Z]|{_NOUN}|l\.|trattato|convenzione|accordo|contratto|ordinanza|allegat|tabella|protocollo|norm"
@@ -173,13 +176,13 @@ _ACT_WORD = re.compile(
 
 
 def _read_act(text: str, start: int, own_title: str) -> tuple[Act, int] | None:
-    match: re.Match[str] = _ACT.match(text, start)  # type: ignore[assignment]
+    match = always(_ACT, text, start)
     form, end = match.lastgroup or "", match.end()
     if form == "this":
         return Act(THIS), end
     at = match.start(form)
     if form == "european":
-        kind = {"r": "regulation", "di": "directive", "de": "decision"}[re.sub("^r.", "r", match[form][:2].lower())]
+        kind = {"re": "regulation", "di": "directive", "de": "decision"}[fold(match[form])[:2].replace("ı", "i")]
         if read := read_european(kind, text, at, end):
             return read
     if read := _numbered(text, at):
@@ -190,7 +193,7 @@ def _read_act(text: str, start: int, own_title: str) -> tuple[Act, int] | None:
     if (enacted := _ENACTED_BY.match(text, at)) and (read := _numbered(text, enacted.end())):
         return read
     if form == "statute":
-        issuer: re.Match[str] = _ISSUER.match(text, end)  # type: ignore[assignment]
+        issuer = always(_ISSUER, text, end)
         region = region_in(issuer["region"] or "")
         end = issuer.end() if issuer[0].strip() else end
         return Act("statuto", region=region, title=f"statuto {title_words(region)}".strip(), label=text[at:end]), end
@@ -208,7 +211,7 @@ def _numbered(text: str, start: int) -> tuple[Act, int] | None:
     if not word:
         return None
     kind = _KIND_NAMES[(word.lastindex or 1) - 1]
-    issuer: re.Match[str] = _ISSUER.match(text, word.end())  # type: ignore[assignment]
+    issuer = always(_ISSUER, text, word.end())
     region = region_in(issuer["region"] or "")
     if issuer[0].strip() and kind in ("legge", "legge.regionale", "legge.provinciale"):
         provincial = region in ("Trento", "Bolzano") or "prov" in issuer[0].lower()
@@ -261,6 +264,8 @@ def _read_next_act(text: str, position: int, before: Act) -> tuple[Act, int, int
 def _read_vague(text: str, start: int, after_of: bool) -> tuple[Act, int] | None:
     if short := _ABBREVIATION.match(text, start):
         return Act(title=title_words(short[0].replace(".", "")), label=short[0]), short.end()
+    if after_of and (same := _THE_SAME.match(text, start)):
+        return Act(SAME), same.end()
     if not after_of or not _ACT_WORD.match(text, start):
         return None
     word = _FIRST_WORD.match(text, start)

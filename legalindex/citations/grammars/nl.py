@@ -4,7 +4,7 @@ import re
 
 from legalindex.citations.cited import UNNAMED, VAGUE, Act
 from legalindex.citations.european import read_european
-from legalindex.citations.grammar import SAME, THIS, Grammar
+from legalindex.citations.grammar import SAME, THIS, Grammar, always
 from legalindex.citations.numbers import LATIN, ROMAN, series
 from legalindex.citations.titles import open_title, title_words
 from legalindex.formats.dates import find_date
@@ -37,7 +37,7 @@ _NUMBER = (
     rf"(?:(?:\d{{1,4}}[a-zA-Z]{{0,3}}[.:]|{ROMAN}\.(?=\d)){{0,5}}\d{{1,4}}(?:(?: (?!ter))?{LATIN}|[a-z]{{1,4}}\d?|[A-Z]{{1,2}})?"
     rf"(?:/\d{{1,2}}){{0,2}}|{ROMAN}[a-zA-Z]?)(?![\w°º])"
 )
-_LETTER = r"(?:\d{1,2}[°ºo]|\d{1,2}\b|[a-zA-Z]\b|([a-z])\1\b|[A-Z][a-z]\b)\)?".replace(r"([a-z])\1", "(?:aa|bb|cc|dd)")
+_LETTER = r"(?:\d{1,2}[°ºo]|\d{1,2}\b|[a-zA-Z]\b|(?:aa|bb|cc|dd)\b|[A-Z][a-z]\b)\)?"
 _NEXT_LETTER = r"(?:\d{1,2}[°º]|[a-tv-zA-Z]\b(?![.'-]\w))\)?"
 _DIVISION = (
     "[Hh]oofdstuk(?:ken)?|(?:[Oo]nder)?[Aa]fdeling(?:en)?|[Tt]itels?|[Bb]oek(?:en)?|[Dd]eel|[Ss]ubparagra(?:af|fen)"
@@ -82,9 +82,9 @@ _HEAD = r"(?:Wetboek|Wet|Besluit|Regeling|Decreet|Verdrag|Reglement|Codex|Statuu
 _ACT = re.compile(
     rf"(?i:deze|dit|onderhavige?) (?P<this>(?i:rijkswet|{_NOUN}|boek|hoofdstuk|afdeling|titel|paragraaf|aanwijzingen))\b"
     rf"|(?i:die|dat|dezelfde|diezelfde|hetzelfde|datzelfde|(?:laatst|eerst)?genoemde?|voornoemde?|voormelde?)"
-    rf" (?P<same>(?i:{_NOUN}|boek))\b(?! van \d| \(?[\dE])"
-    rf"|(?:(?:voormelde?|voornoemde?|genoemde?) )?(?P<kind>{_DATED}) van (?P<dated>\d\d? (?:{_MONTH}) \d{{4}})"
-    rf"|(?P<european>(?i:(?:uitvoerings|kader|gedelegeerde? )?(?:{'|'.join(_EUROPEAN)})))(?:en)?(?= ?(?:\(E|E[EGU]|nr|\d+/))"
+    rf" (?:koninklijke? |ministerieel |ministeriële |bijzondere? )?(?P<same>(?i:{_NOUN}|boek))\b(?! van \d| \(?[\dE]| nr)"
+    rf"|(?:(?:voormelde?|voornoemde?|genoemde?) )?(?P<kind>{_DATED})(?: nr\. \d{{1,4}})? van (?P<dated>\d\d? (?:{_MONTH}) \d{{4}})"
+    rf"|(?P<european>(?i:(?:E[UG]-|uitvoerings|kader|gedelegeerde? )?(?:{'|'.join(_EUROPEAN)})))(?:en)?(?= ?(?:\(E|E[EGU]|nr|\d+/))"
     r"|[Bb]oek (?P<book>\d\d?[Aa]?)\b(?:,? (?:van het )?(?:Burgerlijk Wetboek|BW)\b)?"
     r"|(?P<civil>Burgerlijk Wetboek|BW\b)(?! BES)(?:,? [Bb]oek \d\d?[Aa]?\b)?"
     rf"|(?P<titled>(?:(?:{_ADJECTIVE}) (?:[A-Z]\w{{1,30}} )?)?(?:{_COMPOUND}|{_HEAD})|(?:{_ADJECTIVE}) (?:\w{{1,30}} )??\w{{0,30}}?(?:{_NOUN})\b)"
@@ -97,7 +97,7 @@ _OPEN_HEAD = re.compile(
 _NEVER_IN_TITLE = (
     "is|zijn|was|waren|wordt|worden|werd|werden|heeft|hebben|had|kan|kunnen|mag|moet|zal|zou|blijft|blijven|geldt|gelden"
     "|als|zoals|die|dat|dit|deze|of|dan|niet|geen|indien|mede|ook|alsmede|wel|te|er|zich|waar\\w*|bedoeld\\w*|genoemd\\w*"
-    "|vervalt|luidt|luidde|artikel|artikelen|hoofdstuk|een|jo|juncto|onderscheidenlijk|respectievelijk|gestelde?|bepaalde?"
+    "|vervalt|luidt|luidde|artikel|artikelen|hoofdstuk|afdeling|titel|paragraaf|bijlage|een|jo|juncto|onderscheidenlijk|respectievelijk|gestelde?|bepaalde?"
 )
 _LINKING = "op|de|het|van|en|inzake|voor|tot|ter|in|aan|bij|met|over|naar|uit|door|tegen|betreffende|houdende|der|om"
 _MAY_FOLLOW = re.compile(
@@ -109,6 +109,7 @@ _TITLE_REST = re.compile(
     rf"(?:(?: (?:op|van|inzake|tot|voor|betreffende|houdende)(?: de| het)?)? {_TITLE_WORD}"
     rf"(?:(?: (?:en|naar|inzake))? (?![\w-]{{0,50}}(?:wet|besluit)\b|Wet\b){_TITLE_WORD}){{0,5}})?"
 )
+_SIGNED = re.compile(rf" van \d\d? (?:{_MONTH}) \d{{4}}")
 _TITLE_END = re.compile(r"(?: (?:1[89]|20)\d\d\b)?(?: BES\b)?")
 _SUBJECT = re.compile(
     r",? ?(?:\(Stb[^()]{0,30}\),? )?(?=(?:houdende|tot|betreffende|inzake|op de|over|ter|met betrekking) )"
@@ -119,6 +120,7 @@ _LIKE_AN_ACT = re.compile(
     rf"(?!Onze|overeenkomstige|toepassing|kracht|een )(?:[A-Z]|(?:[\w-]{{1,30}} ){{0,6}}?[\w-]{{0,40}}?(?:{_NOUN}|wetten|bijlage"
     r"|overeenkomst|statuten|statuut|protocol|akkoord|cao|handvest|voorwaarden|regels|maatregel|voorstel|ontwerp|plan)\b)"
 )
+_FIRST_WORD = re.compile(r"[\w-]{1,50}")
 _SHORT_KINDS = {
     "kb": "koninklijk besluit",
     "mb": "ministerieel besluit",
@@ -169,12 +171,14 @@ def _dated(text: str, match: re.Match[str]) -> tuple[Act, int] | None:
 
 def _titled(text: str, start: int, sure: int) -> tuple[Act, int] | None:
     head, end = text[start:sure], sure
+    if head.endswith("decreet") and (signed := _SIGNED.match(text, sure)) and (date := find_date(signed[0])):
+        return Act("decreet", "", str(date.year), date.isoformat(), title=title_words(head), label=head), signed.end()
     is_open = _OPEN_HEAD.search(head)
     if is_open:
-        end = _TITLE_REST.match(text, sure).end()  # type: ignore[union-attr]
+        end = always(_TITLE_REST, text, sure).end()
         if end == sure and head.lower() in _NOUN.split("|"):
             return None
-    end = _TITLE_END.match(text, end).end()  # type: ignore[union-attr]
+    end = always(_TITLE_END, text, end).end()
     label = text[start:end]
     title = open_title(text, start, sure, _MAY_FOLLOW) if is_open and not label[-1].isdigit() else title_words(label)
     return Act(title=title, label=label), end
@@ -182,11 +186,11 @@ def _titled(text: str, start: int, sure: int) -> tuple[Act, int] | None:
 
 def _read_vague(text: str, start: int, after_of: bool) -> tuple[Act, int] | None:
     if short := _ABBREVIATION.match(text, start):
-        end = _TITLE_END.match(text, short.end()).end()  # type: ignore[union-attr]
+        end = always(_TITLE_END, text, short.end()).end()
         return Act(title=title_words(text[start:end]), label=text[start:end]), end
     if not after_of or not _LIKE_AN_ACT.match(text, start):
         return None
-    word = re.compile(r"[\w-]{1,50}").match(text, start)
+    word = _FIRST_WORD.match(text, start)
     if not word:
         return UNNAMED, start
     return Act(VAGUE, title=open_title(text, start, word.end(), _MAY_FOLLOW).replace("wet ", "wet| ", 1)), word.end()
@@ -211,7 +215,7 @@ GRAMMAR = Grammar(
         r"|(?:vorige?|voorgaande?|voorafgaande?|volgende?) (?:lid|leden|artikel)"
         rf"|(?:d(?:ie|at|ezelfde)|hetzelfde|(?:laatst)?genoemde?|voormelde?) (?:{_NOUN}|artikel|lid)\b"
         r"|(?:(?:rijks)?wet|decreet|besluit|ordonnantie|koninklijk besluit|ministerieel besluit|bijzondere? \w+|KB|MB|BVR)"
-        r" van (?:\d|de Vlaamse)|(?:uitvoerings|kader)?(?:verordening|richtlijn|besluit|beschikking)(?:en)? (?:\(E|E[EGU]|nr|\d)"
+        r" (?:van (?:\d|de Vlaamse)|nr\. \d)|(?:uitvoerings|kader)?(?:verordening|richtlijn|besluit|beschikking)(?:en)? (?:\(E|E[EGU]|nr|\d)"
         rf"|(?=[A-Z])(?:{_COMPOUND}|{_HEAD}|(?:{_ADJECTIVE}|Koninklijk|Ministerieel) |Richtlijn|Verordening|Beschikking))"
     ),
     unit=_UNIT,
@@ -235,5 +239,6 @@ GRAMMAR = Grammar(
         "|koninklijk|ministerieel|vlaamse|regering|diverse".split("|")
     ),
     split_number=_split_number,
+    changed_by=re.compile(r"(?:gewijzigd|vervangen|ingevoegd|toegevoegd|opgeheven|hersteld) (?:bij|door) (?:de |het )?$"),
     mixes_levels=False,
 )

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from legalindex.citations.cited import Act
+from legalindex.citations.numbers import number_key
 from legalindex.citations.resolve import (
     Candidate,
     Contents,
@@ -36,6 +37,7 @@ class Library:
         self._candidates: dict[str, list[Candidate]] = {"": []}
         self._chosen: dict[tuple[Act, Home], int | None] = {}
         self.contents = lru_cache(maxsize=256)(_contents)
+        self.repealed = lru_cache(maxsize=256)(_repealed)
 
     def load(self, acts: Iterable[Act]) -> None:
         """Fetch at once the codes that these acts may be."""
@@ -55,6 +57,20 @@ class Library:
             by_form, by_title = self.candidates(formal_key(act)), self.candidates(title_key(act))
             self._chosen[act, citing] = choose_code(act, by_form, by_title, citing)
         return self._chosen[act, citing]
+
+
+def _repealed(code_id: int) -> dict[str, tuple[int, str]]:
+    """By number, the articles that earlier editions had and the one in force has not."""
+    earlier = Placement.objects.filter(
+        code=code_id,
+        current=False,
+        kind=Placement.Kind.ARTICLE,
+        edition__reversed=False,
+        edition__in_force_from__lte=F("code__edition__in_force_from"),
+    )
+    gone = earlier.exclude(Exists(Placement.objects.filter(article=OuterRef("article"), current=True)))
+    rows = gone.order_by("edition__in_force_from", "edition").values_list("article", "number")
+    return {number_key(number): (article, number) for article, number in rows}
 
 
 def _contents(code_id: int) -> Contents:

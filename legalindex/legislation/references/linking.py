@@ -14,6 +14,7 @@ from legalindex.citations.addresses import official_address
 from legalindex.citations.cited import UNNAMED, Act, Citation
 from legalindex.citations.find import find_in_act
 from legalindex.citations.marked import place_of, with_publishers_links
+from legalindex.citations.numbers import number_key
 from legalindex.citations.resolve import Contents, Home, act_key, formal_key, home_of, title_key
 from legalindex.formats.parsed import ParsedCode, Provision
 from legalindex.legislation.models import Chapter, Code, Edition, LinkCorrection, LinkedEdition, Placement, Reference
@@ -176,29 +177,34 @@ def _link_again(keys: Collection[str], library: Library) -> None:
 def _rows(
     wording: int, article: int | None, citation: Citation, origin: str, citing: _Citing, library: Library
 ) -> Iterator[_Row]:
-    act, code, contents = citation.act, citing.code, citing.contents
-    keys, address, target, number = ("", "", ""), "", None, ""
+    act, keys, address = citation.act, ("", "", ""), ""
+    code: int | None = citing.code
     if act:
         keys, address = _keys(act, citing.home), official_address(citation, citing.home.language)
-        code = library.code_of(act, citing.home)  # type: ignore[assignment]
+        code = library.code_of(act, citing.home)
+    target, number, inside = None, "", []
     if code and (citation.article or citation.division):
-        contents = library.contents(code) if act else contents
+        contents = library.contents(code) if act else citing.contents
         if not citation.article:
             target = contents.annex(citation.division)
         elif found := contents.article(citation.article, article):
             target, number = found
-        elif act and not contents.has(citation.article):
-            # The act is certain though the library's text of it lacks the article, as after a repeal.
+            inside = contents.between(citation.since, citation.article) if citation.since else []
+        elif contents.has(citation.article):
+            code = None
+        elif found := library.repealed(code).get(number_key(citation.article)):
+            target, number = found
+        elif act:
+            # The act is certain, though the library's text of it lacks the article.
             number = citation.article
         else:
-            code = None  # type: ignore[assignment]
+            code = None
     elif code and not act and citation.paragraph:
         target = article
     start, end, paragraph = citation.start, citation.end, citation.paragraph
     yield _Row(wording, start, end, origin, citation.as_json(), *keys, address, code, target, number, paragraph)
-    if target and citation.since:
-        for target, number in contents.between(citation.since, citation.article):
-            yield _Row(wording, citation.since_start, end, RANGE, {}, *keys, "", code, target, number, "")
+    for target, number in inside:
+        yield _Row(wording, citation.since_start, end, RANGE, {}, *keys, "", code, target, number, "")
 
 
 @lru_cache(maxsize=4096)

@@ -49,7 +49,7 @@ def links_in(
         .exclude(origin=Reference.Origin.RANGE)
         .annotate(
             place=FilteredRelation("target_article__placements", condition=Q(target_article__placements__current=True)),
-            shown=Exists(among.filter(pk=OuterRef("target_code"))),
+            shown=_is_among(among, "target_code"),
         )
         .order_by("wording", "start")
         .values_list(
@@ -86,7 +86,7 @@ def citing_code(code: Code, *, among: QuerySet[Code]) -> QuerySet[Placement]:
 def citing_counts(article_ids: Collection[int], *, among: QuerySet[Code]) -> dict[int, int]:
     """How many other articles in force cite each of these; those that none cites are left out."""
     references = _between_articles().filter(
-        target_article__in=article_ids, wording__placements__current=True, wording__placements__code__in=among
+        _is_among(among, "wording__article__code"), target_article__in=article_ids, wording__placements__current=True
     )
     return dict(references.values_list("target_article").annotate(count=Count("wording", distinct=True)))
 
@@ -158,6 +158,11 @@ def _between_articles() -> QuerySet[Reference]:
     return Reference.objects.filter(target_article__isnull=False).exclude(target_article=F("wording__article"))
 
 
+def _is_among(among: QuerySet[Code], field: str) -> Exists:
+    # With `__in`, SQLite would start from every code of the library.
+    return Exists(among.filter(pk=OuterRef(field)))
+
+
 def _in_force(among: QuerySet[Code]) -> QuerySet[Placement]:
-    placements = Placement.objects.filter(current=True, code__in=among)
+    placements = Placement.objects.filter(_is_among(among, "code"), current=True)
     return placements.select_related("code", "wording").order_by("code__title", "code", "position")
