@@ -118,7 +118,9 @@ def measure_browser(site: Installation, expert: Any, index: Any) -> None:
     with site.serving(), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         page = browser.new_page()
-        page.context.add_cookies([{"name": "sessionid", "value": client.cookies["sessionid"].value, "url": site.address}])
+        page.context.add_cookies(
+            [{"name": "sessionid", "value": client.cookies["sessionid"].value, "url": site.address}]
+        )
         page.goto(site.address + DESK, wait_until="networkidle")
         sizes = page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
         print(f"First load, nothing cached: {sum(sizes) / 1000:.0f} KB in {sum(map(bool, sizes))} requests")

@@ -64,4 +64,4 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   go(later.find((row) => row.matches(".waiting")) ?? current());
 });
 count();
-if (current()) selector(current()).focus({ preventScroll: true });
+go(current());

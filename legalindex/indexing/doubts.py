@@ -1,13 +1,14 @@
 """The past decisions that the model most doubts."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, QuerySet
 
 from classifier import corpus
 from legalindex.indexing.entries import current_topics, decisions_in_effect
-from legalindex.indexing.models import Doubt, Unit
+from legalindex.indexing.models import Doubt, Origin, Unit
 from legalindex.indexing.shortlists import SHOWN
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
@@ -19,28 +20,38 @@ SLIGHTEST = 0.25
 def save_doubts(index: Index, held_out: Mapping[int, corpus.Shortlist]) -> None:
     """`held_out` has, by unit id, shortlists made without that unit's decision."""
     tree = tree_of(Index.objects.get(pk=index.pk))
-    # A second person, or the same one again, has chosen the same topics: asking once more would only nag.
-    confirmed = decisions_in_effect().filter(
-        unit=OuterRef("pk"), pk__lt=OuterRef("decision"), topics=OuterRef("decision__topics")
-    )
-    settled = index.units.filter(~Exists(confirmed), stage=Unit.Stage.SETTLED)
-    doubts = []
-    for unit, decision, topics in settled.values_list("pk", "decision", "decision__topics").iterator():
+    found = []
+    for unit, decision, topics in index.units.filter(stage=Unit.Stage.SETTLED).values_list(
+        "pk", "decision", "decision__topics"
+    ):
         if unit in held_out and all(topic in tree.by_id for topic in topics):
-            suggestions = held_out[unit].suggestions
-            strength = _strength(suggestions, {topic.key for topic in current_topics(tree, topics)})
+            strength = _strength(held_out[unit].suggestions, {topic.key for topic in current_topics(tree, topics)})
             if strength >= SLIGHTEST:
-                shown = [{"id": s.topic, "score": round(s.score, 4), "ticked": s.ticked} for s in suggestions[:SHOWN]]
-                doubts.append(Doubt(decision_id=decision, index=index, strength=strength, suggestions=shown))
+                found.append((strength, unit, decision, topics))
+    # A second person, or the same one again, has chosen the same topics: asking once more would only nag.
+    by_experts = decisions_in_effect().filter(unit__index=index, origin=Origin.EXPERT).values("unit")
+    given = Counter(
+        (unit, tuple(topics))
+        for unit, topics in decisions_in_effect().filter(unit__in=by_experts).values_list("unit", "topics")
+    )
+    doubts = [
+        Doubt(decision_id=decision, index=index, strength=strength, suggestions=_stored(held_out[unit]))
+        for strength, unit, decision, topics in sorted(found, reverse=True)
+        if given[unit, tuple(topics)] < 2
+    ]
     with transaction.atomic():
         index.doubts.all().delete()
-        Doubt.objects.bulk_create(sorted(doubts, key=lambda doubt: -doubt.strength)[:KEPT], ignore_conflicts=True)
+        Doubt.objects.bulk_create(doubts[:KEPT], ignore_conflicts=True)
 
 
 def most_doubted(index: Index) -> QuerySet[Doubt]:
     standing = index.doubts.filter(decision__unit__decision=F("decision"), decision__unit__stage=Unit.Stage.SETTLED)
     shown = ("decision__expert", "decision__undone_by", "decision__unit__code", "decision__unit__placement__wording")
     return standing.select_related(*shown).order_by("-strength", "pk")
+
+
+def _stored(shortlist: corpus.Shortlist) -> list[dict[str, object]]:
+    return [{"id": s.topic, "score": round(s.score, 4), "ticked": s.ticked} for s in shortlist.suggestions[:SHOWN]]
 
 
 def _strength(suggestions: tuple[corpus.Suggestion, ...], chosen: set[str]) -> float:

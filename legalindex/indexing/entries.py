@@ -62,7 +62,8 @@ def derive_entries(tree: Tree, unit_ids: Sequence[int]) -> None:
 
 def decisions_in_effect() -> QuerySet[Decision]:
     """All but the undos and what they took back."""
-    return Decision.objects.filter(undoes=None, undone_by=None)
+    # Not `undoes=None`: SQLite takes that unique column for the most selective one, and then reads every decision.
+    return Decision.objects.exclude(undoes__isnull=False).filter(undone_by=None)
 
 
 def _by_expert(row: _Row | None) -> bool:

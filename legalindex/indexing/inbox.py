@@ -61,13 +61,13 @@ def take_back(*, referral: Referral) -> None:
 
 
 @transaction.atomic
-def resolve(*, referral: Referral, by: User | None, answer: str = "", requeue: bool = False) -> None:
+def resolve(*, referral: Referral, by: User | None, answer: str = "") -> None:
     """Take the unit out of the inbox. It goes to the front of the queue, unless it is decided and stays so."""
     unit = _lock(referral.unit_id)
     if not Referral.objects.filter(pk=referral.pk, resolved_at=None).exists():
         return
     close_referrals([unit.pk], by=by, answer=answer)
-    if unit.decision_id is None or requeue:
+    if unit.decision_id is None:
         Unit.objects.filter(pk=unit.pk, recheck="").update(recheck=Unit.Recheck.RETURNED)
 
 
@@ -79,7 +79,10 @@ def settle_proposal(*, proposal: TopicProposal, topic: Topic | None, by: User | 
     _lock(proposal.referral.unit_id)
     if not waiting.update(state=state, topic=topic):
         raise ValidationError(_("This proposal has already been answered."))
-    resolve(referral=proposal.referral, by=by, answer=answer, requeue=topic is not None)
+    resolve(referral=proposal.referral, by=by, answer=answer)
+    if topic:
+        # Also if it has been decided meanwhile, since that was for want of this topic.
+        Unit.objects.filter(pk=proposal.referral.unit_id, recheck="").update(recheck=Unit.Recheck.RETURNED)
 
 
 def close_referrals(unit_ids: Collection[int], *, by: User | None, answer: str = "") -> None:

@@ -5,13 +5,18 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from classifier.precision import supported_threshold
 from legalindex.indexing.audit import audited
 from legalindex.indexing.models import IndexEntry, Origin, ReviewSettings, Shortlist, Unit
 from legalindex.indexing.shortlists import offers, short_transactions
+from legalindex.jobs.kinds import JobKind
+from legalindex.jobs.services import request_job
 from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index
+
+FILE_PROVISIONALLY = JobKind("file-provisionally", gettext_lazy("Filing provisionally"))
 
 
 def machine_entries(index: Index) -> QuerySet[IndexEntry]:
@@ -29,8 +34,12 @@ def file_provisionally(index: Index, unit_ids: Collection[int] | None = None) ->
     if settings.provisional_percent is None:
         return
     threshold = threshold_for(index, settings.provisional_percent)
-    if threshold != settings.provisional_threshold:
-        unit_ids = None
+    if threshold != settings.provisional_threshold and unit_ids is not None:
+        if threshold is None:
+            unit_ids = None
+        else:
+            # Going over a large index would hold up the refreshes that experts wait for. Only a stop cannot wait.
+            request_job(FILE_PROVISIONALLY, index_id=index.pk)
     if unit_ids is None:
         unit_ids = set(machine_entries(index).values_list("unit", flat=True))
         if threshold is not None:
@@ -52,8 +61,8 @@ def _file(index: Index, unit_ids: Collection[int], threshold: float | None, perc
     settings = ReviewSettings.objects.select_for_update().get(index=index)
     if settings.provisional_percent != percent:
         return False
-    undecided = Unit.objects.filter(pk__in=unit_ids, decision=None).order_by("pk").select_for_update(no_key=True)
-    rows = list(undecided.values_list("pk", "code", "stage"))
+    units = Unit.objects.filter(pk__in=unit_ids).order_by("pk").select_for_update(no_key=True)
+    rows = [row for *row, decision in units.values_list("pk", "code", "stage", "decision") if decision is None]
     eligible = [pk for pk, code, stage in rows if code not in settings.withheld_codes and stage != Unit.Stage.OUT]
     # Suggestions from before the first training come from the topics' labels alone.
     shortlists = Shortlist.objects.filter(unit__in=eligible, model_number__gt=0)

@@ -1,18 +1,17 @@
 """An admin's say over audits, double review and provisional filing."""
 
 from django.db import transaction
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_noop
 
 from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
-from legalindex.indexing.models import ReviewSettings
-from legalindex.indexing.provisional import machine_entries
-from legalindex.jobs.kinds import JobKind
+from legalindex.indexing.models import ReviewSettings, Unit
+from legalindex.indexing.provisional import FILE_PROVISIONALLY, machine_entries
+from legalindex.indexing.rechecks import lock_in_order
 from legalindex.jobs.services import request_job
 from legalindex.legislation.models import Code
 from legalindex.topics.models import Index
 
-FILE_PROVISIONALLY = JobKind("file-provisionally", gettext_lazy("Filing provisionally"))
 # The bounds of each setting.
 AUDIT_PERCENT, DOUBLE_PERCENT, PROVISIONAL_PERCENT = (0, 50), (0, 100), (50, 99)
 
@@ -44,6 +43,7 @@ def withdraw_provisional(*, index: Index, by: User, code: Code | None = None) ->
         settings.provisional_percent, settings.provisional_threshold, settings.withheld_codes = None, None, []
     settings.save()
     log_action(by=by, action=gettext_noop("withdrew provisional entries"), subject=code or index, index_id=index.pk)
+    lock_in_order(Unit.objects.filter(pk__in=entries.values("unit")))
     return entries.delete()[0]
 
 

@@ -1,5 +1,4 @@
-from legalindex.indexing.provisional import file_provisionally
-from legalindex.indexing.review_settings import FILE_PROVISIONALLY
+from legalindex.indexing.provisional import FILE_PROVISIONALLY, file_provisionally
 from legalindex.jobs.kinds import Progress
 from legalindex.topics.models import Index
 

@@ -15,9 +15,10 @@ from legalindex.indexing.progress import progress_of, report
 from legalindex.indexing.provisional import file_provisionally, machine_entries
 from legalindex.indexing.queue import open_units
 from legalindex.indexing.review_settings import change_settings, withdraw_provisional
+from legalindex.jobs.models import Job
 from legalindex.learning.material import Material
-from tests.library import add_codes, decide, filed_under, unit
-from tests.reviewing import audit, many, suggest
+from tests.library import add_codes, decide, filed_under, run_jobs, unit
+from tests.reviewing import audit, many, set_review, suggest
 
 
 @pytest.fixture
@@ -68,6 +69,16 @@ def test_provisional_filing_runs_only_while_the_audit_supports_it(index, expert,
         audit(each, expert, "water")
     file_provisionally(index, [])
     assert not machine_entries(index).exists()
+
+
+def test_a_new_threshold_reaches_the_whole_index_through_a_job(index, expert, ash):
+    set_review(index, provisional_percent=80)
+    for each in ash[:8]:
+        audit(each, expert, "air")
+    Job.objects.all().delete()
+    file_provisionally(index, [ash[-1].pk])
+    assert machine_entries(index).count() == 1
+    assert not run_jobs() and machine_entries(index).count() == 22
 
 
 def test_withdrawn_entries_do_not_come_back(index, expert, admin, ash):

@@ -5,9 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import groupby
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
@@ -18,7 +19,7 @@ from legalindex.indexing.choices import Choice, answer_in_sight, choices_for, wi
 from legalindex.indexing.decisions import Answer, Stale, record_batch, undo_batch
 from legalindex.indexing.models import Unit
 from legalindex.indexing.progress import progress_of
-from legalindex.indexing.queue import units_in_order
+from legalindex.indexing.queue import OPEN, units_in_order
 from legalindex.indexing.shortlists import SHOWN, offers
 from legalindex.indexing.texts import text_of
 from legalindex.legislation.models import Code
@@ -49,7 +50,12 @@ class Row:
 
 @for_index(Role.EXPERT)
 def code_desk(request: SignedInRequest, index: Index, key: str) -> HttpResponse:
-    return _draw(request, get_object_or_404(index.codes, key=key))
+    code = get_object_or_404(index.codes, key=key)
+    if "page" not in request.GET:
+        stages = units_in_order(index, code).values_list("stage", flat=True)
+        if (first := next((at for at, stage in enumerate(stages) if stage in OPEN), 0)) >= PAGE:
+            return redirect(f"{request.path}?page={first // PAGE + 1}")
+    return _draw(request, code)
 
 
 @for_index(Role.EXPERT)
@@ -94,6 +100,10 @@ def _draw(
     selected: Collection[int] = (),
 ) -> HttpResponse:
     index, tree = request.index, tree_of(request.index)
+    address = reverse("desk-code", args=[index.slug, code.key])
+    if status and not request.htmx:
+        messages.success(request, status.message)
+        return redirect(address)
     page = page_of(request, units_in_order(index, code), PAGE)
     rows = [_row(tree, unit, request.user, unit.pk in selected) for unit in page]
     for row in rows:
@@ -107,7 +117,7 @@ def _draw(
         "code": code,
         "page": page,
         "desk": reverse("desk", args=[index.slug]),
-        "address": reverse("desk-code", args=[index.slug, code.key]),
+        "address": address,
         "chapters": [(path, list(inside)) for path, inside in groupby(rows, key=_path)],
         "progress": progress_of(index, [code.pk])[code.pk],
         "status": status,

@@ -119,6 +119,26 @@ def test_a_held_key_and_a_failed_save_never_pass_for_decisions(units, expert, pa
     assert filed_under(units[1]) == {"permits", "water"} and expert.decisions.count() == 2
 
 
+def test_choosing_the_queue_and_browsing_the_tree_in_a_spot_check(units, expert, page_of):
+    page = page_of(expert)
+    page.goto(DESK)
+    shows(page, "Article 1")
+    press(page, "q")
+    expect(page.get_by_label("Most informative first")).to_be_focused()
+    press(page, "ArrowUp", "Enter")
+    expect(page.locator(".deciding legend")).to_have_text("Spot check")
+    expect(page.locator("#desk h1")).to_be_focused()
+    press(page, "/")
+    expect(page.locator("#found [aria-selected]")).to_contain_text("Environmental media")
+    press(page, "ArrowDown", "Enter")
+    expect(page.locator("#found [aria-selected]")).to_contain_text("Permits")
+    press(page, "ArrowDown", "Enter")
+    expect(page.locator("#shortlist :checked")).to_have_value("penalties")
+    press(page, "Enter")
+    expect(page.locator("#status")).to_contain_text("Penalties")
+    assert expert.decisions.get().mode == "audit"
+
+
 def test_a_whole_code(units, expert, page_of):
     page = page_of(expert)
     page.goto(f"{DESK}codes/fuel/")
