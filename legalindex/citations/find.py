@@ -2,23 +2,22 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
 
 from legalindex.citations.cited import UNNAMED, VAGUE, Act, Citation
+from legalindex.citations.citing import CitingAct, announced_in, settle
 from legalindex.citations.european import read_next_european
-from legalindex.citations.grammar import SAME, THIS, Grammar, all_grammars
+from legalindex.citations.grammar import SAME, THIS, all_grammars
 from legalindex.citations.numbers import number_key
 from legalindex.citations.paragraphs import paragraph_labels
 from legalindex.citations.phrases import CURRENT, MENTIONED, NEXT, PREVIOUS, Phrase
-from legalindex.citations.titles import readings, title_words
+from legalindex.citations.titles import plain, title_words
 from legalindex.formats.parsed import Provision
 
-# Each keeps its place, so that offsets hold.
-_LOOK_ALIKES = (("\xa0", " "), ("\u202f", " "), ("\u2009", " "), ("\t", " "), ("’", "'"), ("‑", "-"))
 _REMEMBERED = 30
 _LOOK_BACK = 120
 _LINE_OPENING = 14
@@ -37,74 +36,11 @@ def find_in_act(provisions: Sequence[Provision], *, language: str, title: str = 
     grammar = all_grammars().get(language)
     if grammar is None:
         return [[] for _ in provisions]
-    act = _CitingAct(grammar, title_words(title), provisions)
-    act.amended = _announced(act, title)
+    act = CitingAct(grammar, title_words(title), provisions)
+    act.amended = announced_in(act, title)
     found = [_Reading(act, index, plain(provision.text)).citations() for index, provision in enumerate(provisions)]
-    _settle(act, [citation for citations in found for citation in citations])
+    settle(act, [citation for citations in found for citation in citations])
     return found
-
-
-def plain(text: str) -> str:
-    if not text.isascii() or "\t" in text:
-        for look_alike, character in _LOOK_ALIKES:
-            text = text.replace(look_alike, character)
-    return text
-
-
-@dataclass
-class _CitingAct:
-    grammar: Grammar
-    title: str
-    provisions: Sequence[Provision]
-    # The act that its title says it amends.
-    amended: Act | None = None
-    last_amended: Act | None = None
-    short_names: dict[str, Act] = field(default_factory=dict)
-    abbreviations: dict[str, Act] = field(default_factory=dict)
-    # The last act of each kind and number that was cited with its year.
-    by_number: dict[tuple[str, str], Act] = field(default_factory=dict)
-    announcements: dict[str, Act | None] = field(default_factory=dict)
-
-    def in_full(self, act: Act) -> Act:
-        """The act behind a short name, or behind a number without a year."""
-        if act.title and self.short_names and not (act.date or act.number):
-            return next((self.short_names[name] for name in readings(act.title) if name in self.short_names), act)
-        if act.number and not act.year:
-            return self.by_number.get((act.kind.partition(".")[0], act.number), act)
-        return act
-
-
-def _announced(citing: _CitingAct, heading: str) -> Act | None:
-    """The act that a heading such as "Amendments to the Water Act 1991" names."""
-    if heading not in citing.announcements:
-        text, act = plain(heading[:400]), None
-        if cue := citing.grammar.amending_heading.search(text):
-            phrase = Phrase(citing.grammar, text, cue.end(), citing.title)
-            if phrase.read_units():
-                act = phrase.read_act()
-            elif read := citing.grammar.read_act(text, cue.end(), citing.title):
-                act = read[0]
-        citing.announcements[heading] = act if act and act.kind not in (THIS, SAME) else None
-    return citing.announcements[heading]
-
-
-def _settle(act: _CitingAct, citations: list[Citation]) -> None:
-    """Apply what only the whole act shows: names defined at its end, and its own word for an article."""
-    words = Counter(c.word for c in citations if c.act is None and c.article and c.word)
-    usual = max(words.values(), default=0)
-    chapters = {title[:3].lower() for path in {p.path for p in act.provisions} for title in path}
-    for citation in citations:
-        if citation.act:
-            citation.act = act.in_full(citation.act)
-            if act.grammar.split_number and citation.article:
-                citation.act, citation.article = act.grammar.split_number(citation.act, citation.article)
-        if not (citation.article and citation.word):
-            continue
-        # An act made of articles has sections as chapters, and one made of sections cites others' regulations.
-        if citation.word == "sec" and (citation.act.kind[:3] == "eu." if citation.act else "sec" in chapters):
-            citation.division, citation.article, citation.since = f"section {citation.article}", "", ""
-        elif citation.act is None and words[citation.word] * 5 < usual and citation.word not in ("cla", "sec"):
-            citation.act = UNNAMED
 
 
 def _apart(citations: list[Citation]) -> list[Citation]:
@@ -118,7 +54,7 @@ def _apart(citations: list[Citation]) -> list[Citation]:
 class _Reading:
     """One provision, read from left to right."""
 
-    citing: _CitingAct
+    citing: CitingAct
     index: int
     text: str
     found: list[Citation] = field(default_factory=list)
@@ -281,7 +217,7 @@ class _Reading:
         if bisect_right(self._amending_starts, block_end) == bisect_right(self._amending_starts, block_start - 1):
             return None
         citing, provision = self.citing, self.citing.provisions[self.index]
-        announced = (_announced(citing, heading) for heading in (provision.heading, *reversed(provision.path)))
+        announced = (announced_in(citing, heading) for heading in (provision.heading, *reversed(provision.path)))
         act = self.amended or next(filter(None, announced), None)
         act = act or citing.short_names.get(citing.grammar.principal) or citing.amended
         if act is None and phrase.citations[-1].article[:1].isalnum() and self._is_being_amended(start, phrase.end):

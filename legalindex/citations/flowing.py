@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from legalindex.citations.find import plain
+from legalindex.citations.titles import plain
 
 _SPACE = re.compile(r"(?:\s|&#13;){2,}|&#13;|[^\S ]")
 # The power under which the Court strikes down further provisions.

@@ -76,11 +76,13 @@ _REASONS = re.compile(
     r"(?:ritenuto|considerato)\s+(?:in\s+(?:fatto|diritto)|che)|ha\s+pronunciato\s+la\s+seguente", re.I
 )
 _VERB = re.compile(
-    r"(?:\b\w{1,2}[).] ?(?:[-–] )?)?\b(?:dichiara|(?:ordina|dispone)(?= la | che l| il )|annulla(?=,| per| di| l)|riserva(?:ta|ndo)?(?= a | ad | ogni| la dec))\b",
+    r"(?:\b\w{1,2}[).] ?(?:[-–] )?)?\b(?:dichiara|(?:ordina|dispone)(?= la | che l| il )|annulla(?=,| per| di| l)"
+    r"|riserva(?:ta|ndo)?(?= a | ad | ogni| la dec))\b",
     re.I,
 )
 _CUE = re.compile(
-    r"(?P<object>legittimit[àa]'? costituzionale|\bquestion[ei] (?:relativ|concernent|riguardant)|limitatamente all|quanto a[gl])"
+    r"(?P<object>legittimit[àa]'? costituzionale|\bquestion[ei] (?:relativ|concernent|riguardant)"
+    r"|limitatamente all|quanto a[gl])"
     r"|(?P<parameter>riferimento|violazione|contrasto|parametr[oi]|relazione (?=a))"
     r"|(?P<procedure>(?:\bai sensi|in applicazione|a norma) d\w{2,4}[' ]{1,2}$|\bvist[oi] (?:l'|gli )$)"
     r"|(?P<conversion>convertit[oa])"

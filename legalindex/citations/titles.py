@@ -1,4 +1,4 @@
-"""Titles of acts, as folded words."""
+"""Text in the forms in which it is matched: plain characters, and titles as folded words."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,18 @@ from collections.abc import Iterator
 from legalindex.citations.grammar import always
 from legalindex.folding import fold
 
+# Each keeps its place, so that offsets hold.
+_LOOK_ALIKES = (("\xa0", " "), ("\u202f", " "), ("\u2009", " "), ("\t", " "), ("’", "'"), ("‑", "-"))
 _WORD = re.compile(r"[^\W_]+")
 _TOKEN = re.compile(r"[^\W_]+|[,()]")
 _CLAUSE = re.compile(r"[^.;:\n«»“”\"\[\]—]{0,160}")
+
+
+def plain(text: str) -> str:
+    if not text.isascii() or "\t" in text:
+        for look_alike, character in _LOOK_ALIKES:
+            text = text.replace(look_alike, character)
+    return text
 
 
 def title_words(title: str) -> str:

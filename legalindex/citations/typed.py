@@ -4,10 +4,10 @@ import re
 
 from legalindex.citations.addresses import citation_at
 from legalindex.citations.cited import Act, Citation
-from legalindex.citations.find import find_references, plain
+from legalindex.citations.find import find_references
 from legalindex.citations.grammar import all_grammars, always
 from legalindex.citations.phrases import Phrase
-from legalindex.citations.titles import title_words
+from legalindex.citations.titles import plain, title_words
 
 _LONGEST = 400
 

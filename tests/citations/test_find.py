@@ -57,8 +57,10 @@ ITALIAN = [
     ("art. 5 del testo unico delle leggi sanitarie, approvato con regio decreto 27 luglio 1934, n. 1265",
      "5@regio.decreto 1265/1934"),
     ("l'art. 2043 c.c. e il regolamento (CE) n. 1907/2006", "2043@Codice civile; @eu.regulation 1907/2006"),
-    ("artt. 3 della Costituzione e 10 della legge cost. n. 3 del 2001", "3@Costituzione; 10@legge.costituzionale 3/2001"),
-    ("1. Alla legge n. 5 del 2001 sono apportate le seguenti modificazioni:\na) l'articolo 2 è abrogato.\n2. Resta l'art. 9.",
+    ("artt. 3 della Costituzione e 10 della legge cost. n. 3 del 2001",
+     "3@Costituzione; 10@legge.costituzionale 3/2001"),
+    ("1. Alla legge n. 5 del 2001 sono apportate le seguenti modificazioni:\n"
+     "a) l'articolo 2 è abrogato.\n2. Resta l'art. 9.",
      "@legge 5/2001; 2@legge 5/2001; 9"),
     ("il decreto legislativo n. 82 del 2005, di seguito denominato «Codice». Vale l'art. 3 del Codice.",
      "@decreto.legislativo 82/2005; 3@decreto.legislativo 82/2005"),

@@ -23,7 +23,10 @@ _COUNTING = [
     "twelfth",
 ]
 _ORDINAL = rf"(?i:{'|'.join(_COUNTING)})"
-_NUMBER = rf"(?:(?:[A-Z]{{2}} )?\d{{1,6}}(?:[A-Z]{{1,4}}\d?|[a-z]{{1,3}})?(?:\.\d{{1,3}}[A-Z]?){{0,3}}|{ROMAN}[A-Z]?(?<!\bI(?= [a-z])))(?![\w/])"
+_NUMBER = (
+    r"(?:(?:[A-Z]{2} )?\d{1,6}(?:[A-Z]{1,4}\d?|[a-z]{1,3})?(?:\.\d{1,3}[A-Z]?){0,3}"
+    rf"|{ROMAN}[A-Z]?(?<!\bI(?= [a-z])))(?![\w/])"
+)
 _PART_NUMBER = rf"(?:\d{{1,3}}[A-Z]{{0,3}}|{ROMAN}[A-Z]?|[A-Z]|(?i:one|two|three|four|five|six|seven|eight|nine|ten))\b"
 _DIGITS = r"\d{1,3}[A-Za-z]{0,3}"
 _LETTERS = r"(?:[a-z]{1,2}|[A-Z]{1,2}|[ivx]{3,5}|[IVX]{3,5})"
@@ -41,12 +44,14 @@ _UNIT = re.compile(
     rf"|(?:[Pp]aragraph|[Ss]ub-?(?:section|article)) (?P<paragraph_>{_DIGITS})\b"
     rf"|(?:[Pp]aragraph|[Ss]ub-?(?:section|article))s (?P<paragraphs>{_DIGITS})\b"
     rf"|(?:(?:{_BELOW})s? ?)?\((?P<point>{_LETTERS})\){_DEEPER}"
-    rf"|(?P<ordinals>{_ORDINAL}) paragraph\b|(?P<detail>{_ORDINAL} (?:subparagraph|sentence|indent)\b|points? \d{{1,3}}\b)"
+    rf"|(?P<ordinals>{_ORDINAL}) paragraph\b|(?P<detail>{_ORDINAL} (?:subparagraph|sentence|indent)\b"
+    r"|points? \d{1,3}\b)"
     rf"|(?:{_DIVISION})s? (?P<division>{_PART_NUMBER})(?!,? (?:of the )?(?:United States Code|Code of Federal))"
     rf"|(?:{_ANNEX}) (?P<annex>{_PART_NUMBER})|(?P<annex_>{_ORDINAL}) Schedule\b|(?<=he )(?P<annex__>Schedule|Annex)\b"
     r"|(?:last |immediately )?(?:preceding|previous|foregoing) "
     r"(?:(?P<previous_paragraph>sub-?section|paragraph|clause)|(?P<previous_article>section|[Aa]rticle))\b(?! [\d(])"
-    r"|next (?:following |succeeding )?(?:(?P<next_paragraph>sub-?section|paragraph)|(?P<next_article>section|[Aa]rticle))\b"
+    r"|next (?:following |succeeding )?(?:(?P<next_paragraph>sub-?section|paragraph)"
+    r"|(?P<next_article>section|[Aa]rticle))\b"
     r"|(?P<this_article>this (?:[Ss]ection|[Aa]rticle|regulation|rule|clause|subsection|paragraph))\b"
     r"|(?:that|such|said) (?:(?P<same_article>section|[Aa]rticle)|(?P<same_paragraph>sub-?section))\b(?! [\d(])"
 )
@@ -85,7 +90,8 @@ _ACT = re.compile(
     r"|S\.? ?I\.? (?P<instrument>\d{4}/\d{1,4})"
     r"|(?P<serial>Act,? (?:No\.? ?)?\d{1,4} of \d{4})"
     rf"|(?:[Tt]he )?(?P<short>(?:(?:\d{{4}}|[Pp]rincipal) {_NOUN}\b|{_NOUN} of \d{{4}}))"
-    rf"|(?:[Tt]he )?(?P<constitution>Constitution\b(?! Act)(?: of (?:the )?(?:[A-Z]\w{{1,20}}(?: of| and)? ){{0,5}}[A-Z]\w{{1,20}})?{_YEAR}?)"
+    r"|(?:[Tt]he )?(?P<constitution>Constitution\b(?! Act)"
+    rf"(?: of (?:the )?(?:[A-Z]\w{{1,20}}(?: of| and)? ){{0,5}}[A-Z]\w{{1,20}})?{_YEAR}?)"
     rf"|(?:[Tt]he )?(?P<titled>{_TITLE}(?: \((?:Northern Ireland|Scotland)\))?(?:,? {_SERIAL}|{_YEAR})?)"
 )
 
@@ -157,9 +163,11 @@ GRAMMAR = Grammar(
         rf"§|\b(?:(?:{_SINGLE}|{_BELOW})s? ?[\d(A-Z]|(?:{_DIVISION})s? [\dA-Z]|{_ANNEX}"
         r"|(?<![.'])(?:ss?|[Ss]ec|[Aa]rts?|[Rr]eg)(?:\. ?| )\d|(?:last )?(?:preceding|previous|foregoing|next) [sapcfA]"
         r"|th(?:at|ose) (?:section|subsection|[AROCD])|such (?:section|Act|title)|said [sA]"
-        r"|(?:[Ff]i(?:rst|fth)|[Ss](?:econd|ixth|eventh)|[Tt](?:hird|enth|welfth)|[Ff]ourth|[Ee](?:ighth|leventh)|Ninth) (?:Schedule|paragraph)"
+        r"|(?:[Ff]i(?:rst|fth)|[Ss](?:econd|ixth|eventh)|[Tt](?:hird|enth|welfth)|[Ff]ourth|[Ee](?:ighth|leventh)"
+        r"|Ninth) (?:Schedule|paragraph)"
         r"|\d{1,4} (?:U\.?S\.?C|C\.?F\.?R|Stat\.|Act\b|Regulations\b|Order\b)|principal [AR]"
-        r"|(?=[A-Z])(?:Pub|S\.? ?I\b|Act,? (?:No|\d|of \d)|Constitution\b|(?:Council|Commission|Implementing|Delegated) [RDIF]"
+        r"|(?=[A-Z])(?:Pub|S\.? ?I\b|Act,? (?:No|\d|of \d)|Constitution\b"
+        r"|(?:Council|Commission|Implementing|Delegated) [RDIF]"
         rf"|(?:Regulation|Directive|Decision)s? (?:\(E|E[EUC]|No|\d)|{_TITLE}))"
     ),
     unit=_UNIT,
@@ -168,16 +176,20 @@ GRAMMAR = Grammar(
     ordinals={word: str(n) for n, word in enumerate(_COUNTING, 1)},
     read_act=_read_act,
     read_vague=_read_vague,
-    act_then_unit=re.compile(r"(?<=\d),? (?=ss?\.? ?\d)|(?<=[CR.]) (?=§|\d)|, (?=section \w{1,8}(?:\(\w{1,4}\)){0,4}(?:[.;:)\n]|$))"),
+    act_then_unit=re.compile(
+        r"(?<=\d),? (?=ss?\.? ?\d)|(?<=[CR.]) (?=§|\d)|, (?=section \w{1,8}(?:\(\w{1,4}\)){0,4}(?:[.;:)\n]|$))"
+    ),
     amending=re.compile(rf"{_CHANGES}|{_REMOVES}|(?:is|are) inserted"),
     is_amended=re.compile(
-        rf"(?: ?\((?:[^()\n]|\(\w{{1,4}}\)){{1,200}}\))?(?:,[^.;:\n]{{0,150}}?)?,? (?:(?:for [^\n]{{1,200}}?)?(?:{_CHANGES})|{_REMOVES})"
+        r"(?: ?\((?:[^()\n]|\(\w{1,4}\)){1,200}\))?(?:,[^.;:\n]{0,150}?)?,? "
+        rf"(?:(?:for [^\n]{{1,200}}?)?(?:{_CHANGES})|{_REMOVES})"
     ),
     amending_heading=re.compile(r"\b(?:[Aa]mendments? (?:to|of)|amending|amends) (?:the )?"),
     listing=re.compile(r"(?:following (?:\w+ ){1,3}(?:of|in)|(?:^|\n|\) )In) (?:the )?$"),
     name_before=re.compile(r"(?:^|\n|[“\"‘])(?:[Tt]he )?([^\n“”\"‘]{1,60}?)[”\"']? means (?:the )?$"),
     name_after=re.compile(
-        r"(?: ?\([^()\n]{1,40}\))?,? \((?:[^()\n]{0,60}?(?:referred to as|called) [“\"‘']?|(?:hereinafter |the )?[“\"‘']"
+        r"(?: ?\([^()\n]{1,40}\))?,? \((?:[^()\n]{0,60}?(?:referred to as|called) [“\"‘']?"
+        r"|(?:hereinafter |the )?[“\"‘']"
         r"|(?=the principal|[A-Z]{3,8}\)))(?:the )?[“\"‘']?([\w -]{1,60})[”\"']?\)"
     ),
     fillers=frozenset(["the", "of", "and", "for", "on", "in", "to", "act", "title"]),

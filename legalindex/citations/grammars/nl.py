@@ -34,7 +34,8 @@ _ORDINAL = rf"(?:(?i:{'|'.join(_COUNTING)}|laatste|voorlaatste)|\d\d?e)\b"
 _AND = r"(?:,? (?:en/of|en|of|tot en met|t/m) |, )"
 _MONTH = "januari|februari|maart|april|mei|juni|juli|augustus|september|oktober|november|december"
 _NUMBER = (
-    rf"(?:(?:\d{{1,4}}[a-zA-Z]{{0,3}}[.:]|{ROMAN}\.(?=\d)){{0,5}}\d{{1,4}}(?:(?: (?!ter))?{LATIN}|[a-z]{{1,4}}\d?|[A-Z]{{1,2}})?"
+    rf"(?:(?:\d{{1,4}}[a-zA-Z]{{0,3}}[.:]|{ROMAN}\.(?=\d)){{0,5}}\d{{1,4}}"
+    rf"(?:(?: (?!ter))?{LATIN}|[a-z]{{1,4}}\d?|[A-Z]{{1,2}})?"
     rf"(?:/\d{{1,2}}){{0,2}}|{ROMAN}[a-zA-Z]?)(?![\w°º])"
 )
 _LETTER = r"(?:\d{1,2}[°ºo]|\d{1,2}\b|[a-zA-Z]\b|(?:aa|bb|cc|dd)\b|[A-Z][a-z]\b)\)?"
@@ -45,25 +46,29 @@ _DIVISION = (
 _UNIT = re.compile(
     rf"(?:[Aa]rtikelen|[Aa]rtikels|[Aa]rtt\.|[Aa]anwijzingen) ?(?P<articles>{_NUMBER})"
     rf"|(?:[Aa]rtikel |[Aa]rt\. ?|[Aa]rt |[Aa]anwijzing (?=\d+\.\d))(?P<article>{_NUMBER})"
-    rf"|(?=\d)(?P<articles_>{_NUMBER})(?=, {_ORDINAL}(?:{_AND}{_ORDINAL}){{0,9}} lid\b| lid \d)"
+    rf"|(?=\d)(?P<articles_>{_NUMBER})(?=, {_ORDINAL}(?:{_AND}{_ORDINAL}){{0,9}} lid\b| (?:lid|leden) \d)"
     rf"|(?P<ordinals>{series(_ORDINAL, _AND + '(?:het )?')}) (?:lid|leden)\b"
     rf"|[Ll]id (?P<paragraph>\d{{1,2}}[a-z]?)\b|[Ll]eden (?P<paragraphs>\d{{1,2}}[a-z]?)\b"
     rf"|(?:§§? ?|[Pp]aragra(?:af|fen) )(?P<sign>{_NUMBER})"
-    rf"|(?:[Oo]nderde(?:el|len)|[Ss]ubonderde(?:el|len)|[Pp]unt(?:en)?) (?P<point>{_LETTER}(?:{_AND}{_NEXT_LETTER}){{0,30}})"
+    r"|(?:[Oo]nderde(?:el|len)|[Ss]ubonderde(?:el|len)|[Pp]unt(?:en)?) "
+    rf"(?P<point>{_LETTER}(?:{_AND}{_NEXT_LETTER}){{0,30}})"
     rf"|(?P<detail>(?:onder|sub|letters?) {_LETTER}(?:{_AND}{_NEXT_LETTER}){{0,30}}|\d{{1,2}}[°º](?:/\d)?|[a-z]\)"
     rf"|aanhef\b|slot\b|{series(_ORDINAL, _AND)} (?:(?:vol)?zin(?:nen|snede)?|alinea|streepje|gedachtestreepje)\b)"
     rf"|(?:{_DIVISION}) (?P<division>{_NUMBER})|(?P<division_>{_ORDINAL}) (?i:afdeling|titel|boek|hoofdstuk)\b"
     rf"|(?:[Bb]ijlagen?|[Tt]abel) (?P<annex>{_NUMBER}|[A-Z]\b)"
-    r"|(?:vorige?|voorgaande?|voorafgaande?) (?:(?P<previous_paragraph>lid|leden)|(?P<previous_article>artikel))\b(?! \d)"
+    r"|(?:vorige?|voorgaande?|voorafgaande?) (?:(?P<previous_paragraph>lid|leden)"
+    r"|(?P<previous_article>artikel))\b(?! \d)"
     r"|volgende? (?:(?P<next_paragraph>lid)|(?P<next_article>artikel))\b(?! \d)"
     r"|(?P<this_article>[Dd]it artikel)\b"
     r"|(?:[Dd]at|[Hh]etzelfde|(?:laatst)?genoemde?|voormelde?) (?:(?P<same_article>artikel)|(?P<same_paragraph>lid))\b"
     rf"(?! (?:\d|{ROMAN}\b))"
 )
 _JOINT = re.compile(
-    r"(?: \([^()\n]{3,120}\)(?=,? (?:van|en|of|\d)))?(?:(?P<to> tot en met | t/m | t\.e\.m\. | tot (?=\d)| ?[-–] ?(?=\d))"
+    r"(?: \([^()\n]{3,120}\)(?=,? (?:van|en|of|\d)))?"
+    r"(?:(?P<to> tot en met | t/m | t\.e\.m\. | tot (?=\d)| ?[-–] ?(?=\d))"
     r"|(?P<of>,? (?:van|der|des|bij(?= de [A-Z]| het [A-Z]| deze| dit)) )"
-    r"|(?P<also>,? (?:en/of|en|of|dan wel|alsmede|onderscheidenlijk|respectievelijk|juncto|jo\.|noch) )"
+    r"|(?P<also>,? (?:en/of|en|of|dan wel|alsmede|onderscheidenlijk|respectievelijk|juncto|jo\.|noch) "
+    r"(?:van (?=art|de art))?)"
     r"|(?P<comma>, ?)| ?)(?:de |het )?"
 )
 _QUANTITY = rf"(?![,.]\d| ?%| (?:procent|percent|dagen|weken|maanden|jaar|jaren|uur|uren|euro|{_MONTH})\b)"
@@ -77,22 +82,27 @@ _DATED = (
 _ADJECTIVE = (
     "Algemene?|Burgerlijk|Gerechtelijk|Tijdelijke?|Vlaamse?|Nieuwe?|Europees|Europese|Internationa(?:al|le)|Bijzondere?"
 )
-_COMPOUND = rf"[A-Z][\w-]{{1,50}}?(?:{_NOUN})\b"
+_COMPOUND = rf"[A-Z](?:\w{{2,25}}- en )?[\w-]{{1,50}}?(?:{_NOUN})\b"
 _HEAD = r"(?:Wetboek|Wet|Besluit|Regeling|Decreet|Verdrag|Reglement|Codex|Statuut)\b"
 _ACT = re.compile(
-    rf"(?i:deze|dit|onderhavige?) (?P<this>(?i:rijkswet|{_NOUN}|boek|hoofdstuk|afdeling|titel|paragraaf|aanwijzingen))\b"
+    rf"(?i:deze|dit|onderhavige?) (?P<this>(?i:rijkswet|{_NOUN}|boek|hoofdstuk|afdeling|titel|paragraaf"
+    r"|aanwijzingen))\b"
     rf"|(?i:die|dat|dezelfde|diezelfde|hetzelfde|datzelfde|(?:laatst|eerst)?genoemde?|voornoemde?|voormelde?)"
-    rf" (?:koninklijke? |ministerieel |ministeriële |bijzondere? )?(?P<same>(?i:{_NOUN}|boek))\b(?! van \d| \(?[\dE]| nr)"
-    rf"|(?:(?:voormelde?|voornoemde?|genoemde?) )?(?P<kind>{_DATED})(?: nr\. \d{{1,4}})? van (?P<dated>\d\d? (?:{_MONTH}) \d{{4}})"
-    rf"|(?P<european>(?i:(?:E[UG]-|uitvoerings|kader|gedelegeerde? )?(?:{'|'.join(_EUROPEAN)})))(?:en)?(?= ?(?:\(E|E[EGU]|nr|\d+/))"
+    rf" (?:koninklijke? |ministerieel |ministeriële |bijzondere? )?(?P<same>(?i:{_NOUN}|boek))\b"
+    r"(?! van \d| \(?[\dE]| nr)"
+    rf"|(?:(?:voormelde?|voornoemde?|genoemde?) )?(?P<kind>{_DATED})(?: nr\. \d{{1,4}})? van "
+    rf"(?P<dated>\d\d? (?:{_MONTH}) \d{{4}})"
+    rf"|(?P<european>(?i:(?:E[UG]-|uitvoerings|kader|gedelegeerde? )?(?:{'|'.join(_EUROPEAN)})))(?:en)?"
+    r"(?= ?(?:\(E|E[EGU]|nr|\d+/))"
     r"|[Bb]oek (?P<book>\d\d?[Aa]?)\b(?:,? (?:van het )?(?:Burgerlijk Wetboek|BW)\b)?"
     r"|(?P<civil>Burgerlijk Wetboek|BW\b)(?! BES)(?:,? [Bb]oek \d\d?[Aa]?\b)?"
-    rf"|(?P<titled>(?:(?:{_ADJECTIVE}) (?:[A-Z]\w{{1,30}} )?)?(?:{_COMPOUND}|{_HEAD})|(?:{_ADJECTIVE}) (?:\w{{1,30}} )??\w{{0,30}}?(?:{_NOUN})\b)"
+    rf"|(?P<titled>(?:(?:{_ADJECTIVE}) (?:[A-Z]\w{{1,30}} )?)?(?:{_COMPOUND}|{_HEAD})"
+    rf"|(?:{_ADJECTIVE}) (?:\w{{1,30}} )??\w{{0,30}}?(?:{_NOUN})\b)"
 )
 # A title goes on after these, and after "Wet" or "Besluit" alone; "Participatiewet" is whole.
 _OPEN_HEAD = re.compile(
     rf"(?i:(?:^| )(?:{_NOUN}|statuut)|(?:uitvoerings|invoerings|aanpassings|wijzigings|kader|rijks|verzamel|interim"
-    rf"|overgangs|intrekkings|goedkeurings|subsidie|implementatie)(?:{_NOUN}))$"
+    rf"|overgangs|intrekkings|goedkeurings|implementatie)(?:{_NOUN})|regeling|besluit)$"
 )
 _NEVER_IN_TITLE = (
     "is|zijn|was|waren|wordt|worden|werd|werden|heeft|hebben|had|kan|kunnen|mag|moet|zal|zou|blijft|blijven|geldt|gelden"
@@ -117,8 +127,10 @@ _SUBJECT = re.compile(
 _ABBREVIATION = re.compile(r"(?:[A-Z][A-Za-z]{0,2}[A-Z][A-Za-z]{0,4}|[AW][bcdfghj-np-tv-z][a-z]{0,3}|Rv|Sr|Sv|Gw|Fw)\b")
 # "artikel 5, van de verzekerde" goes on with the sentence, while "artikel 5 van de statuten" names something else.
 _LIKE_AN_ACT = re.compile(
-    rf"(?!Onze|overeenkomstige|toepassing|kracht|een )(?:[A-Z]|(?:[\w-]{{1,30}} ){{0,6}}?[\w-]{{0,40}}?(?:{_NOUN}|wetten|bijlage"
-    r"|overeenkomst|statuten|statuut|protocol|akkoord|cao|handvest|voorwaarden|regels|maatregel|voorstel|ontwerp|plan)\b)"
+    r"(?!Onze|overeenkomstige|toepassing|kracht|een |wie )"
+    rf"(?:[A-Z]|(?:[\w-]{{1,30}} ){{0,6}}?[\w-]{{0,40}}?(?:{_NOUN}|wetten|bijlage"
+    r"|overeenkomst|statuten|statuut|protocol|akkoord|cao|handvest|voorwaarden|regels|maatregel|voorstel|ontwerp"
+    r"|plan)\b)"
 )
 _FIRST_WORD = re.compile(r"[\w-]{1,50}")
 _SHORT_KINDS = {
@@ -145,7 +157,7 @@ def _read_act(text: str, start: int, own_title: str) -> tuple[Act, int] | None:
     if form == "dated":
         return _dated(text, match)
     if form == "book":
-        if match.end("book") == end and not own_title.startswith(_CIVIL_CODE):
+        if match.end("book") == end and "burgerlijk" not in own_title:
             return None
         return _book(match["book"]), end
     if form == "civil":
@@ -207,16 +219,21 @@ _CHANGES = (
 )
 GRAMMAR = Grammar(
     trigger=re.compile(
-        r"(?<=[^\n])§|\b(?:(?<![.:])\d[\w.:]{0,12}(?:, \w{2,12}(?:de|ste)\b| lid \d)|[Aa]rt(?:ikel|t?\.| \d)|[Aa]anwijzing(?:en)? \d|[Ll](?:id|eden) \d|[Pp](?:aragra|unt(?:en)? \d)"
+        r"(?<=[^\n])§|\b(?:(?<![.:])\d[\w.:]{0,12}(?:, \w{2,12}(?:de|ste)\b| l(?:id|eden) \d)"
+        r"|[Aa]rt(?:ikel|t?\.| \d)|[Aa]anwijzing(?:en)? \d|[Ll](?:id|eden) \d|[Pp](?:aragra|unt(?:en)? \d)"
         rf"|(?:{_DIVISION}|[Bb]ijlagen?|[Tt]abel) [\dA-Z]|[Oo]nderde(?:el|len) \w\w?\b"
-        r"|(?:[Ee](?:erste|lfde)|[Tt](?:weede|iende|waalfde|wintigste)|[Dd]er(?:de|tiende)|[Vv](?:ierde|ijfde|\w{3,4}tiende)"
+        r"|(?:[Ee](?:erste|lfde)|[Tt](?:weede|iende|waalfde|wintigste)|[Dd]er(?:de|tiende)"
+        r"|[Vv](?:ierde|ijfde|\w{3,4}tiende)"
         r"|[Zz]e(?:sde|vende|\w{1,3}tiende)|[Aa]cht(?:ste|tiende)|[Nn]egen(?:de|tiende)|laatste|\d\d?e)"
         r"(?:,| (?:lid|leden|en|of|tot|[Aa]fdeling|[Tt]itel|[Bb]oek|[Hh]oofdstuk)\b)"
         r"|(?:vorige?|voorgaande?|voorafgaande?|volgende?) (?:lid|leden|artikel)"
         rf"|(?:d(?:ie|at|ezelfde)|hetzelfde|(?:laatst)?genoemde?|voormelde?) (?:{_NOUN}|artikel|lid)\b"
-        r"|(?:(?:rijks)?wet|decreet|besluit|ordonnantie|koninklijk besluit|ministerieel besluit|bijzondere? \w+|KB|MB|BVR)"
-        r" (?:van (?:\d|de Vlaamse)|nr\. \d)|(?:uitvoerings|kader)?(?:verordening|richtlijn|besluit|beschikking)(?:en)? (?:\(E|E[EGU]|nr|\d)"
-        rf"|(?=[A-Z])(?:{_COMPOUND}|{_HEAD}|(?:{_ADJECTIVE}|Koninklijk|Ministerieel) |Richtlijn|Verordening|Beschikking))"
+        r"|(?:(?:rijks)?wet|decreet|besluit|ordonnantie|koninklijk besluit|ministerieel besluit|bijzondere? \w+"
+        r"|KB|MB|BVR)"
+        r" (?:van (?:\d|de Vlaamse)|nr\. \d)|(?:uitvoerings|kader)?(?:verordening|richtlijn|besluit|beschikking)"
+        r"(?:en)? (?:\(E|E[EGU]|nr|\d)"
+        rf"|(?=[A-Z])(?:{_COMPOUND}|{_HEAD}|(?:{_ADJECTIVE}|Koninklijk|Ministerieel) |Richtlijn|Verordening"
+        r"|Beschikking))"
     ),
     unit=_UNIT,
     joint=_JOINT,
@@ -231,7 +248,8 @@ GRAMMAR = Grammar(
     listing=re.compile(r"volgende (?:artikelen|bepalingen|onderdelen) van (?:de |het )?$"),
     name_before=re.compile(r"(?:^|\n)(?:\w{1,2}[.°] |[-–•] )?(?:de |het )?([^\n:.]{1,60}?) ?:\s(?:de |het )?$"),
     name_after=re.compile(
-        r"(?:[^.;:\n()]{0,200}?(?:\([^()\n]{0,60}\) ?)?[(,] ?(?:hierna|verder)(?: te noemen| genoemd| aangeduid als)?:? "
+        r"(?:[^.;:\n()]{0,200}?(?:\([^()\n]{0,60}\) ?)?[(,] ?(?:hierna|verder)"
+        r"(?: te noemen| genoemd| aangeduid als)?:? "
         r"| \((?=[A-Z]\w{1,7}\)))['‘\"“]?(?:de |het )?['‘\"“]?([\w -]{1,60}?)['\"”]?(?: genoemd| te noemen)?[),.;]"
     ),
     fillers=frozenset(
@@ -239,6 +257,8 @@ GRAMMAR = Grammar(
         "|koninklijk|ministerieel|vlaamse|regering|diverse".split("|")
     ),
     split_number=_split_number,
-    changed_by=re.compile(r"(?:gewijzigd|vervangen|ingevoegd|toegevoegd|opgeheven|hersteld) (?:bij|door) (?:de |het )?$"),
+    changed_by=re.compile(
+        r"(?:gewijzigd|vervangen|ingevoegd|toegevoegd|opgeheven|hersteld) (?:bij|door) (?:de |het )?$"
+    ),
     mixes_levels=False,
 )
