@@ -11,7 +11,7 @@ from classifier.health.what_if import peers
 from classifier.matrices import Scores, best_columns, pick
 
 NEIGHBOURS = 3
-LEAST_SCORE = 0.55
+LEAST_SCORE = 0.5
 MOST = 10
 # Branches side by side often mirror each other, as two courts do, so a neighbour under the same top counts for less.
 NEXT_DOOR = 0.7

@@ -55,6 +55,12 @@ def accept_proposal(*, proposal: TopicProposal, by: User | None, **fields: Any) 
     return edit
 
 
+def refile_branches(index: Index) -> None:
+    """Call it in the transaction that changed `leaves_only`, which decides whether filings in a branch can stay."""
+    tree = tree_of(index)
+    derive_entries(tree, _units_naming(tree, [topic for topic in tree.below() if tree.children(topic)]))
+
+
 def proposed_parent(proposal: TopicProposal) -> str | None:
     """The key of the branch that the expert chose, or of the topic that has taken its place."""
     tree = tree_of(proposal.index)

@@ -9,7 +9,7 @@ from legalindex.topics.changes import DEEPEST, Change
 from legalindex.topics.models import Action
 from legalindex.topics.services import update_index
 from legalindex.topics.tree import tree_of
-from legalindex.workflows.tree import edit_tree, preview_edit, undo_edit
+from legalindex.workflows.tree import edit_tree, preview_edit, refile_branches, undo_edit
 from tests.library import decide, filed_under, unit
 
 PARTS = [{"label": "Rivers"}, {"label": "Lakes", "description": "Still water"}]
@@ -98,6 +98,9 @@ def test_where_branches_take_filings_only_those_from_before_the_split_are_refile
     edit(edits.split, key="water", parts=PARTS)
     decide(unit(index, "rivers", 1), expert, "water")
     assert to_refile(index) == ["3"]
+    update_index(index=index, leaves_only=True)
+    refile_branches(index)
+    assert to_refile(index) == ["1", "3"]
 
 
 def test_a_restored_branch_brings_back_only_what_was_retired_with_it(index, edit):

@@ -8,7 +8,7 @@ from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django_htmx.http import HttpResponseClientRefresh, push_url
+from django_htmx.http import HttpResponseClientRefresh, push_url, replace_url
 
 from legalindex.accounts.models import Role
 from legalindex.indexing.inbox import waiting_proposals
@@ -84,7 +84,9 @@ def editor_page(request: SignedInRequest, template: str, topic: Topic | None, co
     index, tree = request.index, tree_of(request.index)
     context = {"index": index, "tree": tree, "topic": topic, "tab": "topics"} | context
     if request.htmx and not request.htmx.history_restore_request:
-        response = push_url(render(request, template, context), request.get_full_path())
+        # Each letter typed in a search box must not become a step for the Back button.
+        remember = replace_url if request.htmx.trigger_name == "q" else push_url
+        response = remember(render(request, template, context), request.get_full_path())
     else:
         path = [*tree.ancestors(topic), topic] if topic else []
         done = edits_of(index).filter(pk=number_in(request, "done")).defer("changes").first()
