@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from legalindex.accounts.models import User
 from legalindex.indexing.entries import derive_entries
@@ -122,5 +123,9 @@ def _units_naming(tree: Tree, topics: list[Topic]) -> list[int]:
         return sorted(units)
     # A retired topic has no entries, so only the decisions tell what was filed under it.
     wanted = {topic.id for topic in topics}
-    decided = tree.index.units.exclude(decision=None).values_list("pk", "decision__topics")
-    return sorted(units | {pk for pk, named in decided.iterator() if not wanted.isdisjoint(named)})
+    decided = tree.index.units.exclude(decision=None)
+    if len(wanted) <= 50:
+        # Matching digits in the JSON lets a few too many through, but spares reading every decision.
+        decided = decided.filter(Q(*(("decision__topics__icontains", str(pk)) for pk in wanted), _connector=Q.OR))
+    rows = decided.values_list("pk", "decision__topics").iterator()
+    return sorted(units | {pk for pk, named in rows if not wanted.isdisjoint(named)})

@@ -27,7 +27,7 @@ def test_the_check_runs_in_the_worker_and_each_of_its_links_works(db, admin, cli
     merge = f"topics/{cell['filed']}/merge/"
     exact = api.post(f"{calls}{merge}?preview=true", {"into": cell["suggested"]}).json()["accuracy"][-1]
     assert exact["after"] > max(exact["by_chance"], exact["before"])
-    assert f"{exact['after']:.1%}" in client.get(f"/indexes/{index.slug}/tree/{merge}?to={cell['suggested']}").text
+    assert f"{exact['after']:.2%}" in client.get(f"/indexes/{index.slug}/tree/{merge}?to={cell['suggested']}").text
     api.post(f"{calls}{merge}", {"into": cell["suggested"]})
     assert "The tree has been edited since" in client.get(page).text
     assert api.get(f"{calls}tree/health/").json()["current"] is False
