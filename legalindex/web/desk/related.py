@@ -40,22 +40,23 @@ class Related:
     similar: list[Glimpse] = field(default_factory=list)
 
 
-def related_to(tree: Tree, unit: Unit, expert: User, shortlist: Sequence[Offer], *, cites: bool) -> Related:
+def related_to(tree: Tree, unit: Unit, expert: User, shortlist: Sequence[Offer], cited: Sequence[int]) -> Related:
     """Only people's standing decisions are shown, so this gives away neither a blind answer nor a hidden shortlist."""
     # The closest for each suggestion in turn, so that the examples do not all argue for one topic.
     likely = [offer for at, offer in enumerate(shortlist) if not at or offer.score >= LIKELY]
     turns = (offer.similar[turn] for turn in range(SIMILAR) for offer in likely if turn < len(offer.similar))
     similar = [pk for pk in dict.fromkeys(turns) if pk != unit.pk][:SIMILAR]
-    neighbours, cited = {}, []
+    neighbours, cited = {}, cited[:CITED]
     if here := unit.placement:
         around = Placement.objects.filter(edition=here.edition_id, position__in=[here.position - 1, here.position + 1])
         neighbours = dict(around.values_list("position", "article"))
-        if cites:
-            cited = list(cited_in([here.wording_id], among=codes_open_to(expert))[:CITED])
-    by_unit, by_article = _glimpses(tree, similar, [*neighbours.values(), *(p.article_id for p in cited)])
+    by_unit, by_article = _glimpses(tree, similar, [*neighbours.values(), *cited])
+    if here and (outside := set(cited) - by_article.keys()):
+        placements = cited_in([here.wording_id], among=codes_open_to(expert)).filter(article__in=outside)
+        by_article |= {placement.article_id: _outside_the_index(placement) for placement in placements}
     return Related(
         neighbours=[by_article[article] for _at, article in sorted(neighbours.items()) if article in by_article],
-        cited=[by_article.get(placement.article_id) or _outside_the_index(placement) for placement in cited],
+        cited=[by_article[article] for article in cited if article in by_article],
         similar=[by_unit[pk] for pk in similar if pk in by_unit and by_unit[pk].topics],
     )
 

@@ -98,7 +98,7 @@ def _unit_context(request: SignedInRequest, tree: Tree, unit: Unit, ticks: Colle
         "choices": choices,
         "branches": list(dict.fromkeys(filter(None, (tree.parent(choice.topic) for choice in choices)))),
         "text": text,
-        "related": related_to(tree, unit, expert, shortlist, cites=text.cites),
+        "related": related_to(tree, unit, expert, shortlist, text.cited),
         "referrals": referrals,
         "answers": [first, unit.pending] if first else [],
         "colleague": unit.leased_to if unit.is_leased and unit.leased_to_id != expert.pk else None,

@@ -13,6 +13,7 @@ from legalindex.accounts.models import User
 from legalindex.indexing.choices import Choice
 from legalindex.indexing.models import Unit
 from legalindex.indexing.texts import rewording, text_of
+from legalindex.legislation.models import Wording
 from legalindex.legislation.paragraphs import paragraphs_of
 from legalindex.legislation.references.queries import links_in
 from legalindex.topics.access import codes_open_to
@@ -31,7 +32,8 @@ class DrawnText:
     before: str = ""
     after: str = ""
     clipped: bool = False
-    cites: bool = False
+    # Ids of the articles that it cites.
+    cited: Sequence[int] = ()
     difference: bool = False
 
 
@@ -41,18 +43,23 @@ def drawn_text(unit: Unit, expert: User, choices: Sequence[Choice]) -> DrawnText
     text = unit.placement.wording.text if unit.placement else text_of(unit)
     start, end = unit.start or 0, unit.end or len(text)
     shown = text[: min(end, start + LONGEST)]
-    links = []
-    # Most articles cite nothing, and this question is much cheaper than the next.
-    if unit.placement and unit.placement.wording.references.exists():
+    links, cited = [], []
+    # Many articles cite nothing, and this question is much cheaper than the next.
+    if unit.placement and (references := _references(unit.placement.wording)):
         links = links_in([unit.placement.wording_id], among=codes_open_to(expert)).get(unit.placement.wording_id, [])
+        cited = [article for at, article in references if start <= at < end and article not in (None, unit.article_id)]
     paragraphs = [paragraph for paragraph in paragraphs_of(shown) if paragraph.start >= start]
     return DrawnText(
         html=draw_wording(shown, links, _reasons(shown, choices), paragraphs=paragraphs),
         before=f"… {text[start - AROUND : start]}" if start > AROUND else text[:start].strip(),
         after=shorten(text[end:].strip(), AROUND),
         clipped=len(shown) < end,
-        cites=any(link.article_key for link in links),
+        cited=list(dict.fromkeys(cited)),
     )
+
+
+def _references(wording: Wording) -> list[tuple[int, int]]:
+    return list(wording.references.order_by("start", "pk").values_list("start", "target_article"))
 
 
 def difference(then: str, now: str) -> SafeString:
