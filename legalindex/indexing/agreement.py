@@ -106,7 +106,7 @@ def waive_second_answers(*, index: Index, by: User) -> int:
     """Let the first answers stand, for when no colleague will give the second. Returns how many."""
     tree = hold_tree(index)
     locked = list(index.units.filter(stage=Unit.Stage.DOUBLE_REVIEW).order_by("pk").select_for_update(no_key=True))
-    firsts = Decision.objects.filter(pk__in=[unit.pending_id for unit in locked], first_answer=None)
+    firsts = Decision.objects.filter(pk__in=[unit.pending_id for unit in locked if unit.pending_id], first_answer=None)
     rows = list(firsts.values("unit_id", "topics", "wording_id", "start", "end", "edition_id"))
     Decision.objects.bulk_create(Decision(expert=by, mode=Decision.Mode.RULING, **row) for row in rows)
     derive_entries(tree, [row["unit_id"] for row in rows])

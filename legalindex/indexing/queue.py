@@ -74,14 +74,14 @@ def next_unit(index: Index, expert: User, scope: Scope | None = None, *, audits:
     scope = scope or Scope()
     # A sample of units that were picked by their topic or by hand would not be a random one.
     audits = audits and not (scope.topic or scope.recheck or scope.unit_ids is not None)
-    held = list(Unit.objects.filter(leased_to=expert).values_list("pk", "index", "leased_for_audit", named=True))
-    held = [lease for lease in held if lease.index == index.pk]
-    for lease in held:
-        wanted = audits if lease.leased_for_audit else scope.order != Order.AUDIT
+    # Filtered by index here, so that SQLite starts from the expert's few leases.
+    leases = Unit.objects.filter(leased_to=expert).values_list("pk", "index", "leased_for_audit")
+    held = [(pk, for_audit) for pk, index_id, for_audit in leases if index_id == index.pk]
+    for pk, for_audit in held:
+        wanted = audits if for_audit else scope.order != Order.AUDIT
         askable = Q(stage=Stage.UNDECIDED) | _sent_back(expert) | _second_answer(expert)
-        still = _within(index, scope, Unit.objects.filter(askable, pk=lease.pk, leased_to=expert))
-        if wanted and still.exists() and _renew(lease.pk, expert):
-            return unit_to_show(index, lease.pk)
+        if wanted and _within(index, scope, Unit.objects.filter(askable, pk=pk)).exists() and _renew(pk, expert):
+            return unit_to_show(index, pk)
     if held:
         release(index, expert)
     audit = audits and (scope.order == Order.AUDIT or _audit_is_due(index, expert))

@@ -62,4 +62,4 @@ def period_report(request: SignedInRequest, index: Index) -> HttpResponse:
 def _backlog(index: Index) -> list[tuple[str, int]]:
     stages, always = backlog(index), (Unit.Stage.SETTLED, Unit.Stage.UNDECIDED)
     shown = [stage for stage in Unit.Stage if stage in always or (stages[stage] and stage != Unit.Stage.OUT)]
-    return [(stage.label, stages[stage]) for stage in shown]
+    return [(str(stage.label), stages[stage]) for stage in shown]

@@ -27,7 +27,7 @@ class Asked:
 
 
 def asked_in(request: HttpRequest, index: Index) -> Asked:
-    given = {name: value for name, value in request.GET.items() if value}
+    given = {name: value for name, value in request.GET.dict().items() if value}
     tree = tree_of(index)
     code = index.codes.filter(key=given["code"]).first() if "code" in given else None
     topic = tree.by_key.get(given.get("topic", ""))

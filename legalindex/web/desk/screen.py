@@ -79,8 +79,8 @@ def _unit_context(request: SignedInRequest, tree: Tree, unit: Unit, ticks: Colle
     if blind:
         shortlist = []
     has_referrals = unit.in_inbox or unit.recheck == Unit.Recheck.RETURNED
-    referrals = unit.referrals.select_related("made_by", "resolved_by", "proposal").order_by("-pk")[:3]
-    referrals = list(referrals) if has_referrals else []
+    latest = unit.referrals.select_related("made_by", "resolved_by", "proposal").order_by("-pk")[:3]
+    referrals = list(latest) if has_referrals else []
     new = [referral.proposal.topic_id for referral in referrals if hasattr(referral, "proposal")]
     if asked_for := tree.by_key.get(request.GET.get("offer", "")):
         new.append(asked_for.pk)
