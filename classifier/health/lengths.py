@@ -5,9 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from classifier.health.study import Study
+from classifier.health.study import SHORTLIST, Study
 
-SHORTLIST = 5
 QUANTILES = (0.2, 0.4, 0.6, 0.8, 0.95)
 FEWEST_UNITS = 10
 # The loss that the 2009 paper measured for its largest units.

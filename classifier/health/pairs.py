@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from classifier.health.study import Study, thinned
+from classifier.health.study import SHORTLIST, Study, thinned
 from classifier.matrices import best_columns
 
 NEIGHBOURS = 6
@@ -43,15 +43,21 @@ def confused(study: Study) -> list[Pair]:
         one, other = (np.setdiff1d(study.rows_of(a), study.rows_of(b)) for a, b in ((small, large), (large, small)))
         if min(len(one), len(other)) < FEWEST_UNITS:
             continue
-        exclusive = (len(one) + len(other)) / (counts[small] + counts[large])
-        score = (_sameness(study, thinned(one, 60), thinned(other, 60)) - 0.5 / np.sqrt(len(one))) * exclusive
-        if score >= LEAST_SAMENESS:
-            first = study.suggested[:, 0]
-            mistaken = np.r_[one[first[one] == large], other[first[other] == small]]
-            examples = thinned(mistaken, EXAMPLES) if len(mistaken) else np.r_[one[:2], other[:2]]
-            keys, size = (study.keys[small], study.keys[large]), len(one) + len(other)
-            found.append(Pair(*keys, len(mistaken), size, study.ids[examples].tolist(), float(score)))
+        mistaken = np.r_[_preferring(study, one, large, small), _preferring(study, other, small, large)]
+        if len(mistaken) < 2:
+            continue
+        size = len(one) + len(other)
+        sameness = _sameness(study, thinned(one, 60), thinned(other, 60)) - 0.5 / np.sqrt(len(one))
+        if (score := float(sameness * size / (counts[small] + counts[large]))) >= LEAST_SAMENESS:
+            examples = study.ids[thinned(mistaken, EXAMPLES)].tolist()
+            found.append(Pair(study.keys[small], study.keys[large], len(mistaken), size, examples, score))
     return _best_first(found)
+
+
+def _preferring(study: Study, rows: np.ndarray, wrong: int, right: int) -> np.ndarray:
+    """Those of the units whose shortlist has the wrong topic, and has it before the right one."""
+    shortlists = study.suggested[rows, :SHORTLIST]
+    return rows[((shortlists == wrong) & ~np.logical_or.accumulate(shortlists == right, axis=1)).any(axis=1)]
 
 
 def _sameness(study: Study, one: np.ndarray, other: np.ndarray) -> float:

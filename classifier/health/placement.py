@@ -22,8 +22,8 @@ class Misplaced:
     better: str
     # The topics of the better branch that are most like it.
     like: list[str]
-    closeness_there: float
-    closeness_here: float
+    # The better branch's share of its closeness to the two.
+    pull: float
     score: float
 
 
@@ -76,12 +76,9 @@ def misplaced(study: Study, affinity: Scores, catch_alls: list[int]) -> list[Mis
         score = (there - here) / (max(there, 0) + 0.3) * count / (count + 4)
         if score >= LEAST_PULL:
             like = members[better][np.argsort(-affinity[topic, members[better]])[:NEAREST]]
-            shares = (float(max(value, 0) / (max(there, 0) + max(here, 0) + 1e-9)) for value in (there, here))
-            found.append(
-                Misplaced(
-                    keys[topic], keys[parent], keys[homes[better]], [keys[at] for at in like], *shares, float(score)
-                )
-            )
+            pull = float(max(there, 0) / (max(there, 0) + max(here, 0) + 1e-9))
+            names = [keys[at] for at in like]
+            found.append(Misplaced(keys[topic], keys[parent], keys[homes[better]], names, pull, float(score)))
     return sorted(found, key=lambda finding: -finding.score)
 
 

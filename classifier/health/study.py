@@ -19,6 +19,7 @@ RIDGE = 1.0
 DESCRIPTION_WEIGHT = 0.5
 FEWEST_CODES = 5
 CANDIDATES = 10
+SHORTLIST = 5
 # Pairs of words and chapter titles tell more of a drafting tradition than of a subject, so likeness leaves them out.
 SUBJECT_FIELDS = {"words": 1.0, "heading": 0.3}
 # A topic with more units than this is judged by an even sample of them.
@@ -116,7 +117,7 @@ class Study:
         self.suggested = best_columns(filing, min(CANDIDATES, int((self.counts > 0).sum())))
         self.best_scores = filing.max(axis=1)
 
-    def rows_of(self, topic: int) -> Rows:
+    def rows_of(self, topic: int | np.integer) -> Rows:
         starts = self.by_topic.indptr
         return self.by_topic.indices[starts[topic] : starts[topic + 1]].astype(np.intp)
 

@@ -149,7 +149,7 @@ class TopicEdit(models.Model):
     def __str__(self) -> str:
         """What the edit did, with the names that the topics had then."""
         is_undo = self.action == Action.UNDO
-        action = self.names["action"] if is_undo else self.action
+        action = Action(self.names["action"] if is_undo else self.action)
         at_top = action in AT_THE_TOP and not self.names["other"]
         sentence = (AT_THE_TOP if at_top else SENTENCES)[action] % self.names
         frame = _("Redone: %s") if self.names.get("redone") else _("Undone: %s")
