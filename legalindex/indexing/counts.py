@@ -27,7 +27,7 @@ MANY_TOPICS = 1500
 @dataclass
 class _Kept:
     # By topic id: the sum of its entries' ids, which changes whenever one comes or goes, and its units.
-    topics: dict[int, tuple[int, list[int]]] = field(default_factory=dict)
+    topics: dict[int, tuple[int, tuple[int, ...]]] = field(default_factory=dict)
     code_of: dict[int, int] = field(default_factory=dict)
     units_in: defaultdict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
 
@@ -70,7 +70,7 @@ class Filings:
     def listing(self, topic: Topic) -> "Listing":
         return Listing(self, self.units_under(topic), self._kept)
 
-    def _refresh(self, topic_ids: list[int] | None) -> dict[int, list[int]]:
+    def _refresh(self, topic_ids: list[int] | None) -> dict[int, tuple[int, ...]]:
         kept = self._kept
         sums = dict(self._entries(topic_ids).values_list("topic").annotate(Sum("pk")))
         if stale := [pk for pk, total in sums.items() if pk not in kept.topics or kept.topics[pk][0] != total]:
@@ -81,7 +81,7 @@ class Filings:
                 units[topic].append(unit)
                 kept.code_of[unit] = code
                 kept.units_in[code].add(unit)
-            kept.topics.update({pk: (totals[pk], units[pk]) for pk in stale})
+            kept.topics.update({pk: (totals[pk], tuple(units[pk])) for pk in stale})
         return {pk: kept.topics[pk][1] for pk in sums}
 
     def _entries(self, topic_ids: list[int] | None) -> QuerySet[IndexEntry]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Left
 
 from legalindex.accounts.models import Viewer
@@ -128,7 +128,9 @@ class Search:
             if index.unit == Index.UnitKind.CODE:
                 return placements.filter(code__in=entries.values("unit__code"))
             if IndexEntry.objects.filter(topic__in=below)[_FEW_ENTRIES:].exists():
-                return placements.filter(Exists(entries.filter(unit__placement=OuterRef("pk"))))
+                # Adding 0 keeps SQLite from probing an index once for each of the topics.
+                own = IndexEntry.objects.alias(under=F("topic") + 0).filter(under__in=below, unit__live=True)
+                return placements.filter(Exists(own.filter(unit__placement=OuterRef("pk"))))
             return placements.filter(pk__in=entries.values("unit__placement"))
         return placements
 

@@ -17,7 +17,7 @@ from legalindex.topics.reading import placement_keyed, read_article, versions_of
 from legalindex.web.access import Request, for_anyone, for_index
 from legalindex.web.paging import page_of
 from legalindex.web.reader.asked import code_asked, editions_asked, parameter
-from legalindex.web.reader.codes import entries_shown
+from legalindex.web.reader.codes import corrects, entries_shown
 from legalindex.web.reader.contents import Contents
 from legalindex.web.reader.wording import article_address, draw_wording
 
@@ -84,6 +84,7 @@ def article(request: Request, article_id: int) -> HttpResponse:
         "several_indexes": len({entry.unit.index_id for entry in entries}) > 1,
         "page": page_of(request, citing([article_id], among=among), 30),
         "units": units.select_related("index").order_by("index__title", "pk") if request.user.is_authenticated else (),
+        "corrects": placement.current and corrects(request.user, code),
         "affected": [
             (index, len(amendment.unit_ids))
             for index in (reviewed if amended else ())

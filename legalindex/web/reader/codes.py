@@ -4,9 +4,10 @@ from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from legalindex.accounts.models import Role, Viewer
+from legalindex.accounts.models import User, Viewer
 from legalindex.indexing.entries import entries_open_to
 from legalindex.indexing.models import IndexEntry
+from legalindex.legislation.models import Code
 from legalindex.legislation.references.queries import citing_code, citing_counts, links_in
 from legalindex.topics.access import codes_managed_by, codes_open_to, indexes_open_to
 from legalindex.web.access import Request, for_anyone
@@ -14,6 +15,7 @@ from legalindex.web.paging import page_of
 from legalindex.web.reader.asked import code_asked, editions_asked, parameter
 from legalindex.web.reader.contents import Contents
 from legalindex.web.reader.wording import article_address, draw_wording
+from legalindex.workflows.references import codes_corrected_by
 
 
 @for_anyone
@@ -67,7 +69,7 @@ def code(request: Request, key: str) -> HttpResponse:
         "article_count": sum(row.kind == "article" for row in contents.rows),
         "is_cited": citing_code(code, among=among).exists(),
         "indexes": indexes_open_to(request.user).filter(codes=code).order_by("title"),
-        "reviews": indexes_open_to(request.user, Role.EXPERT).filter(codes=code).exists(),
+        "corrects": corrects(request.user, code),
         "manages": request.user.is_authenticated and codes_managed_by(request.user).filter(pk=code.pk).exists(),
     }
     return render(request, "reader/code.html", context)
@@ -78,6 +80,10 @@ def code_cited_by(request: Request, key: str) -> HttpResponse:
     code = code_asked(request, key)
     page = page_of(request, citing_code(code, among=codes_open_to(request.user)))
     return render(request, "reader/code_cited_by.html", {"code": code, "page": page})
+
+
+def corrects(viewer: Viewer, code: Code) -> bool:
+    return isinstance(viewer, User) and codes_corrected_by(viewer).filter(pk=code.pk).exists()
 
 
 def entries_shown(viewer: Viewer) -> QuerySet[IndexEntry]:
