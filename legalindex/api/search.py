@@ -11,7 +11,11 @@ from legalindex.search.queries import MAX_RESULTS, WINDOW, Search
 
 
 class SearchQuery(serializers.Serializer):
-    q = serializers.CharField(allow_blank=True, default="", help_text='Words, "a phrase in quotes" or a citation. Only the first 300 characters count.')
+    q = serializers.CharField(
+        allow_blank=True,
+        default="",
+        help_text='Words, "a phrase in quotes" or a citation. Only the first 300 characters count.',
+    )
     code = serializers.CharField(allow_blank=True, trim_whitespace=False, default="")
     jurisdiction = serializers.CharField(allow_blank=True, default="")
     index = serializers.CharField(allow_blank=True, default="", help_text="An index's slug.")

@@ -10,8 +10,8 @@ from django.utils.translation import gettext_noop
 
 from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
+from legalindex.indexing.alignment import join_index
 from legalindex.indexing.retraining import request_training
-from legalindex.indexing.units import join_index
 from legalindex.legislation.models import Code, Edition
 from legalindex.topics.access import codes_managed_by, codes_open_to
 from legalindex.topics.locks import hold_tree
@@ -60,7 +60,8 @@ def add_library_codes(*, index: Index, keys: Sequence[str], by: User) -> int:
     """Bring codes that this admin can already read into an index. Returns how many were new to it."""
     codes = codes_named(codes_open_to(by), keys)
     hold_tree(index)
-    added = [code.title for code in codes if join_index(index=index, code=code)]
+    joined = join_index(index=index, code_ids=[code.pk for code in codes])
+    added = [code.title for code in codes if code.pk in joined]
     if added:
         request_training(index)
         log_action(by=by, action=gettext_noop("added codes"), subject=_listed(added), index_id=index.pk)

@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from legalindex.accounts.models import User, Viewer
+from legalindex.accounts.models import Role, User, Viewer
 from legalindex.indexing.entries import entries_open_to
 from legalindex.indexing.models import IndexEntry
 from legalindex.legislation.models import Code
@@ -69,6 +69,7 @@ def code(request: Request, key: str) -> HttpResponse:
         "article_count": sum(row.kind == "article" for row in contents.rows),
         "is_cited": citing_code(code, among=among).exists(),
         "indexes": indexes_open_to(request.user).filter(codes=code).order_by("title"),
+        "reviewed": indexes_open_to(request.user, Role.EXPERT).filter(codes=code) if request.user.pk else (),
         "corrects": corrects(request.user, code),
         "manages": request.user.is_authenticated and codes_managed_by(request.user).filter(pk=code.pk).exists(),
     }

@@ -1,0 +1,151 @@
+"""Each test states what is found, so running them on both databases shows that both find the same."""
+
+import pytest
+from django.contrib.auth.models import AnonymousUser
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from legalindex.legislation.models import Code
+from legalindex.search import queries
+from legalindex.search.excerpts import excerpt_of
+from legalindex.search.models import SearchText
+from legalindex.search.services import make_searchable, rebuild
+from legalindex.search.terms import phrases_of
+from tests.library import FILED, UNFILED, add_codes, article, code, make_index
+
+ITALIAN = code(
+    "acque",
+    [article(1, "L'attività della città tutela le acque."), article(2, "Si applica l'allegato 4.1.2.")],
+    language="it",
+    jurisdiction="Italia",
+)
+DUTCH = code("wm", [article(7, "De vergunningen zijn beëindigd.")], "Wet milieubeheer", language="nl")
+
+
+@pytest.fixture
+def find(db, client):
+    make_index(codes=[FILED, UNFILED, ITALIAN, DUTCH])
+    Code.objects.update(published=True)
+
+    def found(query, **filters):
+        answer = client.get("/api/search/", {"q": query, **filters})
+        assert answer.status_code == 200, answer.content
+        return [f"{row['code']} {row['number']}" for row in answer.json()["results"]]
+
+    return found
+
+
+def test_what_is_found(find):
+    for query, expected in [
+        ("DISCHARGING", ["rivers 1", "rivers 3"]),
+        ("permits fines", ["rivers 3"]),
+        ('"dark smoke"', ["chimneys 1"]),
+        ("“smoke dark”", []),
+        ('"smoke no chimney"', []),
+        ("citta attivita", ["acque 1"]),
+        ("cittá", ["acque 1"]),
+        ("tutelare", ["acque 1"]),
+        ("beeindigd vergunning", ["wm 7"]),
+        ("4.1.2", ["acque 2"]),
+        ("4.2.1", []),
+        ("smoke OR sewage", []),
+        ("smoke -dark", ["chimneys 1"]),
+        ("smo*", []),
+        ("", []),
+    ]:
+        assert find(query) == expected, query
+
+
+def test_a_heading_ranks_above_text(find):
+    assert find("application") == ["chimneys 2", "rivers 2"]
+
+
+def test_filters_and_topics(find, admin, api_of, client):
+    assert find("fine", code="chimneys") == ["chimneys 3"]
+    assert find("fine", jurisdiction="Italia") == []
+    assert find("acque", jurisdiction="Italia") == ["acque 1"]
+    assert find("penalty") == []
+    api_of(admin).post("/api/indexes/environment/publish/", {"published": True})
+    assert find("penalty") == ["rivers 3"]
+    assert find("fine", index="environment", topic="procedure") == find("fine", topic="water") == ["rivers 3"]
+    assert "/topics/penalties/" in client.get("/search/?q=penalty").text
+    assert client.get("/api/search/?q=fine&topic=nothing").status_code == 400
+
+
+def test_a_citation_goes_to_the_article(find, client):
+    assert find("art. 7 Wet milieubeheer")[0] == "wm 7"
+    assert "beëindigd" in client.get("/search/", {"q": "art. 7 Wet milieubeheer"}, follow=True).text
+    assert client.get("/search/?q=3&code=rivers").url == client.get("/codes/rivers/articles/art-3/").url
+
+
+def test_only_the_edition_in_force_is_searched(find):
+    add_codes(UNFILED | {"provisions": [article(1, "No chimney shall emit soot."), *UNFILED["provisions"][1:]]})
+    assert (find("dark"), find("soot")) == ([], ["chimneys 1"])
+
+
+def test_any_typed_text_is_just_text(find, client):
+    pieces = [
+        '"',
+        "'",
+        "*",
+        "(",
+        ":",
+        "&",
+        "|",
+        "!",
+        "\\",
+        "%",
+        "_",
+        "NEAR",
+        "AND",
+        " ",
+        "fine",
+        "水",
+        "\u0301",
+        "½",
+    ]
+
+    @settings(max_examples=30)
+    @given(
+        st.lists(
+            st.sampled_from(pieces) | st.text(st.characters(codec="utf-8", min_codepoint=1), max_size=2), max_size=12
+        ).map("".join)
+    )
+    def ask(query):
+        assert len(find(query)) <= 10
+
+    ask()
+    assert find("fine " * 5000) == find("fine")
+    assert "<script>" not in client.get("/search/", {"q": "<script>fine"}).text
+
+
+def test_a_phrase_is_found_far_into_a_long_annex(find):
+    add_codes(code("long", [article(1, "filler words " * 10_000 + "crimson kingfisher")]))
+    Code.objects.update(published=True)
+    assert (find('"crimson kingfisher"'), find('"kingfisher crimson"')) == (["long 1"], [])
+
+
+def test_every_match_is_reached_once_across_windows(find, monkeypatch):
+    monkeypatch.setattr(queries, "WINDOW", 2)
+    pages = [find("a", page=page, page_size=3) for page in (1, 2, 3)]
+    assert sorted(row for page in pages for row in page) == ["chimneys 2", "chimneys 3"] + [
+        f"rivers {n}" for n in "1234"
+    ]
+    assert queries.Search(AnonymousUser(), "a", queries.Filters()).results(0, 2).more
+
+
+def test_the_index_follows_a_rebuild_and_a_change_of_language(find):
+    SearchText.objects.all().delete()
+    assert find("sewage") == []
+    rebuild()
+    assert find("sewage") == ["rivers 1"]
+    Code.objects.filter(key="wm").update(language="zz")
+    make_searchable([Code.objects.get(key="wm").pk])
+    assert (find("vergunning"), find("vergunningen")) == ([], ["wm 7"])
+
+
+def test_an_excerpt_shows_where_the_words_meet():
+    text = "A permit. " + "Other words. " * 60 + "The Café needs permits. " + "More words. " * 60
+    excerpt = excerpt_of(text, phrases_of("cafe permit"), "en")
+    assert [excerpt.text[start:end] for start, end in excerpt.marks] == ["Café", "permits"]
+    assert excerpt.text.startswith("…") and excerpt.text.endswith("…") and len(excerpt.text) < 300

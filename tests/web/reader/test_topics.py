@@ -1,0 +1,76 @@
+import re
+
+from django.utils import timezone
+from lxml import etree
+
+from legalindex.indexing.models import IndexEntry, Origin
+from legalindex.topics.models import Topic
+from legalindex.topics.services import update_index
+from legalindex.web.reader import topics
+from tests.library import UNFILED, add_codes, decide, unit
+
+TOPIC = "/indexes/environment/topics/{}/".format
+
+
+def counts(page):
+    return {
+        key: int(count) for key, count in re.findall(r'/topics/(\w+)/">[^<]*</a>&nbsp;<span class="count">(\d+)', page)
+    }
+
+
+def test_counts_take_each_article_once_and_follow_decisions(published, expert, read, client):
+    assert counts(read("/indexes/environment/")).items() >= {"media": 3, "water": 2, "air": 0, "procedure": 4}.items()
+    decide(unit(published, "rivers", 1), expert, "air", "waste")
+    assert counts(read("/indexes/environment/")).items() >= {"media": 3, "water": 1, "air": 1, "waste": 2}.items()
+    answer = client.get("/api/indexes/environment/counts/?topic=media").json()["results"]
+    assert {row["id"]: row["count"] for row in answer} == counts(read(TOPIC("media")))
+
+
+def test_a_large_tree_opens_a_level_at_a_time(published, read, client, monkeypatch):
+    monkeypatch.setattr(topics, "TOPICS_DRAWN", 4)
+    assert counts(read("/indexes/environment/")) == {"media": 3, "procedure": 4}
+    branch = client.get(TOPIC("media") + "subtopics/", headers={"HX-Request": "true"}).text
+    assert counts(branch) == counts(read(TOPIC("media") + "subtopics/")) == {"water": 2, "air": 0, "waste": 1}
+    assert counts(read("/indexes/environment/?find=wat")) == {"water": 2}
+
+
+def test_a_topic_lists_its_subtopics_articles_by_code_across_pages(published, read, monkeypatch):
+    monkeypatch.setattr(topics, "UNITS_A_PAGE", 2)
+    pages = [read(TOPIC("procedure") + f"?page={number}") for number in (1, 2)]
+    titles = [re.findall(r"<h[23][^>]*><a [^>]*>([^<]*)", page) for page in pages]
+    assert titles == [
+        ["Harbours Act", "Article 2 Masters", "Rivers Act", "Article 2 Permits"],
+        ["Rivers Act", "Article 3", "Article 4 Appeal"],
+    ]
+
+
+def test_related_topics_other_parents_and_merges(published, read, client, admin, api_of):
+    Topic.objects.filter(key="permits").update(see_also=["appeals"], other_parents=["media"])
+    update_index(index=published, title="Environment")
+    assert TOPIC("permits") in read(TOPIC("appeals")) and TOPIC("appeals") in read(TOPIC("permits"))
+    assert TOPIC("permits") in read(TOPIC("media")) and "Also under" in read(TOPIC("permits"))
+    assert api_of(admin).post("/api" + TOPIC("waste") + "merge/", {"into": "water"}).status_code == 200
+    assert client.get(TOPIC("waste")).url == TOPIC("water")
+    assert client.get(TOPIC("waste") + "feed/").url == TOPIC("water") + "feed/"
+    assert "Ships" in read(TOPIC("water"))
+
+
+def test_the_feed_is_newest_first_and_machine_entries_are_marked_everywhere(published, admin, client_of, read):
+    add_codes(UNFILED, index=published)
+    air = Topic.objects.get(key="air")
+    IndexEntry.objects.create(
+        unit=unit(published, "chimneys", 1), topic=air, origin=Origin.MACHINE, filed_at=timezone.now()
+    )
+    reader = client_of(admin)
+    feed = etree.fromstring(reader.get(TOPIC("media") + "feed/").content)
+    titles = [title.text for title in feed.iterfind("{*}entry/{*}title")]
+    assert len(titles) == 4 and "Smoke" in titles[0]
+    assert ["machine" in title for title in titles] == [True, False, False, False]
+    for address in (
+        TOPIC("air"),
+        TOPIC("media"),
+        "/codes/chimneys/",
+        "/codes/chimneys/articles/art-1/",
+        "/search/?q=smoke",
+    ):
+        assert read(address, reader).count("filed by machine") == 1, address
