@@ -4,6 +4,7 @@ import re
 from urllib.parse import unquote
 
 from legalindex.citations.cited import Act, Citation
+from legalindex.citations.grammar import listed
 from legalindex.citations.numbers import number_key
 from legalindex.citations.regions import region_in
 
@@ -22,15 +23,10 @@ _ARTICLE = re.compile(
 _PARAGRAPH = re.compile(r"(?:&lid=|-com|__(?:para|subsec)_|/)(\d[^\W_]{0,12})")
 _DIVISION = re.compile(r"&(hoofdstuk|afdeling|paragraaf|titeldeel|bijlage)=([\w.]{1,12})")
 _EUROPEAN_KINDS = {"r": "regulation", "l": "directive", "d": "decision"}
-_ON_NORMATTIVA = [
-    "legge",
-    "legge.costituzionale",
-    "decreto.legge",
-    "decreto.legislativo",
-    "regio.decreto",
-    "regio.decreto.legge",
-    "decreto.del.presidente.della.repubblica",
-]
+_ON_NORMATTIVA = listed(
+    "legge legge.costituzionale decreto.legge decreto.legislativo regio.decreto regio.decreto.legge "
+    "decreto.del.presidente.della.repubblica"
+)
 # The old codes are annexes to the decrees that enacted them.
 _ITALIAN_CODES = {
     "costituzione": "costituzione:1947-12-27",

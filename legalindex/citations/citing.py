@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from legalindex.citations.cited import UNNAMED, Act, Citation
+from legalindex.citations.cited import UNNAMED, VAGUE, Act, Citation
 from legalindex.citations.grammar import SAME, THIS, Grammar
 from legalindex.citations.phrases import Phrase
 from legalindex.citations.titles import plain, readings
@@ -53,9 +53,12 @@ def settle(act: CitingAct, citations: list[Citation]) -> None:
     words = Counter(c.word for c in citations if c.act is None and c.article and c.word)
     usual = max(words.values(), default=0)
     chapters = {title[:3].lower() for path in {p.path for p in act.provisions} for title in path}
+    implied = act.grammar.implied_names(act.title, act.short_names) if act.grammar.implied_names else {}
     for citation in citations:
         if citation.act:
             citation.act = act.in_full(citation.act)
+            if citation.act.kind == VAGUE:
+                citation.act = implied.get(citation.act.title.partition("|")[0], citation.act)
             if act.grammar.split_number and citation.article:
                 citation.act, citation.article = act.grammar.split_number(citation.act, citation.article)
         if not (citation.article and citation.word):

@@ -57,6 +57,10 @@ class Grammar:
     read_next_act: Callable[[str, int, Act], tuple[Act, int, int] | None] | None = None
     # Moves a part of an article's number to its act: "7:255" of the civil code is article 255 of its book 7.
     split_number: Callable[[Act, str], tuple[Act, str]] | None = None
+    # Takes the citing act's title and the short names that it defines. Gives those that go without saying.
+    implied_names: Callable[[str, Mapping[str, Act]], dict[str, Act]] | None = None
+    # An act that is named (the group name) and then identified by the one that enacted it, which follows.
+    enacted_by: Pattern[str] | None = None
     # Just before an act that is named only as having changed another, and that "the same act" never means.
     changed_by: Pattern[str] | None = None
     # Whether "section 5 and Part 2 of the Water Act" takes both from that act.
@@ -65,6 +69,10 @@ class Grammar:
     announcing: Pattern[str] | None = None
     # The short name of the act that an amending act changes throughout.
     principal: str = ""
+
+
+def listed(words: str) -> list[str]:
+    return words.split()
 
 
 def always(pattern: Pattern[str], text: str, position: int) -> Match[str]:

@@ -58,7 +58,7 @@ class Phrase:
                 taken = False
             if not taken:
                 break
-            if unit and len(self.citations) > count and unit[0][0].isalpha():
+            if unit and len(self.citations) > count and unit[0][:3].isalpha():
                 self._start_run(count, how)
             self._note_aside(joint, extends=len(self.citations) == count)
 
@@ -81,6 +81,8 @@ class Phrase:
 
     def _start_run(self, place: int, how: str) -> None:
         same_level = bool(self.citations[place].article) == bool(self.citations[place - 1].article)
+        if how == "comma" and self.citations[place].article and self.citations[place - 1].division:
+            return
         self.sharing_from = place if how == "comma" or not (same_level or self.grammar.mixes_levels) else 0
 
     def _note_aside(self, joint: re.Match[str], *, extends: bool) -> None:
@@ -104,7 +106,9 @@ class Phrase:
         if not read:
             return None
         if read[1] > joint.end():
-            last.end = self.end = read[1]
+            # In "art. 5 del codice di cui al decreto n. 82/2005" the decree is also cited as a whole.
+            named = grammar.enacted_by and grammar.enacted_by.match(text, joint.end(), read[1])
+            last.end = self.end = named.end("name") if named and read[0].number else read[1]
             self._note_aside(joint, extends=True)
         return read[0]
 

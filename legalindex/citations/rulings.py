@@ -93,6 +93,8 @@ _CUE = re.compile(
 )
 _CONVERTED = re.compile(r"convertit[oa](?:(?!parte|modificato)[^;]){0,50}$")
 _ONLY_MENTIONED = re.compile(r"(?:di cui|previst[oaie]|sensi) (?:a|da|de)(?:l|ll|gl|i)[ai']? ?$")
+# Between the name of a code and the decree that enacted it, which is not a second object.
+_ENACTED = re.compile(r",? \(?(?:\w+[oae] con|di cui)[a-z' ]{1,7}")
 _SAME_PROVISIONS = re.compile(r"(?:medesim|stess|predett|suddett)[ae] (?:norm|disposizion)[ae]")
 _OBJECT_AFTER_ALL = re.compile(r"[,–-] (?:del|dell'|della|degli|dei) ?$")
 # The Court files these under their Region's statute, however the ruling cites them.
@@ -194,6 +196,8 @@ def _roles(text: str, position: int, citations: list[Citation], last_act: Act | 
             citation = replace(citation, article="", paragraphs=())
         act = citation.act
         if act is None or (act.kind == VAGUE and not (zone == "parameter" and act.title)):
+            continue
+        if not citation.article and _ENACTED.fullmatch(lead):
             continue
         if zone == "procedure":
             zone = "limit" if has_object else "object"

@@ -41,6 +41,10 @@ DUTCH = [
     ("De Waterwet wordt als volgt gewijzigd:\nA\nArtikel 3 vervalt.", "@Waterwet; 3@Waterwet"),
     ("a. wet: de Waterwet;\nb. heffing: die van artikel 7 van de wet.", "@Waterwet; 7@Waterwet"),
     ("de Waterwet (hierna: Ww) en artikel 7 Ww, zie de Ww", "@Waterwet; 7@Waterwet; @Waterwet"),
+    ("a. wet: de Waterwet;\nb. loon: artikel 7 van de Wet op de loonbelasting 1964 of de Wet op het hoger onderwijs.",
+     "@Waterwet; 7@Wet op de loonbelasting 1964; @Wet op het hoger onderwijs"),
+    ("de artikelen H 10, eerste lid, onderdeel e, en I 6", "H 10(1); I 6"),
+    ("artikel 2 van het Energiedecreet van 8 mei 2009", "2@decreet 2009-05-08"),
     ("het lid van de raad verkoopt artikelen", ""),
 ]
 ITALIAN = [
@@ -55,7 +59,7 @@ ITALIAN = [
      "@decreto.legge 17/2022; @legge 1/2020; 2@decreto.legge 17/2022"),
     ("art. 2 della legge della Regione Emilia-Romagna 3 maggio 2004, n. 9", "2@legge.regionale Emilia-Romagna 9/2004"),
     ("art. 5 del testo unico delle leggi sanitarie, approvato con regio decreto 27 luglio 1934, n. 1265",
-     "5@regio.decreto 1265/1934"),
+     "5@regio.decreto 1265/1934; @regio.decreto 1265/1934"),
     ("l'art. 2043 c.c. e il regolamento (CE) n. 1907/2006", "2043@Codice civile; @eu.regulation 1907/2006"),
     ("artt. 3 della Costituzione e 10 della legge cost. n. 3 del 2001",
      "3@Costituzione; 10@legge.costituzionale 3/2001"),
@@ -116,6 +120,20 @@ def test_relative_forms_take_their_numbers_from_the_act(language, wording, cited
 def test_a_chapter_title_says_which_act_is_amended():
     amending = Provision("2", "2", "", "Section 4 is repealed.", ("Part 2 Amendments to the Water Act 1991",))
     assert [short(each) for each in find_in_act([amending], language="en")[0]] == ["4@Water Act 1991"]
+
+
+def test_the_same_decree_runs_on_through_an_amending_act():
+    texts = [
+        "Artikel 3 van het decreet van 5 april 1995, gewijzigd bij het decreet van 1 juni 2001, wordt vervangen door:",
+        "In artikel 4 van hetzelfde decreet wordt het woord 'kan' vervangen door 'moet'.",
+    ]
+    found = find_in_act([Provision("", "", "", text) for text in texts], language="nl")
+    assert [short(each) for each in found[1]] == ["4@decreet 1995-04-05"]
+
+
+def test_a_decree_named_after_its_act_may_call_that_the_act():
+    found = find_in_act([Provision("1", "1", "", "artikel 4 van de wet")], language="nl", title="Waterbesluit")
+    assert [short(each) for each in found[0]] == ["4@Waterwet"]
 
 
 def test_a_language_without_a_grammar_has_no_citations():

@@ -4,24 +4,11 @@ import re
 
 from legalindex.citations.cited import UNNAMED, VAGUE, Act
 from legalindex.citations.european import read_european
-from legalindex.citations.grammar import SAME, THIS, Grammar
+from legalindex.citations.grammar import SAME, THIS, Grammar, listed
 from legalindex.citations.numbers import ROMAN
 from legalindex.citations.titles import open_title, title_words
 
-_COUNTING = [
-    "first",
-    "second",
-    "third",
-    "fourth",
-    "fifth",
-    "sixth",
-    "seventh",
-    "eighth",
-    "ninth",
-    "tenth",
-    "eleventh",
-    "twelfth",
-]
+_COUNTING = listed("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth")
 _ORDINAL = rf"(?i:{'|'.join(_COUNTING)})"
 _NUMBER = (
     r"(?:(?:[A-Z]{2} )?\d{1,6}(?:[A-Z]{1,4}\d?|[a-z]{1,3})?(?:\.\d{1,3}[A-Z]?){0,3}"
@@ -192,7 +179,7 @@ GRAMMAR = Grammar(
         r"|(?:hereinafter |the )?[“\"‘']"
         r"|(?=the principal|[A-Z]{3,8}\)))(?:the )?[“\"‘']?([\w -]{1,60})[”\"']?\)"
     ),
-    fillers=frozenset(["the", "of", "and", "for", "on", "in", "to", "act", "title"]),
+    fillers=frozenset(listed("the of and for on in to act title")),
     announcing=re.compile(r"\bamends? (?:the )?$"),
     principal="principal act",
 )

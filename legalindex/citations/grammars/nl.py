@@ -1,52 +1,41 @@
 """Dutch, as written in the Netherlands and in Flanders."""
 
 import re
+from collections.abc import Mapping
 
 from legalindex.citations.cited import UNNAMED, VAGUE, Act
 from legalindex.citations.european import read_european
-from legalindex.citations.grammar import SAME, THIS, Grammar, always
+from legalindex.citations.grammar import SAME, THIS, Grammar, always, listed
 from legalindex.citations.numbers import LATIN, ROMAN, series
 from legalindex.citations.titles import open_title, title_words
 from legalindex.formats.dates import find_date
 
-_UNITS = ["een", "twee", "drie", "vier", "vijf", "zes", "zeven", "acht", "negen"]
+_UNITS = listed("een twee drie vier vijf zes zeven acht negen")
 _COUNTING = [
-    *[
-        "eerste",
-        "tweede",
-        "derde",
-        "vierde",
-        "vijfde",
-        "zesde",
-        "zevende",
-        "achtste",
-        "negende",
-        "tiende",
-        "elfde",
-        "twaalfde",
-        "dertiende",
-    ],
-    *["veertiende", "vijftiende", "zestiende", "zeventiende", "achttiende", "negentiende", "twintigste"],
+    *listed("eerste tweede derde vierde vijfde zesde zevende achtste negende tiende elfde twaalfde dertiende"),
+    *listed("veertiende vijftiende zestiende zeventiende achttiende negentiende twintigste"),
     *(f"{unit}{'ën' if unit.endswith('e') else 'en'}twintigste" for unit in _UNITS),
 ]
 _ORDINALS = {word: str(n) for n, word in enumerate(_COUNTING, 1)} | {f"{n}e": str(n) for n in range(1, 30)}
 _ORDINAL = rf"(?:(?i:{'|'.join(_COUNTING)}|laatste|voorlaatste)|\d\d?e)\b"
-_AND = r"(?:,? (?:en/of|en|of|tot en met|t/m) |, )"
+_AND = r"(?:,? (?:en/of|en|of|dan wel|tot en met|t/m) |, )"
 _MONTH = "januari|februari|maart|april|mei|juni|juli|augustus|september|oktober|november|december"
 _NUMBER = (
-    rf"(?:(?:\d{{1,4}}[a-zA-Z]{{0,3}}[.:]|{ROMAN}\.(?=\d)){{0,5}}\d{{1,4}}"
+    # Acts with lettered chapters number their articles "P 1" or "Ya 3".
+    rf"(?:(?:[A-Z][a-z]? ?(?=\d))?(?:\d{{1,4}}[a-zA-Z]{{0,3}}[.:]|{ROMAN}\.(?=\d)){{0,5}}\d{{1,4}}"
     rf"(?:(?: (?!ter))?{LATIN}|[a-z]{{1,4}}\d?|[A-Z]{{1,2}})?"
     rf"(?:/\d{{1,2}}){{0,2}}|{ROMAN}[a-zA-Z]?)(?![\w°º])"
 )
 _LETTER = r"(?:\d{1,2}[°ºo]|\d{1,2}\b|[a-zA-Z]\b|(?:aa|bb|cc|dd)\b|[A-Z][a-z]\b)\)?"
-_NEXT_LETTER = r"(?:\d{1,2}[°º]|[a-tv-zA-Z]\b(?![.'-]\w))\)?"
+_NEXT_LETTER = r"(?:\d{1,2}[°º]|[a-tv-zA-Z]\b(?![.'-]\w| \d))\)?"
 _DIVISION = (
     "[Hh]oofdstuk(?:ken)?|(?:[Oo]nder)?[Aa]fdeling(?:en)?|[Tt]itels?|[Bb]oek(?:en)?|[Dd]eel|[Ss]ubparagra(?:af|fen)"
 )
 _UNIT = re.compile(
     rf"(?:[Aa]rtikelen|[Aa]rtikels|[Aa]rtt\.|[Aa]anwijzingen) ?(?P<articles>{_NUMBER})"
     rf"|(?:[Aa]rtikel |[Aa]rt\. ?|[Aa]rt |[Aa]anwijzing (?=\d+\.\d))(?P<article>{_NUMBER})"
-    rf"|(?=\d)(?P<articles_>{_NUMBER})(?=, {_ORDINAL}(?:{_AND}{_ORDINAL}){{0,9}} lid\b| (?:lid|leden) \d)"
+    rf"|(?=\d|[A-Z][a-z]? \d)(?P<articles_>{_NUMBER})"
+    rf"(?=, {_ORDINAL}(?:{_AND}{_ORDINAL}){{0,9}} lid\b| (?:lid|leden) \d)"
     rf"|(?P<ordinals>{series(_ORDINAL, _AND + '(?:het )?')}) (?:lid|leden)\b"
     rf"|[Ll]id (?P<paragraph>\d{{1,2}}[a-z]?)\b|[Ll]eden (?P<paragraphs>\d{{1,2}}[a-z]?)\b"
     rf"|(?:§§? ?|[Pp]aragra(?:af|fen) )(?P<sign>{_NUMBER})"
@@ -54,7 +43,8 @@ _UNIT = re.compile(
     rf"(?P<point>{_LETTER}(?:{_AND}{_NEXT_LETTER}){{0,30}})"
     rf"|(?P<detail>(?:onder|sub|letters?) {_LETTER}(?:{_AND}{_NEXT_LETTER}){{0,30}}|\d{{1,2}}[°º](?:/\d)?|[a-z]\)"
     rf"|aanhef\b|slot\b|{series(_ORDINAL, _AND)} (?:(?:vol)?zin(?:nen|snede)?|alinea|streepje|gedachtestreepje)\b)"
-    rf"|(?:{_DIVISION}) (?P<division>{_NUMBER})|(?P<division_>{_ORDINAL}) (?i:afdeling|titel|boek|hoofdstuk)\b"
+    rf"|(?:{_DIVISION}) (?P<division>{_NUMBER}|[A-Z][a-z]?\b)"
+    rf"|(?P<division_>{_ORDINAL}) (?i:afdeling|titel|boek|hoofdstuk)\b"
     rf"|(?:[Bb]ijlagen?|[Tt]abel) (?P<annex>{_NUMBER}|[A-Z]\b)"
     r"|(?:vorige?|voorgaande?|voorafgaande?) (?:(?P<previous_paragraph>lid|leden)"
     r"|(?P<previous_article>artikel))\b(?! \d)"
@@ -83,7 +73,7 @@ _ADJECTIVE = (
     "Algemene?|Burgerlijk|Gerechtelijk|Tijdelijke?|Vlaamse?|Nieuwe?|Europees|Europese|Internationa(?:al|le)|Bijzondere?"
 )
 _COMPOUND = rf"[A-Z](?:\w{{2,25}}- en )?[\w-]{{1,50}}?(?:{_NOUN})\b"
-_HEAD = r"(?:Wetboek|Wet|Besluit|Regeling|Decreet|Verdrag|Reglement|Codex|Statuut)\b"
+_HEAD = r"(?:Wetboek|Wet|Besluit|Regeling|Decreet|Verdrag|Reglement|Codex|Statuut|Voorschrift|Beleidsregels?)\b"
 _ACT = re.compile(
     rf"(?i:deze|dit|onderhavige?) (?P<this>(?i:rijkswet|{_NOUN}|boek|hoofdstuk|afdeling|titel|paragraaf"
     r"|aanwijzingen))\b"
@@ -101,30 +91,39 @@ _ACT = re.compile(
 )
 # A title goes on after these, and after "Wet" or "Besluit" alone; "Participatiewet" is whole.
 _OPEN_HEAD = re.compile(
-    rf"(?i:(?:^| )(?:{_NOUN}|statuut)|(?:uitvoerings|invoerings|aanpassings|wijzigings|kader|rijks|verzamel|interim"
+    rf"(?i:(?:^| )(?:{_NOUN}|statuut|voorschrift|beleidsregels?)"
+    r"|(?:uitvoerings|invoerings|aanpassings|wijzigings|kader|rijks|verzamel|interim"
     rf"|overgangs|intrekkings|goedkeurings|implementatie)(?:{_NOUN})|regeling|besluit)$"
 )
 _NEVER_IN_TITLE = (
     "is|zijn|was|waren|wordt|worden|werd|werden|heeft|hebben|had|kan|kunnen|mag|moet|zal|zou|blijft|blijven|geldt|gelden"
     "|als|zoals|die|dat|dit|deze|of|dan|niet|geen|indien|mede|ook|alsmede|wel|te|er|zich|waar\\w*|bedoeld\\w*|genoemd\\w*"
-    "|vervalt|luidt|luidde|artikel|artikelen|hoofdstuk|afdeling|titel|paragraaf|bijlage|een|jo|juncto|onderscheidenlijk|respectievelijk|gestelde?|bepaalde?"
+    "|vervalt|luidt|luidde|artikel|artikelen|hoofdstuk|afdeling|titel|paragraaf|bijlage|een|jo|juncto"
+    "|onderscheidenlijk|respectievelijk|gestelde?|bepaalde?|blijkt|bedraagt|bedragen|vindt|vinden|staat|staan|geeft|biedt"
+    "|stelt|treedt|dient|komt|komen|doet|neemt|bepaalt|voorziet|betreft|vereist|verleend|indient|berust|kent|verstaat"
+    "|onder|voort|na|binnen|toepassing|overeenkomstige|zover|grond"
 )
 _LINKING = "op|de|het|van|en|inzake|voor|tot|ter|in|aan|bij|met|over|naar|uit|door|tegen|betreffende|houdende|der|om"
 _MAY_FOLLOW = re.compile(
-    rf"{_NEVER_IN_TITLE}|{_LINKING}|ten|na|binnen|onder|nog|reeds|slechts|uitsluitend|toe|recht"
+    rf"{_NEVER_IN_TITLE}|{_LINKING}|ten|nog|reeds|slechts|uitsluitend|toe|recht"
     r"|geheel|(?:\w{2,5})?(?:ge|be|ver|ont)\w{2,}(?:[dt]e?|(?<!ing)en)"
 )
 _TITLE_WORD = rf"(?!(?:{_NEVER_IN_TITLE}|{_LINKING})(?![\w-]))(?:[a-zA-ZÀ-ÿ][\w-]{{0,50}})"
+_TITLE_LINK = "(?:op|van|inzake|tot|voor|betreffende|houdende)(?: de| het)?"
 _TITLE_REST = re.compile(
-    rf"(?:(?: (?:op|van|inzake|tot|voor|betreffende|houdende)(?: de| het)?)? {_TITLE_WORD}"
+    rf"(?:(?: {_TITLE_LINK})? {_TITLE_WORD}"
     rf"(?:(?: (?:en|naar|inzake))? (?![\w-]{{0,50}}(?:wet|besluit)\b|Wet\b){_TITLE_WORD}){{0,5}})?"
 )
+# "Wet op de" cannot end before this, or an act that defines "de wet" would take every such title for that.
+_FIRST_OF_TITLE = re.compile(rf"(?:(?: {_TITLE_LINK})? {_TITLE_WORD})?")
 _SIGNED = re.compile(rf" van \d\d? (?:{_MONTH}) \d{{4}}")
 _TITLE_END = re.compile(r"(?: (?:1[89]|20)\d\d\b)?(?: BES\b)?")
 _SUBJECT = re.compile(
     r",? ?(?:\(Stb[^()]{0,30}\),? )?(?=(?:houdende|tot|betreffende|inzake|op de|over|ter|met betrekking) )"
 )
-_ABBREVIATION = re.compile(r"(?:[A-Z][A-Za-z]{0,2}[A-Z][A-Za-z]{0,4}|[AW][bcdfghj-np-tv-z][a-z]{0,3}|Rv|Sr|Sv|Gw|Fw)\b")
+_ABBREVIATION = re.compile(
+    r"(?:[A-Z][A-Za-z]{0,2}[A-Z][A-Za-z]{0,4}|[AW][bcdfghj-np-tv-z][a-z]{0,3}|[A-Z][bcdfghj-np-tv-z]{1,3})\b"
+)
 # "artikel 5, van de verzekerde" goes on with the sentence, while "artikel 5 van de statuten" names something else.
 _LIKE_AN_ACT = re.compile(
     r"(?!Onze|overeenkomstige|toepassing|kracht|een |wie )"
@@ -139,6 +138,10 @@ _SHORT_KINDS = {
     "bvr": "besluit van de vlaamse regering",
     "besluit van de vlaamse executieve": "besluit van de vlaamse regering",
 }
+_NAMED_AFTER = re.compile(
+    r"(?:uitvoerings)?(?:besluit|regeling) (?P<whole>wet .+|\w+wet(?: \d{4})?)"
+    r"|(?P<stem>\w+)besluit(?P<year>(?: \d{4})?)"
+)
 _CIVIL_CODE = "burgerlijk wetboek"
 
 
@@ -192,6 +195,8 @@ def _titled(text: str, start: int, sure: int) -> tuple[Act, int] | None:
             return None
     end = always(_TITLE_END, text, end).end()
     label = text[start:end]
+    if head.lower() in _NOUN.split("|"):
+        sure = always(_FIRST_OF_TITLE, text, sure).end()
     title = open_title(text, start, sure, _MAY_FOLLOW) if is_open and not label[-1].isdigit() else title_words(label)
     return Act(title=title, label=label), end
 
@@ -205,7 +210,20 @@ def _read_vague(text: str, start: int, after_of: bool) -> tuple[Act, int] | None
     word = _FIRST_WORD.match(text, start)
     if not word:
         return UNNAMED, start
+    rest = always(_FIRST_OF_TITLE, text, word.end())
+    if rest[0].count(" ") > 1:
+        return Act(VAGUE, title=open_title(text, start, rest.end(), _MAY_FOLLOW)), word.end()
+    # Whatever else follows "de wet" in small letters may as well be the rest of the sentence.
     return Act(VAGUE, title=open_title(text, start, word.end(), _MAY_FOLLOW).replace("wet ", "wet| ", 1)), word.end()
+
+
+def _implied_names(own_title: str, defined: Mapping[str, Act]) -> dict[str, Act]:
+    """A decree is named after the act that it implements, and may call that "de wet" without defining it."""
+    for title in (own_title, defined["besluit"].title.replace("|", "") if "besluit" in defined else ""):
+        if named := _NAMED_AFTER.fullmatch(title):
+            parent = named["whole"] or f"{named['stem']}wet{named['year']}"
+            return {"wet": Act(title=parent, label=parent.capitalize())}
+    return {}
 
 
 def _split_number(act: Act, number: str) -> tuple[Act, str]:
@@ -260,5 +278,6 @@ GRAMMAR = Grammar(
     changed_by=re.compile(
         r"(?:gewijzigd|vervangen|ingevoegd|toegevoegd|opgeheven|hersteld) (?:bij|door) (?:de |het )?$"
     ),
+    implied_names=_implied_names,
     mixes_levels=False,
 )

@@ -2,33 +2,15 @@
 
 import re
 
-from legalindex.citations.grammar import Grammar
-from legalindex.citations.grammars.it.acts import ADJECTIVE, MONTH, TO, read_act, read_next_act, read_vague
+from legalindex.citations.grammar import Grammar, listed
+from legalindex.citations.grammars.it.acts import ADJECTIVE, ENACTED_BY, MONTH, TO, read_act, read_next_act, read_vague
 from legalindex.citations.numbers import LATIN, ROMAN, roman_value, series
 
-_COUNTING = [
-    "primo",
-    "secondo",
-    "terzo",
-    "quarto",
-    "quinto",
-    "sesto",
-    "settimo",
-    "ottavo",
-    "nono",
-    "decimo",
-    "undicesimo",
-    "dodicesimo",
-    "tredicesimo",
-    "quattordicesimo",
-    "quindicesimo",
-    "sedicesimo",
-    "diciassettesimo",
-    "diciottesimo",
-    "diciannovesimo",
-    "ventesimo",
-]
-_NUMERALS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv", "xv"]
+_COUNTING = listed(
+    "primo secondo terzo quarto quinto sesto settimo ottavo nono decimo undicesimo dodicesimo tredicesimo "
+    "quattordicesimo quindicesimo sedicesimo diciassettesimo diciottesimo diciannovesimo ventesimo"
+)
+_NUMERALS = listed("i ii iii iv v vi vii viii ix x xi xii xiii xiv xv")
 _ORDINALS = (
     {word: str(n) for n, word in enumerate(_COUNTING, 1)}
     | {numeral: str(roman_value(numeral)) for numeral in _NUMERALS}
@@ -71,9 +53,9 @@ _AFTER_FROM = "(?:" + "|".join(rf"(?<=dall'{word} \d{{{n}}})" for word in ("arti
 _JOINT = re.compile(
     r"(?: \([^()\n]{6,200}\)(?=,? (?:del|e |\d)))?(?: (?:ed? (?:seguenti|segg?\.|ss\.)|precedente|successivo))?"
     rf"(?:(?P<to> (?:a|al) (?=\d)|{_AFTER_FROM} all'(?=art)| ?[-–] ?(?=\d))"
-    rf"|(?P<of> ?[,–-]? {{0,2}}(?:(?:nel(?:la)?|al(?:la)?) (?=legge|decreto|d\.|presente)|{_OF}"
+    rf"|(?P<of>(?<=comma), (?=art)| ?[,;–-]? {{0,2}}(?:(?:nel(?:la)?|al(?:la)?) (?=legge|decreto|d\.|presente)|{_OF}"
     rf"|di cui {TO}(?={ADJECTIVE} art)|di (?=quest|tale|dett))"
-    rf"|, {_OF})|(?P<also>,? (?:ed?|o|nonch[ée]'?|ovvero) (?:{_OF}|{TO})?)|(?P<comma> ?, ?| [-–] )"
+    rf"|, {_OF})|(?P<also>,? (?:ed?|o|nonch[ée]'?|ovvero) (?:{_OF}|{TO})?)|(?P<comma> ?,(?: ,)? ?| [-–] )"
     r"|(?P<semicolon>; (?:ed? )?)| {0,2})"
     rf"(?:da (?=\d{{1,4}}(?:-\w{{3,12}})? a \d))?(?:{ADJECTIVE} "
     r"(?=(?:art(?:icol[oi]|t?\.?)|comm[ai]|[Tt]itolo|[Cc]apo) ?[\dIVX]))?"
@@ -92,7 +74,8 @@ GRAMMAR = Grammar(
         r"|lett(?:er[ae]|[.º°]) ?\w\w?\b"
         r"|punt[oi] \w\b|paragraf[oi] \d|(?:cap[oi]|titol[oi]|sezion[ei]|libro|parte) (?:[\dIVX]+\b|prim|terz)"
         r"|allegat[oi] |tabell[ae] "
-        r"|legg[ei] |decret[oi]\b|regio d|regolament[oi] |direttiv[ae] |decision[ei] |delibera|disegno di|codice "
+        r"|legg[ei] |decret[oi]\b|regio d|regolament[oi] |direttiv[ae] |decision[ei] |delibera|circolare"
+        r"|disegno di|codice "
         r"|cod\.|testo unico|statuto\b"
         r"|[ldr]\. ?[\dlrpcmdgn]|ll\.|d(?:pr|lgs|l|m|pcm|gr|pgr)\b|lr\b|rdl?\b|dl\.?vo)|Costituzione|Trattato "
         rf"|{_ORDINAL}(?:,| ?(?:comm|capov|ed? ))|(?:precedent|successiv)[eio] (?:comm[ai]|articolo)\b(?! ?[\dIVX])"
@@ -123,26 +106,9 @@ GRAMMAR = Grammar(
         r"(?: come)?[:,]? [«\"“']?([\w .-]{1,50}?)[»\"”'),;]"
     ),
     fillers=frozenset(
-        [
-            "di",
-            "del",
-            "della",
-            "dei",
-            "delle",
-            "degli",
-            "dell",
-            "e",
-            "in",
-            "il",
-            "la",
-            "codice",
-            "legge",
-            "testo",
-            "unico",
-            "regolamento",
-            "norme",
-        ]
+        listed("di del della dei delle degli dell e in il la codice legge testo unico regolamento norme")
     ),
     again=re.compile(r"(?:citat|medesim|stess|predett|suddett|richiamat|menzionat)[oi] $"),
+    enacted_by=ENACTED_BY,
     read_next_act=read_next_act,
 )

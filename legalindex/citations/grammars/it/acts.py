@@ -5,26 +5,13 @@ import re
 
 from legalindex.citations.cited import UNNAMED, VAGUE, Act
 from legalindex.citations.european import read_european
-from legalindex.citations.grammar import SAME, THIS, always
+from legalindex.citations.grammar import SAME, THIS, always, listed
 from legalindex.citations.numbers import full_year
 from legalindex.citations.regions import REGION, region_in
 from legalindex.citations.titles import open_title, title_words
 from legalindex.folding import fold
 
-_MONTHS = [
-    "gennaio",
-    "febbraio",
-    "marzo",
-    "aprile",
-    "maggio",
-    "giugno",
-    "luglio",
-    "agosto",
-    "settembre",
-    "ottobre",
-    "novembre",
-    "dicembre",
-]
+_MONTHS = listed("gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre")
 MONTH = f"(?i:{'|'.join(_MONTHS)})"
 ADJECTIVE = (
     r"(?:(?:gi[àa]'? |sopra ?|su)?(?:citat|richiamat|menzionat|indicat|dett)[oaie]|medesim[oaie]|stess[oaie]"
@@ -42,7 +29,8 @@ _KINDS = {
     "regio.decreto.legislativo": r"regio decreto legislativo|r\. ?d\. ?lgs\.?",
     "regio.decreto": r"regio decreto|r\. ?d\b\.?|rd\b",
     "decreto.legislativo": (
-        r"decret[oi][- ]legislativ[oi]|d\. ?(?:lgs|l\.?vo|leg\.?vo|legisl|lg)\b\.?|dlgs\b\.?|dl\.? ?vo\b"
+        r"decret[oi][- ]legislativ[oi](?: luogotenenziale| del capo provvisorio dello stato)?"
+        r"|d\. ?(?:lgs|l\.?vo|leg\.?vo|legisl|lg)\b\.?|dlgs\b\.?|dl\.? ?vo\b"
     ),
     "decreto.legge": r"decret[oi] ?[-– ] ?legge|d\. ?l\b\.?|dl\b",
     "decreto.del.presidente.della.repubblica": (
@@ -55,7 +43,7 @@ _KINDS = {
         r"decreto del presidente della (?:giunta(?: regionale| provinciale)?|regione|provincia)|d\.?p\.?g\.?r\b\.?"
     ),
     "decreto.ministeriale": (
-        r"decreto (?:inter)?ministeriale|decreto del minist(?:ro|ero)(?: [^\d\n.;]{1,120}?)?"
+        r"decreto (?:inter)?ministeriale|decret[oi] del minist(?:ro|ero)(?: [^\d\n.;]{1,120}?)?"
         r"(?=,? (?:del |in data )?\d|,? n\.)|d\. ?m\b\.?|dm\b"
     ),
     "delibera.legislativa": r"delibera(?:zione)? (?:legislativa(?: statutaria)?|statutaria)",
@@ -63,6 +51,7 @@ _KINDS = {
     "deliberazione": (
         r"delibera(?:zione)?(?: (?:d[a-z]{1,4} )?(?:giunta|consiglio|cipe)(?: regionale)?)?|d\.?g\.?r\b\.?"
     ),
+    "circolare": r"circolare(?: del minist(?:ro|ero)(?: [^\d\W]{1,20}){1,6}?(?= \d| n\.| del \d))?",
     "regolamento.regionale": r"regolamento regionale",
     "regolamento": r"regolamento",
     "legge": r"legg[ei](?:[ -]{1,3}(?:statale|nazionale|quadro|delega|finanziaria|di conversione|dello stato))?|l\.",
@@ -108,13 +97,14 @@ _ACT = re.compile(
     r"(?: (?:per (?:il|la)|del(?:la)?)\b(?= [A-Z]| regione))?)"
     r"|(?P<other>))"
 )
+_EUROPEAN_ISSUER = re.compile(r" \(?(?:CEE?|UE)\)?(?: del Consiglio| della Commissione)?")
 _SAME = re.compile(
     rf"(?:(?:{ADJECTIVE}|tale) ){{1,2}}(?P<noun>{_NOUN}){_SORT}"
     rf"|(?P<noun_>{_NOUN}){_SORT} (?:stess|medesim|citat|predett|suddett)[oa]\b"
 )
-_ENACTED_BY = re.compile(
-    r"(?:(?i:testo unico|t\. ?u\.|codice|regolamento|statuto|norme|disposizioni)[^.;:\n\d]{0,200}?),? \(?"
-    rf"(?:(?:approvat|emanat|adottat)[oae] con(?: il| la)? |di cui {TO})"
+ENACTED_BY = re.compile(
+    r"(?P<name>(?i:testo unico|t\. ?u\.|codice|regolamento|statuto|norme|disposizioni)[^.;:\n\d]{0,200}?),? \(?"
+    rf"(?:(?:approvat|emanat|adottat)[oae] con(?: il| la)? |di cui {TO}?)"
 )
 _TITLED = re.compile(
     r"(?:[Cc]odice (?:del(?:l[ae])?|dei|degli|di|in materia di) |[Cc]odice dell'"
@@ -145,12 +135,15 @@ def read_act(text: str, start: int, own_title: str) -> tuple[Act, int] | None:
         kind = {"re": "regulation", "di": "directive", "de": "decision"}[fold(match[form])[:2].replace("ı", "i")]
         if read := read_european(kind, text, at, end):
             return read
+        issuer = _EUROPEAN_ISSUER.match(text, end)
+        if issuer and (read := _date_and_number(text, at, issuer.end(), Act(f"eu.{kind}"))):
+            return read
     if read := _numbered(text, at):
         return read
     if named := _NAMED.match(text, at):
         act = list(_BY_NAME.values())[(named.lastindex or 1) - 1]
         return act._replace(label=act.title.capitalize()), named.end()
-    if (enacted := _ENACTED_BY.match(text, at)) and (read := _numbered(text, enacted.end())):
+    if (enacted := ENACTED_BY.match(text, at)) and (read := _numbered(text, enacted.end())):
         return read
     if form == "statute":
         issuer = always(_ISSUER, text, end)
