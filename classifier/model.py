@@ -1,6 +1,6 @@
 """Training, and the trained model that gives shortlists."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import BinaryIO
@@ -40,7 +40,8 @@ class Model(storage.Stored):
     def refresh(self, units: Sequence[Unit], recent: Sequence[Unit] = ()) -> dict[int, Shortlist]:
         """Shortlists for the undecided `units`, by position, in the light of the decided ones around them.
 
-        `recent` holds the units of any code that were decided since training. The model learns from them first.
+        `recent` holds the units of any code that were decided since training. The model learns from them first,
+        which is quick for up to a few hundred.
         """
         model = self
         if decided := [unit for unit in recent if unit.topics is not None]:
@@ -57,7 +58,7 @@ class Model(storage.Stored):
         return storage.read(file)
 
     def _shortlists(self, positions: Rows, ranking: Ranking) -> dict[int, Shortlist]:
-        rows = zip_longest(
+        rows: Iterable[tuple] = zip_longest(
             np.array(self.topics, object)[ranking.columns[:, :SHORTLIST]].tolist(),
             ranking.probabilities[:, :SHORTLIST].astype(float).round(4).tolist(),
             ticks(ranking, self.companions)[:, :SHORTLIST].tolist(),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
+from classifier.choices import STRATEGIES
 from classifier.corpus import CannotTrain, Progress, Shortlist, Topic, Unit
 from classifier.cycle import retrain_due
 from classifier.model import Model, train
@@ -14,7 +15,6 @@ BY_SHORTLIST: dict[str, Callable[[Shortlist], float]] = {
     "informative": lambda shortlist: shortlist.priority,
     "confident": lambda shortlist: shortlist.suggestions[0].score,
 }
-STRATEGIES = (*BY_SHORTLIST, "reading", "random")
 SHARES_OF_CODE = (0, 0.1, 0.2, 0.3, 0.5)
 SHARES_OF_BUDGET = (0, 0.1, 0.2, 0.4, 0.7, 1)
 SMALLEST_CODE = 10
@@ -154,7 +154,8 @@ class Replay:
         self.shortlists = self.shortlists | {rows[at]: shortlist for at, shortlist in refreshed.items()}
 
     def measure(self, rows: Sequence[int]) -> Point:
-        return Point(self.decisions, *(_hit(self.answers, self.shortlists, rows, depth) for depth in (1, 3)), len(rows))
+        hit1, hit3 = (_hit(self.answers, self.shortlists, rows, depth) for depth in (1, 3))
+        return Point(self.decisions, hit1, hit3, len(rows))
 
 
 def from_empty(replay: Replay, scored: Collection[int], stops: Sequence[int]) -> Iterator[Point]:

@@ -37,9 +37,11 @@ def read_context(
 
 
 def _codes(units: Sequence[Unit]) -> Iterator[Rows]:
-    for _, run in groupby(range(len(units)), lambda row: units[row].code):
-        rows = np.fromiter(run, np.intp)
-        yield from np.array_split(rows, 1 + len(rows) // LONGEST_STRETCH)
+    for code, run in groupby(range(len(units)), lambda row: units[row].code):
+        # Pasted texts have no code, and nothing to do with each other.
+        if code:
+            rows = np.fromiter(run, np.intp)
+            yield from np.array_split(rows, 1 + len(rows) // LONGEST_STRETCH)
 
 
 def _read_code(

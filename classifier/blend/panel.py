@@ -93,7 +93,7 @@ class Panel(Stored):
         }
 
         semantic = {f"meaning {name}": pick(table, columns) for name, table in meaning.items()}
-        embedded = likeness["meaning"].any(axis=1) if meaning else np.zeros(len(batch), bool)
+        embedded = likeness["meaning"].max(axis=1) > 0 if meaning else np.zeros(len(batch), bool)
         return Sheet(columns, nearest, with_gaps(signals) | sizes, with_gaps(semantic), embedded)
 
     @cached_property

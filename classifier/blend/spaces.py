@@ -73,7 +73,7 @@ class MeaningSpace(Stored):
 
     def _read(self, batch: Batch) -> Scores:
         vectors = np.zeros((len(batch), len(self.centre)), np.float32)
-        for row in np.flatnonzero(self.covers(batch)):
+        for row in np.flatnonzero(self.covers(batch)).tolist():
             vectors[row] = np.frombuffer(batch.units[row].embedding or b"", np.float16) - self.centre
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
 

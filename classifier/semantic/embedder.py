@@ -56,9 +56,7 @@ class Embedder:
     def _open(cls, folder: Path, weights: Path) -> "Embedder":
         from tokenizers import Tokenizer, Truncation
 
-        config, limits, pooling = (
-            json.loads((folder / name).read_bytes()) if (folder / name).exists() else {} for name in SETTINGS[1:]
-        )
+        config, limits, pooling = (_settings(folder / name) for name in SETTINGS[1:])
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.padding = None
         tokenizer.truncation = Truncation(max_length=min(limits.get("max_seq_length") or MOST_TOKENS, MOST_TOKENS))
@@ -73,6 +71,10 @@ class Embedder:
             vector = states[0] if self.first_token_only else states.mean(axis=0)
             embeddings.append((vector / np.linalg.norm(vector)).astype(np.float16).tobytes())
         return embeddings
+
+
+def _settings(file: Path) -> dict[str, Any]:
+    return json.loads(file.read_bytes()) if file.exists() else {}
 
 
 def _weights_in(folder: Path) -> Path | None:
