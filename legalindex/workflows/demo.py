@@ -26,6 +26,7 @@ def load_demo() -> None:
     content = files("legalindex") / "demo"
     index = create_index(slug=SLUG, title="Environmental law (fictional)", description=DESCRIPTION)
     import_topics(parsed=read_tree((content / "topics.csv").read_bytes(), "topics.csv"), slug=SLUG)
+    index.refresh_from_db()
     codes = read_codes((content / "codes.jsonl").read_bytes(), "codes.jsonl")
     import_codes(codes=codes, file_name="Demonstration", index=index)
 
