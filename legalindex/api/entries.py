@@ -41,7 +41,6 @@ class FiledEntry(serializers.ModelSerializer):
 
 class TopicCount(serializers.Serializer):
     id = serializers.CharField(source="key")
-    label = serializers.CharField()
     count = serializers.SerializerMethodField(help_text="The units under it and its subtopics, each counted once.")
 
     def get_count(self, topic: Topic) -> int:

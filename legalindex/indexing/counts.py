@@ -85,8 +85,9 @@ class Filings:
         return {pk: kept.topics[pk][1] for pk in sums}
 
     def _entries(self, topic_ids: list[int] | None) -> QuerySet[IndexEntry]:
-        many = topic_ids is None or len(topic_ids) > MANY_TOPICS
-        return IndexEntry.objects.filter(topic__in=self.tree.index.topics.values("pk") if many else topic_ids)
+        if topic_ids is None or len(topic_ids) > MANY_TOPICS:
+            return IndexEntry.objects.filter(topic__in=self.tree.index.topics.all())
+        return IndexEntry.objects.filter(topic__in=topic_ids)
 
 
 class Listing:

@@ -66,7 +66,7 @@ def read_editions(viewer: Viewer, code: Code, asked: str | None = None) -> Editi
 
 def placement_keyed(viewer: Viewer, code: Code, key: str, edition: Edition | None = None) -> Placement | None:
     """The article that has this id today, or else the last one that had it."""
-    editions = [edition] if edition else editions_of(viewer, code).values("pk")
+    editions = [edition] if edition else editions_of(viewer, code)
     found = Placement.objects.filter(edition__in=editions, key=key)
     return found.order_by("-current", "-edition__in_force_from", "-edition").first()
 

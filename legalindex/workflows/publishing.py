@@ -13,6 +13,7 @@ from legalindex.accounts.models import User
 from legalindex.indexing.alignment import join_index
 from legalindex.indexing.retraining import request_training
 from legalindex.legislation.models import Code, Edition
+from legalindex.legislation.services import lock_library
 from legalindex.topics.access import codes_managed_by, codes_open_to
 from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index
@@ -58,6 +59,7 @@ def publish_edition(*, edition: Edition, published: bool, by: User) -> None:
 @transaction.atomic
 def add_library_codes(*, index: Index, keys: Sequence[str], by: User) -> int:
     """Bring codes that this admin can already read into an index. Returns how many were new to it."""
+    lock_library()
     codes = codes_named(codes_open_to(by), keys)
     hold_tree(index)
     joined = join_index(index=index, code_ids=[code.pk for code in codes])

@@ -1,4 +1,5 @@
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 STATEMENTS = {
     "sqlite": [
@@ -22,7 +23,7 @@ STATEMENTS = {
 }
 
 
-def add_index(apps, schema_editor):
+def add_index(apps: object, schema_editor: BaseDatabaseSchemaEditor) -> None:
     for statement in STATEMENTS[schema_editor.connection.vendor]:
         schema_editor.execute(statement)
 

@@ -37,7 +37,7 @@ def code(request: Request, key: str) -> HttpResponse:
         here = Q(unit__placement__in=on_page.values("pk")) | Q(unit__article=None)
         for entry in entries_shown(request.user).filter(here, unit__code=code):
             entries[entry.unit.article_id].append(entry)
-    articles = []
+    articles: list[dict[str, object]] = []
     for at, placement in zip(page.object_list, placements, strict=True):
         placement.code = code
         chapters = enumerate(contents.chapters_of(at))

@@ -77,7 +77,7 @@ class Contents:
         page = f"{'&' if '?' in self._address else '?'}page={number}" if number > 1 else ""
         return f"{self._address}{page}#{anchor or f'article-{self.rows[at].article}'}"
 
-    def chapters_of(self, at: int) -> list[tuple[int | None, str, str, bool]]:
+    def chapters_of(self, at: int) -> list[tuple[int, str, str, bool]]:
         """Outermost first: each chapter's id, title and address, and whether this article is its first."""
         found, branch = [], self._branches[self.rows[at].chapter]
         while branch.pk:

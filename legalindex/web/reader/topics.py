@@ -44,7 +44,7 @@ def index_page(request: Request, index: Index) -> HttpResponse:
         context |= {"page": page, "found": [(topic, filings.count(topic)) for topic in page]}
     else:
         page = page_of(request, tree.children(), TOPICS_DRAWN)
-        context |= {"page": page, "branches": _branches(filings, page.object_list)}
+        context |= {"page": page, "branches": _branches(filings, page)}
     return render(request, "reader/index.html", context)
 
 
@@ -56,7 +56,7 @@ def subtopics(request: Request, index: Index, key: str) -> HttpResponse:
         raise Http404
     page = page_of(request, tree.children(topic), TOPICS_DRAWN)
     context = {"index": index, "tree": tree, "topic": topic, "page": page}
-    context["branches"] = _branches(Filings(request.user, tree, topic), page.object_list, deeper=not request.htmx)
+    context["branches"] = _branches(Filings(request.user, tree, topic), page, deeper=not request.htmx)
     return render(request, "reader/_subtopics.html" if request.htmx else "reader/index.html", context)
 
 
