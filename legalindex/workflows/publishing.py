@@ -11,7 +11,7 @@ from django.utils.translation import gettext_noop
 from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
 from legalindex.indexing.alignment import join_index
-from legalindex.indexing.retraining import request_training
+from legalindex.learning.scheduling import request_shortlists
 from legalindex.legislation.models import Code, Edition
 from legalindex.legislation.services import lock_library
 from legalindex.topics.access import codes_managed_by, codes_open_to
@@ -65,7 +65,7 @@ def add_library_codes(*, index: Index, keys: Sequence[str], by: User) -> int:
     joined = join_index(index=index, code_ids=[code.pk for code in codes])
     added = [code.title for code in codes if code.pk in joined]
     if added:
-        request_training(index)
+        request_shortlists(index)
         log_action(by=by, action=gettext_noop("added codes"), subject=_listed(added), index_id=index.pk)
     return len(added)
 

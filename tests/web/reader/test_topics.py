@@ -4,10 +4,12 @@ from django.utils import timezone
 from lxml import etree
 
 from legalindex.indexing.models import IndexEntry, Origin
+from legalindex.indexing.parts import split_article
 from legalindex.topics.models import Topic
 from legalindex.topics.services import update_index
 from legalindex.web.reader import topics
-from tests.library import UNFILED, add_codes, decide, unit
+from legalindex.workflows.publishing import publish_index
+from tests.library import FILED, UNFILED, add_codes, decide, make_index, unit
 
 TOPIC = "/indexes/environment/topics/{}/".format
 
@@ -74,3 +76,26 @@ def test_the_feed_is_newest_first_and_machine_entries_are_marked_everywhere(publ
         "/search/?q=smoke",
     ):
         assert read(address, reader).count("filed by machine") == 1, address
+
+
+def test_a_paragraph_that_is_filed_by_itself_is_shown_and_linked_as_such(published, expert, read):
+    _first, second = split_article(unit(published, "harbours", 1))
+    decide(second, expert, "air")
+    page = read(TOPIC("air"))
+    assert f'href="/articles/{second.article_id}/#p2"' in page and "applies" in page and "on board" not in page
+    assert re.search(f"Paragraph 2:</span> <a href=.{TOPIC('air')}", read(f"/articles/{second.article_id}/"))
+
+
+def test_an_index_of_whole_codes(admin, client, read):
+    index = make_index(
+        "acts", codes=[UNFILED | {"topics": ["air"]}, FILED | {"provisions": UNFILED["provisions"]}], unit="code"
+    )
+    publish_index(index=index, published=True, with_codes=True, by=admin)
+    assert counts(read("/indexes/acts/"))["media"] == 1
+    for address in ("/indexes/acts/topics/media/", "/indexes/acts/topics/media/feed/"):
+        assert "Chimneys Act" in read(address) and "Rivers Act" not in read(address)
+    for address in ("/codes/chimneys/", "/codes/chimneys/articles/art-1/"):
+        assert "/topics/air/" in read(address)
+    assert [row["code"] for row in client.get("/api/search/?q=smoke&topic=media").json()["results"]] == ["chimneys"]
+    [entry] = client.get("/api/indexes/acts/entries/").json()["results"]
+    assert (entry["code"], entry["article"], entry["topic"], entry["origin"]) == ("chimneys", None, "air", "imported")
