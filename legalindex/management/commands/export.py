@@ -1,30 +1,34 @@
-import json
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management.base import CommandError
 
 from legalindex.management.base import LegalindexCommand, index_named
-from legalindex.workflows import exports
-
-OF_AN_INDEX = {"suggestions": exports.suggestion_lines, "index": exports.index_lines, "topics": exports.topic_lines}
-OF_THE_LIBRARY = {"codes": exports.code_lines}
+from legalindex.workflows.exports import AKN, XLSX, Scope, all_exports, download
 
 
 class Command(LegalindexCommand):
     help = "Write an export to standard output."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("what", choices=[*OF_AN_INDEX, *OF_THE_LIBRARY])
+        parser.add_argument("what", choices=list(all_exports()))
         parser.add_argument("--index", metavar="SLUG")
-        parser.add_argument("--format", choices=["jsonl"], default="jsonl")
+        formats = (f"{name}: {', '.join(f.name for f in export.writers)}" for name, export in all_exports().items())
+        parser.add_argument("--format", default="", help=f"the first is the default. {'; '.join(formats)}")
 
     def handle(self, *, what: str, index: str | None, **options: Any) -> None:
-        if what in OF_THE_LIBRARY:
-            lines = OF_THE_LIBRARY[what]()
-        elif index:
-            lines = OF_AN_INDEX[what](index_named(index))
-        else:
+        if not index and not all_exports()[what].of_library:
             raise CommandError(f"Say which index to export the {what} of, with --index SLUG.")
-        for line in lines:
-            self.stdout.write(json.dumps(line))
+        if index and not all_exports()[what].of_index:
+            raise CommandError(f"The {what} are those of the whole library. Leave --index out.")
+        file = download(what, options["format"], Scope(index_named(index) if index else None))
+        if file.format in (AKN, XLSX) and self.stdout.isatty():
+            raise CommandError(f'This is not text. Send it to a file, by adding "> {file.file_name}".')
+        stream = options.get("stdout") or sys.stdout
+        for piece in file.pieces:
+            if hasattr(stream, "buffer"):
+                stream.buffer.write(piece)
+            else:
+                stream.write(piece.decode())
+        stream.flush()

@@ -1,0 +1,137 @@
+"""Filings as a team keeps them in a spreadsheet, and as this program exports them."""
+
+import datetime
+import re
+from dataclasses import dataclass
+
+from legalindex.formats import limits
+from legalindex.formats.cells import joined, unguarded
+from legalindex.formats.dates import parse_date
+from legalindex.formats.jsonl import records, text_in, texts_in
+from legalindex.formats.parsed import FormatError
+from legalindex.formats.tables import check_widths, find_table, header_name, read_sheets
+from legalindex.formats.unpacking import ZIP, decode, unpack
+
+COLUMNS = {
+    name: others.split(",")
+    for name, others in {
+        "code": "code id,act id,act,law,statute,legislation,instrument,regulation,wet,regeling,atto,legge,loi,acte,"
+        "gesetz,act title,code title,title",
+        "article": "articles,article id,article number,provision,provisions,section,sections,art,artikel,artikelen,"
+        "articolo,articoli,bepaling,number",
+        "number": "article number",
+        "part": "paragraph,subsection,lid,comma,alinéa,absatz",
+        "chapter": "hoofdstuk,capo,chapitre,kapitel",
+        "annex": "schedule,bijlage,allegato,annexe,anhang",
+        "topics": "topic ids,topic id,topic,subjects,subject,keywords,keyword,descriptors,descriptor,topic path,"
+        "onderwerpen,onderwerp,trefwoorden,trefwoord,argomenti,argomento,materia,materie,sujets,sujet,themen,thema",
+        "no_topic": "no topics",
+        "origin": "origin",
+        "status": "status",
+        "author": "by,filed by,indexed by,indexer,expert,auteur,autore,autor,door",
+        "date": "filed on,indexed on,datum,data",
+        "note": "notes,comment,comments,remark,remarks,opmerking,toelichting,nota,remarque,anmerkung",
+    }.items()
+}
+_SLASHED = re.compile(r"(\d\d?)[-/](\d\d?)[-/](\d{4})\b.*")
+_NO_TOPIC = ("1", "true", "yes", "x", "ja", "si", "oui", "waar", "vero")
+
+
+@dataclass(slots=True)
+class ParsedFiling:
+    line: int
+    code: str
+    article: str = ""
+    part: str = ""
+    chapter: str = ""
+    annex: str = ""
+    topics: str = ""
+    no_topic: bool = False
+    origin: str = ""
+    status: str = ""
+    author: str = ""
+    # In ISO form.
+    date: str = ""
+    note: str = ""
+    # True in this program's exports, where `article` is an id and not a number.
+    by_id: bool = False
+
+
+def read_filings(data: bytes, name: str) -> list[ParsedFiling]:
+    data = unpack(data, name)
+    text = "" if data.startswith(ZIP) else decode(data, name)
+    filings = _from_lines(text, name) if re.match(r"[\s\[]*\{", text) else _from_table(data, name)
+    if not filings:
+        raise FormatError(f"{name} has no filings. Add a row for each.")
+    limits.check_count(len(filings), limits.MAX_ROWS, "rows", name)
+    _settle_dates(filings, name)
+    return filings
+
+
+def _from_table(data: bytes, name: str) -> list[ParsedFiling]:
+    tables = [table for rows in read_sheets(data, name) if (table := find_table([rows], COLUMNS, ("code",)))]
+    filings: list[ParsedFiling] = []
+    headed = False
+    for table in tables:
+        # "Topic 1", "Topic 2" and so on.
+        names = {header_name(each) for each in ("topics", *COLUMNS["topics"])}
+        numbered = [header_name(cell) for cell in table.header.cells]
+        further = [at for at, cell in enumerate(numbered) if cell[-1:].isdigit() and cell.rstrip("0123456789") in names]
+        if not (columns := [table.columns["topics"], *further] if "topics" in table.columns else further):
+            continue
+        headed = True
+        check_widths(table, name)
+        above = None
+        for row in table.rows:
+            cells = {column: unguarded(cell) for column, cell in table.record(row).items()}
+            cells["topics"] = "\n".join(filter(None, (unguarded(row.cell(at)) for at in columns)))
+            no_topic = header_name(cells.pop("no_topic", "")) in _NO_TOPIC
+            by_id = cells.pop("number", None) is not None and "origin" in cells
+            filing = ParsedFiling(row.line, **cells, no_topic=no_topic, by_id=by_id)
+            # An act, and an article with several topics, is often written only in its first row.
+            if above and not filing.code:
+                filing.code = above.code
+                if not (filing.article or filing.chapter or filing.annex):
+                    filing.article, filing.chapter, filing.annex = above.article, above.chapter, above.annex
+                    filing.part = filing.part or above.part
+            filings.append(above := filing)
+    if not headed:
+        raise FormatError(
+            f'{name}: no header row with "act" and "topics" was found. '
+            "Name the columns in the first row: act, article, topics, author, date, note."
+        )
+    return filings
+
+
+def _from_lines(text: str, name: str) -> list[ParsedFiling]:
+    filings = []
+    for line, record in records(text, name):
+        place = f"{name}, line {line}"
+        if not isinstance(record, dict) or "code" not in record:
+            raise FormatError(f'{place}: this is not a filing. Each line needs "code", "article" and "topics".')
+        if isinstance(topics := record.get("topics"), list) and any(isinstance(topic, dict) for topic in topics):
+            raise FormatError(f"{place}: these are the machine's suggestions, which cannot be imported as decisions.")
+        keys = ("code", "article", "part", "origin", "status", "author", "date", "note")
+        cells = {key: text_in(record, key, place) for key in keys}
+        cells["topics"] = joined(texts_in(record, "topics", place))
+        filings.append(ParsedFiling(line, **cells, no_topic=record.get("no_topic") is True, by_id=True))
+    return filings
+
+
+def _settle_dates(filings: list[ParsedFiling], name: str) -> None:
+    """Whether 01/02/2024 is in January or February shows from the other dates in the column."""
+    slashed = [match for filing in filings if (match := _SLASHED.fullmatch(filing.date))]
+    day_first, month_first = (any(int(match[at]) > 12 for match in slashed) for at in (1, 2))
+    for filing in (filing for filing in filings if filing.date):
+        text = filing.date
+        if (match := _SLASHED.fullmatch(text)) and day_first != month_first:
+            text = f"{match[3]}-{match[1 + day_first]}-{match[2 - day_first]}"
+        try:
+            filing.date = datetime.datetime.fromisoformat(text).isoformat()
+        except ValueError:
+            if (date := parse_date(text)) is None:
+                raise FormatError(
+                    f'{name}, line {filing.line}: the date "{filing.date}" is unclear. '
+                    "Write it year first, as in 2024-01-31."
+                ) from None
+            filing.date = f"{date}T00:00:00"

@@ -1,0 +1,75 @@
+"""The editions in force, and the references between them. In an index, codes carry the topics that people chose."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext_lazy as _
+
+from legalindex.formats.identity import slug
+from legalindex.formats.jsonl import code_line
+from legalindex.formats.parsed import ParsedCode
+from legalindex.formats.writing import as_jsonl, as_zip
+from legalindex.indexing.entries import current_topics
+from legalindex.legislation.models import Code
+from legalindex.legislation.queries import as_parsed
+from legalindex.legislation.references.queries import reference_lines
+from legalindex.topics.models import Index
+from legalindex.topics.tree import tree_of
+from legalindex.workflows.exports import AKN, JSONL, Export, Scope
+
+
+def with_topics(code: Code, index: Index | None) -> ParsedCode:
+    parsed = as_parsed(code)
+    if index:
+        tree = tree_of(index)
+        units = index.units.filter(code=code, live=True, part="").exclude(decision=None)
+        filed = {
+            # A filing whose topics were all retired is undecided, which is not the same as having no topic.
+            key: tuple(topic.key for topic in current_topics(tree, topics)) or (None if topics else ())
+            for key, topics in units.values_list("placement__key", "decision__topics")
+        }
+        parsed.topics = filed.get(None)
+        for provision in parsed.provisions:
+            provision.topics = filed.get(provision.key)
+    return parsed
+
+
+def as_akn(code: Code, index: Index | None) -> bytes:
+    from legalindex.formats.akn_export import write_akn
+
+    parsed, topics = with_topics(code, index), tree_of(index).by_key if index else {}
+    used = {key for part in (parsed.topics, *(p.topics for p in parsed.provisions)) for key in part or ()}
+    return write_akn(parsed, {key: topics[key].label for key in used}, index.slug if index else "")
+
+
+def _codes(scope: Scope) -> Iterator[Code]:
+    codes = scope.codes.filter(indexes=scope.within) if scope.within else scope.codes
+    return iter(codes.select_related("edition").order_by("pk"))
+
+
+def _akn_files(scope: Scope) -> Iterator[tuple[str, bytes]]:
+    # The number keeps names apart, and the codes in their order when they are imported again.
+    for number, code in enumerate(_codes(scope), 1):
+        yield f"{number:05}-{slug(code.key).replace(':', '-')[:80]}.xml", as_akn(code, scope.within)
+
+
+EXPORTS = [
+    Export(
+        "codes",
+        _("Legislation"),
+        _("The editions in force. From an index, they carry the topics that people chose."),
+        {
+            JSONL: lambda scope: as_jsonl(code_line(with_topics(code, scope.within)) for code in _codes(scope)),
+            AKN: lambda scope: as_zip(_akn_files(scope)),
+        },
+        of_library=True,
+        order=40,
+    ),
+    Export(
+        "references",
+        _("References"),
+        _("Each citation in the library, with the article that it points to."),
+        {JSONL: lambda scope: as_jsonl(reference_lines())},
+        of_index=False,
+        of_library=True,
+    ),
+]

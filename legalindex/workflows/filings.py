@@ -1,0 +1,267 @@
+"""An existing index moves in from a spreadsheet. Rows that cannot be filed wait for an admin."""
+
+import datetime
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cache
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from legalindex.accounts.models import User
+from legalindex.folding import fold
+from legalindex.formats.filings import ParsedFiling
+from legalindex.indexing.alignment import join_index, units_for
+from legalindex.indexing.entries import current_topics
+from legalindex.indexing.imported import Provenance, import_filings
+from legalindex.indexing.models import Origin, Unit
+from legalindex.indexing.parts import can_split, named_paragraph, paragraph_unit, split_article
+from legalindex.jobs.kinds import Progress, ignore_progress
+from legalindex.legislation.models import Code, Content, Import, OpenRow, Placement
+from legalindex.legislation.naming import Named, Provisions, Unmatched
+from legalindex.legislation.references.lookup import look_up
+from legalindex.legislation.services import lock_library
+from legalindex.topics.access import codes_open_to
+from legalindex.topics.locks import hold_tree
+from legalindex.topics.models import Index
+from legalindex.topics.naming import TopicNames
+from legalindex.topics.tree import tree_of
+from legalindex.workflows.editions import follow_up, whole_unit
+from legalindex.workflows.imports import Outcome, allow_branches, finish_import, start_import
+
+CORRECTABLE = ("code", "article", "part", "chapter", "annex", "topics")
+
+
+@dataclass
+class Match:
+    row: ParsedFiling
+    digest: str
+    problem: str = ""
+    conflict: bool = False
+    code: Code | None = None
+    # Empty for the whole act.
+    provisions: Named | None = None
+    topics: Sequence[int] = ()
+
+
+class Matcher:
+    def __init__(self, index: Index, by: User | None) -> None:
+        self.index, self.topics = index, TopicNames(tree_of(index))
+        self.library = codes_open_to(by) if by else Code.objects.all()
+        self.by_key = {code.key: code for code in self.library}
+        self.members = set(index.indexed_codes.values_list("code", flat=True))
+        self.by_name = defaultdict(list)
+        for code in self.by_key.values():
+            for name in {" ".join(fold(name).split()) for name in (code.key, code.title, *code.aliases)}:
+                self.by_name[name].append(code)
+        self.provisions_of, self.look_up = cache(Provisions), cache(lambda name: look_up(name, among=self.library))
+        self.topics_named = cache(self.topics.named)
+
+    def match(self, row: ParsedFiling, digest: str) -> Match:
+        try:
+            code = self._code(row.code)
+            provisions = self._provisions(code, row)
+            if row.no_topic and row.topics:
+                raise Unmatched(_('This row has topics, and is also marked "no topic".'))
+            if not (topics := [topic.pk for topic in self.topics_named(row.topics)]) and not row.no_topic:
+                raise Unmatched(_("This row names no topic."))
+        except Unmatched as problem:
+            return Match(row, digest, str(problem))
+        return Match(row, digest, code=code, provisions=provisions, topics=topics)
+
+    def _code(self, name: str) -> Code:
+        found = [self.by_key[name]] if name in self.by_key else self.by_name.get(" ".join(fold(name).split()), [])
+        found = [code for code in found if code.pk in self.members] or found
+        if len(found) > 1:
+            keys = ", ".join(code.key for code in found[:5])
+            raise Unmatched(_('Several acts are called "%(name)s". Use an id: %(ids)s.') % {"name": name, "ids": keys})
+        if not found and name and (cited := self.look_up(name[:300])) and not cited.placement:
+            return cited.code
+        if not found:
+            raise Unmatched(_('The library has no act "%s".') % name)
+        return found[0]
+
+    def _provisions(self, code: Code, row: ParsedFiling) -> Named:
+        if not (row.article or row.chapter or row.annex or row.part):
+            return []
+        if self.index.unit == Index.UnitKind.CODE and not row.by_id:
+            raise Unmatched(_("This index files whole acts, but the row names a part of one."))
+        provisions = self.provisions_of(code)
+        if row.by_id and row.article:
+            named = [(provisions.with_id(row.article), "")]
+        else:
+            named = provisions.named(row.article, chapter=row.chapter)
+        named += [(placement, "") for placement in (provisions.annex(row.annex) if row.annex else ())]
+        if not named or (row.part and len(named) > 1):
+            raise Unmatched(_("Name one article for this paragraph."))
+        named = [(placement, row.part or label) for placement, label in named]
+        for placement, label in named:
+            if label and not named_paragraph(placement.wording.text, label):
+                raise Unmatched(_("%(article)s has no paragraph %(part)s.") % {"article": placement, "part": label})
+        return named
+
+
+class FilingImport:
+    """Making one matches the rows; `carry_out` writes, in one transaction."""
+
+    def __init__(
+        self, rows: Sequence[ParsedFiling], *, index: Index, by: User | None, progress: Progress = ignore_progress
+    ) -> None:
+        self.index, self.by, self.rows, self.progress = index, by, rows, progress
+        self._match()
+
+    def _match(self) -> None:
+        self.library = _library_stamp()
+        closed = dict(_open_rows(self.index).filter(closed=True).values_list("digest", "cells"))
+        matcher, self.matches = Matcher(self.index, self.by), []
+        for done, row in enumerate(self.rows):
+            self.progress(0.6 * done / len(self.rows))
+            if not _is_decision(row):
+                continue
+            # What an admin made of this row at an earlier import holds again.
+            if (cells := closed.get(digest := _digest(row))) != {}:
+                self.matches.append(matcher.match(ParsedFiling(**cells) if cells else row, digest))
+
+    @transaction.atomic
+    def carry_out(self, file_name: str) -> Outcome:
+        lock_library()
+        if self.library != _library_stamp():
+            self._match()
+        source = start_import(Content.FILINGS, file_name, self.index, self.by)
+        added, notes = _file(self.index, self.matches, source, adding=False)
+        left = {m.digest: m for m in self.matches if m.problem and m.row.status.lower() != "replaced"}
+        # Rows that waited from an earlier import of this file move here, or go if they are filed now.
+        digests = {match.digest for match in self.matches}
+        earlier = [row for row in _open_rows(self.index).defer("cells") if row.digest in digests]
+        news = left.keys() - {row.digest for row in earlier}
+        if changed := bool(added or news):
+            for row in (row for row in earlier if not row.closed):
+                row.delete()
+            OpenRow.objects.bulk_create(
+                OpenRow(source=source, cells=asdict(m.row), digest=m.digest, problem=m.problem, conflict=m.conflict)
+                for m in left.values()
+            )
+        conflicts = sum(match.conflict for match in left.values())
+        counts = {"read": len(self.rows), "added": added, "unmatched": len(left) - conflicts, "conflicts": conflicts}
+        summary = _(
+            "Rows read: %(read)d. Filings added: %(added)d. Rows not matched: %(unmatched)d. "
+            "Conflicts with an expert: %(conflicts)d."
+        )
+        if skipped := sum(not _is_decision(row) for row in self.rows):
+            notes.append(_("Rows left out because they are the machine's, were undone or name no topic: %d.") % skipped)
+        self.problems = [f"{file_name}, line {match.row.line}: {match.problem}" for match in left.values()]
+        return finish_import(source, [summary % counts, *notes], changed=changed)
+
+
+@transaction.atomic
+def resolve_row(*, row: OpenRow, corrections: dict[str, str], by: User, alike: bool = False) -> int:
+    """File a row as corrected. `alike` gives the same corrections to rows that had the same in those cells.
+
+    Returns how many rows were filed.
+    """
+    lock_library()
+    row.refresh_from_db()
+    if row.closed:
+        return 0
+    index = Index.objects.get(pk=row.source.index_id or 0)
+    changed = {name: value for name, value in corrections.items() if value != row.cells[name]}
+    others = row.source.open_rows.filter(closed=False, conflict=False).exclude(pk=row.pk) if alike else []
+    # An article's number means something only within its act.
+    shared = {*changed, "code"} if changed.keys() - {"code", "topics"} else changed.keys()
+    rows = [row, *(other for other in others if all(other.cells[name] == row.cells[name] for name in shared))]
+    matcher = Matcher(index, by)
+    matches = [matcher.match(replace(ParsedFiling(**each.cells), **changed), each.digest) for each in rows]  # type: ignore[arg-type]
+    if matches[0].problem:
+        raise ValidationError(matches[0].problem)
+    _file(index, matches, row.source, adding=True)
+    for each, match in zip(rows, matches, strict=True):
+        each.cells, each.conflict, each.closed = asdict(match.row), match.conflict, not match.problem
+        each.problem = match.problem
+        each.save()
+    return sum(each.closed for each in rows)
+
+
+def set_aside(*, row: OpenRow) -> None:
+    OpenRow.objects.filter(pk=row.pk, closed=False).update(closed=True, cells={})
+
+
+def _file(index: Index, matches: list[Match], source: Import, *, adding: bool) -> tuple[int, list[str]]:
+    """Rows that name one unit add up. `adding` counts its imported topics among them. Marks the conflicts."""
+    good = [match for match in matches if match.code]
+    notes = allow_branches(index, {pk for match in good for pk in match.topics})
+    tree = hold_tree(index)
+    # Without a source, so that naming an act in a spreadsheet gives nobody a say over it.
+    joined = join_index(index=index, code_ids={match.code.pk for match in good if match.code})
+    if joined:
+        notes.append(_("Acts from the library that were added to this index: %d.") % len(joined))
+    standing, replaced = defaultdict(list), defaultdict(list)
+    for unit, match in _units(index, good):
+        (replaced if match.row.status.lower() == "replaced" else standing)[unit].append(match)
+    filings = {unit: {pk for match in own for pk in match.topics} for unit, own in standing.items()}
+    for unit in filings if adding else ():
+        if unit.decision and unit.decision.origin == Origin.IMPORTED:
+            filings[unit] |= set(unit.decision.topics)
+    provenance = {
+        unit: replace(_provenance(own), earlier=[(match.topics, _provenance([match])) for match in replaced[unit]])
+        for unit, own in standing.items()
+    }
+    outcome = import_filings(index=index, filings=filings, source=source, provenance=provenance)
+    for unit in outcome.conflicts:
+        chosen = current_topics(tree, unit.decision.topics if unit.decision else ())
+        facts = {"unit": unit, "topics": "; ".join(map(str, chosen)) or _("no topic")}
+        for match in standing[unit]:
+            match.conflict = True
+            match.problem += _("%(unit)s: an expert chose %(topics)s, and that stays. ") % facts
+    if outcome.added or joined:
+        follow_up([], [index])
+    return outcome.added, notes
+
+
+def _units(index: Index, matches: list[Match]) -> list[tuple[Unit, Match]]:
+    placements: list[Placement] = [placement for match in matches for placement, _label in match.provisions or ()]
+    articles = units_for(index, placements)
+    whole = {placement.article_id for match in matches for placement, label in match.provisions or () if not label}
+    found = []
+    for match in matches:
+        if match.code and not match.provisions:
+            found.append((whole_unit(index, match.code), match))
+        for placement, label in match.provisions or ():
+            unit = articles[placement.article_id]
+            # In an export, an article of which only paragraphs are filed had been split.
+            only_parts = match.row.by_id and placement.article_id not in whole
+            if label and only_parts and unit.live and not (unit.decision_id or unit.pending_id) and can_split(unit):
+                split_article(unit)
+            found.append(((label and unit.live and paragraph_unit(unit, label)) or unit, match))
+    return found
+
+
+def _provenance(matches: list[Match]) -> Provenance:
+    authors, notes = (
+        dict.fromkeys(filter(None, (getattr(m.row, name) for m in matches))) for name in ("author", "note")
+    )
+    dates = [datetime.datetime.fromisoformat(match.row.date) for match in matches if match.row.date]
+    known = [date if date.tzinfo else timezone.make_aware(date) for date in dates if 1 < date.year < 9999]
+    return Provenance("; ".join(authors), max(known, default=None), "\n".join(notes))
+
+
+def _is_decision(row: ParsedFiling) -> bool:
+    standing = row.origin.lower() != Origin.MACHINE and row.status.lower() not in ("undone", "overruled")
+    return standing and bool(row.topics or row.no_topic)
+
+
+def _open_rows(index: Index) -> QuerySet[OpenRow]:
+    return OpenRow.objects.filter(source__index_id=index.pk)
+
+
+def _library_stamp() -> list[int | None]:
+    return list(Code.objects.order_by("pk").values_list("edition", flat=True))
+
+
+def _digest(row: ParsedFiling) -> str:
+    return hashlib.sha256(json.dumps([getattr(row, name) for name in (*CORRECTABLE, "status")]).encode()).hexdigest()
