@@ -47,7 +47,7 @@ class Upload(models.Model):
     index_id = models.BigIntegerField(null=True)
     language = models.CharField(max_length=12, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.READING)
-    # Until they are read, the files are in this folder of the storage, numbered as in `file_names`.
+    # Until they are read, the files are in the storage under this name, numbered as in `file_names`.
     folder = models.UUIDField(default=uuid.uuid4)
     file_names = models.JSONField(default=list)
     # A message for each file that could not be read.
@@ -60,6 +60,15 @@ class Upload(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("upload", args=[self.pk])
+
+    @property
+    def is_busy(self) -> bool:
+        return self.state in (self.State.READING, self.State.IMPORTING) and bool(self.job and self.job.is_open)
+
+    @property
+    def awaits_confirmation(self) -> bool:
+        """It does again once its import has failed or was stopped."""
+        return self.state == self.State.READY or (self.state == self.State.IMPORTING and not self.is_busy)
 
 
 class Draft(models.Model):

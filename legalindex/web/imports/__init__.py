@@ -1,1 +1,1 @@
-"""Uploading legislation and topic trees."""
+"""Uploading legislation, trees and filings; their previews; the list of imports; exports."""

@@ -1,0 +1,267 @@
+"""Uploads with their previews, imports with their open rows and reversals, and repeals."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import JSONParser, MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from legalindex.accounts.models import Role
+from legalindex.api.access import IndexView, SiteView
+from legalindex.api.jobs import JobState, job_answer
+from legalindex.api.paging import paged_schema
+from legalindex.formats.limits import MAX_KEY_LENGTH
+from legalindex.legislation.models import Content, Draft, Import, OpenRow, Upload
+from legalindex.topics.access import codes_managed_by
+from legalindex.topics.models import Index
+from legalindex.workflows import drafts, filings, reversals, uploads
+from legalindex.workflows.editions import set_repeal
+
+
+def optional_text(**options: Any) -> serializers.CharField:
+    return serializers.CharField(required=False, allow_blank=True, **options)
+
+
+class NewUpload(serializers.Serializer):
+    content = serializers.ChoiceField(Content.choices, default=Content.CODES)
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), required=False)
+    text = optional_text(trim_whitespace=False, help_text="Instead of files.")
+    title = optional_text(max_length=2000)
+    language = serializers.RegexField("^[A-Za-z]{2,3}$", required=False, allow_blank=True)
+
+
+class UploadState(serializers.ModelSerializer):
+    job = JobState(allow_null=True)
+    imported = serializers.IntegerField(source="source_id", allow_null=True, help_text="The id of its import.")
+
+    class Meta:
+        model = Upload
+        fields = ["id", "content", "name", "state", "faults", "messages", "job", "imported", "created_at"]
+
+
+class UploadPreview(UploadState):
+    preview = serializers.SerializerMethodField(help_text="A summary of each code, or what a tree would change.")
+
+    class Meta(UploadState.Meta):
+        fields = [*UploadState.Meta.fields, "preview"]
+
+    def get_preview(self, upload: Upload) -> list[dict[str, Any]]:
+        found = list(upload.drafts.order_by("position").values("position", "left_out", "summary"))
+        if (
+            found
+            and upload.content == Content.TOPICS
+            and (index := Index.objects.filter(pk=upload.index_id or 0).first())
+        ):
+            return [{"id": key, **change} for key, change in uploads.tree_preview(upload, index)[2].items()]
+        return [{"position": row["position"], "left_out": row["left_out"], **row["summary"]} for row in found]
+
+
+class UploadConfirmation(serializers.Serializer):
+    repeals = serializers.BooleanField(default=False, help_text="Accept editions that repeal much of their code.")
+
+
+class DraftDetails(serializers.Serializer):
+    id = serializers.CharField(source="key", required=False, max_length=MAX_KEY_LENGTH)
+    title = serializers.CharField(required=False, max_length=5000)
+    language = optional_text(max_length=12)
+    date = serializers.DateField(required=False, allow_null=True)
+    left_out = serializers.BooleanField(required=False)
+
+
+class DraftCorrection(serializers.Serializer):
+    correction = serializers.ChoiceField(["join", "split", "match"])
+    provision = serializers.CharField()
+    line = serializers.IntegerField(default=0, help_text="split: where the new article starts, counted from 0.")
+    number = serializers.CharField(default="", max_length=100)
+    heading = serializers.CharField(default="", allow_blank=True, max_length=2000)
+    continues = serializers.CharField(default="", allow_blank=True, help_text="match: its id in the edition before.")
+
+
+class DraftCode(serializers.Serializer):
+    summary = serializers.DictField()
+    provisions = serializers.ListField(child=serializers.DictField())
+
+
+class ImportRecord(serializers.ModelSerializer):
+    class Meta:
+        model = Import
+        fields = ["id", "content", "file_name", "messages", "created_at", "reversed_at"]
+
+
+class ReversalPlan(serializers.Serializer):
+    codes: Any = serializers.SlugRelatedField(slug_field="key", many=True, read_only=True)
+    editions: Any = serializers.SlugRelatedField(slug_field="title", many=True, read_only=True)
+    memberships: Any = serializers.SlugRelatedField(slug_field="code__key", many=True, read_only=True)
+    kept: Any = serializers.SlugRelatedField(slug_field="key", many=True, read_only=True)
+    filings = serializers.IntegerField()
+
+
+class WaitingRow(serializers.ModelSerializer):
+    class Meta:
+        model = OpenRow
+        fields = ["id", "cells", "problem", "conflict", "closed"]
+
+
+class RowCorrection(serializers.Serializer):
+    code, article, part, chapter, annex, topics = (optional_text() for _name in filings.CORRECTABLE)
+    alike = serializers.BooleanField(default=False, help_text="Correct rows with the same mistake too.")
+
+
+class CodeRepeal(serializers.Serializer):
+    code = serializers.CharField(trim_whitespace=False)
+    on = serializers.DateField(allow_null=True, help_text="null takes a repeal back.")
+
+
+class IndexUploads(IndexView):
+    role = Role.ADMIN
+    parser_classes = [MultiPartParser, JSONParser]
+
+    @extend_schema(request=NewUpload, responses={202: UploadState})
+    def post(self, request: Request, slug: str) -> Response:
+        """Send codes, a tree or filings. Once its state is "ready", confirm it; filings need no confirmation."""
+        upload = uploads.start_upload(index=self.index, by=self.user, **self.valid(NewUpload))
+        return Response(UploadState(upload).data, status=202)
+
+
+class AdminCall(SiteView):
+    """For the admins of the site or of an index. Each finds only their own."""
+
+    role = Role.VISITOR
+
+    def upload(self, upload_id: int) -> Upload:
+        return get_object_or_404(uploads.uploads_open_to(self.user), pk=upload_id)
+
+    def source(self, import_id: int) -> Import:
+        return get_object_or_404(reversals.imports_open_to(self.user), pk=import_id)
+
+
+class Uploads(AdminCall):
+    writing_role = Role.ADMIN
+    parser_classes = [MultiPartParser, JSONParser]
+
+    @extend_schema(operation_id="uploads_list", responses=paged_schema(UploadState))
+    def get(self, request: Request) -> Response:
+        return self.paged(uploads.uploads_open_to(self.user), UploadState)
+
+    @extend_schema(request=NewUpload, responses={202: UploadState})
+    def post(self, request: Request) -> Response:
+        """Send codes for the library alone."""
+        upload = uploads.start_upload(index=None, by=self.user, **self.valid(NewUpload))
+        return Response(UploadState(upload).data, status=202)
+
+
+class OneUpload(AdminCall):
+    @extend_schema(responses=UploadPreview)
+    def get(self, request: Request, upload_id: int) -> Response:
+        return Response(UploadPreview(self.upload(upload_id)).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, upload_id: int) -> Response:
+        uploads.discard_upload(upload=self.upload(upload_id))
+        return Response(status=204)
+
+
+class Confirm(AdminCall):
+    @extend_schema(request=UploadConfirmation, responses={202: UploadState})
+    def post(self, request: Request, upload_id: int) -> Response:
+        upload = self.upload(upload_id)
+        uploads.confirm_upload(upload=upload, by=self.user, **self.valid(UploadConfirmation))
+        return Response(UploadState(upload).data, status=202)
+
+
+class OneDraft(AdminCall):
+    def draft(self, upload_id: int, position: int) -> Draft:
+        return get_object_or_404(self.upload(upload_id).drafts, position=position, upload__content=Content.CODES)
+
+    @extend_schema(responses=DraftCode)
+    def get(self, request: Request, upload_id: int, position: int) -> Response:
+        """One code as it was read. In a new edition, each provision has its `fate` and the id that it `continues`."""
+        draft = self.draft(upload_id, position)
+        plan = drafts.plan_of(draft, drafts.code_in(draft), draft.upload.created_by)
+        provisions = draft.content["provisions"]
+        for at, provision in enumerate(provisions if plan and plan.base else ()):
+            assert plan
+            provision |= {"fate": plan.fate(at), "continues": plan.earlier[at].key if at in plan.earlier else None}
+        return Response({"summary": draft.summary, "provisions": provisions})
+
+    @extend_schema(request=DraftDetails, responses=DraftCode)
+    def patch(self, request: Request, upload_id: int, position: int) -> Response:
+        drafts.correct_details(draft=self.draft(upload_id, position), **self.valid(DraftDetails))
+        return self.get(request, upload_id, position)
+
+    @extend_schema(request=DraftCorrection, responses=DraftCode)
+    def post(self, request: Request, upload_id: int, position: int) -> Response:
+        """Join a provision to the one before, split it, or say which article it continues."""
+        draft, body = self.draft(upload_id, position), self.valid(DraftCorrection)
+        if body["correction"] == "join":
+            drafts.join_provision(draft=draft, key=body["provision"])
+        elif body["correction"] == "split":
+            where = {name: body[name] for name in ("line", "number", "heading")}
+            drafts.split_provision(draft=draft, key=body["provision"], **where)
+        else:
+            drafts.correct_match(draft=draft, key=body["provision"], continues=body["continues"])
+        return self.get(request, upload_id, position)
+
+
+class Imports(AdminCall):
+    @extend_schema(responses=paged_schema(ImportRecord))
+    def get(self, request: Request) -> Response:
+        return self.paged(reversals.imports_open_to(self.user), ImportRecord)
+
+
+class Reversal(AdminCall):
+    @extend_schema(responses=ReversalPlan)
+    def get(self, request: Request, import_id: int) -> Response:
+        """What a reversal would remove, and which codes it would keep."""
+        return Response(ReversalPlan(reversals.plan_reversal(self.source(import_id))).data)
+
+    @extend_schema(request=None, responses={202: JobState})
+    def post(self, request: Request, import_id: int) -> Response:
+        return job_answer(reversals.request_reversal(source=self.source(import_id), by=self.user))
+
+
+class Rows(AdminCall):
+    @extend_schema(responses=paged_schema(WaitingRow))
+    def get(self, request: Request, import_id: int) -> Response:
+        """Rows of filings that did not match, or that conflict with an expert's decision."""
+        return self.paged(self.source(import_id).open_rows.filter(closed=False).order_by("pk"), WaitingRow)
+
+
+class OneRow(AdminCall):
+    @extend_schema(request=RowCorrection, responses=WaitingRow)
+    def post(self, request: Request, import_id: int, row_id: int) -> Response:
+        """Correct a row, and file it."""
+        row, body = get_object_or_404(self.source(import_id).open_rows, pk=row_id), self.valid(RowCorrection)
+        filings.resolve_row(row=row, by=self.user, alike=body.pop("alike"), corrections=body)
+        return Response(WaitingRow(row).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, import_id: int, row_id: int) -> Response:
+        filings.set_aside(row=get_object_or_404(self.source(import_id).open_rows, pk=row_id))
+        return Response(status=204)
+
+
+class Repeals(AdminCall):
+    @extend_schema(request=CodeRepeal, responses=CodeRepeal)
+    def post(self, request: Request) -> Response:
+        body = self.valid(CodeRepeal)
+        set_repeal(code=get_object_or_404(codes_managed_by(self.user), key=body["code"]), on=body["on"], by=self.user)
+        return Response(CodeRepeal(body).data)
+
+
+urlpatterns = [
+    path("api/indexes/<slug:slug>/uploads/", IndexUploads.as_view()),
+    path("api/uploads/", Uploads.as_view()),
+    path("api/uploads/<int:upload_id>/", OneUpload.as_view()),
+    path("api/uploads/<int:upload_id>/confirm/", Confirm.as_view()),
+    path("api/uploads/<int:upload_id>/codes/<int:position>/", OneDraft.as_view()),
+    path("api/imports/", Imports.as_view()),
+    path("api/imports/<int:import_id>/reversal/", Reversal.as_view()),
+    path("api/imports/<int:import_id>/rows/", Rows.as_view()),
+    path("api/imports/<int:import_id>/rows/<int:row_id>/", OneRow.as_view()),
+    path("api/repeals/", Repeals.as_view()),
+]

@@ -1,0 +1,115 @@
+"""The preview of one code of an upload, and its corrections."""
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from legalindex.legislation.models import Content, Draft, Placement, Upload
+from legalindex.web.access import SignedInRequest, for_signed_in
+from legalindex.web.desk.wording import difference
+from legalindex.web.forms import refusals_into
+from legalindex.web.imports.forms import DetailsForm, MatchForm, SplitForm
+from legalindex.web.imports.uploads import enter_index
+from legalindex.web.paging import page_of
+from legalindex.workflows import drafts
+from legalindex.workflows.uploads import uploads_open_to
+
+_FATES = {
+    "new": gettext_lazy("New"),
+    "changed": gettext_lazy("Changed"),
+    "renumbered": gettext_lazy("Renumbered"),
+    "repealed": gettext_lazy("Repealed"),
+    "unchanged": gettext_lazy("Unchanged"),
+}
+
+
+@for_signed_in
+def draft(request: SignedInRequest, upload_id: int, position: int) -> HttpResponse:
+    draft = _draft(request, upload_id, position)
+    parsed = drafts.code_in(draft)
+    details = {name: getattr(parsed, name) for name in ("title", "key", "language", "date")}
+    form = DetailsForm(request.POST or None, initial=details | {"left_out": draft.left_out})
+    if form.is_valid():
+        with refusals_into(form):
+            drafts.correct_details(draft=draft, **form.cleaned_data)
+            messages.success(request, _("The details are saved."))
+            return redirect("draft", upload_id, position)
+    plan = drafts.plan_of(draft, parsed, draft.upload.created_by)
+    plan = plan if plan and plan.base else None
+    show = request.GET.get("show", "changes") if plan else "all"
+    positions = [at for at in range(len(parsed.provisions)) if show == "all" or (plan and plan.fate(at) != "unchanged")]
+    page = page_of(request, plan.lost if plan and show == "repealed" else positions, 100)
+    rows = [
+        {
+            "provision": parsed.provisions[at],
+            "name": _name(parsed.provisions[at].kind, parsed.provisions[at].number, parsed.provisions[at].heading),
+            "path": " › ".join(parsed.provisions[at].path),
+            "fate": plan and _FATES[plan.fate(at)],
+            "earlier": plan and plan.earlier.get(at),
+        }
+        for at in (() if show == "repealed" else page)
+    ]
+    context = {"draft": draft, "form": form, "plan": plan, "show": show, "page": page, "rows": rows}
+    return render(request, "imports/draft.html", context)
+
+
+@for_signed_in
+def provision(request: SignedInRequest, upload_id: int, position: int, key: str) -> HttpResponse:
+    draft = _draft(request, upload_id, position)
+    parsed = drafts.code_in(draft)
+    at = next((at for at, provision in enumerate(parsed.provisions) if provision.key == key), None)
+    if at is None:
+        raise Http404
+    provision, plan = parsed.provisions[at], drafts.plan_of(draft, parsed, draft.upload.created_by)
+    earlier = plan.earlier.get(at) if plan else None
+    action = request.POST.get("action")
+    split = SplitForm(request.POST if action == "split" else None)
+    lines = [(number, Truncator(line).chars(90)) for number, line in enumerate(provision.text.split("\n")) if line]
+    split.fields["line"].choices = [line for line in lines if line[0]]  # type: ignore[attr-defined]
+    match = MatchForm(request.POST if action == "match" else None, initial={"continues": earlier and earlier.key})
+    before = [(placement.key, Truncator(str(placement)).chars(90)) for placement in (plan.before if plan else ())]
+    match.fields["continues"].choices = [("", _("Nothing: it is a new article")), *before]  # type: ignore[attr-defined]
+    with refusals_into(match if action == "match" else split):
+        if action == "join" and at:
+            drafts.join_provision(draft=draft, key=key)
+            return _corrected(request, draft)
+        if split.is_valid():
+            drafts.split_provision(draft=draft, key=key, **split.cleaned_data)
+            return _corrected(request, draft)
+        if match.is_valid():
+            drafts.correct_match(draft=draft, key=key, **match.cleaned_data)
+            return _corrected(request, draft)
+    previous = parsed.provisions[at - 1] if at else None
+    changed = earlier and earlier.wording.text != provision.text
+    context = {
+        "draft": draft,
+        "provision": provision,
+        "name": _name(provision.kind, provision.number, provision.heading),
+        "previous": previous and _name(previous.kind, previous.number, previous.heading),
+        "split": split if len(lines) > 1 else None,
+        "match": match if before else None,
+        "earlier": earlier,
+        "difference": difference(earlier.wording.text, provision.text) if earlier and changed else "",
+    }
+    return render(request, "imports/provision.html", context)
+
+
+def _draft(request: SignedInRequest, upload_id: int, position: int) -> Draft:
+    open_uploads = uploads_open_to(request.user).filter(content=Content.CODES)
+    upload: Upload = get_object_or_404(open_uploads, pk=upload_id)
+    if not upload.awaits_confirmation:
+        raise Http404
+    enter_index(request, upload.index_id)
+    return get_object_or_404(upload.drafts, position=position)
+
+
+def _corrected(request: SignedInRequest, draft: Draft) -> HttpResponse:
+    messages.success(request, _("The correction is saved."))
+    return redirect("draft", draft.upload_id, draft.position)
+
+
+def _name(kind: str, number: str, heading: str) -> str:
+    return " ".join(filter(None, [str(Placement.Kind(kind).label), number, heading]))

@@ -1,0 +1,104 @@
+"""Imports that were made: their list, their open rows, their reversal. And repeals."""
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from legalindex.accounts.models import Role
+from legalindex.formats.cells import listed
+from legalindex.legislation.models import Code, Upload
+from legalindex.topics.access import codes_managed_by
+from legalindex.topics.models import Index
+from legalindex.topics.tree import tree_of
+from legalindex.web.access import SignedInRequest, for_index, for_signed_in, for_site
+from legalindex.web.forms import refusals_into
+from legalindex.web.imports.forms import RepealForm, RowForm
+from legalindex.web.imports.uploads import enter_index
+from legalindex.web.paging import page_of
+from legalindex.workflows.editions import set_repeal
+from legalindex.workflows.filings import CORRECTABLE, resolve_row, set_aside
+from legalindex.workflows.reversals import imports_open_to, plan_reversal, request_reversal
+from legalindex.workflows.uploads import uploads_open_to
+
+
+@for_site(Role.ADMIN)
+def all_imports(request: SignedInRequest) -> HttpResponse:
+    return _list(request, {})
+
+
+@for_index(Role.ADMIN)
+def index_imports(request: SignedInRequest, index: Index) -> HttpResponse:
+    return _list(request, {"index_id": index.pk})
+
+
+@for_signed_in
+def one_import(request: SignedInRequest, import_id: int) -> HttpResponse:
+    source = get_object_or_404(imports_open_to(request.user), pk=import_id)
+    enter_index(request, source.index_id)
+    context = {
+        "source": source,
+        "page": page_of(request, source.open_rows.filter(closed=False).order_by("conflict", "pk")),
+        "editions": source.editions.select_related("code").order_by("pk")[:20],
+    }
+    return render(request, "imports/import.html", context)
+
+
+@for_signed_in
+def reverse(request: SignedInRequest, import_id: int) -> HttpResponse:
+    source = get_object_or_404(imports_open_to(request.user), pk=import_id)
+    if source.reversed_at:
+        return redirect(source)
+    if request.method == "POST":
+        return redirect("job", request_reversal(source=source, by=request.user).pk)
+    enter_index(request, source.index_id)
+    return render(request, "imports/reverse.html", {"source": source, "reversal": plan_reversal(source)})
+
+
+@for_signed_in
+def row(request: SignedInRequest, import_id: int, row_id: int) -> HttpResponse:
+    source = get_object_or_404(imports_open_to(request.user), pk=import_id)
+    row = get_object_or_404(source.open_rows, pk=row_id)
+    if (index := enter_index(request, source.index_id)) is None:
+        raise Http404
+    if "set-aside" in request.POST:
+        set_aside(row=row)
+    if row.closed or "set-aside" in request.POST:
+        return redirect(source)
+    form = RowForm(request.POST or None, initial=row.cells)
+    if form.is_valid():
+        with refusals_into(form):
+            corrections = {name: form.cleaned_data[name].replace("\r\n", "\n") for name in CORRECTABLE}
+            filed = resolve_row(row=row, corrections=corrections, by=request.user, alike=form.cleaned_data["alike"])
+            messages.success(request, ngettext("%d row is filed.", "%d rows are filed.", filed) % filed)
+            return redirect(source)
+    tree = tree_of(index)
+    # By the start of each word, which a slip of the pen or a plural usually leaves whole.
+    stems = [" ".join(word[:4] for word in name.split()[-3:]) for name in listed(row.cells["topics"])[:5]]
+    words = [word for word in row.cells["code"].split() if len(word) > 3]
+    context = {
+        "source": source,
+        "row": row,
+        "form": form,
+        "topics": [tree.path(topic) for stem in stems for topic in tree.search(stem)[:4]],
+        "codes": index.codes.filter(title__icontains=max(words, key=len)[:5])[:5] if words else [],
+    }
+    return render(request, "imports/row.html", context)
+
+
+@for_signed_in
+def repeal(request: SignedInRequest, key: str) -> HttpResponse:
+    code: Code = get_object_or_404(codes_managed_by(request.user), key=key)
+    form = RepealForm(request.POST if request.method == "POST" else None, initial={"on": code.repealed_on})
+    if form.is_valid():
+        set_repeal(code=code, on=form.cleaned_data["on"], by=request.user)
+        messages.success(request, _("The repeal is recorded.") if code.repealed_on else _("The act is not repealed."))
+        return redirect(code)
+    return render(request, "imports/repeal.html", {"code": code, "form": form})
+
+
+def _list(request: SignedInRequest, within: dict[str, int]) -> HttpResponse:
+    waiting = uploads_open_to(request.user).filter(**within).exclude(state=Upload.State.DONE)
+    imports = imports_open_to(request.user).filter(**within).defer("overwritten")
+    return render(request, "imports/imports.html", {"waiting": waiting[:100], "page": page_of(request, imports)})

@@ -1,0 +1,148 @@
+"""Sending files, and the page on which an upload is followed, previewed and confirmed."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.forms import Form
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from legalindex.accounts.models import Role
+from legalindex.legislation.models import Content, Upload
+from legalindex.topics.models import Index
+from legalindex.topics.tree import tree_of
+from legalindex.web.access import SignedInRequest, for_index, for_signed_in, for_site
+from legalindex.web.forms import refusals_into
+from legalindex.web.imports.forms import CodesForm, FilingsForm, TopicsForm
+from legalindex.web.paging import page_of
+from legalindex.workflows import uploads
+
+_FIELDS = {
+    "label": gettext_lazy("Name"),
+    "parent": gettext_lazy("Under"),
+    "description": gettext_lazy("Description"),
+    "notation": gettext_lazy("Notation"),
+    "synonyms": gettext_lazy("Synonyms"),
+    "labels": gettext_lazy("Translations"),
+    "other_parents": gettext_lazy("Also under"),
+    "see_also": gettext_lazy("See also"),
+}
+
+
+def enter_index(request: SignedInRequest, index_id: int | None) -> Index | None:
+    """Shows the index's bar on a page whose address does not name it. Only its admins get this far."""
+    if index := Index.objects.filter(pk=index_id or 0).first():
+        request.index, request.role = index, Role.ADMIN
+    return index
+
+
+@for_index(Role.ADMIN)
+def upload_topics(request: SignedInRequest, index: Index) -> HttpResponse:
+    return _send(request, index, Content.TOPICS, TopicsForm)
+
+
+@for_index(Role.ADMIN)
+def upload_codes(request: SignedInRequest, index: Index) -> HttpResponse:
+    return _send(request, index, Content.CODES, CodesForm)
+
+
+@for_index(Role.ADMIN)
+def upload_filings(request: SignedInRequest, index: Index) -> HttpResponse:
+    return _send(request, index, Content.FILINGS, FilingsForm)
+
+
+@for_site(Role.ADMIN)
+def upload_to_library(request: SignedInRequest) -> HttpResponse:
+    return _send(request, None, Content.CODES, CodesForm)
+
+
+@for_signed_in
+def upload(request: SignedInRequest, upload_id: int) -> HttpResponse:
+    upload = get_object_or_404(uploads.uploads_open_to(request.user), pk=upload_id)
+    if request.htmx:
+        return (
+            render(request, "imports/_progress.html", {"upload": upload})
+            if upload.is_busy
+            else HttpResponseClientRefresh()
+        )
+    index = enter_index(request, upload.index_id)
+    context: dict[str, Any] = {"upload": upload}
+    if request.method == "POST":
+        try:
+            uploads.confirm_upload(upload=upload, by=request.user, repeals="repeals" in request.POST)
+        except ValidationError as refusal:
+            context["refusals"] = refusal.messages
+        else:
+            return redirect(upload)
+    if upload.source:
+        return redirect(upload.source)
+    if upload.awaits_confirmation:
+        summaries = list(uploads.importable(upload).values_list("summary", flat=True))
+        context |= {
+            "importable": len(summaries),
+            "repeals": [each["repeal"] for each in summaries if each.get("repeal")],
+        }
+        if upload.content == Content.CODES:
+            context["page"] = page_of(request, upload.drafts.defer("content").order_by("position"))
+        elif index and summaries:
+            context |= _tree_changes(request, upload, index)
+    return render(request, "imports/upload.html", context)
+
+
+@for_signed_in
+@require_POST
+def discard(request: SignedInRequest, upload_id: int) -> HttpResponse:
+    upload = get_object_or_404(uploads.uploads_open_to(request.user), pk=upload_id)
+    if upload.state == Upload.State.DONE:
+        return redirect(upload)
+    uploads.discard_upload(upload=upload)
+    messages.success(request, _("The upload is discarded."))
+    index = enter_index(request, upload.index_id)
+    return redirect("index-imports", index.slug) if index else redirect("imports")
+
+
+def _send(request: SignedInRequest, index: Index | None, content: Content, form_class: type[Form]) -> HttpResponse:
+    form = form_class(request.POST, request.FILES) if request.method == "POST" else form_class()
+    if form.is_valid():
+        with refusals_into(form):
+            return redirect(uploads.start_upload(content=content, index=index, by=request.user, **form.cleaned_data))
+    return render(request, f"imports/send_{content}.html", {"form": form})
+
+
+def _tree_changes(request: SignedInRequest, upload: Upload, index: Index) -> dict[str, Any]:
+    parsed, loading, changes = uploads.tree_preview(upload, index)
+    tree = tree_of(index)
+
+    def label(key: str) -> str:
+        return loading.change.topics.get(key, {}).get("label") or str(tree.by_key.get(key, key))
+
+    def shown(name: str, value: Any) -> str:
+        if name in ("parent", "other_parents", "see_also"):
+            value = [label(key) for key in ([value] if isinstance(value, str) else value or ())]
+        value = list(value.values()) if isinstance(value, dict) else value
+        return "; ".join(value) if isinstance(value, list) else value
+
+    # A changed place among its siblings is counted, but not worth a row.
+    told = [(key, each) for key, each in changes.items() if _FIELDS.keys() & each["after"].keys()]
+    page = page_of(request, sorted(told, key=lambda change: change[1]["before"] is None), 100)
+    rows = [
+        {
+            "label": label(key),
+            "is_new": each["before"] is None,
+            "fields": [
+                (title, shown(name, each["before"][name]) if each["before"] else "", shown(name, each["after"][name]))
+                for name, title in _FIELDS.items()
+                if name in each["after"] and (each["before"] or (name != "label" and each["after"][name]))
+            ],
+        }
+        for key, each in page
+    ]
+    new = sum(each["before"] is None for each in changes.values())
+    counts = {"read": len(parsed.topics), "new": new, "changed": len(changes) - new}
+    warnings = [*parsed.warnings, *loading.warnings]
+    return {"page": page, "rows": rows, "counts": counts, "absent": loading.absent, "warnings": warnings}

@@ -1,0 +1,150 @@
+"""The codes of an upload before they are imported: what each would change, and an admin's corrections."""
+
+import datetime
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from legalindex.accounts.models import User
+from legalindex.formats.corrections import join_to_previous, split_at_line
+from legalindex.formats.identity import complete
+from legalindex.formats.jsonl import code_line, read_jsonl
+from legalindex.formats.parsed import FormatError, ParsedCode
+from legalindex.formats.structure.numbers import numbering_gaps
+from legalindex.legislation.models import Draft, Upload
+from legalindex.legislation.planning import Plan, plan_editions
+from legalindex.topics.models import Index
+from legalindex.topics.tree import tree_of
+from legalindex.workflows.imports import check_rights, filings_in, repeal_warning
+
+
+def drafts_of(upload: Upload, codes: Sequence[ParsedCode]) -> Iterator[Draft]:
+    """Not yet saved."""
+    index = Index.objects.filter(pk=upload.index_id or 0).first()
+    for position, parsed in enumerate(codes):
+        draft = Draft(upload=upload, position=position, content=_content(parsed))
+        draft.summary = _summary(draft, parsed, index, upload.created_by)
+        yield draft
+
+
+def code_in(draft: Draft) -> ParsedCode:
+    (parsed,) = read_jsonl(json.dumps(draft.content), "")
+    parsed.place, parsed.warnings = draft.content["place"], list(draft.content["warnings"])
+    return parsed
+
+
+def plan_of(draft: Draft, parsed: ParsedCode, by: User | None) -> Plan | None:
+    """None where the id is that of a code which this user may not amend, and so may not compare with either."""
+    (plan,) = plan_editions([parsed], {0: draft.matches})
+    try:
+        check_rights(plan, by)
+    except FormatError:
+        return None
+    return plan
+
+
+def refresh_summaries(upload: Upload) -> None:
+    index = Index.objects.filter(pk=upload.index_id or 0).first()
+    for pk in upload.drafts.values_list("pk", flat=True):
+        draft = Draft.objects.get(pk=pk)
+        Draft.objects.filter(pk=pk).update(summary=_summary(draft, code_in(draft), index, upload.created_by))
+
+
+def correct_details(*, draft: Draft, left_out: bool | None = None, **details: str | datetime.date | None) -> None:
+    """`details` are any of key, title, language and date."""
+    with _correcting(draft) as parsed:
+        for name, value in details.items():
+            setattr(parsed, name, value)
+        draft.left_out = draft.left_out if left_out is None else left_out
+        try:
+            complete(parsed, parsed.place, "")
+        except FormatError as fault:
+            raise ValidationError(str(fault)) from fault
+
+
+def join_provision(*, draft: Draft, key: str) -> None:
+    with _correcting(draft) as parsed:
+        if (position := position_of(parsed, key)) == 0:
+            raise ValidationError(_("The first provision has none before it to join."))
+        join_to_previous(parsed.provisions, position)
+        draft.matches.pop(key, None)
+
+
+def split_provision(*, draft: Draft, key: str, line: int, number: str, heading: str = "") -> None:
+    with _correcting(draft) as parsed:
+        position = position_of(parsed, key)
+        if not 0 < line <= parsed.provisions[position].text.count("\n"):
+            raise ValidationError(_("Choose a line of this text, after its first."))
+        split_at_line(parsed.provisions, position, line, number=number, heading=heading)
+
+
+def correct_match(*, draft: Draft, key: str, continues: str) -> None:
+    """`continues` is the id of a provision in the edition before; empty for a new article."""
+    with _correcting(draft) as parsed:
+        position_of(parsed, key)
+        plan = plan_of(draft, parsed, draft.upload.created_by)
+        articles = {placement.key: placement.article_id for placement in plan.before} if plan else {}
+        if continues and continues not in articles:
+            raise ValidationError(_('The edition before has no provision "%s".') % continues)
+        article = articles.get(continues)
+        # An article has one successor, so an earlier choice of it gives way.
+        draft.matches = {other: pk for other, pk in draft.matches.items() if pk is None or pk != article}
+        draft.matches[key] = article
+
+
+def position_of(parsed: ParsedCode, key: str) -> int:
+    for position, provision in enumerate(parsed.provisions):
+        if provision.key == key:
+            return position
+    raise ValidationError(_('This text has no provision "%s". It may have been joined to another.') % key)
+
+
+@contextmanager
+def _correcting(draft: Draft) -> Iterator[ParsedCode]:
+    with transaction.atomic():
+        upload = Upload.objects.select_for_update().get(pk=draft.upload_id)
+        if not upload.awaits_confirmation:
+            raise ValidationError(_("This upload is already being imported, and can no longer be corrected."))
+        draft.refresh_from_db()
+        parsed = code_in(draft)
+        gaps = numbering_gaps(parsed.provisions)
+        yield parsed
+        if (now := numbering_gaps(parsed.provisions)) != gaps:
+            parsed.warnings = [*(warning for warning in parsed.warnings if warning not in gaps), *now]
+        draft.content = _content(parsed)
+        draft.save()
+    # Matching a long code takes a while, and needs no lock.
+    draft.summary = _summary(draft, parsed, Index.objects.filter(pk=upload.index_id or 0).first(), upload.created_by)
+    Draft.objects.filter(pk=draft.pk).update(summary=draft.summary)
+
+
+def _content(parsed: ParsedCode) -> dict[str, Any]:
+    return code_line(parsed) | {"place": parsed.place, "warnings": parsed.warnings}
+
+
+def _summary(draft: Draft, parsed: ParsedCode, index: Index | None, by: User | None) -> dict[str, Any]:
+    summary = {
+        "id": parsed.key,
+        "title": parsed.title,
+        "language": parsed.language,
+        "date": parsed.date and parsed.date.isoformat(),
+        "place": parsed.place,
+        "articles": sum(provision.kind == "article" for provision in parsed.provisions),
+        "warnings": parsed.warnings,
+    }
+    (plan,) = plan_editions([parsed], {0: draft.matches})
+    try:
+        check_rights(plan, by)
+        if index:
+            filings_in(parsed, tree_of(index))
+    except FormatError as fault:
+        return summary | {"problem": str(fault)}
+    if plan.base is None:
+        return summary | {"standing": "known" if plan.known else "new"}
+    repeal = repeal_warning(plan) if plan.repeals_much else ""
+    return summary | {"standing": "old" if plan.is_old else "edition", "changes": plan.counts(), "repeal": repeal}

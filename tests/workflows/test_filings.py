@@ -1,0 +1,76 @@
+import pytest
+
+from legalindex.formats.filings import read_filings
+from legalindex.formats.parsed import FormatError
+from legalindex.indexing.models import Decision
+from legalindex.legislation.models import OpenRow
+from legalindex.workflows.filings import FilingImport, resolve_row
+from legalindex.workflows.reversals import reverse_import
+from tests.library import add_codes, article, code, decide, filed_under, unit
+
+LAKES = code(
+    "lakes",
+    [
+        article(1, "1. Swim.\n2. Sail."),
+        article("1-bis", "Row."),
+        article(2, "Fish.", path=["Chapter II. Fishing"]),
+        article(3, "Nets.", path=["Chapter II. Fishing"]),
+        article("I", "A list.", path=[], kind="annex"),
+    ],
+    aliases=["LA"],
+)
+
+
+def bring(index, rows, header="Act;Article;Topics"):
+    filings = read_filings(f"Our index\n\n{header}\n{rows}".encode(), "index.csv")
+    return FilingImport(filings, index=index, by=None).carry_out("index.csv")
+
+
+@pytest.fixture
+def lakes(index):
+    add_codes(LAKES, index=index)
+    return index
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ("lakes;1;water", ["art-1"]),
+        ("LAKES ACT;Art. 1 bis;WATER", ["art-1-bis"]),
+        ("LA;1(2);Environmental media > Water", ["art-1 2"]),
+        ("LA;artikel 1, lid 2;Water", ["art-1 2"]),
+        ("LA;1-2;Water", ["art-1", "art-1-bis", "art-2"]),
+        ("LA;1, 3;Water", ["art-1", "art-3"]),
+        ("LA;Chapter 2;Water", ["art-2", "art-3"]),
+        ("LA;Annex 1;Water", ["art-I"]),
+        ("LA;;Water", [""]),
+        ("LA;2;Water\n;3;Water", ["art-2", "art-3"]),
+    ],
+)
+def test_a_row_names_its_provisions(lakes, row, expected):
+    bring(lakes, row)
+    units = lakes.units.filter(code__key="lakes", entries__topic__key="water").order_by("position")
+    assert [f"{each.address['article'] or ''} {each.part}".strip() for each in units] == expected
+
+
+def test_rows_add_up_and_keep_author_date_and_note(lakes):
+    rows = "LA;2;Air | Waste;AB;01/02/2019;Checked\nLA;2;Permits;;;\nLA;3;Air;CD;25/02/2019;"
+    bring(lakes, rows, "Act;Article;Topics;Author;Date;Note")
+    made = unit(lakes, "lakes", 2).decision
+    assert (made.author, str(made.made_at.date()), made.note) == ("AB", "2019-02-01", "Checked")
+    assert filed_under(made.unit) == {"air", "waste", "permits"}
+    with pytest.raises(FormatError, match=r"line 4: the date .* is unclear"):
+        bring(lakes, "LA;2;Air;01/02/2019", "Act;Article;Topics;Date")
+
+
+def test_unmatched_rows_wait_and_an_expert_is_never_overridden(lakes, expert, admin):
+    decide(unit(lakes, "lakes", 1), expert, "air")
+    rows = "LA;1;Water\nLA;2;Watter\nLA;3;Watter\nLA;2;Air\nLA;9;Air\nNo Such Act;1;Air"
+    source = bring(lakes, rows).source
+    conflict, misspelt, *others = source.open_rows.order_by("pk")
+    assert (conflict.conflict, filed_under(unit(lakes, "lakes", 1)), len(others)) == (True, {"air"}, 3)
+    assert resolve_row(row=misspelt, corrections={"topics": "Water"}, by=admin, alike=True) == 2
+    assert bring(lakes, rows).source is None
+    assert filed_under(unit(lakes, "lakes", 2)) == {"air", "water"}
+    reverse_import(source=source, by=None)
+    assert (Decision.objects.filter(unit__code__key="lakes").get().expert, OpenRow.objects.count()) == (expert, 0)

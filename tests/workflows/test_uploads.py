@@ -1,0 +1,107 @@
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from legalindex.formats.codes import read_codes
+from legalindex.jobs.queries import claimable_jobs
+from legalindex.jobs.running import perform
+from legalindex.legislation.models import Code, Draft, Import, Upload
+from legalindex.legislation.queries import as_parsed
+from legalindex.workflows import uploads
+from tests.library import FILED, TOPICS, article, code, filed_under, jsonl, unit
+
+MANAGE = "/indexes/environment/manage"
+
+
+def work():
+    """Only the upload's own jobs, which spares these tests a training."""
+    for job in claimable_jobs().filter(kind__in=["read-upload", "import-upload", "reverse-import"]):
+        perform(job.pk)
+
+
+def send(client, page, **files):
+    address = client.post(page, {"files": [SimpleUploadedFile(name, data) for name, data in files.items()]}).url
+    assert "<progress" in client.get(address).text
+    work()
+    return address
+
+
+def test_a_batch_is_previewed_corrected_imported_once_and_reversed(index, admin, client_of):
+    client = client_of(admin)
+    zoos = code("zoos", [article(1, "Zebras.\nArticle 2\nLions."), article(7, "of the Farms Act applies.")])
+    address = send(client, f"{MANAGE}/import-codes/", good=jsonl(zoos), bad=b"%PDF-1.4 cut short")
+    assert "This file cannot be imported" in client.get(address).text
+    assert not default_storage.exists(f"uploads/{Upload.objects.get().folder.hex}-0")
+    draft = f"{address}acts/0/"
+    assert "Zebras" in client.get(draft).text and "Split it" in client.get(f"{draft}art-1/").text
+    client.post(f"{draft}art-7/", {"action": "join"})
+    client.post(f"{draft}art-1/", {"action": "split", "line": 1, "number": "2"})
+    client.post(draft, {"title": "Zoo Act", "key": "zoos", "language": "en", "date": "2020-01-01"})
+    assert not Code.objects.filter(key="zoos").exists()
+    client.post(address)
+    client.post(address)
+    job = Upload.objects.get().job
+    work()
+    uploads.import_upload(lambda share: None, **job.arguments)
+    stored = as_parsed(Code.objects.get(key="zoos"))
+    assert (stored.title, str(stored.date), Draft.objects.count()) == ("Zoo Act", "2020-01-01", 0)
+    assert [(p.number, p.text) for p in stored.provisions] == [
+        ("1", "Zebras."),
+        ("2", "Lions.\n7\nof the Farms Act applies."),
+    ]
+    source = Import.objects.get(created_by=admin)
+    assert "Left out: bad" in client.get(address, follow=True).text
+    assert "Zoo Act" in client.get(f"/imports/{source.pk}/reverse/").text
+    client.post(f"/imports/{source.pk}/reverse/")
+    work()
+    assert not Code.objects.filter(key="zoos").exists()
+
+
+def test_a_held_edition_is_rematched_and_its_repeals_confirmed(index, admin, api_of, client_of):
+    api = api_of(admin)
+    edition = code("rivers", [article(9, "Whoever objects goes to the tribunal.")])
+    upload = uploads.hold_codes(codes=read_codes(jsonl(edition), "rivers"), name="Rivers Act")
+    address = f"/api/uploads/{upload.pk}/"
+    answer = api.post(f"{address}codes/0/", {"correction": "match", "provision": "art-9", "continues": "art-4"})
+    assert answer.json()["provisions"][0]["fate"] == "changed"
+    assert "was Article 4" in client_of(admin).get(f"/uploads/{upload.pk}/acts/0/").text
+    assert "repeal 3 of the 4" in api.post(f"{address}confirm/").text
+    assert api.post(f"{address}confirm/", {"repeals": True}).status_code == 202
+    work()
+    assert (filed_under(unit(index, "rivers", 9)), api.get(address).json()["state"]) == ({"appeals"}, "done")
+    assert api.get(f"/api/imports/{api.get(address).json()['imported']}/reversal/").json()["editions"] == [
+        FILED["title"]
+    ]
+
+
+def test_a_tree_shows_its_changes_first(index, admin, client_of):
+    client = client_of(admin)
+    address = send(client, f"{MANAGE}/import-topics/", tree=TOPICS.replace(",Air,", ",Clean air,").encode())
+    assert "<del>Air</del> → <ins>Clean air</ins>" in client.get(address).text
+    assert index.topics.get(key="air").label == "Air"
+    client.post(address)
+    work()
+    assert index.topics.get(key="air").label == "Clean air"
+
+
+def test_pasted_text_and_filings_in_a_browser(index, admin, page_of):
+    page = page_of(admin)
+    page.goto(f"{MANAGE}/import-codes/")
+    page.get_by_label("Or paste").fill("Article 1\nZebras are fed daily.\n\nArticle 2\nLions drink clean water.")
+    page.get_by_label("Title of the pasted act").fill("Zoo Act")
+    page.get_by_role("button", name="Show the preview").click()
+    page.locator("progress").wait_for()
+    work()
+    page.get_by_role("button", name="Import 1 act").click()
+    page.locator("progress").wait_for()
+    work()
+    page.get_by_text("Codes read: 1").wait_for()
+    page.goto(f"{MANAGE}/import-filings/")
+    page.get_by_label("Or paste").fill("act\tarticle\ttopics\nZoo Act\t2\tWaters")
+    page.get_by_role("button", name="Import").click()
+    page.locator("progress").wait_for()
+    work()
+    page.get_by_role("link", name="Line 2").click()
+    page.get_by_label("Topics").fill("Water")
+    page.get_by_role("button", name="File this row").click()
+    page.get_by_text("1 row is filed.").wait_for()
+    assert filed_under(unit(index, Code.objects.get(title="Zoo Act").key, 2)) == {"water"}
