@@ -93,10 +93,10 @@ class ImportRecord(serializers.ModelSerializer):
 
 
 class ReversalPlan(serializers.Serializer):
-    codes: Any = serializers.SlugRelatedField(slug_field="key", many=True, read_only=True)
-    editions: Any = serializers.SlugRelatedField(slug_field="title", many=True, read_only=True)
-    memberships: Any = serializers.SlugRelatedField(slug_field="code__key", many=True, read_only=True)
-    kept: Any = serializers.SlugRelatedField(slug_field="key", many=True, read_only=True)
+    codes = serializers.ListField(child=serializers.CharField(), help_text="Removed from the library.")
+    editions = serializers.ListField(child=serializers.CharField(), help_text="Codes that lose an edition.")
+    memberships = serializers.ListField(child=serializers.CharField(), help_text="Codes that leave the index.")
+    kept = serializers.ListField(child=serializers.CharField())
     filings = serializers.IntegerField()
 
 
@@ -217,7 +217,16 @@ class Reversal(AdminCall):
     @extend_schema(responses=ReversalPlan)
     def get(self, request: Request, import_id: int) -> Response:
         """What a reversal would remove, and which codes it would keep."""
-        return Response(ReversalPlan(reversals.plan_reversal(self.source(import_id))).data)
+        plan = reversals.plan_reversal(self.source(import_id))
+        codes = {
+            "codes": plan.codes,
+            "editions": [edition.code for edition in plan.editions],
+            "memberships": [membership.code for membership in plan.memberships],
+            "kept": plan.kept,
+        }
+        return Response(
+            {name: [code.key for code in found] for name, found in codes.items()} | {"filings": plan.filings}
+        )
 
     @extend_schema(request=None, responses={202: JobState})
     def post(self, request: Request, import_id: int) -> Response:

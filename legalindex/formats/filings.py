@@ -87,6 +87,8 @@ def _from_table(data: bytes, name: str) -> list[ParsedFiling]:
             cells["topics"] = "\n".join(filter(None, (unguarded(row.cell(at)) for at in columns)))
             no_topic = header_name(cells.pop("no_topic", "")) in _NO_TOPIC
             by_id = cells.pop("number", None) is not None and "origin" in cells
+            # A team's own "status" column means something else.
+            cells["status"] = cells.get("status", "") if by_id else ""
             filing = ParsedFiling(row.line, **cells, no_topic=no_topic, by_id=by_id)
             # An act, and an article with several topics, is often written only in its first row.
             if above and not filing.code:

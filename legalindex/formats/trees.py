@@ -12,7 +12,7 @@ from legalindex.formats.topics.skos import read_skos
 from legalindex.formats.topics.tables import read_tree_table
 from legalindex.formats.unpacking import ZIP, decode, open_zip, unpack
 
-_XML = re.compile(r"\s*<(\?xml|!|[\w:]+(\s|>))")
+_XML = re.compile(r"\s*<(\?xml|!|(?!urn:)(\w+:)?\w+[\s>])")
 _TURTLE = re.compile(r"^\s*(@prefix\s|@base\s|(PREFIX\s+\S*|BASE)\s*<|<\S+>\s+(<\S+>|a)\s+[<\"_])", re.M | re.I)
 _JSON = re.compile(r"[\s\[]*\{")
 

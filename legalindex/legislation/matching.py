@@ -14,7 +14,7 @@ _COMMON = 30
 _REPEAL_MARK = re.compile(
     r"[\W\d]*(?:(?:this )?(?:article|section|articolo|comma|artikel) )?"
     r"(?:repealed|revoked|deleted|omitted|vervallen|ingetrokken|opgeheven|abrogat[oa]|soppress[oa]|abrogée?|supprimé"
-    r"|aufgehoben|weggefallen)(?:\W*| (?:by|per|on|door|bij|dal?l?|par|durch)\b.{0,250})",
+    r"|aufgehoben|weggefallen)(?:\W*| (?:by|per|on|door|bij|da(?:l|ll[ao]?)?|par|durch)\b.{0,250})",
     re.I | re.S,
 )
 

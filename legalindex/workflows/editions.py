@@ -76,8 +76,8 @@ def file_editions(index: Index, filings: Mapping[int, Filings], source: Import) 
 
 
 def whole_unit(index: Index, code: Code) -> Unit:
-    units = index.units.select_related("decision")
-    unit, _created = units.get_or_create(code=code, article=None, defaults={"live": not code.repealed})
+    units = Unit.objects.select_related("decision")
+    unit, _created = units.get_or_create(index=index, code=code, article=None, defaults={"live": not code.repealed})
     unit.code = code
     return unit
 

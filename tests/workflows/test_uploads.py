@@ -7,7 +7,7 @@ from legalindex.jobs.running import perform
 from legalindex.legislation.models import Code, Draft, Import, Upload
 from legalindex.legislation.queries import as_parsed
 from legalindex.workflows import uploads
-from tests.library import FILED, TOPICS, article, code, filed_under, jsonl, unit
+from tests.library import TOPICS, article, code, filed_under, jsonl, unit
 
 MANAGE = "/indexes/environment/manage"
 
@@ -68,9 +68,7 @@ def test_a_held_edition_is_rematched_and_its_repeals_confirmed(index, admin, api
     assert api.post(f"{address}confirm/", {"repeals": True}).status_code == 202
     work()
     assert (filed_under(unit(index, "rivers", 9)), api.get(address).json()["state"]) == ({"appeals"}, "done")
-    assert api.get(f"/api/imports/{api.get(address).json()['imported']}/reversal/").json()["editions"] == [
-        FILED["title"]
-    ]
+    assert api.get(f"/api/imports/{api.get(address).json()['imported']}/reversal/").json()["editions"] == ["rivers"]
 
 
 def test_a_tree_shows_its_changes_first(index, admin, client_of):

@@ -58,7 +58,8 @@ def _read(lines: list[tuple[int, str]], name: str) -> ParsedTree:
     for line, match in matches:
         place = f"{name}, line {line}"
         if separator:
-            branches.add(steps_of(match.string, separator), place)
+            if steps := steps_of(match.string, separator):
+                branches.add(steps, place)
             continue
         number = match["number"] or ""
         label = match["label"] if numbered or not number else match.string[match.start("number") :]
