@@ -118,6 +118,7 @@ class FilingImport:
 
     def _match(self) -> None:
         self.library = _library_stamp()
+        self.index.refresh_from_db()
         closed = dict(_open_rows(self.index).filter(closed=True).values_list("digest", "cells"))
         matcher, self.matches = Matcher(self.index, self.by), []
         for done, row in enumerate(self.rows):

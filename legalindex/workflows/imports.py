@@ -114,6 +114,8 @@ class CodeImport:
     ) -> None:
         self.codes, self.index, self.by, self.confirmed, self.progress = codes, index, by, confirmed, progress
         self.matches = matches or {}
+        if index:
+            index.refresh_from_db()
         self.rounds = _rounds(codes)
         self.plans = self._plan(self.rounds[0])
         self.prepared: Prepared = {}
