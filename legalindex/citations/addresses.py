@@ -38,7 +38,8 @@ _COUNTRIES = re.compile(r"(?P<nl>BWB)|(?P<it>urn:nir)|(?P<gb>uk\w+/|asp/)|(?:/ak
 
 def act_at(address: str) -> Act:
     """The act that an identifier or an address names, in one form for all its spellings."""
-    address = unquote(address.strip())
+    # Older Akoma Ntoso addresses lack the prefix.
+    address = re.sub(r"^(?=/[a-z]{2}(?:-\w+)?/act/)", "/akn", unquote(address.strip()))
     if match := _BWB.search(address):
         return Act(identifier=match[0].upper(), label=match[0].upper())
     if match := _NIR.search(address):
@@ -111,7 +112,8 @@ def _european(letter: str, year: str, number: str) -> Act:
 def _italian(issuer: str, kind: str, year: str, day: str | None, number: str | None, annex: str | None) -> Act | None:
     issuer, kind, region = issuer.lower(), kind.lower(), region_in(issuer)
     for title, name in _ITALIAN_CODES.items():
-        if name.startswith(f"{kind}:{year}") and (kind == title or name.endswith(f";{number}{annex}")):
+        is_its_annex = name.startswith(f"{kind}:{year}") and name.endswith(f";{number}{annex}")
+        if is_its_annex or kind == title.replace(" ", "."):
             return Act("costituzione" if kind == title else "", title=title, label=title.capitalize())
     if region and kind.startswith("legge"):
         kind = "legge.provinciale" if issuer.startswith("provincia") else "legge.regionale"

@@ -58,7 +58,8 @@ class Citation:
 
     @classmethod
     def from_json(cls, start: int, end: int, parts: dict[str, Any]) -> "Citation":
-        return cls(start, end, **parts | {"act": Act(**parts["act"]) if "act" in parts else None})
+        others: dict[str, Any] = {name: value for name, value in parts.items() if name != "act"}
+        return cls(start, end, Act(**parts["act"]) if "act" in parts else None, **others)
 
 
 _PARTS = ("article", "paragraph", "point", "division", "since", "since_start", "address")

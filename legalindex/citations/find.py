@@ -112,6 +112,8 @@ class _Reading:
     def _take_phrase(self, phrase: Phrase, named: Act | None, start: int) -> None:
         grammar, text = self.citing.grammar, self.text
         act = self._identify(named) if named else None
+        if act == UNNAMED and not any(each.article or each.division or each.paragraph for each in phrase.citations):
+            return  # With no act before it, "dat besluit" is some decision.
         self._place(phrase, act, start, said_own=bool(named) and act is None)
         if act:
             self._remember(act, phrase, start)

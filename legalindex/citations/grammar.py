@@ -57,6 +57,8 @@ class Grammar:
     read_next_act: Callable[[str, int, Act], tuple[Act, int, int] | None] | None = None
     # Moves a part of an article's number to its act: "7:255" of the civil code is article 255 of its book 7.
     split_number: Callable[[Act, str], tuple[Act, str]] | None = None
+    # The words by which to spot the article in which an act gives itself a short title, and the title's pattern.
+    own_name: tuple[str, Pattern[str]] | None = None
     # Takes the citing act's title and the short names that it defines. Gives those that go without saying.
     implied_names: Callable[[str, Mapping[str, Act]], dict[str, Act]] | None = None
     # An act that is named (the group name) and then identified by the one that enacted it, which follows.

@@ -20,7 +20,7 @@ def with_publishers_links(found: list[Citation], links: Iterable[tuple[int, int,
     reached = 0
     for start, end, address in sorted(links):
         marked = citation_at(address, start, end)
-        if start < reached or not (marked.act or marked.article):
+        if start < reached or address.startswith(("mailto:", "tel:")) or not (marked.act or marked.article):
             continue
         reached = end
         places = range(bisect_right(ends, start), bisect_left(starts, end))
@@ -61,7 +61,7 @@ def surroundings(text: str, start: int, end: int) -> tuple[str, str]:
 
 def place_of(words: str, before: str, after: str, text: str) -> int | None:
     """Where words that were marked in an earlier wording now start, if they still stand in the same company."""
-    scores = {}
+    scores: dict[int, int] = {}
     start = text.find(words)
     while start >= 0 and len(scores) < _MOST_OCCURRENCES:
         left, right = surroundings(text, start, start + len(words))

@@ -145,7 +145,8 @@ class Phrase:
         if how not in ("also", "to", "comma") or level == "detail" or not (last.article or last.division):
             return True
         # "section 5 or subsection (2)" leaves section 5, while "artikel 5, eerste lid, en tweede lid" stays in it.
-        if (last.article and last.word != "art" and unit[0][0].isalpha()) or self._has_own_article(unit.end()):
+        is_subsection = unit[0][0].isalpha() and unit[0][-1] == ")" and "(" in unit[0] and last.word != "art"
+        if (last.article and (is_subsection or not last.word)) or self._has_own_article(unit.end()):
             return False
         return how == "comma" or (bool(last.paragraph or last.point) and not self._has_determiner(unit))
 
@@ -174,10 +175,10 @@ class Phrase:
         last.article, word = number, unit[0][:3].lower()
         if number[0] == "<":
             last.word = ""
-        elif word[0] in "s§":
+        elif unit[0][0] in "s§":
             last.word = "sec"
         else:
-            last.word = word if word[0].isalpha() else "art"
+            last.word = word if word.isalpha() else "art"
         self._level, self._paragraph_list_open = "article", False
 
     def _take_division(self, unit: re.Match[str], level: str, number: str, how: str, last: Citation | None) -> None:

@@ -17,6 +17,9 @@ _REGIONAL = ("legge.regionale", "legge.provinciale", "regolamento.regionale", "d
 _DATE_FIRST = re.compile(r"(\d\d? \w+ \d{4})\.? ?[-–—] ?(\w+(?: besluit| van de Vlaamse Regering)?) ", re.I)
 _BRACKETED = re.compile(r"(.{3,}?) ?\(([^()]{2,80})\)\.?")
 _BELGIAN = re.compile(r"(?i)^(?:belgi|flanders|vlaanderen)|decreet|\bvlaamse?\b|\bordonnantie")
+_EUROPEAN_SHORT_TITLE = re.compile(
+    r"(?i)\((?=[^()]*(?:act|regulation|directive|verordening|richtlijn|regolamento|direttiva)\b)([^()\d]{6,80})\)"
+)
 _LONGEST_NAME = 600
 _LONGEST_RANGE = 200
 
@@ -55,6 +58,8 @@ def names_of(key: str, title: str, aliases: Iterable[str], home: Home) -> set[tu
         acts += _described_by(name, home)
         if (parts := _BRACKETED.fullmatch(name)) and not re.search(r"\d|BES", parts[2]) and home.language != "en":
             acts += [Act(title=title_words(part)) for part in parts.groups()]
+    if any(act.kind.startswith("eu.") for act in acts):
+        acts += [Act(title=title_words(name)) for name in _EUROPEAN_SHORT_TITLE.findall(title[-300:])]
     # A law that an alias cites by date has the subject that the title gives.
     subject = title_words(title[:_LONGEST_NAME])
     date = next((act.date for act in acts if act.date), "")
@@ -68,6 +73,16 @@ def names_of(key: str, title: str, aliases: Iterable[str], home: Home) -> set[tu
         for form in (act, act._replace(number="")):
             names.add((formal_key(form), act._replace(title=act.title or subject)))
     return {(key, act) for key, act in names if key}
+
+
+def own_name(texts: Iterable[str], language: str) -> str:
+    """The short title that an act gives itself in one of these texts, or ""."""
+    grammar = all_grammars().get(language)
+    if not (grammar and grammar.own_name):
+        return ""
+    # An amending act also quotes the short titles of others.
+    names = {name for text in texts if not grammar.amending.search(text) for name in grammar.own_name[1].findall(text)}
+    return names.pop() if len(names) == 1 else ""
 
 
 def _described_by(name: str, home: Home) -> list[Act]:

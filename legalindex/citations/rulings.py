@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from legalindex.citations.cited import UNNAMED, VAGUE, Act, Citation
 from legalindex.citations.find import find_references
@@ -210,8 +210,10 @@ def _roles(text: str, position: int, citations: list[Citation], last_act: Act | 
 
 def _next_acts(citations: list[Citation]) -> list[Act | None]:
     """For each citation, the first act that is named from it on."""
-    named = (each.act if each.act != UNNAMED else None for each in reversed(citations))
-    return list(accumulate(named, lambda later, act: act or later))[::-1]
+    acts: list[Act | None] = [None]
+    for citation in reversed(citations):
+        acts.append(acts[-1] if citation.act in (None, UNNAMED) else citation.act)
+    return acts[:0:-1]
 
 
 def _is_higher(act: Act) -> bool:

@@ -159,7 +159,9 @@ def test_a_publishers_link_wins_over_the_words():
 def test_typed_citations(typed, found):
     add_codes(
         WATER,
-        in_language("nl", "wm", "Wet milieubeheer", aliases=["Wm"]),
+        in_language(
+            "nl", "wm", "Wet van 13 juni 1979", "Deze wet wordt aangehaald als: Wet milieubeheer.", aliases=["Wm"]
+        ),
         in_language("it", "urn:nir:stato:legge:1990;241", "Procedimento"),
     )
     place = look_up(typed, among=Code.objects.all())

@@ -180,6 +180,7 @@ GRAMMAR = Grammar(
         r"|(?=the principal|[A-Z]{3,8}\)))(?:the )?[“\"‘']?([\w -]{1,60})[”\"']?\)"
     ),
     fillers=frozenset(listed("the of and for on in to act title")),
+    own_name=("be cited as", re.compile(r"Th(?:is|ese) \w+ may be cited as (?:the )?[“\"]?([^\n”\"]{3,200}?\d{4})")),
     announcing=re.compile(r"\bamends? (?:the )?$"),
     principal="principal act",
 )

@@ -56,7 +56,7 @@ _UNIT = re.compile(
 _JOINT = re.compile(
     r"(?: \([^()\n]{3,120}\)(?=,? (?:van|en|of|\d)))?"
     r"(?:(?P<to> tot en met | t/m | t\.e\.m\. | tot (?=\d)| ?[-–] ?(?=\d))"
-    r"|(?P<of>,? (?:van|der|des|bij(?= de [A-Z]| het [A-Z]| deze| dit)) )"
+    r"|(?P<of>(?:, ?| )(?:van|der|des|bij(?= de [A-Z]| het [A-Z]| deze| dit)) )"
     r"|(?P<also>,? (?:en/of|en|of|dan wel|alsmede|onderscheidenlijk|respectievelijk|juncto|jo\.|noch) "
     r"(?:van (?=art|de art))?)"
     r"|(?P<comma>, ?)| ?)(?:de |het )?"
@@ -277,6 +277,12 @@ GRAMMAR = Grammar(
     split_number=_split_number,
     changed_by=re.compile(
         r"(?:gewijzigd|vervangen|ingevoegd|toegevoegd|opgeheven|hersteld) (?:bij|door) (?:de |het )?$"
+    ),
+    own_name=(
+        "aangehaald als",
+        re.compile(
+            r"^\W*\w{0,2}\W*D(?:eze|it) \w+ (?:wordt|kan worden) aangehaald als:? ['‘\"“]?([^\n.'’\"”]{3,200})", re.M
+        ),
     ),
     implied_names=_implied_names,
     mixes_levels=False,

@@ -1,9 +1,10 @@
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from legalindex.bulk import insert_rows
-from legalindex.citations.resolve import home_of, names_of
-from legalindex.legislation.models import Alias, Code, CodeName
+from legalindex.citations.grammar import all_grammars
+from legalindex.citations.resolve import home_of, names_of, own_name
+from legalindex.legislation.models import Alias, Code, CodeName, Placement
 from legalindex.legislation.references.library import HOME_FIELDS, in_batches
 
 
@@ -18,6 +19,8 @@ def rename_codes(code_ids: Collection[int]) -> set[str]:
         given = defaultdict(list)
         for key, name in Alias.objects.filter(code_key__in=codes.values("key")).values_list("code_key", "name"):
             given[key].append(name)
+        for key, name in _own_names(batch):
+            given[key].append(name)
         rows = [
             (pk, key, act._asdict())
             for pk, aliases, *home in codes.values_list("pk", "aliases", *HOME_FIELDS)
@@ -26,3 +29,15 @@ def rename_codes(code_ids: Collection[int]) -> set[str]:
         insert_rows(CodeName, ["code", "key", "act"], rows)
         keys.update(key for _, key, _ in rows)
     return keys
+
+
+def _own_names(code_ids: Collection[int]) -> Iterator[tuple[str, str]]:
+    """Each code's id with the short title that its text gives it, which a file's title often is not."""
+    for language, grammar in all_grammars().items():
+        if grammar.own_name:
+            placements = Placement.objects.filter(code__in=code_ids, current=True, code__language=language)
+            texts = defaultdict(list)
+            naming = placements.filter(wording__text__contains=grammar.own_name[0])
+            for key, text in naming.values_list("code__key", "wording__text"):
+                texts[key].append(text)
+            yield from ((key, name) for key in texts if (name := own_name(texts[key], language)))

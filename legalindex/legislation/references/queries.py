@@ -99,7 +99,7 @@ def article_pairs(codes: QuerySet[Code]) -> list[tuple[int, int]]:
     return list(references.values_list("wording__article", "target_article").distinct())
 
 
-def missing_acts() -> QuerySet[Reference, dict[str, Any]]:
+def missing_acts() -> QuerySet[Any, Any]:
     """Acts that articles in force cite and that could not be linked, most cited first."""
     unlinked = Reference.objects.filter(target_code=None, wording__placements__current=True).exclude(act_key="")
     return (

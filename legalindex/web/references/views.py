@@ -51,13 +51,7 @@ def article_links(request: SignedInRequest, key: str, article: str) -> HttpRespo
 def correct(request: SignedInRequest, key: str, article: str) -> HttpResponse:
     placement = _placement(request, key, article)
     link = next((each for each in _links(request, placement) if str(each.start) == request.GET.get("start")), None)
-    initial = link and {
-        "start": link.start,
-        "words": placement.wording.text[link.start : link.end][: corrections.LONGEST_WORDS],
-        "act": "" if link.code_key == key else link.code_title,
-        "number": link.number,
-        "paragraph": link.paragraph,
-    }
+    initial = _as_it_stands(link, placement) if link else None
     form = CorrectionForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         given = form.cleaned_data
@@ -128,6 +122,16 @@ def _placement(request: SignedInRequest, key: str, article: str) -> Placement:
 def _links(request: SignedInRequest, placement: Placement) -> list[DrawnLink]:
     links = links_in([placement.wording_id], among=codes_open_to(request.user), unlinked=True)
     return links.get(placement.wording_id, [])
+
+
+def _as_it_stands(link: DrawnLink, placement: Placement) -> dict[str, object]:
+    return {
+        "start": link.start,
+        "words": placement.wording.text[link.start : link.end][: corrections.LONGEST_WORDS],
+        "act": "" if link.code_key == placement.code.key else link.code_title,
+        "number": link.number,
+        "paragraph": link.paragraph,
+    }
 
 
 def _start_near(text: str, words: str, start: int | None) -> int | None:
