@@ -10,8 +10,13 @@ from benchmarks.shortlists import papers, peers, workers
 from benchmarks.site import SHARED
 from classifier.choices import REFERENCE_USES
 
-STRUCTURE = ["--method=svm", "--method=svm-top-down", "--method=blend", "--split=both", "--without-titles"]
-REFERENCES = ["--method=svm", "--method=blend", *(f"--references={use}" for use in REFERENCE_USES)]
+STRUCTURE = ["--folds=3", "--method=svm", "--method=blend", "--split=both", "--without-titles"]
+BOTH_WAYS = ["--references=text-both", "--references=topics-both"]
+REFERENCES = [
+    ["constitutions", "--method=blend", *BOTH_WAYS],
+    ["dutch-acts", "--method=blend", "--method=svm", *BOTH_WAYS],
+    ["constitutions", "--method=svm", *(f"--references={use}" for use in REFERENCE_USES)],
+]
 MEASURES: dict[str, Callable[[Namespace], Iterable[dict]]] = {
     "misses": lambda given: peers.misses(given.data, "--no-semantic"),
     "semantic": lambda given: peers.misses(given.data, "--semantic", *given.model),
@@ -25,7 +30,7 @@ MEASURES: dict[str, Callable[[Namespace], Iterable[dict]]] = {
     "methods": lambda given: papers.methods(given.data),
     "structure": lambda given: peers.variants(given.data, "constitutions", *STRUCTURE),
     "references": lambda given: chain.from_iterable(
-        peers.variants(given.data, corpus, *REFERENCES) for corpus in ("constitutions", "dutch-acts")
+        peers.variants(given.data, *words, "--folds=3") for words in REFERENCES
     ),
     "refresh": lambda given: workers.apart(workers.refresh, given.data),
     "workers": lambda given: workers.apart(workers.two_workers),
