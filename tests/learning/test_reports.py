@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 from legalindex.jobs.models import Job
 from legalindex.learning.held_out import held_out_shortlists
 from legalindex.learning.steering import change_learning
-from legalindex.legislation.references.linking import link_codes
 from tests.library import FILED, UNFILED, article, code, make_index, run_jobs, unit
 
 TEXTS = {"air": "Smoke and emissions.", "water": "Rivers and lakes.", "waste": "Recycling of waste."}
@@ -26,7 +25,6 @@ def filed(db):
     articles = [article(at, text, [key]) for at, (key, text) in enumerate([*TEXTS.items()] * 4, 1)]
     citing = article(13, "Article 1 applies.", ["air"])
     index = make_index(codes=[code(key, [*articles, citing]) for key in "abc"])
-    link_codes(list(index.codes.values_list("pk", flat=True)))
     change_learning(index=index, by=None, method="naive-bayes")
     Job.objects.filter(kind="train").delete()
     return index
