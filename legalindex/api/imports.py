@@ -35,6 +35,7 @@ class NewUpload(serializers.Serializer):
 
 
 class UploadState(serializers.ModelSerializer):
+    state = serializers.CharField(help_text="reading, ready, importing or done")
     job = JobState(allow_null=True)
     imported = serializers.IntegerField(source="source_id", allow_null=True, help_text="The id of its import.")
 

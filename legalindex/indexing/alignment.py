@@ -34,7 +34,7 @@ def units_for(index: Index, placements: Collection[Placement]) -> dict[int, Unit
     articles = {placement.article_id: placement for placement in placements}
     units: dict[int, Unit] = {}
     for batch in in_batches(articles):
-        found = index.units.filter(article__in=batch, part="").prefetch_related("decision")
+        found = index.units.filter(article__in=batch, part="").select_related("decision")
         units |= {unit.article_id or 0: unit for unit in found}
     for article, placement in articles.items():
         if article not in units:

@@ -166,3 +166,9 @@ def test_reversal_keeps_every_decision_of_an_expert(index, expert):
     assert filed_under(unit(index, "zoos", 1)) == {"air"}
     add_codes(amended)
     assert (filed(index)[0], filed(index)[4]) == (("1", ["air"], ""), ("5", ["air"], ""))
+
+
+def test_a_large_file_with_topics_can_be_imported_again(index):
+    large = code("large", [article(n, f"Rule {n}.", ["air"]) for n in range(1100)])
+    add_codes(large, index=index)
+    assert add_codes(large, index=index).source is None

@@ -20,7 +20,7 @@ def path_separator(paths: Sequence[str]) -> str | None:
     """The separator that at least a third of the paths hold, with first steps that repeat as a tree's do."""
     for separator in _SEPARATORS:
         firsts = [path.split(separator)[0].strip() for path in paths]
-        split = sum(separator in path for path in paths)
+        split = sum(separator in path and "://" not in path for path in paths)
         if split * 3 >= len(paths) > 0 and (separator != "/" or len(set(firsts)) < len(firsts)):
             return separator
     return None

@@ -52,7 +52,7 @@ _LEVEL_WORD = re.compile(
 )
 _TRANSLATION = re.compile(r"(?:pref ?_?)?(?:label|name)[ _@:(-]+([a-z]{2,3})(?:[-_][a-z]+)?\)?", re.I)
 _NO_PARENT = {"", "-", "0", "null", "none", "n/a", "root", "top"}
-_URI = re.compile(r"<?((?:https?|urn):[^\s<>]+)>?")
+_URI = re.compile(r"<?((?:https?|urn):[^\s<>]+)>?", re.I)
 
 
 def read_tree_table(sheets: list[list[Row]], name: str, language: str) -> ParsedTree | None:
@@ -68,9 +68,12 @@ def read_tree_table(sheets: list[list[Row]], name: str, language: str) -> Parsed
                 limits.check_count(len(rows), limits.MAX_TOPICS * 3, "rows of topics", name)
                 layout.take([row for row in rows[at + 1 :] if row.cells != header.cells], language)
                 return replace(read(), language=layout.language)
-        if all(len(row.cells) in (2, 3) and _URI.fullmatch(row.cells[0]) for row in rows[:20]) and rows:
-            layout = _Sheet(Table(Row(0, ["uri", "label", "notation"]), {"id": 0, "label": 1, "notation": 2}, []), name)
-            layout.take(rows, language)
+        # Annif's TSV has no header: an address, a label and maybe a notation.
+        starts = (at for at, row in enumerate(rows[:HEADER_WITHIN]) if _URI.fullmatch(row.cells[0]))
+        if (start := next(starts, None)) is not None and len(rows[start].cells) in (2, 3):
+            columns = {"id": 0, "label": 1, "notation": 2}
+            layout = _Sheet(Table(Row(0, list(columns)), columns, []), name)
+            layout.take(rows[start:], language)
             return layout.by_parent()
     return None
 
