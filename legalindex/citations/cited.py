@@ -16,6 +16,8 @@ class Act(NamedTuple):
     # Folded words. Where nothing shows the end of a title, it takes in what follows, with "|" wherever it may end.
     title: str = ""
     identifier: str = ""
+    # The body whose own regulation it is. Only acts about that body may leave it out of the title.
+    body: str = ""
     # As it was written.
     label: str = ""
 

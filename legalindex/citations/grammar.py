@@ -65,8 +65,8 @@ class Grammar:
     enacted_by: Pattern[str] | None = None
     # Just before an act that is named only as having changed another, and that "the same act" never means.
     changed_by: Pattern[str] | None = None
-    # Whether "section 5 and Part 2 of the Water Act" takes both from that act.
-    mixes_levels: bool = True
+    # Whether "sections 4 and 5 and Part 2 of the Water Act" takes them all from that act.
+    joins_lists: bool = True
     # Right before the act that the following articles amend: "Sections 4 to 9 amend the".
     announcing: Pattern[str] | None = None
     # The short name of the act that an amending act changes throughout.

@@ -83,7 +83,9 @@ class Phrase:
         same_level = bool(self.citations[place].article) == bool(self.citations[place - 1].article)
         if how == "comma" and self.citations[place].article and self.citations[place - 1].division:
             return
-        self.sharing_from = place if how == "comma" or not (same_level or self.grammar.mixes_levels) else 0
+        after_list = self.text[self.citations[place - 1].start].isdigit()
+        is_apart = not self.grammar.joins_lists and (after_list or not same_level)
+        self.sharing_from = place if how == "comma" or is_apart else 0
 
     def _note_aside(self, joint: re.Match[str], *, extends: bool) -> None:
         if "(" in joint[0] and self.grammar.trigger.search(self.text, *joint.span()):

@@ -20,6 +20,7 @@ _BELGIAN = re.compile(r"(?i)^(?:belgi|flanders|vlaanderen)|decreet|\bvlaamse?\b|
 _EUROPEAN_SHORT_TITLE = re.compile(
     r"(?i)\((?=[^()]*(?:act|regulation|directive|verordening|richtlijn|regolamento|direttiva)\b)([^()\d]{6,80})\)"
 )
+_OF_A_BODY = re.compile(r"((?:Regolamento|Statuto)\b[^A-Z]{0,200}) del(?:l['’]|la | )([A-Z][\w ]{2,200})")
 _LONGEST_NAME = 600
 _LONGEST_RANGE = 200
 
@@ -31,6 +32,7 @@ class Home(NamedTuple):
     country: str = ""
     jurisdiction: str = ""
     region: str = ""
+    title: str = ""
 
 
 class Candidate(NamedTuple):
@@ -47,7 +49,7 @@ def home_of(key: str, title: str, language: str, jurisdiction: str) -> Home:
     # Belgium and the Netherlands share a language and titles such as "Grondwet".
     is_belgian = language == "nl" and _BELGIAN.search(f"{jurisdiction} {title[:60]}")
     country = country_of(key) or country_of(f"{jurisdiction.lower()}/") or ("be" if is_belgian else "")
-    return Home(language, country, jurisdiction.casefold(), region)
+    return Home(language, country, jurisdiction.casefold(), region, title_words(title[:_LONGEST_NAME]))
 
 
 def names_of(key: str, title: str, aliases: Iterable[str], home: Home) -> set[tuple[str, Act]]:
@@ -60,6 +62,8 @@ def names_of(key: str, title: str, aliases: Iterable[str], home: Home) -> set[tu
             acts += [Act(title=title_words(part)) for part in parts.groups()]
     if any(act.kind.startswith("eu.") for act in acts):
         acts += [Act(title=title_words(name)) for name in _EUROPEAN_SHORT_TITLE.findall(title[-300:])]
+    if owned := _OF_A_BODY.match(title):
+        acts.append(Act(title=title_words(owned[1]), body=title_words(owned[2])))
     # A law that an alias cites by date has the subject that the title gives.
     subject = title_words(title[:_LONGEST_NAME])
     date = next((act.date for act in acts if act.date), "")
@@ -69,7 +73,7 @@ def names_of(key: str, title: str, aliases: Iterable[str], home: Home) -> set[tu
         if act.kind in _REGIONAL:
             act = act._replace(region=act.region or home.region)
         if act.title:
-            names.add((title_key(act), Act(title=act.title, date=date, region=act.region)))
+            names.add((title_key(act), Act(title=act.title, date=date, region=act.region, body=act.body)))
         for form in (act, act._replace(number="")):
             names.add((formal_key(form), act._replace(title=act.title or subject)))
     return {(key, act) for key, act in names if key}
@@ -157,6 +161,8 @@ def _agree(act: Act, candidate: Candidate, citing: Home) -> bool:
     if act.date and known.date and act.date != known.date and not act.number:
         return False
     if act.kind in _REGIONAL and act.region != (known.region or home.region):
+        return False
+    if known.body not in citing.title:
         return False
     if act.kind.startswith("eu."):
         return True

@@ -68,6 +68,7 @@ ITALIAN = [
      "@legge 5/2001; 2@legge 5/2001; 9"),
     ("il decreto legislativo n. 82 del 2005, di seguito denominato «Codice». Vale l'art. 3 del Codice.",
      "@decreto.legislativo 82/2005; 3@decreto.legislativo 82/2005"),
+    ("l'articolo 24a capoverso 2 LStrI", "24a(2)@LStrI"),
     ("art. 4 e 30 giorni", "4"),
     ("la legge tutela gli articoli sportivi", ""),
 ]

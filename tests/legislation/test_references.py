@@ -122,6 +122,15 @@ def test_an_import_leaves_other_references_alone():
             "it",
             id="own-language",
         ),
+        *(
+            pytest.param(
+                in_language("it", "a", f"Statuto del {body}", "articolo 2 del regolamento di contabilità"),
+                [in_language("it", "conti", "Regolamento di contabilità del Parco del Po")],
+                linked,
+                id=f"regulation-of-{body}",
+            )
+            for body, linked in [("Parco del Po", "conti"), ("Porto", None)]
+        ),
         pytest.param(
             in_language("en", "ukpga/2020/1", "A", "section 2 of the Data Act 2018"),
             [in_language("en", "/akn/ie/act/2018/7", "Data Act 2018")],

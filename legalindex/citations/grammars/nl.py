@@ -54,7 +54,7 @@ _UNIT = re.compile(
     rf"(?! (?:\d|{ROMAN}\b))"
 )
 _JOINT = re.compile(
-    r"(?: \([^()\n]{3,120}\)(?=,? (?:van|en|of|\d)))?"
+    r"(?: \([^()\n]{3,120}\)(?=,? (?:van|en|of|\d)))?(?: en volgende| e\.v\.|\.(?=,? van ))?"
     r"(?:(?P<to> tot en met | t/m | t\.e\.m\. | tot (?=\d)| ?[-–] ?(?=\d))"
     r"|(?P<of>(?:, ?| )(?:van|der|des|bij(?= de [A-Z]| het [A-Z]| deze| dit)) )"
     r"|(?P<also>,? (?:en/of|en|of|dan wel|alsmede|onderscheidenlijk|respectievelijk|juncto|jo\.|noch) "
@@ -85,7 +85,7 @@ _ACT = re.compile(
     rf"|(?P<european>(?i:(?:E[UG]-|uitvoerings|kader|gedelegeerde? )?(?:{'|'.join(_EUROPEAN)})))(?:en)?"
     r"(?= ?(?:\(E|E[EGU]|nr|\d+/))"
     r"|[Bb]oek (?P<book>\d\d?[Aa]?)\b(?:,? (?:van het )?(?:Burgerlijk Wetboek|BW)\b)?"
-    r"|(?P<civil>Burgerlijk Wetboek|BW\b)(?! BES)(?:,? [Bb]oek \d\d?[Aa]?\b)?"
+    r"|(?:nieuwe? )?(?P<civil>Burgerlijk Wetboek|BW\b)(?! BES)(?:,? [Bb]oek \d\d?[Aa]?\b)?"
     rf"|(?P<titled>(?:(?:{_ADJECTIVE}) (?:[A-Z]\w{{1,30}} )?)?(?:{_COMPOUND}|{_HEAD})"
     rf"|(?:{_ADJECTIVE}) (?:\w{{1,30}} )??\w{{0,30}}?(?:{_NOUN})\b)"
 )
@@ -285,5 +285,5 @@ GRAMMAR = Grammar(
         ),
     ),
     implied_names=_implied_names,
-    mixes_levels=False,
+    joins_lists=False,
 )

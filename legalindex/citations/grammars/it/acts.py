@@ -52,9 +52,13 @@ _KINDS = {
         r"delibera(?:zione)?(?: (?:d[a-z]{1,4} )?(?:giunta|consiglio|cipe)(?: regionale)?)?|d\.?g\.?r\b\.?"
     ),
     "circolare": r"circolare(?: del minist(?:ro|ero)(?: [^\d\W]{1,20}){1,6}?(?= \d| n\.| del \d))?",
+    "ordinanza": r"ordinanza",
     "regolamento.regionale": r"regolamento regionale",
     "regolamento": r"regolamento",
-    "legge": r"legg[ei](?:[ -]{1,3}(?:statale|nazionale|quadro|delega|finanziaria|di conversione|dello stato))?|l\.",
+    "legge": (
+        r"legg[ei](?:[ -]{1,3}(?:statale|federale|nazionale|quadro|delega|finanziaria|di conversione"
+        r"|dello stato))?|l\."
+    ),
     "decreto": (
         r"decreto(?: del(?:la)? (?:presidente|direttore|commissario)(?: [^\d\W]{1,20}){0,5}?"
         r"(?= (?:del )?\d| n\.))?"
@@ -88,7 +92,7 @@ _NAMED = re.compile("|".join(f"({pattern})" for pattern in _BY_NAME))
 _NOUN = r"(?i:legge|decreto|regolamento|codice|testo unico|statuto|direttiva|d\.lgs\.|d\.l\.|d\.P\.R\.)"
 _SORT = r"(?i:[- ]legge| legislativo| regionale| provinciale| costituzionale)?"
 _ACT = re.compile(
-    rf"(?P<this>(?:presente|quest[oa]) (?:{_NOUN}{_SORT}|[Cc]apo|[Tt]itolo))"
+    rf"(?P<this>(?:presente|quest[oa]) (?:{_NOUN}{_SORT}|[Cc]apo|[Tt]itolo|Costituzione|ordinanza))"
     rf"|(?:{ADJECTIVE} ){{0,2}}(?:(?P<european>(?i:regolament[oi]|direttiv[ae]|decision[ei]))"
     r"(?: (?:delegato|di esecuzione|quadro|comunitari[oa]|del Consiglio(?: delle Comunità [Ee]uropee)?"
     r"|della Commissione))?"
@@ -114,7 +118,10 @@ _TITLED = re.compile(
 _MAY_FOLLOW = re.compile(
     r"(?!(?:del|dell\w?|dei|degli|di)$)(?:[a-zè]{1,3}|[an][el]l\w?|dall\w?|sono|come|nonch\w|\w+[aiu]t[oaie]|\w+no)"
 )
-_ABBREVIATION = re.compile(r"(?:[A-Z]{3,8}|(?:[A-Z]\.){3,6})(?!\w)")
+_TITLE_REST = re.compile(
+    rf"(?: (?:e (?=\w{{8}}))?(?!(?:{_MAY_FOLLOW.pattern}|de[il]\w*|di|art\w*)\b)[a-zà-ù]{{4,30}}\b){{0,3}}"
+)
+_ABBREVIATION = re.compile(r"(?:[A-Z]{2}[A-Za-z]{1,6}|(?:[A-Z]\.){3,6})(?!\w)")
 _THE_SAME = re.compile(r"(?:stess|medesim)[oa](?=[,.;]| e )")
 _FIRST_WORD = re.compile(r"\w{1,40}")
 _ACT_WORD = re.compile(
@@ -155,7 +162,8 @@ def read_act(text: str, start: int, own_title: str) -> tuple[Act, int] | None:
         noun += ".regionale" if noun == "legge" and "regionale" in same[0] else ""
         return Act(SAME, title="decreto" if noun.startswith(("d.", "testo")) else noun), same.end()
     if titled := _TITLED.match(text, at):
-        return Act(title=open_title(text, at, titled.end(), _MAY_FOLLOW), label=titled[0]), titled.end()
+        end = always(_TITLE_REST, text, titled.end()).end()
+        return Act(title=open_title(text, at, titled.end(), _MAY_FOLLOW), label=text[at:end]), end
     return None
 
 
