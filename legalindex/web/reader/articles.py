@@ -21,7 +21,7 @@ from legalindex.web.reader.codes import corrects, entries_shown
 from legalindex.web.reader.contents import Contents
 from legalindex.web.reader.wording import article_address, draw_wording
 
-PREVIEW_LENGTH = 700
+PREVIEW_LENGTH = 550
 
 
 @for_anyone
@@ -48,6 +48,7 @@ def article(request: Request, article_id: int) -> HttpResponse:
         "placement": placement,
         "editions": editions,
         "versions": versions,
+        "standing": begun[-1] if begun else None,
         "repeal": begun[-1] if begun and not begun[-1].placement else None,
         "coming": coming[0] if coming else None,
         "in_force": editions.current.pk in reading.placements,

@@ -28,6 +28,8 @@ _PUBLIC = """
     /search/?q=river&topic=zebra /search/?q=river&topic=water /search/?q=waste&jurisdiction=Zebraland
     /codes/draft/ /codes/draft/?preview /codes/draft/cited-by/ /codes/draft/articles/art-1/
     /codes/rivers/articles/art-9/ /indexes/secret/ /indexes/secret/topics/zebra/feed/
+    /indexes/environment/subject-index/ /downloads/codes/rivers/jsonl/ /downloads/codes/rivers/akn/
+    /downloads/codes/draft/jsonl/
     /api/search/?q=river /api/search/?q=zebra /api/search/?q=Article+1+of+the+Quays+Act /api/search/?q=a&code=draft
     /api/codes/ /api/codes/?index=secret /api/codes/rivers/ /api/codes/draft/ /api/articles/?code=draft
     /api/articles/?code=rivers /api/indexes/ /api/indexes/secret/entries/ /api/indexes/environment/entries/
@@ -39,7 +41,7 @@ PUBLIC_PAGES = _PUBLIC.split()
 def seen(client, addresses):
     answers = {address: client.get(address, follow=True) for address in addresses}
     return {
-        address: (answer.status_code, re.sub(r'csrfmiddlewaretoken" value="\w+', "", answer.text))
+        address: (answer.status_code, re.sub(r'csrfmiddlewaretoken" value="\w+', "", answer.getvalue().decode()))
         for address, answer in answers.items()
     }
 
