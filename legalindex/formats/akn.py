@@ -40,6 +40,11 @@ _EDITION_DATES = ("jolux:dateApplicability", "validFrom")
 
 def read_akn(root: Element, name: str) -> ParsedCode:
     document = next(root.iterchildren("*"), root)
+    if document.tag == "documentCollection":
+        acts = document.xpath(".//act | .//bill")
+        if len(acts) > 1:
+            raise FormatError(f"{name} is a collection of {len(acts)} acts. Import each as a file of its own.")
+        document = next(iter(acts), document)
     if document.tag in ("judgment", "judgement", "debate", "debateReport"):
         raise FormatError(f"{name} is a {document.tag} in Akoma Ntoso, not legislation. Import the act itself.")
     if document.get(f"{OWN}id"):
@@ -106,7 +111,7 @@ def _title(document: Element, aliases: dict[str, str], own_name: str) -> str:
 
 def _prepare(root: Element, document: Element) -> None:
     # Akoma Ntoso 2 keeps schedules beside the act.
-    document.extend(root.findall("components"))
+    document.extend([each for each in root.findall("components") if each not in document.iterancestors()])
     for long_title in document.findall("preface//longTitle"):
         long_title.tail = None
         document.insert(0, long_title)

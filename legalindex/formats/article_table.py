@@ -1,6 +1,7 @@
 """A CSV or XLSX table with an article a row, of one code or of several."""
 
 import re
+from itertools import pairwise
 
 from legalindex.formats.cells import listed, unguarded
 from legalindex.formats.dates import stated_date
@@ -52,8 +53,8 @@ def read_article_table(data: bytes, name: str) -> list[ParsedCode]:
     for table in tables:
         check_widths(table, name)
         _add_rows(table, codes, name)
-    if not codes:
-        raise FormatError(f"{name} has a header but no articles. Add a row for each article.")
+    if not any(provision.text for code in codes.values() for provision in code.provisions):
+        raise FormatError(f"{name} has a header but no article with text. Add a row for each article.")
     return list(codes.values())
 
 
@@ -62,6 +63,7 @@ def _add_rows(table: Table, codes: dict[tuple[str, ...], ParsedCode], name: str)
     taken = {position for column, position in table.columns.items() if column != "title" or title_is != "division"}
     levels = [at for at, cell in enumerate(table.header.cells) if _DIVISION.fullmatch(cell) and at not in taken]
     act = {"code id": "", "code": "", "date": "", "language": ""}
+    _fill_merged_cells(table.rows, levels)
     keys = set()
     for row in table.rows:
         record, place = table.record(row), f"{name}, line {row.line}"
@@ -72,12 +74,25 @@ def _add_rows(table: Table, codes: dict[tuple[str, ...], ParsedCode], name: str)
         act |= {column: tidy(record[column]) for column in act if record.get(column)}
         date = stated_date(act["date"], place)
         identity = (act["code id"], "" if act["code id"] else act["code"])
+        if not (record["number"] or record["text"] or record.get("heading")):
+            continue
         code = codes.setdefault(identity, ParsedCode(act["code id"], act["code"], [], act["language"], date=date))
         provision = _provision(record, row, levels, place)
         if provision.key and (identity, provision.key) in keys:
             raise FormatError(f'{place}: the id "{provision.key}" is used twice. Give each article its own id.')
         keys.add((identity, provision.key))
         code.provisions.append(provision)
+
+
+def _fill_merged_cells(rows: list[Row], levels: list[int]) -> None:
+    """A chapter that is never named twice in a row is named only above its first article."""
+    for depth, column in enumerate(levels):
+        if any(row.cell(column) and row.cell(column) == above.cell(column) for above, row in pairwise(rows)):
+            continue
+        for above, row in pairwise(rows):
+            if not row.cell(column) and all(row.cell(outer) == above.cell(outer) for outer in levels[:depth]):
+                row.cells += [""] * (column + 1 - len(row.cells))
+                row.cells[column] = above.cell(column)
 
 
 def _meaning_of_title(table: Table) -> str:

@@ -136,7 +136,7 @@ class _Page:
             lines = lines[:1] if keep else [joined]
         for line in lines if role or element.tag[0] == "h" or element.tag == "p" else ():
             if role:
-                line.role = "quoted" if quoted and role != "title" else role
+                line.role = "quoted" if quoted else role
             elif element.tag != "p":
                 line.level = int(element.tag[1])
             else:

@@ -1,6 +1,7 @@
 """Lines of text with their links and looks: what every reader makes of a file before it becomes provisions."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -33,7 +34,7 @@ class Line:
 
 
 def tidy(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return " ".join(_visible(text).split())
 
 
 class LineWriter:
@@ -48,7 +49,7 @@ class LineWriter:
 
     def write(self, text: str | None) -> None:
         if text:
-            self._parts.append(_INVISIBLE.sub("", text))
+            self._parts.append(_visible(text))
             self.label_waits = self.label_waits and text.isspace()
 
     def write_label(self, label: str) -> None:
@@ -128,6 +129,11 @@ def cut(provision: Provision, spans: Sequence[tuple[int, int]]) -> None:
         length += end - start
     provision.text = "".join(provision.text[start:end] for start, end in kept)
     provision.links = tuple(link for link in links if link.start < link.end)
+
+
+def _visible(text: str) -> str:
+    # Some programs save "è" as two characters.
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def _ends_mid_word(text: str, rest: str) -> bool:

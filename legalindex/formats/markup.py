@@ -3,6 +3,7 @@
 import codecs
 import re
 from html.entities import name2codepoint
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -10,7 +11,7 @@ from legalindex.formats.lines import tidy
 from legalindex.formats.parsed import FormatError
 from legalindex.formats.unpacking import decode
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _DECLARED_ENCODING = re.compile(rb"""\s*<(?:\?xml[^>]{0,80}encoding|.{0,2000}?charset)=["']?([\w-]+)""", re.S | re.I)
 

@@ -60,7 +60,8 @@ def attached_code(documents: list[tuple[str, list[Line]]], own_articles: int) ->
 
 
 def _double_brackets(text: str) -> list[tuple[int, int]]:
-    spans, depth, position = [], 0, 0
+    spans: list[tuple[int, int]] = []
+    depth = position = 0
     for mark in _OPENING_OR_CLOSING.finditer(text):
         between = text[position : mark.start()]
         # "(vedi lettera a))" closes a bracket of its own, and "lettera a)" opens none.

@@ -115,7 +115,7 @@ def _words(characters: pypdfium2.PdfTextPage) -> list[Word]:
         left, baseline, size = measure(first)
         sideways = abs(matrix.b) > abs(matrix.a)
         turned += sideways
-        for start, stop in pairwise([0, *(() if sideways else _seams(boxes, size)), len(boxes)]):
+        for start, stop in pairwise([0, *(() if sideways else _seams(match[0], boxes, size)), len(boxes)]):
             if start:
                 left, baseline, size = measure(first + start)
             right = max(boxes[stop - 1][1], left)
@@ -125,10 +125,12 @@ def _words(characters: pypdfium2.PdfTextPage) -> list[Word]:
     return words
 
 
-def _seams(boxes: list[tuple[float, float, float]], size: float) -> list[int]:
+def _seams(text: str, boxes: list[tuple[float, float, float]], size: float) -> list[int]:
     """Where a run of characters hides a raised mark, a jump to another line, or a space that was drawn as a gap."""
     pairs = list(enumerate(pairwise(boxes), 1))
     gaps = [at for at, (before, after) in pairs if after[0] - before[1] > _SPACE * size]
+    # The letters of a ligature have no true boxes of their own.
+    gaps = [at for at in gaps if not text.endswith(("fi", "fl", "ff"), 0, at)]
     steps = [at for at, (before, after) in pairs if abs(after[2] - before[2]) > 0.15 * size]
     # Gaps all along are letter spacing.
     return sorted({*steps, *(gaps if len(gaps) * 3 <= len(boxes) else ())})

@@ -136,6 +136,7 @@ def _rows(numbered: Iterator[tuple[int, list[str]]], name: str) -> list[Row]:
         limits.check_count(line, limits.MAX_ROWS * 2, "lines", name)
         # No-break spaces come along from web pages, and NULs pad the cells of fixed-width exports.
         cells = [storable(cell.replace("\xa0", " ").strip("\x00")).strip() for cell in cells]
+        cells = [unicodedata.normalize("NFC", cell) for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
         if cells:

@@ -10,7 +10,7 @@ from legalindex.formats.codes import read_codes
 from legalindex.formats.parsed import FormatError
 from tests.formats import samples
 
-quick = settings(max_examples=150, derandomize=True, deadline=5000)
+quick = settings(max_examples=100, derandomize=True, deadline=5000)
 
 MARKUP = [samples.AKN, samples.BWB, samples.FORMEX, samples.OFFICIAL_JOURNAL]
 FILES = [

@@ -74,7 +74,7 @@ def test_two_columns_are_read_one_after_the_other():
     ("text", "encoding"),
     [
         (
-            'Act,Part,No,Heading,Text,Topics\nWet één,I,Art.1.10,Doel,"Een,\ntwee.",01.10|b\n,I,2,,Drie.,',
+            'Act,Part,No,Heading,Text,Topics\nWet één,I,Art.1.10,Doel,"Een,\ntwee.",01.10|b\n,,2,,Drie.,',
             "utf-8",
         ),
         (

@@ -23,6 +23,7 @@ def articles(code):
         pytest.param("Article L. 121-1\nUn.\nArticle L. 121-2\nDeux.", "L. 121-1 L. 121-2", id="french-code"),
         pytest.param("§ 1 Zweck\n(1) Eins.\n§ 1a Ziel\nZwei.\n§ 2 Ende\nDrei.", "1 1a 2", id="german"),
         pytest.param("§ 1. Algemeen\nArtikel 1:1\nEen.\n§ 2. Slot\nArtikel 1:2\nTwee.", "1:1 1:2", id="dutch"),
+        pytest.param("1. Title\nOne.\n2. Changes\nAs below.\nArticle 7\nNew.", "1 2", id="cited-in-bare"),
         pytest.param("Enig artikel\nDeze wet treedt in werking.", "1", id="sole"),
         pytest.param("SEC. 1. TITLE.\nOne.\nSEC. 101. FUNDS.\nTwo.", "1 101", id="american"),
         pytest.param("1. Scope\n1. One.\n2. Two.\n3. Three.\n2. Fees\n1. One.\n2. Two.\n3. Three.", "1 2", id="bare"),
@@ -104,6 +105,13 @@ def test_a_heading_may_stand_above_its_number():
         ("Citation", "This Order is the Dams Order."),
         ("Permits", "(1) A permit is needed.\n(2) It is free."),
     ]
+
+
+def test_a_websites_button_shows_the_headings_and_is_dropped():
+    headings = ["State", "Religion", "Flag", "Anthem"]
+    text = "".join(f"{n}. {each}\nShare\n1. One.\n2. Two.\n3. Three.\n" for n, each in enumerate(headings, 1))
+    expected = [(each, "1. One.\n2. Two.\n3. Three.") for each in headings]
+    assert [(each.heading, each.text) for each in read(text).provisions] == expected
 
 
 def test_joins_wrapped_lines_and_drops_running_heads():

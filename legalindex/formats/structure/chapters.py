@@ -86,7 +86,7 @@ def headings_start(lines: Sequence[Line], quoted: Sequence[bool], *, before_firs
         if quoted[index] or (before_first and (line.role == "title" or PREAMBLE.fullmatch(line.text))):
             break
         label = _label(line)
-        if label and (clean or (not before_first and (line.level or line.role or line.text[:4].isupper()))):
+        if label and (clean or (not before_first and _is_unmistakable(line))):
             start, clean = index, True
         elif start == index + 1 and _is_heading(line) and _stands_alone(lines, index, before_first):
             start = index
@@ -95,6 +95,10 @@ def headings_start(lines: Sequence[Line], quoted: Sequence[bool], *, before_firs
         if before_first and start == index and not label and not any(map(_label, lines[max(index - 2, 0) : index])):
             break
     return start
+
+
+def _is_unmistakable(line: Line) -> bool:
+    return bool(line.level or line.role) or (line.text[:4].isupper() and not is_sentence(line.text))
 
 
 def _stands_alone(lines: Sequence[Line], index: int, before_first: bool) -> bool:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from legalindex.formats.lines import Line
-from legalindex.formats.structure.marks import Head, annex_of, division_of, is_sentence, reads_as_heading
+from legalindex.formats.structure.marks import Head, annex_of, division_of, head_of, is_sentence, reads_as_heading
 from legalindex.formats.structure.words import CONTENTS, PREAMBLE
 
 _PAGE_REFERENCE = re.compile(r"(?:\. ?\. ?\. ?\.|……)[. …]* ?(?:Art\. )?\d+\w{0,6}$")
@@ -64,10 +64,12 @@ def _repeated_without_text(lines: Sequence[Line], heads: Sequence[Head]) -> set[
     sizes = [_size(lines, head.index, end) for head, end in zip(heads, ends, strict=True)]
     # For a number and the start of a heading, the heads that have them.
     namesakes = defaultdict(list)
+    latest = {}
     for head, size in zip(heads, sizes, strict=True):
-        around = [line.text for line in lines[max(head.index - 1, 0) : head.index + 2]]
+        around = [line.text for line in lines[max(head.index - 1, 0) : head.index + 2] if not head_of(line)]
         for opening in {"", *map(_opening, [lines[head.index].text[head.rest :], *around])}:
             namesakes[head.number, opening].append(size)
+            latest[head.number, opening] = head.index
     for found in namesakes.values():
         found.sort()
 
@@ -76,7 +78,12 @@ def _repeated_without_text(lines: Sequence[Line], heads: Sequence[Head]) -> set[
         heading = lines[head.index].text[head.rest :]
         if not heading and head.index + 1 < ends[at] and not division_of(lines[head.index + 1]):
             heading = lines[head.index + 1].text
-        return namesakes[head.number, _opening(heading)][-1:] > [size]
+        found = namesakes[head.number, _opening(heading)]
+        comes_later = latest.get((head.number, _opening(heading)), 0) > head.index
+        # A heading that its own first paragraph follows at once has no more under it than its entry.
+        return len(found) > 1 and (
+            found[-1] > size or (comes_later and size < _LONGEST_ENTRY and reads_as_heading(heading))
+        )
 
     # Rows of heads with little under them. The last runs into whatever follows the list.
     runs: list[list[int]] = [[]]

@@ -19,6 +19,8 @@ from legalindex.formats.structure.words import AMENDMENT_MARK, REPEAL_NOTE
 
 # "(Purpose).", and Normattiva's "(( (Purpose) ))", with whatever follows on the line.
 _BRACKETED_HEADING = re.compile(r"(?:\(\( ?)?\(([^\W\d_a-z](?:[^()]|\([^()]*\)){2,400})\)\.? ?(?:\)\))?\.?[ –—-]*")
+# The level of a heading that is known to be one, but not how deep.
+_INNERMOST = 9
 
 
 def find_code(lines: list[Line], name: str) -> ParsedCode:
@@ -35,18 +37,18 @@ def find_code(lines: list[Line], name: str) -> ParsedCode:
 
 def find_provisions(lines: list[Line]) -> tuple[list[Provision], list[Line]]:
     """The provisions, none if there is no article, and the lines before the first article."""
-    lines = _paragraphs(lines)
-    lines, heads = _without_buttons(lines, marks.find_heads(lines))
+    lines = _without_buttons(_paragraphs(lines))
+    heads = marks.find_heads(lines)
     quoted = marks.find_quoted(lines)
     listed = find_listed(lines, [head for head in heads if lines[head.index].role != "article"])
     annexes = [at for at, line in enumerate(lines) if marks.annex_of(line) and not quoted[at] and at not in listed]
     articles = choose_articles(lines, [head for head in heads if head.index not in listed], quoted, annexes)
-    if not articles:
+    if not articles or _is_mere_list(lines, articles):
         return [], []
     above = _has_headings_above(lines, articles)
     starts = [head.index - (above and _heading_above(lines, head)) for head in articles]
 
-    headed = sum(_has_heading(lines, head) for head in articles) * 3 >= len(articles)
+    headed = sum(_has_heading(lines, head) for head in articles) * 4 >= len(articles)
 
     front = without_front_contents(lines[: starts[0]], listed)
     split = headings_start(front, [False] * len(front), before_first=True)
@@ -70,6 +72,14 @@ def find_provisions(lines: list[Line]) -> tuple[list[Provision], list[Line]]:
     return provisions + ends, lines[: starts[0]]
 
 
+def _is_mere_list(lines: Sequence[Line], articles: Sequence[Head]) -> bool:
+    """One numbered line in a letter, or an outline of topics, is no law."""
+    if articles[0].family in ("article", "section"):
+        return False
+    has_text = any(marks.is_sentence(line.text) or len(line.text) > 200 for line in lines[articles[0].index :])
+    return not has_text or (len(articles) == 1 and articles[0].weight < 1)
+
+
 def _paragraphs(lines: list[Line]) -> list[Line]:
     """Joins wrapped lines. One that could be a head stays apart, for the numbering to decide."""
     groups: list[list[Line]] = []
@@ -78,6 +88,10 @@ def _paragraphs(lines: list[Line]) -> list[Line]:
             line = replace(line, text=tidy(AMENDMENT_MARK.sub("", line.text)), links=())
             if not line.text:
                 continue
+        # Copied from a table, a label stands on a line of its own.
+        if groups and len(groups[-1]) == 1 and _awaits_text(groups[-1][0], line):
+            groups[-1].append(replace(line, continues=True))
+            continue
         head = marks.head_of(line) if line.continues else None
         if groups and line.continues and not (head and (head.family == "article" or "." in line.text[: head.rest])):
             groups[-1].append(line)
@@ -88,6 +102,18 @@ def _paragraphs(lines: list[Line]) -> list[Line]:
         whole = joined([first, *others]) if others else first
         paragraphs.append(replace(first, text=whole.text, links=whole.links) if others else first)
     return paragraphs
+
+
+def _awaits_text(label: Line, line: Line) -> bool:
+    if (
+        label.continues
+        or label.level
+        or not marks.is_label(label.text)
+        or line.level
+        or line.role not in ("", "quoted")
+    ):
+        return False
+    return not (marks.starts_item(line.text) or marks.head_of(line) or marks.division_of(line) or marks.annex_of(line))
 
 
 def _article(
@@ -120,6 +146,8 @@ def _split_heading(body: list[Line], *, on_head_line: bool, guess: bool) -> tupl
         set_off = set_off and bool(others) and len(text) <= 200 and (on_head_line or not marks.is_sentence(text))
     # "Short title." on the line of the number is a heading if the text comes after it.
     stopped = on_head_line and (len(text.split()) <= 6 or text.isupper()) and text.endswith(".")
+    if on_head_line and not others and marks.reads_as_heading(text) and len(text) < 100:
+        return text, []
     if set_off or (guess and others and marks.reads_as_heading(text.removesuffix(".") if stopped else text)):
         opens_list = not set_off and not on_head_line and others[0].text[:1].islower()
         if not opens_list:
@@ -153,16 +181,18 @@ def _heading_above(lines: Sequence[Line], head: Head) -> bool:
     return fits and not (line.continues or line.role == "title" or marks.division_of(line) or marks.head_of(line))
 
 
-def _without_buttons(lines: list[Line], heads: list[Head]) -> tuple[list[Line], list[Head]]:
-    """Text copied from a website has the same few words, such as "Share", under every heading."""
-    worded = [head for head in heads if head.family in ("article", "section") and head.index + 1 < len(lines)]
-    for text, count in Counter(lines[head.index + 1].text for head in worded).most_common(1):
-        if count >= 4 and count > 0.8 * len(worded) and marks.reads_as_heading(text):
-            buttons = {text}
-            # Several may come in a row.
-            for before, after in pairwise(lines[worded[0].index + 1 : worded[0].index + 9]):
-                if before.text in buttons and sum(line.text == after.text for line in lines) >= count:
-                    buttons.add(after.text)
-            lines = [line for line in lines if line.text not in buttons]
-            return lines, marks.find_heads(lines)
-    return lines, heads
+def _without_buttons(lines: list[Line]) -> list[Line]:
+    """Text copied from a website has the same word, such as "Share", under every heading, and so shows them."""
+    heads = [
+        head
+        for head in marks.find_heads(lines[:-1])
+        if not (rest := lines[head.index].text[head.rest :]) or marks.reads_as_heading(rest)
+    ]
+    for text, count in Counter(lines[head.index + 1].text for head in heads).most_common(1):
+        if count >= max(4, 0.6 * len(heads)) and len(text.split()) <= 3 and marks.reads_as_heading(text):
+            return [
+                replace(line, level=_INNERMOST) if following.text == text and marks.head_of(line) else line
+                for line, following in pairwise([*lines, Line("")])
+                if line.text != text
+            ]
+    return lines

@@ -153,6 +153,8 @@ def reads_as_heading(text: str) -> bool:
 
 
 def is_sentence(text: str) -> bool:
+    # Normattiva puts the number of a note, "((19))", after the stop.
+    text = text.rstrip("(0123456789) ") if text.endswith("))") else text
     return text.rstrip(')”’»"] ').endswith((".", ",", ";", "?", "!", *_INTRODUCES)) and not text.endswith("etc.")
 
 
@@ -196,4 +198,4 @@ def _runs_on(gap: str, rest: str, line: Line) -> bool:
         return True
     if gap.strip():
         return False
-    return rest[0].islower() or rest[0] in ",;)" or bool(re.match(r"\((?:\d+|[a-z])\)[,( ]*[a-z(]", rest))
+    return rest[0].islower() or rest[0] in ",;)" or bool(re.match(r"\([^()]{1,200}\)[,( ]*[a-z(]", rest))

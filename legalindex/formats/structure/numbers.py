@@ -49,6 +49,8 @@ def bare_number(label: str) -> str:
         return "1"
     if word := _LEADING_WORD.match(label):
         label = label[word.end() :]
+    elif foreign := re.fullmatch(r"[^\W\d]{4,} (\d\w*)", label):
+        label = foreign[1]
     label = label.strip(".:-–—() ")
     if label.lower() in ("premier", "1er"):
         return "1"

@@ -41,8 +41,6 @@ def continues(previous: Line, line: Line, *, previous_is_full: bool) -> bool:
         # A reference may be cut before its last part: "under subsection / (2) of this section".
         listing = ended or re.search(r"(?:,|\b(?:and|or|en|of|e|o|et|ou|und|oder))$", previous.text[-6:])
         return previous_is_full and not listing and bool(re.match(r"\(\w+\) [a-z]|\d+\.$", line.text))
-    if marks.is_label(previous.text) and not marks.head_of(previous):
-        return True
     head = marks.head_of(line)
     if head or marks.division_of(line) or marks.annex_of(line):
         if head and head.family != "bare" and head.rest == len(line.text) and line.text[-1].isalnum():
@@ -64,6 +62,6 @@ def _pattern(text: str) -> str:
     head = marks.head_of(Line(text))
     if (head and head.family == "article") or (head and head.rest == len(text)) or REPEAL_NOTE.fullmatch(text):
         return ""
-    if text.endswith((":", ";", ",")) or marks.is_label(text) or re.match(r"\(?[a-z]+\)? ", text):
+    if text.endswith((":", ";", ",")) or marks.is_label(text) or re.match(r"\(?[a-z]+\)? (?!.*(?:/|\d$))", text):
         return ""
     return re.sub(r"[\d\s]+", "", text)

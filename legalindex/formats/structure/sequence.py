@@ -10,6 +10,7 @@ from legalindex.formats.lines import Line
 from legalindex.formats.structure.marks import (
     FAMILIES,
     Head,
+    head_of,
     introduces,
     is_sentence,
     reads_as_heading,
@@ -64,7 +65,7 @@ def _weight(lines: Sequence[Line], head: Head) -> float:
             return _CERTAIN
         return 2 if set_apart else 0
     weight = 0.0 if line.text[: head.rest].rstrip()[-1] in ".—–" else -0.5
-    heading_above = reads_as_heading(before.text) and not before.continues
+    heading_above = reads_as_heading(before.text) and not before.continues and not head_of(before)
     if not rest and not stands_out(line):
         return 0.5 if heading_above and not weight else -0.5
     following = lines[head.index + 1] if head.index + 1 < len(lines) else Line("")
@@ -205,7 +206,9 @@ def _outranks(chain: list[Head], chosen: list[Head], annexes: Sequence[int]) -> 
     # Numbered recitals end before the first article.
     encloses = chain[-1].index > chosen[0].index or not chosen[0].position.is_first
     encloses = encloses or sum(head.weight >= 1 for head in chain) * 2 > len(chain)
-    return (annexed and len(chain) > 1) or (heavier and encloses)
+    # Articles that do not start at 1, inside a numbering that does, are cited or quoted.
+    cited = chain[0].position.is_first and not chosen[0].position.is_first and len(chain) >= len(chosen)
+    return ((annexed or cited) and len(chain) > 1) or (heavier and encloses)
 
 
 def _is_stray(chain: list[Head]) -> bool:
