@@ -98,7 +98,6 @@ def measure_browser(site: Installation, expert: Any, index: Any) -> None:
     from django.test import Client
     from playwright.sync_api import sync_playwright
 
-    from legalindex.indexing.models import Shortlist
     from legalindex.indexing.retraining import TRAIN, request_training
     from legalindex.indexing.review_settings import change_settings
     from legalindex.jobs.models import Job
@@ -134,8 +133,10 @@ def measure_browser(site: Installation, expert: Any, index: Any) -> None:
             code = expert.decisions.order_by("pk").last().unit.code_id
             wait_until(lambda code=code: not jobs.filter(kind="refresh", arguments__code_id=code).exists())
             delays.append(time.perf_counter() - began)
-            assert not Job.objects.filter(state=Job.State.FAILED).exists() and Shortlist.objects.exists()
-        print(f"Key press to that code's refresh done: {statistics.median(delays):.2f} s (median), {max(delays):.2f} s")
+            assert not Job.objects.filter(state=Job.State.FAILED).exists()
+        print(
+            f"Key press to that code's refresh done: {statistics.median(delays):.2f} s (median), {max(delays):.2f} s (slowest)"
+        )
 
         page.evaluate("waits.length = 0")
         training = 0

@@ -39,6 +39,7 @@ export function start({ keys, adopt, rest, toggle }) {
     if (event.ctrlKey || event.metaKey || event.isComposing || byId("help").open) return;
     if (event.key === "Escape") {
       for (const open of document.querySelectorAll(".more [open], .queue[open]")) open.open = false;
+      if (byId("find")) byId("find").value = "";
       return rest();
     }
     if (target.id === "find") return finder.keydown(event);

@@ -63,7 +63,8 @@ def draw(
         response = render(request, "desk/_unit.html", context)
         # A reload shows what is on screen: the queue gives the expert the unit that they hold.
         address = reverse("desk-unit", args=[index.slug, unit.pk]) if unit and at_its_address else desk
-        response["HX-Replace-Url"] = address + asked.query
+        if request.htmx.current_url_abs_path != address + asked.query:
+            response["HX-Replace-Url"] = address + asked.query
     else:
         response = render(request, "desk/desk.html", context | {"order": Order(asked.scope.order)})
     # Back must not bring up a form whose token is spent.

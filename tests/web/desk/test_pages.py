@@ -8,7 +8,6 @@ from django.test.utils import CaptureQueriesContext
 
 from legalindex.indexing.audit import live_accuracy
 from legalindex.indexing.inbox import refer
-from legalindex.legislation.references.linking import link_codes
 from legalindex.topics import edits
 from legalindex.web.desk.wording import difference
 from legalindex.workflows.tree import edit_tree
@@ -45,7 +44,6 @@ def test_the_desk_shows_reasons_scope_neighbours_and_examples(client):
 
 
 def test_cited_articles_are_shown_with_their_topics(index, client, expert, smoke):
-    link_codes([smoke.code_id])
     decide(smoke, expert, "waste")
     html = client.get(f"{DESK}units/{unit(index, 'chimneys', 3).pk}/").text
     assert re.search(r"It cites</h2>.*Article 1 Smoke.*<li>Waste</li>", html, re.S)
