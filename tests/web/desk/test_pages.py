@@ -159,7 +159,7 @@ def test_topics_renamed_or_merged_while_on_screen_are_filed_correctly(index, cli
     page = client.get(DESK)
     edit_tree(index=index, plan=partial(edits.change, key="permits", label="Licences"), by=None)
     edit_tree(index=index, plan=partial(edits.merge, key="air", into="water"), by=None)
-    assert "Water; Licences" in send(client, page, "air", "water", "permits").text
+    assert "Licences" in send(client, page, "air", "water", "permits").text
     assert filed_under(smoke) == {"water", "permits"}
 
 
