@@ -53,7 +53,8 @@ def _read(data: bytes, name: str, language: str) -> ParsedTree:
     if tree := read_tree_table([rows], name, language):
         return tree
     is_staircase = any(not row.cells[0] for row in rows) and all(not any(row.cells[:-1]) for row in rows)
-    if not is_staircase and (has_depth(text) or path_separator(text.splitlines()[:200])):
+    is_table = sum(len(row.cells) > 2 and bool(row.cells[0]) for row in rows) > 0.8 * len(rows)
+    if not (is_staircase or is_table) and (has_depth(text) or path_separator(text.splitlines()[:200])):
         return read_outline(text, name)
     return _without_header(rows, name)
 

@@ -98,7 +98,9 @@ def _recognised(tree: Tree, parsed: ParsedTree) -> dict[str, str]:
     found: dict[str | None, Topic] = {}
     for row in parsed.topics:
         parent = found.get(row.parent)
-        if (parent or not row.parent) and (topic := by_place.pop((parent and parent.pk, fold(row.label)), None)):
+        if (parent or not row.parent) and (
+            topic := by_place.pop((parent.pk if parent else None, fold(row.label)), None)
+        ):
             found[row.key] = topic
     taken = {topic.pk for topic in found.values()}
     free = defaultdict(list)

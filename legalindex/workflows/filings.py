@@ -201,7 +201,8 @@ def _file(index: Index, matches: list[Match], source: Import, *, adding: bool) -
     joined = join_index(index=index, code_ids={match.code.pk for match in good if match.code})
     if joined:
         notes.append(_("Acts from the library that were added to this index: %d.") % len(joined))
-    standing, replaced = defaultdict(list), defaultdict(list)
+    standing: defaultdict[Unit, list[Match]] = defaultdict(list)
+    replaced: defaultdict[Unit, list[Match]] = defaultdict(list)
     for unit, match in _units(index, good):
         (replaced if match.row.status.lower() == "replaced" else standing)[unit].append(match)
     filings = {unit: {pk for match in own for pk in match.topics} for unit, own in standing.items()}

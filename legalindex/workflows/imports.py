@@ -54,7 +54,9 @@ def refusing_bad_files() -> Iterator[None]:
 
 
 def start_import(content: Content, file_name: str, index: Index | None, by: User | None) -> Import:
-    return Import.objects.create(content=content, file_name=file_name, index_id=index and index.pk, created_by=by)
+    return Import.objects.create(
+        content=content, file_name=file_name, index_id=index.pk if index else None, created_by=by
+    )
 
 
 def finish_import(source: Import, messages: list[str], *, changed: bool) -> Outcome:

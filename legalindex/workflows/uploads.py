@@ -69,7 +69,7 @@ def start_upload(
         raise ValidationError(_("An upload can be %d MB at most. Send the files in several goes.") % megabytes)
     names = [storable(file.name or "") for file in files]
     name = ", ".join(names[:5]) + ", …" * (len(names) > 5) if files else title or _("Pasted text")
-    upload = Upload(content=content, name=name, index_id=index and index.pk, language=language, created_by=by)
+    upload = Upload(content=content, name=name, index_id=index.pk if index else None, language=language, created_by=by)
     upload.file_names = names
     # Pasted text has no file name. Its title follows it, as a second file.
     for number, file in enumerate(files or [ContentFile(part.encode(errors="replace")) for part in (text, title)]):
@@ -84,7 +84,7 @@ def start_upload(
 
 def hold_codes(*, codes: Sequence[ParsedCode], name: str, index: Index | None = None, by: User | None = None) -> Upload:
     """Put codes before the admins as an upload that waits for confirmation, for as long as that takes."""
-    upload = Upload(content=Content.CODES, name=name, index_id=index and index.pk, created_by=by)
+    upload = Upload(content=Content.CODES, name=name, index_id=index.pk if index else None, created_by=by)
     upload.state = Upload.State.READY
     drafts = list(drafts_of(upload, codes))
     with transaction.atomic():

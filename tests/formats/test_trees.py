@@ -85,6 +85,7 @@ def test_annifs_vocabulary_keeps_languages_and_skips_retired_subjects():
         ),
         ("<akomaNtoso><act/></akomaNtoso>", "not a SKOS tree"),
         ("a,,Water\nb,a,Rivers", "no header row"),
+        ("1\t\tWater\n2\t1\tRivers", "no header row"),
         ('{"id": "rivers", "provisions": []}', "line 1: this is not a topic"),
     ],
 )

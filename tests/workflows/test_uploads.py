@@ -19,7 +19,7 @@ def work():
 
 
 def send(client, page, **files):
-    address = client.post(page, {"files": [SimpleUploadedFile(name, data) for name, data in files.items()]}).url
+    address = client.post(page, {"chosen": [SimpleUploadedFile(name, data) for name, data in files.items()]}).url
     assert "<progress" in client.get(address).text
     work()
     return address
@@ -99,7 +99,8 @@ def test_pasted_text_and_filings_in_a_browser(index, admin, page_of):
     page.locator("progress").wait_for()
     work()
     page.get_by_role("link", name="Line 2").click()
-    page.get_by_label("Topics").fill("Water")
+    page.get_by_role("link", name="Environmental media › Water").click()
+    page.wait_for_url("**/?topics=*")
     page.get_by_role("button", name="File this row").click()
     page.get_by_text("1 row is filed.").wait_for()
     assert filed_under(unit(index, Code.objects.get(title="Zoo Act").key, 2)) == {"water"}

@@ -75,7 +75,8 @@ def read_skos(text: str | bytes, name: str, language: str, *, xml: bool) -> Pars
         )
         set_parents(topic, [key_at(parent) for parent in parents if parent in broader])
         if "top" in node and topic.key != address and topic.parent:
-            topic.parent, topic.other_parents = None, (topic.parent, *topic.other_parents)
+            topic.other_parents = (topic.parent, *topic.other_parents)
+            topic.parent = None
         topics[topic.key] = topic
     if not topics:
         raise FormatError(f"{name} holds no SKOS concepts with a label. Check that it is the right file.")

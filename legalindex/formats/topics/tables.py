@@ -217,7 +217,8 @@ class _Sheet:
                 else:
                     yield [stem] if (stem := topic.key.rpartition(".")[0]) in keys else []
                 continue
-            cell, parents = record["parent"] or record["broader"], []
+            cell = record["parent"] or record["broader"]
+            parents: list[str] = []
             for name in [*([cell] if cell.casefold() in named else listed(cell)), *listed(record["other parents"])]:
                 found = {name} if name in keys else named.get(name.strip("<>").casefold(), set())
                 if len(found) > 1:
@@ -242,8 +243,9 @@ def _level_columns(header: Row) -> list[dict[str, int]]:
             level["label"] = level.pop("description" if "description" in level else "id")
     if len(levels) > 1:
         return [levels[number] for number in sorted(levels)]
-    return [
-        {"label": at} | {"id": names.index(name + word) for word in ("id", "code") if name + word in names}
-        for at, name in enumerate(names)
-        if _LEVEL_WORD.fullmatch(name)
-    ]
+    found = []
+    for at, name in enumerate(names):
+        if _LEVEL_WORD.fullmatch(name):
+            ids = [names.index(name + word) for word in ("id", "code") if name + word in names]
+            found.append({"label": at, "id": ids[0]} if ids else {"label": at})
+    return found

@@ -35,7 +35,7 @@ def date_field(label: Any, help_text: Any) -> forms.Field:
 
 
 class CodesForm(forms.Form):
-    files = FilesField(
+    chosen = FilesField(
         label=_("Files"),
         required=False,
         allow_empty_file=True,
@@ -47,7 +47,7 @@ class CodesForm(forms.Form):
 
 
 class TopicsForm(forms.Form):
-    files = FilesField(
+    chosen = FilesField(
         label=_("File"),
         required=False,
         widget=ManyFilesInput(attrs={"multiple": False}),
@@ -58,7 +58,7 @@ class TopicsForm(forms.Form):
 
 
 class FilingsForm(forms.Form):
-    files = FilesField(
+    chosen = FilesField(
         label=_("File"),
         required=False,
         widget=ManyFilesInput(attrs={"multiple": False}),

@@ -66,7 +66,9 @@ def row(request: SignedInRequest, import_id: int, row_id: int) -> HttpResponse:
         set_aside(row=row)
     if row.closed or "set-aside" in request.POST:
         return redirect(source)
-    form = RowForm(request.POST or None, initial=row.cells)
+    # A suggested name is a link that fills its field in.
+    suggested = {name: request.GET[name] for name in ("code", "topics") if name in request.GET}
+    form = RowForm(request.POST or None, initial=row.cells | suggested)
     if form.is_valid():
         with refusals_into(form):
             corrections = {name: form.cleaned_data[name].replace("\r\n", "\n") for name in CORRECTABLE}
@@ -81,6 +83,7 @@ def row(request: SignedInRequest, import_id: int, row_id: int) -> HttpResponse:
         "source": source,
         "row": row,
         "form": form,
+        "one_topic": len(stems) == 1,
         "topics": [tree.path(topic) for stem in stems for topic in tree.search(stem)[:4]],
         "codes": index.codes.filter(title__icontains=max(words, key=len)[:5])[:5] if words else [],
     }

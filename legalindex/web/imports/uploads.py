@@ -109,8 +109,11 @@ def discard(request: SignedInRequest, upload_id: int) -> HttpResponse:
 def _send(request: SignedInRequest, index: Index | None, content: Content, form_class: type[Form]) -> HttpResponse:
     form = form_class(request.POST, request.FILES) if request.method == "POST" else form_class()
     if form.is_valid():
+        files = form.cleaned_data.pop("chosen")
         with refusals_into(form):
-            return redirect(uploads.start_upload(content=content, index=index, by=request.user, **form.cleaned_data))
+            return redirect(
+                uploads.start_upload(content=content, index=index, by=request.user, files=files, **form.cleaned_data)
+            )
     return render(request, f"imports/send_{content}.html", {"form": form})
 
 

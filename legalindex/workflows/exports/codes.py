@@ -24,10 +24,10 @@ def with_topics(code: Code, index: Index | None) -> ParsedCode:
         units = index.units.filter(code=code, live=True, part="").exclude(decision=None)
         filed = {
             # A filing whose topics were all retired is undecided, which is not the same as having no topic.
-            key: tuple(topic.key for topic in current_topics(tree, topics)) or (None if topics else ())
+            key or "": tuple(topic.key for topic in current_topics(tree, topics)) or (None if topics else ())
             for key, topics in units.values_list("placement__key", "decision__topics")
         }
-        parsed.topics = filed.get(None)
+        parsed.topics = filed.get("")
         for provision in parsed.provisions:
             provision.topics = filed.get(provision.key)
     return parsed
