@@ -134,9 +134,8 @@ def measure_browser(site: Installation, expert: Any, index: Any) -> None:
             wait_until(lambda code=code: not jobs.filter(kind="refresh", arguments__code_id=code).exists())
             delays.append(time.perf_counter() - began)
             assert not Job.objects.filter(state=Job.State.FAILED).exists()
-        print(
-            f"Key press to that code's refresh done: {statistics.median(delays):.2f} s (median), {max(delays):.2f} s (slowest)"
-        )
+        usual, slowest = statistics.median(delays), max(delays)
+        print(f"Key press to that code's refresh done: {usual:.2f} s (median), {slowest:.2f} s (slowest)")
 
         page.evaluate("waits.length = 0")
         training = 0

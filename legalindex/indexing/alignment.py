@@ -5,6 +5,7 @@ from collections.abc import Collection
 from legalindex.bulk import insert_rows, update_rows
 from legalindex.indexing.models import IndexEntry, Origin, Shortlist, Unit
 from legalindex.indexing.parts import align_parts
+from legalindex.indexing.pins import make_way_for_whole_codes
 from legalindex.indexing.texts import mark_if_reworded
 from legalindex.indexing.units import FILED_KINDS
 from legalindex.legislation.models import Code, Import, Placement
@@ -18,13 +19,17 @@ def join_index(*, index: Index, code_ids: Collection[int], source: Import | None
     """Returns the ids of the codes that were new to the index."""
     joining = set(code_ids) - set(index.indexed_codes.values_list("code", flat=True))
     IndexedCode.objects.bulk_create(IndexedCode(index=index, code_id=pk, source=source) for pk in sorted(joining))
+    if partial := _excerpted(index) & set(code_ids):
+        index.indexed_codes.filter(code__in=partial).update(excerpts_only=False)
+        make_way_for_whole_codes(index, partial)
+        joining |= partial
     align_units(index=index, code_ids=joining)
     return joining
 
 
 def align_units(*, index: Index, code_ids: Collection[int]) -> None:
     """It also follows a step back, when an edition is reversed: call it before that edition's rows are deleted."""
-    for batch in in_batches(sorted(code_ids), 200):
+    for batch in in_batches(sorted(set(code_ids) - _excerpted(index)), 200):
         _align_articles(index, batch)
         _align_whole_codes(index, batch)
 
@@ -51,9 +56,14 @@ def units_for(index: Index, placements: Collection[Placement]) -> dict[int, Unit
     return units
 
 
+def _excerpted(index: Index) -> set[int]:
+    return set(index.indexed_codes.filter(excerpts_only=True).values_list("code", flat=True))
+
+
 def _align_articles(index: Index, code_ids: Collection[int]) -> None:
     in_force = Placement.objects.filter(code__in=code_ids, current=True, repealed=False, code__repealed=False)
     units = list(index.units.filter(code__in=code_ids).exclude(article=None).select_related("decision", "placement"))
+    units = [unit for unit in units if not unit.pinned]
     current = {placement.article_id: placement for placement in in_force} if units else {}
     changed, reworded = [], []
     for unit in (unit for unit in units if not unit.part):
@@ -86,7 +96,7 @@ def _align_articles(index: Index, code_ids: Collection[int]) -> None:
 
 def _align_whole_codes(index: Index, code_ids: Collection[int]) -> None:
     units = list(index.units.filter(code__in=code_ids, article=None).select_related("code", "decision"))
-    for unit in units:
+    for unit in (unit for unit in units if not unit.pinned):
         unit.live = not unit.code.repealed
         mark_if_reworded(unit)
     update_rows(Unit, ["live", "recheck"], [(unit.live, str(unit.recheck), unit.pk) for unit in units])

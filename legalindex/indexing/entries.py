@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db import connection
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from legalindex.accounts.models import Viewer
 from legalindex.indexing.models import Decision, IndexEntry, Origin, Unit
-from legalindex.topics.access import codes_open_to, indexes_open_to
+from legalindex.topics.access import codes_open_to, indexes_open_to, placements_open_to
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 
@@ -96,5 +96,9 @@ def entries_open_to(viewer: Viewer) -> QuerySet[IndexEntry]:
     return IndexEntry.objects.filter(
         Exists(indexes_open_to(viewer).filter(pk=OuterRef("unit__index"))),
         Exists(codes_open_to(viewer).filter(pk=OuterRef("unit__code"))),
+        # An excerpt may be from an earlier edition that was withdrawn.
+        Q(unit__pinned=False)
+        | Q(unit__placement=None)
+        | Exists(placements_open_to(viewer).filter(pk=OuterRef("unit__placement"))),
         unit__live=True,
     )

@@ -40,12 +40,16 @@ def named_paragraph(text: str, label: str) -> Span | None:
 
 
 def parts_of(article: Unit) -> QuerySet[Unit]:
-    parts = Unit.objects.filter(index=article.index_id, article=article.article_id, live=True).exclude(part="")
+    parts = Unit.objects.filter(index=article.index_id, article=article.article_id, live=True, pinned=False).exclude(
+        part=""
+    )
     return parts.select_related("code", "placement__wording").order_by("start")
 
 
 def can_split(unit: Unit) -> bool:
-    return bool(unit.placement) and not (unit.part or unit.divided) and bool(main_paragraphs(text_of(unit)))
+    return (
+        bool(unit.placement) and not (unit.part or unit.divided or unit.pinned) and bool(main_paragraphs(text_of(unit)))
+    )
 
 
 @transaction.atomic
@@ -102,7 +106,7 @@ def align_parts(article: Unit) -> None:
 
     A part that finds neither is repealed. In a split article, a paragraph that no part claims becomes a new one.
     """
-    everyone = Unit.objects.filter(index=article.index_id, article=article.article_id).exclude(part="")
+    everyone = Unit.objects.filter(index=article.index_id, article=article.article_id, pinned=False).exclude(part="")
     waiting = [
         part
         for part in everyone.select_related("placement__wording", "decision__wording").order_by("-live", "-pk")

@@ -26,7 +26,7 @@ def rewording(unit: Unit, decision: Decision | None) -> tuple[str, str] | None:
         then, now = _whole_text(decision.edition_id), text_of(unit)
     elif decision.wording is None:
         return None
-    elif unit.part:
+    elif unit.paragraph:
         then, now = decision.wording.text[decision.start : decision.end], text_of(unit)
         if without_label(then) == without_label(now):
             return None

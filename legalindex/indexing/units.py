@@ -21,4 +21,8 @@ def find_unit(index: Index, *, code: str, article: str | None, part: str = "") -
         return units_of(index).filter(code__key=code, article=None).first()
     edition = Code.objects.filter(key=code).values("edition")
     placement = Placement.objects.filter(edition__in=edition, key=article).values("article")
-    return units_of(index).filter(article__in=placement, part=part).first()
+    if unit := units_of(index).filter(article__in=placement, part=part, pinned=False).first():
+        return unit
+    # An excerpt keeps the id that it had in its own edition.
+    excerpts = units_of(index).filter(code__in=Code.objects.filter(key=code), pinned=True)
+    return excerpts.filter(placement__key=article, part=part).first()

@@ -43,6 +43,8 @@ class IndexedCode(models.Model):
     code = models.ForeignKey(Code, models.CASCADE, related_name="indexed_codes")
     # The import that brought the code into this index, if one did.
     source = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="indexed_codes")
+    # True while only some provisions were asked for, so that the rest of the code is not queued.
+    excerpts_only = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["index", "code"], name="a_code_joins_once")]

@@ -48,6 +48,9 @@ class Unit(models.Model):
     end = models.PositiveIntegerField(null=True)
     # True for an article whose paragraphs are filed in its stead. Topics that it already had stay.
     divided = models.BooleanField(default=False)
+    # True for an excerpt, which stays at its placement whatever editions follow. Where another unit could have its
+    # address, `part` ends in "@" and the edition's date.
+    pinned = models.BooleanField(default=False)
     # False once repealed: it leaves the queue and the index, and keeps its history.
     live = models.BooleanField(default=True)
     # The decision that stands, derived like the index entries. Empty means undecided.
@@ -89,9 +92,12 @@ class Unit(models.Model):
         ]
 
     def __str__(self) -> str:
-        if self.part:
-            return gettext("%(article)s, paragraph %(part)s") % {"article": self.placement, "part": self.part}
-        return str(self.placement or self.code)
+        name = str(self.placement or self.code)
+        if self.paragraph:
+            name = gettext("%(article)s, paragraph %(part)s") % {"article": name, "part": self.paragraph}
+        if date := self.part.partition("@")[2][:10]:
+            name = gettext("%(unit)s, as of %(date)s") % {"unit": name, "date": date}
+        return name
 
     def get_absolute_url(self) -> str:
         return (self.placement or self.code).get_absolute_url()
@@ -101,6 +107,10 @@ class Unit(models.Model):
         """How exports and the API name this unit."""
         address = {"code": self.code.key, "article": self.placement.key if self.placement else None}
         return address | {"part": self.part} if self.part else address
+
+    @property
+    def paragraph(self) -> str:
+        return self.part.partition("@")[0]
 
     @property
     def stage_label(self) -> str:
