@@ -151,7 +151,8 @@ class _Reader:
                 waiting.clear()
                 label = self._recital_label(part)
                 lines = lines_of([part], self.dialect)
-                lines[0] = lines[0].after(len(label) + 1) if lines[0].text.startswith(label) else lines[0]
+                if lines and lines[0].text.startswith(label):
+                    lines[0] = lines[0].after(len(label) + 1)
                 self.provisions.append(provision_of(lines, kind="recital", number=bare_number(label)))
             elif part in holders:
                 for child in part.iterchildren("*"):

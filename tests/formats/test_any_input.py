@@ -54,6 +54,11 @@ def test_elements_in_the_wrong_place(text, data):
     check(text.encode())
 
 
+def test_a_recital_whose_text_is_all_metadata():
+    [code] = read_codes(samples.FORMEX.replace("NP>", "BIB.INSTANCE>").encode(), "file")
+    assert (code.provisions[0].kind, code.provisions[0].text) == ("recital", "")
+
+
 @quick
 @given(st.lists(st.sampled_from(PIECES), max_size=60))
 def test_text_that_resembles_a_law(pieces):
