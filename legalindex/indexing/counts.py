@@ -56,6 +56,12 @@ class Filings:
     def count(self, topic: Topic) -> int:
         return len(self.units_under(topic))
 
+    def by_code(self, units: Iterable[int]) -> dict[int, list[int]]:
+        grouped = defaultdict(list)
+        for unit in units:
+            grouped[self._kept.code_of[unit]].append(unit)
+        return grouped
+
     def newest(self, topic: Topic, count: int) -> dict[int, datetime]:
         """When the units most recently filed under a topic were filed, by unit id."""
         shown, found = self.units_under(topic), dict[int, datetime]()

@@ -12,6 +12,7 @@ from legalindex.accounts.models import User
 from legalindex.indexing.retraining import request_training
 from legalindex.topics.models import Index
 from legalindex.topics.services import create_index, update_index
+from legalindex.workflows.tree import refile_branches
 
 
 @transaction.atomic
@@ -34,4 +35,5 @@ def change_settings(*, index: Index, by: User, **fields: Any) -> None:
     subject = ", ".join(f"{name} = {value}" for name, value in changed.items())
     log_action(by=by, action=gettext_noop("changed the settings"), subject=subject, index_id=index.pk)
     if "leaves_only" in changed:
+        refile_branches(index)
         request_training(index)

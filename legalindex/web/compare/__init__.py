@@ -1,0 +1,1 @@
+"""Subjects compared by jurisdiction and year."""

@@ -1,0 +1,117 @@
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from legalindex.accounts.models import Role
+from legalindex.formats.writing import as_csv
+from legalindex.indexing.comparison import Choice, Comparison
+from legalindex.indexing.counts import units_by_id
+from legalindex.topics.models import Index
+from legalindex.topics.tree import tree_of
+from legalindex.web.access import Request, for_index
+from legalindex.web.paging import page_of
+from legalindex.workflows.comparison import TABLES, Figure, Table
+
+TABS = {
+    "subjects": gettext_lazy("By jurisdiction"),
+    "trends": gettext_lazy("Over time"),
+    "distinctive": gettext_lazy("What stands out"),
+    "likeness": gettext_lazy("How alike"),
+}
+SHADES = 5
+
+
+class Asked(forms.Form):
+    branch = forms.CharField(required=False)
+    subject = forms.CharField(required=False)
+    jurisdiction = forms.CharField(required=False, strip=False)
+    since = forms.IntegerField(required=False, min_value=1, max_value=9999)
+    until = forms.IntegerField(required=False, min_value=1, max_value=9999)
+    estimate = forms.BooleanField(required=False)
+
+
+@for_index(Role.VISITOR)
+def compare(request: Request, index: Index) -> HttpResponse:
+    comparison, asked = _comparison(request, index)
+    name = request.GET["table"] if request.GET.get("table") in TABLES else "subjects"
+    table = TABLES[name](comparison, asked.get("jurisdiction", ""))
+    if request.GET.get("format") == "csv":
+        cells = table.cells()
+        cells[0][0] = _("Estimate, with suggestions") if comparison.choice.estimate else _("Decided filings")
+        download = {"Content-Disposition": f'attachment; filename="{index.slug}-{name}.csv"'}
+        return HttpResponse(as_csv(cells), "text/csv; charset=utf-8", headers=download)
+    page = page_of(request, table.rows, 60)
+    tree, branch = comparison.tree, comparison.choice.branch
+    context = {
+        "index": index,
+        "asked": asked,
+        "name": name,
+        "tabs": TABS.items(),
+        "table": table,
+        "page": page,
+        "rows": list(_drawn(Table(table.heads, list(page)), index, asked)),
+        "trail": [*tree.ancestors(branch), branch] if branch else [],
+        "branches": [subject for subject in comparison.subjects if tree.children(subject)],
+        "jurisdictions": comparison.counts,
+    }
+    return render(request, "compare/compare.html", context)
+
+
+@for_index(Role.VISITOR)
+def articles(request: Request, index: Index) -> HttpResponse:
+    """Those behind one figure."""
+    comparison, asked = _comparison(request, index)
+    subject = comparison.tree.by_key.get(asked.get("subject", ""))
+    page = page_of(request, sorted(comparison.units(subject, asked.get("jurisdiction", ""))))
+    units = units_by_id(page)
+    context = {"index": index, "asked": asked, "subject": subject, "page": page, "units": [units[pk] for pk in page]}
+    return render(request, "compare/articles.html", context)
+
+
+def _comparison(request: Request, index: Index) -> tuple[Comparison, dict[str, Any]]:
+    """Junk in the address is ignored, so that an old bookmark still opens."""
+    form, tree = Asked(request.GET), tree_of(index)
+    form.is_valid()
+    form.cleaned_data["estimate"] &= request.role >= Role.EXPERT
+    asked = {name: value for name, value in form.cleaned_data.items() if value}
+    choice = Choice(
+        tree.by_key.get(asked.get("branch", "")), asked.get("since"), asked.get("until"), "estimate" in asked
+    )
+    return Comparison(request.user, tree, choice), asked
+
+
+def _drawn(table: Table, index: Index, asked: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The cells are written here, because a template takes five times as long over thousands of them."""
+    listing = reverse("compared-articles", args=[index.slug])
+    deepest = max((figure.share for row in table.rows for figure in row.figures if figure.subject), default=0) or 1
+
+    def address(figure: Figure) -> str:
+        given = asked | {"jurisdiction": figure.jurisdiction, "subject": figure.subject.key if figure.subject else ""}
+        if figure.years:
+            given["since"] = max(figure.years.start, asked.get("since", 0))
+            given["until"] = min(figure.years[-1], asked.get("until", 9999))
+        return f"{listing}?{urlencode({name: value for name, value in given.items() if value})}"
+
+    def cell(figure: Figure) -> str:
+        if not figure.count:
+            return format_html("<td>{}</td>", "")
+        shade = 1 + int((SHADES - 0.01) * (figure.share / deepest) ** 0.7) if figure.subject else 0
+        return format_html(
+            '<td class="shade-{}"><a href="{}" title="{}">{}</a></td>',
+            shade,
+            address(figure),
+            f"{figure.share:.0%}",
+            figure.count,
+        )
+
+    for row in table.rows:
+        cells = format_html_join("", "{}", ([cell(figure)] for figure in row.figures))
+        yield {"row": row, "cells": cells, "first": row.figures[0], "address": address(row.figures[0])}
