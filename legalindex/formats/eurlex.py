@@ -28,6 +28,8 @@ _SKIPPED_CLASS = re.compile(
 _SKIPPED = frozenset({"head", "script", "style", "nav", "noscript", "button", "select", "template", "del", "svg"})
 _BLOCKS = re.compile(r"p|div|h[1-6]|li|dt|dd|br|hr|table|tr|td|th|caption|blockquote|section|article|pre|center")
 _ITEM_LABEL = "data-legalindex-label"
+# The HTML parser lets these in, but lxml refuses to change text that holds them.
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:[1-8]|1[124-9]|2\d|3[01]);", re.I)
 _CELEX = re.compile(r"\b[0-9]\d{4}[A-Z]{1,2}\d{3,4}(?:\(\d\d\))?")
 
 
@@ -38,6 +40,7 @@ def read_html(data: bytes, name: str) -> ParsedCode:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True)
     # Browsers would read XHTML's <a/> and <span/> as left open, and so would this parser.
     text = re.sub(r"<(a|span|p|div|td|script|title)(\s[^<>]*)?/>", r"<\1\2></\1>", text)
+    text = _CONTROL_CHARACTER.sub(" ", text)
     root = etree.fromstring(AMENDMENT_MARK.sub("", text).encode(errors="replace"), parser)
     if root is None or any(error.level_name == "FATAL" for error in parser.error_log):
         raise FormatError(f"{name} is damaged, or nested more than 256 deep. Download or save it again.")

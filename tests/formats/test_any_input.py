@@ -54,6 +54,11 @@ def test_elements_in_the_wrong_place(text, data):
     check(text.encode())
 
 
+def test_a_control_character_beside_a_footnote_mark():
+    [code] = read_codes(samples.OFFICIAL_JOURNAL.replace("Rivers matter", "Rivers\x01matter").encode(), "file")
+    assert code.provisions[0].text == "Rivers matter."
+
+
 def test_a_recital_whose_text_is_all_metadata():
     [code] = read_codes(samples.FORMEX.replace("NP>", "BIB.INSTANCE>").encode(), "file")
     assert (code.provisions[0].kind, code.provisions[0].text) == ("recital", "")
