@@ -128,7 +128,11 @@ def read_tree_now(index: Index) -> Tree:
     known[0] = topics = {row: topics[row] for row in stored}
     for topic in topics.values():
         # Also forgets a parent that was fetched through the foreign key, and may have been renamed since.
-        topic._state.fields_cache = {"index": index}
+        # In place, since thousands of new dictionaries an edit would keep the garbage collector busy.
+        related = topic._state.fields_cache
+        related["index"] = index
+        related.pop("parent", None)
+        related.pop("merged_into", None)
     return Tree(index, topics.values())
 
 
