@@ -91,7 +91,7 @@ _CUE = re.compile(
     r"|(?P<referral>\b(?:sollevat|promoss|propost)[aeio]\b)",
     re.I,
 )
-_CONVERTED = re.compile(r"convertit[oa](?:(?!parte|modificato)[^;]){0,50}$")
+_CONVERTED = re.compile(r"convertit[oa](?:(?!parte|modificato|riferimento|violazione|relazione)[^;]){0,50}$")
 _ONLY_MENTIONED = re.compile(r"(?:di cui|previst[oaie]|sensi) (?:a|da|de)(?:l|ll|gl|i)[ai']? ?$")
 # Between the name of a code and the decree that enacted it, which is not a second object.
 _ENACTED = re.compile(r",? \(?(?:\w+[oae] con|di cui)[a-z' ]{1,7}")
@@ -115,6 +115,8 @@ _ENACTING_STATUTES = (
 )
 _REGIONAL = ("legge.regionale", "legge.provinciale", "statuto")
 _PARTY = re.compile(rf"(?i:regione|provincia)(?: autonoma)?(?: d\w+)? ({REGION})")
+# The article on legislative powers, which rulings break off to name the statute or treaty that fills it in.
+_COMPETENCES = "117"
 _LONGEST_RANGE = 100
 
 
@@ -179,7 +181,8 @@ def _conversions(text: str, citations: list[Citation]) -> dict[tuple[str, str], 
 def _roles(text: str, position: int, citations: list[Citation], last_act: Act | None) -> Iterator[tuple[str, Citation]]:
     """Whether each citation is ruled on or is the yardstick, by the words that lead up to it. Others are left out."""
     zone, has_object = "object", False
-    for citation, next_act in zip(citations, _next_acts(citations), strict=True):
+    higher = [each if each.act and _is_higher(each.act) else Citation(0, 0) for each in citations]
+    for citation, next_act, next_higher in zip(citations, _next_acts(citations), _next_acts(higher), strict=True):
         lead, position = text[position : citation.start], citation.end
         for cue in _CUE.finditer(lead):
             zone = _next_zone(zone, cue.lastgroup or "", cue[0].lower(), has_object)
@@ -189,6 +192,8 @@ def _roles(text: str, position: int, citations: list[Citation], last_act: Act | 
             zone = "object"
         if citation.act in (None, UNNAMED) and citation.article:
             # A ruling has no articles of its own: a remark broke off the list before its act, or it is understood.
+            if zone == "parameter" and citation.article == _COMPETENCES and next_higher:
+                next_act = next_higher
             fits = next_act and (zone == "parameter" or not _is_higher(next_act))
             citation = replace(citation, act=next_act if fits else last_act)
         elif _CONVERTED.search(lead):

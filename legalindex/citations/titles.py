@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from legalindex.citations.grammar import always
 from legalindex.folding import fold
 
-# Each keeps its place, so that offsets hold.
-_LOOK_ALIKES = (("\xa0", " "), ("\u202f", " "), ("\u2009", " "), ("\t", " "), ("’", "'"), ("‑", "-"))
+# Each keeps its place, so that offsets hold. The letters are those that match another when case is ignored.
+_LOOK_ALIKES = tuple(zip("\xa0\u202f\u2009\t’‑ıİſ\u212a", "    '-iIsK", strict=True))
 _WORD = re.compile(r"[^\W_]+")
 _TOKEN = re.compile(r"[^\W_]+|[,()]")
 _CLAUSE = re.compile(r"[^.;:\n«»“”\"\[\]—]{0,160}")

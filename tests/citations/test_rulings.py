@@ -38,6 +38,16 @@ def test_reads_each_decision_with_its_objects_and_parameters():
     assert ruling.problem == ""
 
 
+def test_a_converted_decree_brings_its_law_and_keeps_its_parameters():
+    [decision] = read_ruling(
+        "dichiara non fondata la questione di legittimità costituzionale dell'art. 4 del decreto-legge n. 5 del 2012, "
+        "convertito dall'art. 1 della legge n. 35 del 2012, e dell'art. 6 del medesimo decreto, come convertito, "
+        "promossa in riferimento all'art. 97 Cost."
+    ).decisions
+    assert [(each.number, each.article) for each in decision.objects] == [("5", "4"), ("35", ""), ("5", "6")]
+    assert [each.article for each in decision.parameters] == ["97"]
+
+
 def test_spans_count_characters_of_the_whole_judgment_and_leave_out_the_parties():
     text = f"Ritenuto in fatto che il signor Rossi impugna l'art. 1 della legge n. 9 del 1999.\r\n{RULING}"
     ruling = read_ruling(text)

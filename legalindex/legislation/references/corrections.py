@@ -14,6 +14,7 @@ from legalindex.citations.titles import title_words
 from legalindex.legislation.models import Alias, Code, LinkCorrection, Placement
 from legalindex.legislation.references.library import Library
 from legalindex.legislation.references.linking import link_by_new_names, link_own_text
+from legalindex.legislation.services import lock_library
 
 LONGEST_WORDS = 400
 LONGEST_ALIAS = 300
@@ -45,7 +46,8 @@ def correct_link(
 
     `start` is needed only where the article has those words more than once.
     """
-    code, text = Code.objects.select_for_update().get(pk=placement.code_id), placement.wording.text
+    lock_library()
+    code, text = Code.objects.get(pk=placement.code_id), placement.wording.text
     if start is None:
         if text.count(words) > 1:
             raise ValidationError(_("The article has these words more than once. Take in a few more words."))
@@ -79,7 +81,8 @@ def correct_link(
 
 @transaction.atomic
 def withdraw_correction(*, correction: LinkCorrection, by: User) -> None:
-    code = Code.objects.select_for_update().get(key=correction.code_key)
+    lock_library()
+    code = Code.objects.get(key=correction.code_key)
     correction.delete()
     link_own_text(code)
     subject = f"{code.key}, {correction.article_key}: {correction.words}"
@@ -95,7 +98,7 @@ def add_alias(*, code: Code, name: str, by: User) -> Alias:
     name = " ".join(name.split())
     if not title_words(name):
         raise ValidationError(_("A name needs letters or digits."))
-    code = Code.objects.select_for_update().get(pk=code.pk)
+    lock_library()
     alias, created = Alias.objects.get_or_create(code_key=code.key, name=name, defaults={"created_by": by})
     if created:
         link_by_new_names(code)
@@ -105,7 +108,8 @@ def add_alias(*, code: Code, name: str, by: User) -> Alias:
 
 @transaction.atomic
 def remove_alias(*, alias: Alias, by: User) -> None:
-    code = Code.objects.select_for_update().get(key=alias.code_key)
+    lock_library()
+    code = Code.objects.get(key=alias.code_key)
     alias.delete()
     link_by_new_names(code)
     log_action(by=by, action=gettext_noop("removed a name from a code"), subject=f"{code.key}: {alias.name}")

@@ -76,6 +76,7 @@ GRAMMAR = Grammar(
         r"|(?:cap[oi]|titol[oi]|sezion[ei]|libro|parte) (?:[\dIVX]+\b|prim|terz)"
         r"|allegat[oi] |tabell[ae] "
         r"|legg[ei] |decret[oi]\b|regio d|regolament[oi] |direttiv[ae] |decision[ei] |delibera|circolare"
+        r"|ordinanza "
         r"|disegno di|codice "
         r"|cod\.|testo unico|statuto\b"
         r"|[ldr]\. ?[\dlrpcmdgn]|ll\.|d(?:pr|lgs|l|m|pcm|gr|pgr)\b|lr\b|rdl?\b|dl\.?vo)|Costituzione|Trattato "

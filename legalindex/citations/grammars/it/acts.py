@@ -9,7 +9,6 @@ from legalindex.citations.grammar import SAME, THIS, always, listed
 from legalindex.citations.numbers import full_year
 from legalindex.citations.regions import REGION, region_in
 from legalindex.citations.titles import open_title, title_words
-from legalindex.folding import fold
 
 _MONTHS = listed("gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre")
 MONTH = f"(?i:{'|'.join(_MONTHS)})"
@@ -107,7 +106,8 @@ _SAME = re.compile(
     rf"|(?P<noun_>{_NOUN}){_SORT} (?:stess|medesim|citat|predett|suddett)[oa]\b"
 )
 ENACTED_BY = re.compile(
-    r"(?P<name>(?i:testo unico|t\. ?u\.|codice|regolamento|statuto|norme|disposizioni)[^.;:\n\d]{0,200}?),? \(?"
+    r"(?P<name>(?i:testo unico|t\. ?u\.|codice|regolamento|statuto|norme|disposizioni)"
+    r"(?:(?! ed? (?:al|dal|del)| nonch)[^.;:\n\d]){0,200}?),? \(?"
     rf"(?:(?:approvat|emanat|adottat)[oae] con(?: il| la)? |di cui {TO}?)"
 )
 _TITLED = re.compile(
@@ -125,7 +125,8 @@ _ABBREVIATION = re.compile(r"(?:[A-Z]{2}[A-Za-z]{1,6}|(?:[A-Z]\.){3,6})(?!\w)")
 _THE_SAME = re.compile(r"(?:stess|medesim)[oa](?=[,.;]| e )")
 _FIRST_WORD = re.compile(r"\w{1,40}")
 _ACT_WORD = re.compile(
-    rf"(?:{ADJECTIVE} )?(?:[A-Z]|{_NOUN}|l\.|trattato|convenzione|accordo|contratto|ordinanza|allegat|tabella"
+    rf"(?:{ADJECTIVE} )?(?:[A-Z]|{_NOUN}|l\.|decreti|leggi|regolamenti|trattato|convenzione|accordo|contratto"
+    r"|ordinanza|allegat|tabella"
     r"|protocollo|norm"
     r"|disposizion|delibera|circolare|bando|capitolato|disegno|cod\.|t\.u|d\.|reg|carta|atto|provvedimento|piano"
     r"|intesa)"
@@ -139,7 +140,7 @@ def read_act(text: str, start: int, own_title: str) -> tuple[Act, int] | None:
         return Act(THIS), end
     at = match.start(form)
     if form == "european":
-        kind = {"re": "regulation", "di": "directive", "de": "decision"}[fold(match[form])[:2].replace("ı", "i")]
+        kind = {"re": "regulation", "di": "directive", "de": "decision"}[match[form][:2].lower()]
         if read := read_european(kind, text, at, end):
             return read
         issuer = _EUROPEAN_ISSUER.match(text, end)
