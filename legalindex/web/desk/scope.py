@@ -15,6 +15,7 @@ from legalindex.topics.tree import tree_of
 
 # The lists to which a unit that was opened from one leads back.
 LISTS = ("inbox", "my-decisions", "double-review", "doubts")
+CARRIED = ("order", "code", "topic", "recheck", "units", "back")
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,6 @@ def asked_in(request: HttpRequest, index: Index) -> Asked:
         if "units" in given
         else None,
     )
-    kept = {name: given[name] for name in ("order", "code", "topic", "recheck", "units", "back") if name in given}
+    kept = {name: value for name, value in given.items() if name in CARRIED}
     back = reverse(given["back"], args=[index.slug]) if given.get("back") in LISTS else ""
     return Asked(scope, code, f"?{urlencode(kept)}" if kept else "", back)

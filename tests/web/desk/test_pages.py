@@ -173,3 +173,12 @@ def test_a_split_topic_is_refused_on_screen_and_refiled_among_its_parts(index, c
     assert re.findall(r'name="topics" value="(\w+)"', refiled.text)[0] == "penalties" == ticked_in(refiled)[0]
     assert set(re.findall(r'name="topics" value="(\w+)"', refiled.text)[1:3]) == {"seas", "lakes"}
     assert "Its topic was split" in client.get(f"{DESK}?recheck=tree").text
+
+
+def test_a_whole_act_is_filed_also_without_javascript(db, client_of, expert):
+    index, client = make_index(codes=[UNFILED], unit="code"), client_of(expert)
+    page = client.get(DESK)
+    assert "An offence under Article 1" in page.text and "Chimneys Act" in client.get(f"{DESK}codes/chimneys/").text
+    address, fields = form_in(page)
+    assert "Nothing is waiting" in client.post(address, fields | {"topics": "air"}).text
+    assert filed_under(index.units.get()) == {"air"}
