@@ -8,6 +8,7 @@ import itertools
 import json
 import time
 from collections.abc import Iterable
+from pathlib import Path
 from urllib.parse import quote
 
 from django.test import Client
@@ -102,7 +103,7 @@ def main() -> None:
     options = parser.parse_args()
     with scratch_site(options.articles - LONG_CODE, topics=options.topics, decided=1) as site:
         library = Library(topics=options.topics)
-        file = site.data / "long.jsonl"
+        file = Path(site.env["LEGALINDEX_DATA"]) / "long.jsonl"
         [long_code] = library.codes(LONG_CODE, size=LONG_CODE, decided=1, prefix="long")
         file.write_text(json.dumps(long_code | {"title": "Civil Code"}))
         site.run("import_codes", file, "--index", INDEX)
