@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import vstack
 
 from classifier.features import Batch
 from classifier.matrices import Postings, Rows, Scores, products
@@ -16,7 +16,7 @@ class Space(Protocol):
         """A row a unit, a column an example; from 0 to 1, and a valid kernel."""
 
     def among(self, rows: Rows) -> Scores:
-        """The likeness of these examples to each other."""
+        """The likeness of these examples, given in ascending order, to each other."""
 
     def extended(self, batch: Batch) -> "Space": ...
 
@@ -35,11 +35,13 @@ class TermSpace(Stored):
         return columns[0] if len(columns) == 1 else np.hstack(columns)
 
     def among(self, rows: Rows) -> Scores:
-        vectors = self.by_term()[:, rows].T.tocsr()
+        start, found = 0, []
+        for part in self.parts:
+            end = start + part.by_term.shape[1]
+            found.append(part.by_term[:, rows[(start <= rows) & (rows < end)] - start].T.tocsr())
+            start = end
+        vectors = vstack(found, format="csr")
         return products(vectors, vectors)
-
-    def by_term(self) -> csr_array:
-        return hstack([part.by_term for part in self.parts], format="csr") if self.parts[1:] else self.parts[0].by_term
 
     def extended(self, batch: Batch) -> "TermSpace":
         return replace(self, parts=(*self.parts, Postings.of(batch.joined(self.weights))))

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from classifier.blend import shards
+from classifier.blend import method, shards
 from classifier.blend.spaces import TermSpace
 from classifier.blend.view import fit_views
 from classifier.corpus import Topic, Unit
@@ -127,6 +127,19 @@ def test_an_index_too_large_for_one_solve_is_learned_in_shards(monkeypatch, deci
     shortlists = model.shortlist(new)
     assert share_right(new, shortlists) > 0.9
     assert all(set(best(one).words) <= set(unit.text.split()) for unit, one in zip(new, shortlists, strict=True))
+
+
+def test_compression_is_kept_only_where_it_helps(monkeypatch, decided, topics):
+    def tariff(number):
+        """Only its figures tell the topic, and they are no words."""
+        topic = topics[1 + number % 6].key
+        figures = random.Random(topic).sample(range(10**9), 8) + random.Random(number).sample(range(10**9), 8)
+        return Unit(f"code {number}", f"Tariff {figures}", topics=frozenset([topic]))
+
+    monkeypatch.setattr(method, "COMPRESSION_TRIAL", 90)
+    assert train(decided, topics).model.ranker.compressing is None
+    new = [tariff(number) for number in range(100, 112)]
+    assert share_right(new, train([tariff(number) for number in range(100)], topics).model.shortlist(new)) == 1
 
 
 def test_one_code_in_several_languages():
