@@ -36,8 +36,10 @@ def measure(data: Path, articles: int) -> None:
         import_topics(parsed=parsed, slug=slug)
         return len(parsed.topics)
 
-    def codes(files: list[tuple[str, bytes]], slug: str = "") -> int:
-        read = read_batch(files).codes
+    def codes(files: list[tuple[str, bytes]], slug: str = "", copies: int = 0) -> int:
+        read = read_batch(files * (copies or 1)).codes
+        for number, code in enumerate(read if copies else ()):
+            code.key += f"-{number}"
         import_codes(codes=read, file_name="benchmark", index=Index.objects.filter(slug=slug).first(), confirmed=True)
         return sum(len(code.provisions) for code in read)
 
@@ -54,6 +56,7 @@ def measure(data: Path, articles: int) -> None:
         timed("Constitutions, JSON Lines, with filings", lambda: codes(files, "constitutions"), "articles")
         files = [(file.name, file.read_bytes()) for file in sorted(data.glob("formats/bwb/*.xml"))]
         timed("Dutch acts, XML", lambda: codes(files), "articles")
+        timed("The same six times, a civil code's size", lambda: codes(files, copies=6), "articles")
         eurovoc = (data / "formats/topics-table/eurovoc-export-en.csv").read_bytes()
         timed("EuroVoc, CSV", lambda: tree(eurovoc, "eurovoc"), "topics")
         skos = export("topics", "skos", "eurovoc")
