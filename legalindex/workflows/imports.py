@@ -119,6 +119,8 @@ class CodeImport:
         if index:
             index.refresh_from_db()
         self.rounds = _rounds(codes)
+        # Codes that this import itself brings in, and of which it may hold further editions.
+        self.new_keys: set[str] = set()
         self.plans = self._plan(self.rounds[0])
         self.prepared: Prepared = {}
         unknown = [plan.parsed for plan in self.plans if not plan.known]
@@ -136,7 +138,11 @@ class CodeImport:
             messages += allow_branches(index, used)
         stored: list[tuple[Plan, Edition]] = []
         for number, positions in enumerate(self.rounds):
-            plans = self.plans if number == 0 and still_hold(self.plans) else self._plan(positions)
+            if number == 0 and still_hold(self.plans):
+                plans = self.plans
+            else:
+                self.new_keys = {plan.parsed.key for plan, _edition in stored if plan.code is None}
+                plans = self._plan(positions)
             stored += zip(plans, store_editions(plans, source), strict=True)
         self.progress(0.55)
         changed = {edition.code_id for plan, edition in stored if not plan.known}
@@ -155,7 +161,10 @@ class CodeImport:
         matches = {at: self.matches.get(position, {}) for at, position in enumerate(positions)}
         plans = plan_editions([self.codes[position] for position in positions], matches)
         for plan in plans:
-            check_rights(plan, self.by)
+            if plan.code is None:
+                self.new_keys.add(plan.parsed.key)
+            elif plan.parsed.key not in self.new_keys:
+                check_rights(plan, self.by)
             if self.index:
                 filings_in(plan.parsed, tree_of(self.index))
             if plan.repeals_much and not self.confirmed:
@@ -166,7 +175,8 @@ class CodeImport:
         """The codes join the index, with their topics. True if that changed anything."""
         tree = hold_tree(index)
         # Being named as a code's source gives the index's admins a say over it.
-        foreign = {edition.code_id for plan, edition in stored if not _manages(self.by, plan.code)}
+        known = [plan.code for plan, _edition in stored if plan.code and plan.code.key not in self.new_keys]
+        foreign = {code.pk for code in known if not _manages(self.by, code)}
         changed = bool(join_index(index=index, code_ids=foreign))
         changed |= bool(join_index(index=index, code_ids={edition.code_id for _plan, edition in stored}, source=source))
         in_force = set(Code.objects.filter(indexes=index).values_list("edition", flat=True))
@@ -282,8 +292,10 @@ def _rounds(codes: Sequence[ParsedCode]) -> list[list[int]]:
 def _account(plan: Plan) -> list[str]:
     """What to tell about a further edition of a known code."""
     facts = {"title": plan.parsed.title, "date": plan.date}
-    if plan.known and plan.code and plan.known.pk != plan.code.edition_id and plan.parsed.date is None:
-        return [_('"%(title)s" equals an edition that is not in force. To bring it back, give it a date.') % facts]
+    if plan.known and plan.code and plan.known.pk != plan.code.edition_id and plan.date <= timezone.localdate():
+        return [
+            _('"%(title)s" equals an edition that is not in force. To bring it back, give it a later date.') % facts
+        ]
     if plan.base is None:
         return []
     if plan.is_old:

@@ -33,7 +33,7 @@ from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.workflows.drafts import code_in, drafts_of, refresh_summaries
 from legalindex.workflows.filings import FilingImport
-from legalindex.workflows.imports import CodeImport, Outcome, import_topics, refusing_bad_files
+from legalindex.workflows.imports import CodeImport, LargeRepeal, Outcome, import_topics, refusing_bad_files
 
 READ = JobKind("read-upload", gettext_lazy("Reading an upload"))
 IMPORT = JobKind("import-upload", gettext_lazy("Importing an upload"))
@@ -149,9 +149,12 @@ def import_upload(progress: Progress, *, upload_id: int, index_id: int | None, u
             with refusing_bad_files():
                 prepared = CodeImport(codes, index=index, by=by, confirmed=repeals, matches=matches, progress=progress)
                 _once(upload, prepared.carry_out)
-        except ValidationError:
-            # The library has changed since the preview was made.
+        except ValidationError as refusal:
+            # The library has changed since the preview was made, or one edition in the upload repeals much of another.
             refresh_summaries(upload)
+            if isinstance(refusal.__cause__, LargeRepeal) and (first := importable(upload).defer("content").first()):
+                first.summary["repeal"] = first.summary.get("repeal") or str(refusal.__cause__)
+                first.save(update_fields=["summary"])
             raise
     return {"messages": upload.messages[:20], "next": upload.get_absolute_url()}
 

@@ -172,3 +172,11 @@ def test_a_large_file_with_topics_can_be_imported_again(index):
     large = code("large", [article(n, f"Rule {n}.", ["air"]) for n in range(1100)])
     add_codes(large, index=index)
     assert add_codes(large, index=index).source is None
+
+
+def test_an_admin_of_one_index_can_bring_several_editions_of_a_new_code(index):
+    user = make_user(Role.VISITOR)
+    Membership.objects.create(index=index, user=user, role=Role.ADMIN)
+    editions = [code("zoos", [article(1, text)], date=f"{year}-01-01") for year, text in enumerate(TEXTS[:2], 2020)]
+    source = import_codes(codes=read_codes(jsonl(*editions), "x"), file_name="x", index=index, by=user).source
+    assert (source.editions.count(), source.indexed_codes.count()) == (2, 1)

@@ -104,3 +104,15 @@ def test_pasted_text_and_filings_in_a_browser(index, admin, page_of):
     page.get_by_role("button", name="File this row").click()
     page.get_by_text("1 row is filed.").wait_for()
     assert filed_under(unit(index, Code.objects.get(title="Zoo Act").key, 2)) == {"water"}
+
+
+def test_repeals_between_two_editions_of_one_upload_can_be_confirmed(index, admin, client_of):
+    client, rules = client_of(admin), [article(n, f"Rule {'x' * n}.") for n in range(1, 5)]
+    both = jsonl(code("zoos", rules, date="2020-01-01"), code("zoos", rules[:1], date="2021-01-01"))
+    address = send(client, f"{MANAGE}/import-codes/", both=both)
+    client.post(address)
+    work()
+    assert 'name="repeals"' in client.get(address).text and not Code.objects.filter(key="zoos").exists()
+    client.post(address, {"repeals": "on"})
+    work()
+    assert Code.objects.get(key="zoos").editions.count() == 2
