@@ -154,7 +154,8 @@ class CodeImport:
         follow_up(changed, touched, self.prepared)
         counts = {"read": len(self.codes), "new": len(changed)}
         messages.insert(0, _("Codes read: %(read)d. New or changed: %(new)d.") % counts)
-        messages += [message for plan, _edition in stored for message in (*plan.parsed.warnings, *_account(plan))]
+        for plan, _edition in stored:
+            messages += [*(f"{plan.parsed.place}: {warning}" for warning in plan.parsed.warnings), *_account(plan)]
         return finish_import(source, messages, changed=bool(changed or touched))
 
     def _plan(self, positions: list[int]) -> list[Plan]:

@@ -130,7 +130,7 @@ def _remove_edition(edition: Edition) -> None:
     """It is out of force and out of sight already. Its rows go too, unless a decision needs them."""
     units = Unit.objects.filter(placement__edition=edition)
     elsewhere = Placement.objects.filter(code=edition.code_id, edition__reversed=False).order_by("pk")
-    for unit in units.filter(article__in=elsewhere.values("article")):
+    for unit in units.filter(article__in=elsewhere.values("article"), pinned=False):
         units.filter(pk=unit.pk).update(placement=elsewhere.filter(article=unit.article_id).last())
     decisions = Decision.objects.filter(unit__code=edition.code_id)
     units.filter(decisions=None).delete()
