@@ -11,12 +11,12 @@ from datetime import datetime
 from functools import lru_cache
 from uuid import UUID
 
-from django.db.models import QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from legalindex.accounts.models import Viewer
 from legalindex.indexing.models import IndexEntry, Unit
-from legalindex.legislation.models import Code
-from legalindex.topics.access import codes_open_to
+from legalindex.legislation.models import Code, Edition, Placement
+from legalindex.topics.access import codes_open_to, editions_open_to
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 
@@ -48,6 +48,11 @@ class Filings:
         private = set(self._kept.units_in) - set(self.codes.values_list("pk", flat=True))
         self._hidden = set(tree.index.units.filter(live=False).values_list("pk", flat=True))
         self._hidden.update(*(self._kept.units_in[code] for code in private))
+        # An excerpt may be pinned to an earlier edition that is withdrawn.
+        closed = Edition.with_reversed.filter(Q(published=False) | Q(reversed=True))
+        closed = closed.exclude(pk__in=editions_open_to(viewer).filter(published=False))
+        placements = Placement.objects.filter(edition__in=closed)
+        self._hidden.update(Unit.objects.filter(placement__in=placements).values_list("pk", flat=True))
 
     def units_under(self, topic: Topic) -> set[int]:
         units = set[int]().union(*(self._filed.get(pk, ()) for pk in subtree_ids(self.tree, topic)))

@@ -59,8 +59,9 @@ def article(request: Request, article_id: int) -> HttpResponse:
     contents = Contents(editions, code.get_absolute_url())
     at = contents.place_of(article_id)
     links = links_in([placement.wording_id], among=among).get(placement.wording_id, ())
-    own = Q(unit__article=article_id) | Q(unit__article=None)
-    entries = list(entries_shown(request.user).filter(own, unit__code=code)) if placement.current else []
+    # In an earlier edition, only excerpts that are pinned to it have topics.
+    own = Q(unit__placement=placement) | Q(unit__article=None) if placement.current else Q(unit__placement=placement)
+    entries = list(entries_shown(request.user).filter(own, unit__code=code))
     reviewed = indexes_open_to(request.user, Role.EXPERT)
     units = Unit.objects.filter(Q(article=article_id) | Q(article=None), code=code, index__in=reviewed)
 

@@ -102,7 +102,10 @@ def topic(request: Request, index: Index, key: str) -> HttpResponse:
 
 
 def unit_address(unit: Unit) -> str:
-    return article_address(unit.article_id, unit.part) if unit.article_id else unit.code.get_absolute_url()
+    if (placement := unit.placement) is None:
+        return unit.code.get_absolute_url()
+    query = "" if placement.current else f"?edition={placement.edition_id}"
+    return article_address(placement.article_id, unit.paragraph, query)
 
 
 def opening_of(unit: Unit) -> str:

@@ -6,7 +6,7 @@ import uuid
 import pytest
 
 from legalindex.accounts.models import AuditEntry, Role
-from legalindex.indexing.models import Decision
+from legalindex.indexing.models import Decision, Unit
 from legalindex.legislation.models import Article, Code, Edition
 from legalindex.topics.models import Membership
 from tests.library import FILED, TOPICS, add_codes, article, code, decide, make_index, make_user, unit
@@ -150,3 +150,14 @@ def test_seeing_the_site_as_a_visitor_ends_when_asked(index, admin, client_of):
     assert staff.get("/codes/rivers/").status_code == 404
     staff.post("/as-visitor/stop/")
     assert staff.get("/codes/rivers/").status_code == 200
+
+
+def test_an_excerpt_from_a_withdrawn_edition_is_neither_listed_nor_counted(published, client):
+    old = Edition.objects.get(code__key="rivers")
+    Unit.objects.filter(pk=unit(published, "rivers", 4).pk).update(pinned=True, part="@2020-01-01")
+    add_codes(code("rivers", FILED["provisions"][:3], date="2022-01-01"))
+    topic, counts = "/indexes/environment/topics/appeals/", "/api/indexes/environment/counts/?topic=procedure"
+    assert f"?edition={old.pk}" in client.get(topic).text
+    Edition.objects.filter(pk=old.pk).update(published=False)
+    assert "six weeks" not in client.get(topic).text + client.get(topic + "feed/").text
+    assert {"id": "appeals", "count": 0} in client.get(counts).json()["results"]
