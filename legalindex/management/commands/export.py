@@ -1,5 +1,6 @@
 import sys
 from argparse import ArgumentParser
+from contextlib import closing
 from typing import Any
 
 from django.core.management.base import CommandError
@@ -26,9 +27,11 @@ class Command(LegalindexCommand):
         if file.format in (AKN, XLSX) and self.stdout.isatty():
             raise CommandError(f'This is not text. Send it to a file, by adding "> {file.file_name}".')
         stream = options.get("stdout") or sys.stdout
-        for piece in file.pieces:
-            if hasattr(stream, "buffer"):
-                stream.buffer.write(piece)
-            else:
-                stream.write(piece.decode())
+        # When a reader such as `head` stops early, the query must end before the database is closed.
+        with closing(file.pieces) as pieces:
+            for piece in pieces:
+                if hasattr(stream, "buffer"):
+                    stream.buffer.write(piece)
+                else:
+                    stream.write(piece.decode())
         stream.flush()

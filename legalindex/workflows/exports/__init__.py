@@ -1,6 +1,6 @@
 """Everything that can be exported. Each module here lists its own in `EXPORTS`, and is found by itself."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
@@ -66,7 +66,7 @@ class Export:
 class Download:
     file_name: str
     format: Format
-    pieces: Iterator[bytes]
+    pieces: Generator[bytes, None, None]
 
 
 @cache
@@ -87,4 +87,6 @@ def download(name: str, format_name: str, scope: Scope) -> Download:
     if (chosen := formats.get(format_name.lower() or next(iter(formats)))) is None:
         raise ValidationError(_("This export has no such format. Choose from: %s.") % ", ".join(formats))
     stem = scope.within.slug if scope.within else "library"
-    return Download(f"{stem}-{name}.{chosen.extension}", chosen, offered[name].writers[chosen](scope))
+    return Download(
+        f"{stem}-{name}.{chosen.extension}", chosen, (piece for piece in offered[name].writers[chosen](scope))
+    )
