@@ -59,7 +59,9 @@ def plan_reversal(source: Import) -> Reversal:
     lasting = set(Edition.objects.filter(theirs).exclude(source=source).values_list("code", flat=True))
     # A code that has since been added to another index is that index's too.
     needed = {code for code, _index in decided}
-    needed |= set(IndexedCode.objects.filter(theirs).exclude(source=source).values_list("code", flat=True))
+    needed |= set(
+        IndexedCode.objects.filter(theirs, excerpts_only=False).exclude(source=source).values_list("code", flat=True)
+    )
     reversal.editions = [edition for edition in editions if edition.code_id in lasting]
     own = {edition.code_id: edition.code for edition in editions if edition.code_id not in lasting}
     kept = {pk: code for pk, code in own.items() if pk in needed}
