@@ -10,6 +10,7 @@ from legalindex.formats.dates import parse_date
 from legalindex.formats.dialect import LINE_BREAK, Dialect, lines_of, names, one_line, read_provisions
 from legalindex.formats.lines import tidy
 from legalindex.formats.markup import Element, attribute
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, ParsedCode
 from legalindex.formats.structure.words import ACT
 
@@ -43,10 +44,20 @@ def read_akn(root: Element, name: str) -> ParsedCode:
     if document.tag == "documentCollection":
         acts = document.xpath(".//act | .//bill")
         if len(acts) > 1:
-            raise FormatError(f"{name} is a collection of {len(acts)} acts. Import each as a file of its own.")
+            raise FormatError(
+                gettext(
+                    "{name} is a collection of {count} acts. Import each as a file of its own.",
+                    name=name,
+                    count=len(acts),
+                )
+            )
         document = next(iter(acts), document)
     if document.tag in ("judgment", "judgement", "debate", "debateReport"):
-        raise FormatError(f"{name} is a {document.tag} in Akoma Ntoso, not legislation. Import the act itself.")
+        raise FormatError(
+            gettext(
+                "{name} is a {tag} in Akoma Ntoso, not legislation. Import the act itself.", name=name, tag=document.tag
+            )
+        )
     if document.get(f"{OWN}id"):
         return read_exported(document, name)
     work = document.find("meta/identification/FRBRWork")

@@ -6,6 +6,7 @@ from itertools import pairwise
 from legalindex.formats.cells import listed, unguarded
 from legalindex.formats.dates import stated_date
 from legalindex.formats.lines import tidy
+from legalindex.formats.messages import at_line, gettext
 from legalindex.formats.parsed import KINDS, FormatError, ParsedCode, Provision
 from legalindex.formats.structure.numbers import bare_number
 from legalindex.formats.structure.words import any_of
@@ -46,15 +47,20 @@ def read_article_table(data: bytes, name: str) -> list[ParsedCode]:
     tables = [table for rows in sheets if (table := find_table([rows], COLUMNS, ("text", "number")))]
     if not tables:
         raise FormatError(
-            f'{name}: no header row with "number" and "text" was found. Name the columns in the first row: number, '
-            "heading, chapter, text. If this is a list of topics, import it as topics."
+            gettext(
+                '{name}: no header row with "number" and "text" was found. Name the columns in the first row: number, '
+                "heading, chapter, text. If this is a list of topics, import it as topics.",
+                name=name,
+            )
         )
     codes: dict[tuple[str, ...], ParsedCode] = {}
     for table in tables:
         check_widths(table, name)
         _add_rows(table, codes, name)
     if not any(provision.text for code in codes.values() for provision in code.provisions):
-        raise FormatError(f"{name} has a header but no article with text. Add a row for each article.")
+        raise FormatError(
+            gettext("{name} has a header but no article with text. Add a row for each article.", name=name)
+        )
     return list(codes.values())
 
 
@@ -66,7 +72,7 @@ def _add_rows(table: Table, codes: dict[tuple[str, ...], ParsedCode], name: str)
     _fill_merged_cells(table.rows, levels)
     keys = set()
     for row in table.rows:
-        record, place = table.record(row), f"{name}, line {row.line}"
+        record, place = table.record(row), at_line(name, row.line)
         record.setdefault(title_is, record.get("title", ""))
         # People name the act once, on its first row or in a merged cell.
         if any(record.get(column) not in (None, "", act[column]) for column in ("code id", "code")):
@@ -79,7 +85,13 @@ def _add_rows(table: Table, codes: dict[tuple[str, ...], ParsedCode], name: str)
         code = codes.setdefault(identity, ParsedCode(act["code id"], act["code"], [], act["language"], date=date))
         provision = _provision(record, row, levels, place)
         if provision.key and (identity, provision.key) in keys:
-            raise FormatError(f'{place}: the id "{provision.key}" is used twice. Give each article its own id.')
+            raise FormatError(
+                gettext(
+                    '{place}: the id "{key}" is used twice. Give each article its own id.',
+                    place=place,
+                    key=provision.key,
+                )
+            )
         keys.add((identity, provision.key))
         code.provisions.append(provision)
 
@@ -106,7 +118,14 @@ def _meaning_of_title(table: Table) -> str:
 def _provision(record: dict[str, str], row: Row, levels: list[int], place: str) -> Provision:
     kind = record.get("kind", "").lower() or "article"
     if kind not in KINDS:
-        raise FormatError(f'{place}: "{kind}" is not a kind of provision. Use one of: {", ".join(KINDS)}.')
+        raise FormatError(
+            gettext(
+                '{place}: "{kind}" is not a kind of provision. Use one of: {kinds}.',
+                place=place,
+                kind=kind,
+                kinds=", ".join(KINDS),
+            )
+        )
     path = [*record.get("path", "").split(" > "), *map(row.cell, levels)]
     return Provision(
         key=record.get("id", ""),

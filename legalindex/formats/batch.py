@@ -8,6 +8,7 @@ from legalindex.formats import limits
 from legalindex.formats.detection import is_archive, read_file
 from legalindex.formats.identity import assign_keys, complete
 from legalindex.formats.languages import language_code
+from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedCode, PartOfDownload, Progress
 from legalindex.formats.unpacking import open_zip, unpack
 
@@ -43,7 +44,7 @@ def read_batch(files: Sequence[tuple[str, bytes]], *, language: str = "", progre
         try:
             codes = read_file(data, name, language_code(language), advance)
             if not codes:
-                raise FormatError(f"{name} holds no codes. Check that it is the right file.")
+                raise FormatError(gettext("{name} holds no codes. Check that it is the right file.", name=name))
             batch.codes += [complete(code, name, language) for code in codes]
         except PartOfDownload as part:
             parts.append(part)
@@ -63,7 +64,7 @@ class _Allowance:
     def spend(self, data: bytes) -> None:
         self.files += 1
         self.size += len(data)
-        limits.check_count(self.files, limits.MAX_FILES_IN_ARCHIVE, "files", self.name)
+        limits.check_count(self.files, limits.MAX_FILES_IN_ARCHIVE, gettext_noop("files"), self.name)
         limits.check_unpacked(self.size, self.name)
 
 
@@ -80,11 +81,13 @@ def _members(
     if not archived:
         yield name, data
         return
-    limits.check_count(depth + 1, limits.MAX_ARCHIVE_DEPTH, "levels of ZIP files", allowance.name)
+    limits.check_count(depth + 1, limits.MAX_ARCHIVE_DEPTH, gettext_noop("levels of ZIP files"), allowance.name)
     with open_zip(data, name) as archive:
         wanted = sorted(path for path in set(archive.namelist()) if _is_wanted(path))
         if not wanted:
-            raise FormatError(f"{name} holds no file that could be a law. Check that it is the right ZIP.")
+            raise FormatError(
+                gettext("{name} holds no file that could be a law. Check that it is the right ZIP.", name=name)
+            )
         for path in wanted:
             yield from _members(archive.read(path), f"{name}/{path}", allowance, failures, depth + 1)
 

@@ -7,6 +7,7 @@ from lxml import etree
 from legalindex.formats.dates import parse_date
 from legalindex.formats.dialect import Dialect, names, one_line, read_provisions
 from legalindex.formats.markup import Element
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, ParsedCode
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -32,7 +33,11 @@ BWB = Dialect(
 def read_bwb(root: Element, name: str, language: str) -> ParsedCode:
     act = next(root.iter("wetgeving"), None)
     if act is None:
-        raise FormatError(f"{name} is a BWB file without the text of the law. Download the XML of one version of it.")
+        raise FormatError(
+            gettext(
+                "{name} is a BWB file without the text of the law. Download the XML of one version of it.", name=name
+            )
+        )
     long_title, title = (one_line(act.findall(tag), BWB) for tag in ("intitule", "citeertitel"))
     etree.strip_elements(act, "intitule", "citeertitel")
     for number in act.iter("lidnr"):
@@ -60,7 +65,10 @@ def read_bwb(root: Element, name: str, language: str) -> ParsedCode:
             act.remove(other)
         if others:
             code.warnings.append(
-                f'The file holds this treaty in several languages. The text in "{code.language}" was read.'
+                gettext(
+                    'The file holds this treaty in several languages. The text in "{language}" was read.',
+                    language=code.language,
+                )
             )
         for text in act.findall("verdrag/verdragtekst")[:1]:
             for title_again in text.findall("kop"):

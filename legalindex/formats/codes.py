@@ -3,6 +3,7 @@
 from legalindex.formats.batch import read_batch
 from legalindex.formats.detection import read_file
 from legalindex.formats.identity import title_key
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, NoArticles, ParsedCode, Progress
 from legalindex.formats.unpacking import unpack
 
@@ -27,11 +28,13 @@ def read_plain_text(data: bytes, name: str) -> str:
 
 
 def read_pasted(text: str, *, title: str = "", language: str = "") -> ParsedCode:
-    name = "The pasted text"
+    name = gettext("The pasted text")
     data = text.encode(errors="replace")
     code, *others = read_codes(data, name, language=language)
     if others:
-        raise FormatError(f"{name} holds several codes. Paste one at a time, or upload them as a file.")
+        raise FormatError(
+            gettext("{name} holds several codes. Paste one at a time, or upload them as a file.", name=name)
+        )
     if title.strip():
         code.key = title_key(title) if code.key.startswith(title_key(code.title)) else code.key
         code.title = title.strip()

@@ -3,6 +3,7 @@
 import datetime
 import re
 
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError
 
 _MONTHS = (
@@ -39,7 +40,11 @@ def stated_date(text: str, place: str) -> datetime.date | None:
     """A date that the user gave: it may be left out, but not be unclear."""
     date = parse_date(text)
     if text.strip() and not date:
-        raise FormatError(f'{place}: the date "{text}" is unclear. Write it year first, as in 2024-01-31.')
+        raise FormatError(
+            gettext(
+                '{place}: the date "{text}" is unclear. Write it year first, as in 2024-01-31.', place=place, text=text
+            )
+        )
     return date
 
 

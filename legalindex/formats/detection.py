@@ -4,6 +4,7 @@ import re
 from pathlib import PurePath
 
 from legalindex.formats.jsonl import read_jsonl
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, ParsedCode, Progress
 from legalindex.formats.unpacking import ZIP, decode, open_zip
 
@@ -29,12 +30,14 @@ def read_file(data: bytes, name: str, language: str, progress: Progress) -> list
 
         return [_published(read_pdf(data, name, progress))]
     if data.startswith(_PICTURES):
-        raise FormatError(f"{name} is a picture. Run text recognition (OCR) on it, and import the text.")
+        raise FormatError(
+            gettext("{name} is a picture. Run text recognition (OCR) on it, and import the text.", name=name)
+        )
     # Enough to tell the format by, in any encoding that people save text in.
     opening = data[:30_000].replace(b"\x00", b"").decode("ascii", "ignore")
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix
     if opening.startswith("{\\rtf"):
-        raise FormatError(f"{name} is in Rich Text Format. Open it, and save it as .docx.")
+        raise FormatError(gettext("{name} is in Rich Text Format. Open it, and save it as .docx.", name=name))
     if re.match(r"\s*(?:\[\s*)?\{", opening) or suffix in (".jsonl", ".ndjson"):
         return read_jsonl(decode(data, name), name)
     tag = _FIRST_TAG.match(opening)
@@ -74,7 +77,9 @@ def _read_office(data: bytes, name: str) -> list[ParsedCode]:
         from legalindex.formats.article_table import read_article_table
 
         return read_article_table(data, name)
-    raise FormatError(f"{name} is not a Word or Excel file, though it resembles one. Save it as .docx or .xlsx.")
+    raise FormatError(
+        gettext("{name} is not a Word or Excel file, though it resembles one. Save it as .docx or .xlsx.", name=name)
+    )
 
 
 def _read_xml(data: bytes, name: str, language: str) -> ParsedCode:
@@ -98,12 +103,19 @@ def _read_xml(data: bytes, name: str, language: str) -> ParsedCode:
     elif tag == "NIR":
         code = other_xml.read_norme_in_rete(root)
     elif tag == "RDF":
-        raise FormatError(f"{name} is RDF, not legislation. If it is a SKOS thesaurus, import it as topics.")
+        raise FormatError(
+            gettext("{name} is RDF, not legislation. If it is a SKOS thesaurus, import it as topics.", name=name)
+        )
     else:
         code = other_xml.read_uslm(root) if is_uslm else other_xml.read_common(root)
     if not any(provision.kind == "article" for provision in code.provisions):
         raise FormatError(
-            f"{name}: no articles were found in this XML (<{tag}>). Check that it is the file with the text of the law."
+            gettext(
+                "{name}: no articles were found in this XML (<{tag}>). Check that it is the file with the text of the "
+                "law.",
+                name=name,
+                tag=tag,
+            )
         )
     return _published(code)
 

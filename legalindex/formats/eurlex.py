@@ -8,6 +8,7 @@ from legalindex.formats import celex
 from legalindex.formats.dates import find_date, parse_date
 from legalindex.formats.lines import CELL_SEPARATOR, Line, LineWriter
 from legalindex.formats.markup import Element, attribute, markup_text, text_of
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, ParsedCode
 from legalindex.formats.structure import marks
 from legalindex.formats.structure.finder import find_code
@@ -36,14 +37,16 @@ _CELEX = re.compile(r"\b[0-9]\d{4}[A-Z]{1,2}\d{3,4}(?:\(\d\d\))?")
 def read_html(data: bytes, name: str) -> ParsedCode:
     text = markup_text(data, name)
     if re.search(r"(?i)<\?xml|xhtml|eur-lex", text[:2000]) and not re.search(r"(?i)</(?:html|body)\s*>", text):
-        raise FormatError(f"{name} is cut short: the page has no end. Download or save it again.")
+        raise FormatError(gettext("{name} is cut short: the page has no end. Download or save it again.", name=name))
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True)
     # Browsers would read XHTML's <a/> and <span/> as left open, and so would this parser.
     text = re.sub(r"<(a|span|p|div|td|script|title)(\s[^<>]*)?/>", r"<\1\2></\1>", text)
     text = _CONTROL_CHARACTER.sub(" ", text)
     root = etree.fromstring(AMENDMENT_MARK.sub("", text).encode(errors="replace"), parser)
     if root is None or any(error.level_name == "FATAL" for error in parser.error_log):
-        raise FormatError(f"{name} is damaged, or nested more than 256 deep. Download or save it again.")
+        raise FormatError(
+            gettext("{name} is damaged, or nested more than 256 deep. Download or save it again.", name=name)
+        )
     stated = " ".join(text_of(root.find(path)) for path in (".//p[@class='reference']", "head/title"))
     printed = root.xpath("string(//p[@class='oj-hd-lg' or @class='hd-lg'])").strip()
     described, page_title = (

@@ -8,6 +8,7 @@ from legalindex.formats import celex
 from legalindex.formats.dates import parse_date
 from legalindex.formats.dialect import Dialect, names, one_line, read_provisions
 from legalindex.formats.markup import Element, attribute, text_of
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import ParsedCode, PartOfDownload
 
 ROOTS = names("ACT CONS.ACT CONS.DOC LEXP.COMBINED AGR GENERAL ANNEX DOC PUBLICATION")
@@ -36,8 +37,12 @@ def read_formex(root: Element, name: str) -> ParsedCode:
     if root.tag in ("DOC", "PUBLICATION"):
         main = attribute(root, ".//DOC.MAIN.PUB/REF.PHYS", "FILE")
         raise PartOfDownload(
-            f"{name} only describes a Formex download, and has no articles. "
-            f"Import {main or 'the file with the act'} from the same download, or the whole ZIP."
+            gettext(
+                "{name} only describes a Formex download, and has no articles. "
+                "Import {main} from the same download, or the whole ZIP.",
+                name=name,
+                main=main or gettext("the file with the act"),
+            )
         )
     _prepare(root)
     descriptor = attribute(root, ".//BIB.INSTANCE/DOCUMENT.REF", "FILE")
@@ -45,8 +50,11 @@ def read_formex(root: Element, name: str) -> ParsedCode:
         holder = root.makeelement("ACT")
         holder.append(root)
         raise PartOfDownload(
-            f"{name} is an annex in Formex, with no articles of its own. "
-            "Import it together with its act, or import the whole ZIP.",
+            gettext(
+                "{name} is an annex in Formex, with no articles of its own. Import it together with its act, or import "
+                "the whole ZIP.",
+                name=name,
+            ),
             descriptor,
             read_provisions(holder, FORMEX),
         )

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from legalindex.formats import limits
 from legalindex.formats.languages import guess_language, language_code
+from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedCode, Provision
 from legalindex.formats.structure.words import ACT
 from legalindex.formats.unpacking import storable
@@ -17,20 +18,31 @@ _VERSION = re.compile(r"\((?:rev|stand|stato|[ée]tat|as amended|as at|consolida
 
 def complete(code: ParsedCode, name: str, language: str) -> ParsedCode:
     code.place = code.place or name
-    limits.check_count(len(code.provisions), limits.MAX_PROVISIONS, "articles", code.place)
+    limits.check_count(len(code.provisions), limits.MAX_PROVISIONS, gettext_noop("articles"), code.place)
     depth = max((len(provision.path) for provision in code.provisions), default=0)
-    limits.check_count(depth, limits.MAX_CHAPTER_DEPTH, "levels of chapters", code.place)
+    limits.check_count(depth, limits.MAX_CHAPTER_DEPTH, gettext_noop("levels of chapters"), code.place)
     if not code.title.strip():
         code.title = code.key or storable(PurePath(name).stem) or "Untitled"
     code.key = code.key or _derived_key(code)
     code.language = language_code(code.language or language) or guess_language(sample(code))
     if not re.fullmatch("[a-z]{0,3}", code.language):
-        raise FormatError(f'{code.place}: "{code.language}" is not a language code. Use two letters, such as "en".')
+        raise FormatError(
+            gettext(
+                '{place}: "{language}" is not a language code. Use two letters, such as "en".',
+                place=code.place,
+                language=code.language,
+            )
+        )
     assign_keys(code.provisions)
     for key in (code.key, *(provision.key for provision in code.provisions)):
         if len(key) > limits.MAX_KEY_LENGTH:
             raise FormatError(
-                f'{code.place}: the id "{key[:40]}…" is longer than {limits.MAX_KEY_LENGTH} characters. Shorten it.'
+                gettext(
+                    '{place}: the id "{key}…" is longer than {limit} characters. Shorten it.',
+                    place=code.place,
+                    key=key[:40],
+                    limit=limits.MAX_KEY_LENGTH,
+                )
             )
     return code
 

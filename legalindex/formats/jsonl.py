@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from legalindex.formats.dates import stated_date
+from legalindex.formats.messages import at_line, gettext
 from legalindex.formats.parsed import KINDS, FormatError, Link, ParsedCode, Provision
 from legalindex.formats.unpacking import storable
 
@@ -18,12 +19,17 @@ _DECODER = json.JSONDecoder(parse_float=str, strict=False)
 def read_jsonl(text: str, name: str) -> list[ParsedCode]:
     codes: dict[str, ParsedCode] = {}
     for line, record in records(text, name):
-        code = _code(record, f"{name}, line {line}")
+        code = _code(record, at_line(name, line))
         first = codes.setdefault(f"{code.key}\n{code.date}", code)
         if first is not code and code_line(first) != code_line(code):
             raise FormatError(
-                f'{code.place}: the id "{code.key}" is also used at {first.place}, for other content. '
-                'Give each code its own id, or each edition its own "date".'
+                gettext(
+                    '{place}: the id "{key}" is also used at {other}, for other content. Give each code its own id, or '
+                    'each edition its own "date".',
+                    place=code.place,
+                    key=code.key,
+                    other=first.place,
+                )
             )
     return list(codes.values())
 
@@ -72,10 +78,19 @@ def records(text: str, name: str) -> Iterator[tuple[int, Any]]:
         try:
             record, position = _DECODER.raw_decode(text, position)
         except (ValueError, RecursionError) as error:
-            cause = error.msg.removesuffix(" at").lower() if isinstance(error, json.JSONDecodeError) else "too large"
+            cause = (
+                error.msg.removesuffix(" at").lower()
+                if isinstance(error, json.JSONDecodeError)
+                else gettext("too large")
+            )
             raise FormatError(
-                f"{name}, line {line}: this is not valid JSON ({cause}). The line may be cut short. "
-                "Correct or remove it, then import again."
+                gettext(
+                    "{name}, line {line}: this is not valid JSON ({cause}). The line may be cut short. Correct or "
+                    "remove it, then import again.",
+                    name=name,
+                    line=line,
+                    cause=cause,
+                )
             ) from None
         yield line, record
 
@@ -83,16 +98,28 @@ def records(text: str, name: str) -> Iterator[tuple[int, Any]]:
 def _code(record: Any, place: str) -> ParsedCode:
     if not isinstance(record, dict) or not isinstance(record.get("provisions"), list):
         raise FormatError(
-            f'{place}: this is not a code. Each line must be an object with "id", "title" and a list of "provisions".'
+            gettext(
+                '{place}: this is not a code. Each line must be an object with "id", "title" and a list of '
+                '"provisions".',
+                place=place,
+            )
         )
     key = text_in(record, "id", place).strip()
     if not key:
-        raise FormatError(f'{place}: this code has no "id". Give it one that stays the same in every edition.')
-    provisions = [_provision(each, f"{place}, provision {n}") for n, each in enumerate(record["provisions"], 1)]
+        raise FormatError(
+            gettext('{place}: this code has no "id". Give it one that stays the same in every edition.', place=place)
+        )
+    # Translated once for all the provisions.
+    nth = gettext("provision")
+    provisions = [_provision(each, f"{place}, {nth} {n}") for n, each in enumerate(record["provisions"], 1)]
     seen = set()
     for provision in provisions:
         if provision.key and provision.key in seen:
-            raise FormatError(f'{place}: two provisions have the id "{provision.key}". Give each its own id.')
+            raise FormatError(
+                gettext(
+                    '{place}: two provisions have the id "{key}". Give each its own id.', place=place, key=provision.key
+                )
+            )
         seen.add(provision.key)
     return ParsedCode(
         key=key,
@@ -110,10 +137,19 @@ def _code(record: Any, place: str) -> ParsedCode:
 
 def _provision(record: Any, place: str) -> Provision:
     if not isinstance(record, dict) or "text" not in record:
-        raise FormatError(f'{place}: it has no "text". Each provision needs "id", "number" and "text".')
+        raise FormatError(
+            gettext('{place}: it has no "text". Each provision needs "id", "number" and "text".', place=place)
+        )
     kind = text_in(record, "kind", place).strip().lower() or "article"
     if kind not in KINDS:
-        raise FormatError(f'{place}: "{kind}" is not a kind of provision. Use one of: {", ".join(KINDS)}.')
+        raise FormatError(
+            gettext(
+                '{place}: "{kind}" is not a kind of provision. Use one of: {kinds}.',
+                place=place,
+                kind=kind,
+                kinds=", ".join(KINDS),
+            )
+        )
     text = text_in(record, "text", place)
     return Provision(
         key=text_in(record, "id", place).strip(),
@@ -136,7 +172,7 @@ def _topics(record: dict[str, Any], place: str) -> tuple[str, ...] | None:
     topics = tuple(dict.fromkeys(key.strip() for key in texts_in(record, "topics", place) if key.strip()))
     no_topic = str(record.get("no_topic")).lower() in ("true", "1")
     if topics and no_topic:
-        raise FormatError(f'{place}: it has both "topics" and "no_topic". Remove one of them.')
+        raise FormatError(gettext('{place}: it has both "topics" and "no_topic". Remove one of them.', place=place))
     return () if no_topic else topics or None
 
 
@@ -155,7 +191,9 @@ def text_in(record: dict[str, Any], key: str, place: str) -> str:
     if value is None:
         return ""
     if type(value) not in (str, int):
-        raise FormatError(f'{place}: "{key}" must be text. Write it between double quotes.')
+        raise FormatError(
+            gettext('{place}: "{key}" must be text. Write it between double quotes.', place=place, key=key)
+        )
     return storable(str(value))
 
 
@@ -164,5 +202,7 @@ def texts_in(record: dict[str, Any], key: str, place: str) -> tuple[str, ...]:
     if isinstance(values, str):
         values = [values]
     if not isinstance(values, list) or any(type(value) not in (str, int) for value in values):
-        raise FormatError(f'{place}: "{key}" must be a list of texts, such as ["one", "two"].')
+        raise FormatError(
+            gettext('{place}: "{key}" must be a list of texts, such as ["one", "two"].', place=place, key=key)
+        )
     return tuple(storable(str(value)) for value in values)

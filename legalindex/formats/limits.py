@@ -1,5 +1,6 @@
 """The largest input that the readers accept. A civil code is 11 MB and 3,300 articles; EuroVoc has 7,000 concepts."""
 
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError
 
 MEGABYTE = 1024 * 1024
@@ -21,17 +22,38 @@ MAX_KEY_LENGTH = 500
 
 def check_size(data: bytes, name: str) -> None:
     if len(data) > MAX_FILE_BYTES:
-        raise FormatError(f"{name} is larger than {MAX_FILE_BYTES // MEGABYTE} MB. Split it into smaller files.")
+        raise FormatError(
+            gettext(
+                "{name} is larger than {megabytes} MB. Split it into smaller files.",
+                name=name,
+                megabytes=MAX_FILE_BYTES // MEGABYTE,
+            )
+        )
     if not data or data.isspace():
-        raise FormatError(f"{name} is empty. Check that it was saved or downloaded completely.")
+        raise FormatError(gettext("{name} is empty. Check that it was saved or downloaded completely.", name=name))
 
 
 def check_count(count: int, limit: int, things: str, place: str) -> None:
     if count > limit:
-        raise FormatError(f"{place} has more than {limit:,} {things}, which is the limit. Split it into smaller parts.")
+        # Translators: what stands between the thousands of a number.
+        grouped = f"{limit:,}".replace(",", gettext(","))
+        raise FormatError(
+            gettext(
+                "{place} has more than {limit} {things}, which is the limit. Split it into smaller parts.",
+                place=place,
+                limit=grouped,
+                things=gettext(things),
+            )
+        )
 
 
 def check_unpacked(size: int, name: str) -> None:
     if size > MAX_UNPACKED_BYTES:
         megabytes = MAX_UNPACKED_BYTES // MEGABYTE
-        raise FormatError(f"{name} unpacks to more than {megabytes} MB. Split it into smaller files.")
+        raise FormatError(
+            gettext(
+                "{name} unpacks to more than {megabytes} MB. Split it into smaller files.",
+                name=name,
+                megabytes=megabytes,
+            )
+        )

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from lxml import etree
 
 from legalindex.formats.lines import tidy
+from legalindex.formats.messages import at_line, gettext
 from legalindex.formats.parsed import FormatError
 from legalindex.formats.unpacking import decode
 
@@ -38,12 +39,16 @@ def parse_xml(data: bytes, name: str) -> Element:
     except etree.XMLSyntaxError as error:
         cause = str(error.msg).split(", line ")[0].strip()
         if "depth" in cause:
-            problem = "its elements are nested more than 256 deep, which is the limit. Check that it is the right file."
+            problem = gettext(
+                "its elements are nested more than 256 deep, which is the limit. Check that it is the right file."
+            )
         elif "ntity" in cause:
-            problem = f"it relies on an entity that is not read ({cause}). Save it with its entities written out."
+            problem = gettext(
+                "it relies on an entity that is not read ({cause}). Save it with its entities written out.", cause=cause
+            )
         else:
-            problem = f"the XML is damaged or cut short ({cause}). Download or save it again."
-        raise FormatError(f"{name}, line {error.lineno}: {problem}") from None
+            problem = gettext("the XML is damaged or cut short ({cause}). Download or save it again.", cause=cause)
+        raise FormatError(f"{at_line(name, error.lineno)}: {problem}") from None
 
 
 def drop_namespaces(root: Element) -> Element:

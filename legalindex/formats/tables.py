@@ -13,6 +13,7 @@ from itertools import islice
 from typing import Any
 
 from legalindex.formats import limits
+from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError
 from legalindex.formats.unpacking import ZIP, decode, open_zip, storable, unpack
 
@@ -50,7 +51,12 @@ def read_table(data: bytes, name: str, columns: Mapping[str, Collection[str]], r
     if table is None:
         wanted = ", ".join(f'"{column}"' for column in required)
         raise FormatError(
-            f"{name}: no header row with {wanted} was found. Name the columns in the first row: {', '.join(columns)}."
+            gettext(
+                "{name}: no header row with {wanted} was found. Name the columns in the first row: {columns}.",
+                name=name,
+                wanted=wanted,
+                columns=", ".join(columns),
+            )
         )
     check_widths(table, name)
     return table
@@ -77,9 +83,14 @@ def check_widths(table: Table, name: str) -> None:
     for row in table.rows:
         if len(row.cells) > len(table.header.cells):
             raise FormatError(
-                f"{name}, line {row.line}: this row has {len(row.cells)} cells, but the header names "
-                f"{len(table.header.cells)}. Put double quotes around text that holds the separator, "
-                "or name the extra column."
+                gettext(
+                    "{name}, line {line}: this row has {cells} cells, but the header names {columns}. Put double quotes"
+                    " around text that holds the separator, or name the extra column.",
+                    name=name,
+                    line=row.line,
+                    cells=len(row.cells),
+                    columns=len(table.header.cells),
+                )
             )
 
 
@@ -106,12 +117,16 @@ def split_rows(text: str, name: str) -> list[Row]:
     for cells in reader:
         numbered.append((line, cells))
         line = reader.line_num + 1
-        limits.check_count(len(numbered), limits.MAX_ROWS, "rows", name)
+        limits.check_count(len(numbered), limits.MAX_ROWS, gettext_noop("rows"), name)
     line, cells = numbered.pop()
     if cells != ["\x1a"]:
         raise FormatError(
-            f"{name}, line {line}: a double quote is opened and never closed. The file may be cut short. "
-            "Close or remove the quote."
+            gettext(
+                "{name}, line {line}: a double quote is opened and never closed. The file may be cut short. Close or "
+                "remove the quote.",
+                name=name,
+                line=line,
+            )
         )
     return _rows(iter(numbered), name)
 
@@ -133,16 +148,16 @@ def _fit(sample: str, separator: str) -> float:
 def _rows(numbered: Iterator[tuple[int, list[str]]], name: str) -> list[Row]:
     rows = []
     for line, cells in numbered:
-        limits.check_count(line, limits.MAX_ROWS * 2, "lines", name)
+        limits.check_count(line, limits.MAX_ROWS * 2, gettext_noop("lines"), name)
         # No-break spaces come along from web pages, and NULs pad the cells of fixed-width exports.
         cells = [storable(cell.replace("\xa0", " ").strip("\x00")).strip() for cell in cells]
         cells = [unicodedata.normalize("NFC", cell) for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            limits.check_count(len(cells), limits.MAX_COLUMNS, "columns", name)
+            limits.check_count(len(cells), limits.MAX_COLUMNS, gettext_noop("columns"), name)
             rows.append(Row(line, cells))
-    limits.check_count(len(rows), limits.MAX_ROWS, "rows", name)
+    limits.check_count(len(rows), limits.MAX_ROWS, gettext_noop("rows"), name)
     return rows
 
 
@@ -151,7 +166,7 @@ def _workbook(data: bytes, name: str) -> list[list[Row]]:
 
     with open_zip(data, name) as archive:
         if "xl/workbook.xml" not in archive.namelist():
-            raise FormatError(f"{name} is not an Excel workbook. Save the table as .xlsx or .csv.")
+            raise FormatError(gettext("{name} is not an Excel workbook. Save the table as .xlsx or .csv.", name=name))
     sheets = []
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -164,7 +179,9 @@ def _workbook(data: bytes, name: str) -> list[list[Row]]:
     except FormatError:
         raise
     except Exception as error:  # openpyxl has no error class of its own for a damaged workbook.
-        raise FormatError(f"{name} is damaged, and cannot be opened. Open it in Excel and save it again.") from error
+        raise FormatError(
+            gettext("{name} is damaged, and cannot be opened. Open it in Excel and save it again.", name=name)
+        ) from error
     return sheets
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from legalindex.formats import limits
+from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError
 
 ZIP = b"PK\x03\x04"
@@ -29,8 +30,11 @@ def unpack(data: bytes, name: str) -> bytes:
         limits.check_unpacked(len(data), name)
     if data.startswith(OLD_OFFICE):
         raise FormatError(
-            f"{name} is protected by a password, or is in the old Word or Excel format (.doc, .xls). "
-            "Open it, and save it as .docx or .xlsx without a password."
+            gettext(
+                "{name} is protected by a password, or is in the old Word or Excel format (.doc, .xls). Open it, and "
+                "save it as .docx or .xlsx without a password.",
+                name=name,
+            )
         )
     return data
 
@@ -40,11 +44,13 @@ def open_zip(data: bytes, name: str) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = archive.infolist()
-            limits.check_count(len(members), limits.MAX_FILES_IN_ARCHIVE, "files", name)
+            limits.check_count(len(members), limits.MAX_FILES_IN_ARCHIVE, gettext_noop("files"), name)
             # zipfile never reads past a member's declared size, so the declared sizes are a true bound.
             limits.check_unpacked(sum(member.file_size for member in members), name)
             if any(member.flag_bits & 1 for member in members):
-                raise FormatError(f"{name} is protected by a password. Unpack it, and import the files in it.")
+                raise FormatError(
+                    gettext("{name} is protected by a password. Unpack it, and import the files in it.", name=name)
+                )
             yield archive
     except FormatError:
         raise
@@ -60,7 +66,9 @@ def decode(data: bytes, name: str) -> str:
     # Bytes are not valid UTF-8 by accident, however odd the characters that they spell.
     match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None or (text := str(match)).count("\x00", 0, 4096) > 4:
-        raise FormatError(f"{name} is not a kind of file that can be imported. If it is text, save it as UTF-8.")
+        raise FormatError(
+            gettext("{name} is not a kind of file that can be imported. If it is text, save it as UTF-8.", name=name)
+        )
     return text.removeprefix("\ufeff")
 
 
@@ -70,4 +78,6 @@ def storable(text: str) -> str:
 
 
 def _damaged(name: str) -> FormatError:
-    return FormatError(f"{name} is damaged or cut short, and cannot be unpacked. Download or save it again.")
+    return FormatError(
+        gettext("{name} is damaged or cut short, and cannot be unpacked. Download or save it again.", name=name)
+    )

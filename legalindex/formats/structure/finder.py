@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from legalindex.formats.lines import Line, joined, provision_of, tidy
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import NoArticles, ParsedCode, Provision
 from legalindex.formats.structure import marks
 from legalindex.formats.structure.chapters import Chapters, headings_start
@@ -27,8 +28,11 @@ def find_code(lines: list[Line], name: str) -> ParsedCode:
     provisions, front = find_provisions(lines)
     if not provisions:
         raise NoArticles(
-            f'{name}: no articles were found. Each must begin on a line of its own, with "Article 1", "Section 1", '
-            '"§ 1" or "1.". If this is a list of topics, import it as topics.',
+            gettext(
+                '{name}: no articles were found. Each must begin on a line of its own, with "Article 1", "Section 1", '
+                '"§ 1" or "1.". If this is a list of topics, import it as topics.',
+                name=name,
+            ),
             joined(lines).text,
         )
     title = find_title(front)

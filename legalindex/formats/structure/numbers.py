@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import Provision
 from legalindex.formats.structure.words import any_of
 
@@ -89,13 +90,15 @@ def numbering_gaps(provisions: Sequence[Provision]) -> list[str]:
     numbered = [(each.number, at) for each in provisions if each.kind == "article" and (at := position(each.number))]
     warnings = []
     if numbered and numbered[0][1].digits[0] > 1 and numbered[0][1].digits[0] % 100 != 1:
-        warnings.append(f"The first article is {numbered[0][0]}. Check that the beginning is not missing.")
+        warnings.append(
+            gettext("The first article is {number}. Check that the beginning is not missing.", number=numbered[0][0])
+        )
     odd = [
-        f"{number} is followed by {following}"
+        gettext("{number} is followed by {following}", number=number, following=following)
         for (number, before), (following, after) in pairwise(numbered)
         if not follows(before, after) and before.series == after.series
     ]
     if odd:
-        more = f"; and {len(odd) - 12} more" if len(odd) > 12 else ""
-        warnings.append(f"Check the numbering of the articles: {'; '.join(odd[:12])}{more}.")
+        more = gettext("; and {count} more", count=len(odd) - 12) if len(odd) > 12 else ""
+        warnings.append(gettext("Check the numbering of the articles: {gaps}.", gaps="; ".join(odd[:12]) + more))
     return warnings
