@@ -21,6 +21,21 @@ _BROKEN = re.compile(rf"(\w+)[{BROKEN_WORD}-]$")
 
 
 def read_pdf(data: bytes, name: str, progress: Progress) -> ParsedCode:
+    lines, blank = _read(data, name, progress)
+    code = find_code(lines, name)
+    if blank:
+        listed = ", ".join(blank[:30]) + (f" and {len(blank) - 30} more" if len(blank) > 30 else "")
+        code.warnings.append(f"Pages without text: {listed}. If they are scanned, what is on them is missing.")
+    return code
+
+
+def plain_text(data: bytes, name: str) -> str:
+    """For a document that is not a law."""
+    return "\n".join(line.text for line in _read(data, name, lambda done, total: None)[0])
+
+
+def _read(data: bytes, name: str, progress: Progress) -> tuple[list[Line], list[str]]:
+    """The lines, and the numbers of the pages without text."""
     # PDFium would mend a file that is cut short, and give the pages that are left without a word.
     if b"%%EOF" not in data.rstrip(b"\x00")[-8192:]:
         raise FormatError(f"{name} is cut short: the PDF has no end. Download or save it again.")
@@ -35,11 +50,7 @@ def read_pdf(data: bytes, name: str, progress: Progress) -> ParsedCode:
     # Footnotes can outweigh the law on a page, but not in the upper halves of all pages.
     size = usual_size([line for page in pages for line in page[: len(page) // 2 + 1]])
     pages = [[line for line in without_footnotes(page, size) if not line.running] for page in pages]
-    code = find_code(_lines(pages, size), name)
-    if blank:
-        listed = ", ".join(blank[:30]) + (f" and {len(blank) - 30} more" if len(blank) > 30 else "")
-        code.warnings.append(f"Pages without text: {listed}. If they are scanned, what is on them is missing.")
-    return code
+    return _lines(pages, size), blank
 
 
 def _pages(data: bytes, name: str, progress: Progress) -> list[list[PrintedLine]]:

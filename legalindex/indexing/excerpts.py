@@ -31,6 +31,10 @@ def excerpt_unit(*, index: Index, placement: Placement, paragraph: str = "") -> 
         span = None
     for known in index.units.filter(code=placement.code_id, article=placement.article_id, pinned=True):
         if _is_same(known, placement, span):
+            if not known.live:
+                known.live = True
+                known.save(update_fields=["live"])
+                request_refresh(known)
             return known
     unit = Unit(index=index, code_id=placement.code_id, article_id=placement.article_id, pinned=True)
     unit.placement, unit.position = placement, placement.position

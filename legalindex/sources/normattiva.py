@@ -65,6 +65,7 @@ def download(connection: Connection, wanted: Wanted) -> tuple[ParsedCode, str]:
     if code is None:
         sent = f'sent "{codes[0].title[:200]}" instead of' if codes else "has no text of"
         raise SourceError(f"Normattiva {sent} {wanted.identifier}. Check its type, year and number.")
+    code.date = min(code.date or wanted.on, wanted.on)
     return code, f"{SITE}/uri-res/N2Ls?{urn[0] if urn else code.key}!vig={wanted.on}"
 
 

@@ -1,6 +1,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
+from django import forms
 from django.core.exceptions import ValidationError
 from django.forms import BaseForm
 from django.forms.renderers import TemplatesSetting
@@ -20,3 +22,22 @@ def refusals_into(form: BaseForm) -> Iterator[None]:
         yield
     except ValidationError as refusal:
         form.add_error(None, refusal.messages)
+
+
+class LinesField(forms.CharField):
+    """Gives the lines that are not blank."""
+
+    widget = forms.Textarea
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=100_000, **options)
+
+    def clean(self, value: Any) -> list[str]:
+        return [" ".join(line.split()) for line in super().clean(value).splitlines() if line.strip()]
+
+
+class DayField(forms.DateField):
+    """The browser's own date picker, which sends the year first in every language."""
+
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    input_formats = ["%Y-%m-%d"]

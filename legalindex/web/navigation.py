@@ -1,11 +1,14 @@
 """Each area of the site lists its `links` in its urls.py, and the menus are gathered from those."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
+
+from django.http import HttpRequest
 
 from legalindex.accounts.models import Role
 from legalindex.discovery import modules_in
@@ -33,6 +36,8 @@ class Link:
     role: Role = Role.VISITOR
     # One sentence, shown on the "Administration" and "Manage" pages.
     summary: "StrOrPromise" = ""
+    # For a link that not every site has a use for.
+    shown: Callable[[HttpRequest], bool] | None = None
 
 
 def areas() -> list[ModuleType]:

@@ -6,6 +6,10 @@ from django import template
 from django.urls import reverse
 
 from legalindex.accounts.models import Role, site_role
+from legalindex.judgments.models import CourtDecision
+from legalindex.judgments.queries import rulings_on
+from legalindex.legislation.models import Code, Placement
+from legalindex.provenance.models import Retrieval
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 from legalindex.web.navigation import Menu, links_in
@@ -24,7 +28,7 @@ def menu(context: template.Context, name: str) -> list[dict[str, Any]]:
     entries = [
         {"label": link.label, "summary": link.summary, "url": reverse(link.view, args=arguments)}
         for link in links_in(Menu(name))
-        if role >= link.role
+        if role >= link.role and (link.shown is None or link.shown(request))
     ]
     inside = [entry for entry in entries if request.path.startswith(str(entry["url"]))]
     if inside:
@@ -52,3 +56,13 @@ def topic_path(tree: Tree, topic: Topic) -> str:
 def topic_branch(tree: Tree, topic: Topic) -> str:
     """The path without the topic itself."""
     return " › ".join(map(str, tree.ancestors(topic)))
+
+
+@register.simple_tag(takes_context=True)
+def judgments_on(context: template.Context, placement: Placement) -> list[CourtDecision]:
+    return list(rulings_on(placement.article_id, context["request"].user)[:200])
+
+
+@register.simple_tag
+def retrieval_of(code: Code) -> Retrieval | None:
+    return code.retrievals.order_by("pk").last()

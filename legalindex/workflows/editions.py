@@ -50,13 +50,15 @@ def align_indexes(code_ids: Collection[int]) -> set[Index]:
 
 
 def follow_up(code_ids: Collection[int], indexes: Collection[Index], prepared: "Prepared | None" = None) -> None:
-    """The last step of every change to the library: references, search, shortlists and the next change of edition."""
+    """The last step of every change to the library: references, search, judgments, shortlists and the calendar."""
     if code_ids:
         # The grammars take a moment to load, and every command passes through this module.
+        from legalindex.judgments.resolving import resolve_to_codes
         from legalindex.legislation.references.linking import link_codes
 
         link_codes(code_ids, prepared)
         make_searchable(code_ids)
+        indexes = {*indexes, *resolve_to_codes(code_ids)}
         _await_next_change()
     for index in sorted(indexes, key=lambda index: index.pk):
         request_shortlists(index)

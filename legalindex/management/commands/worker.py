@@ -5,7 +5,7 @@ from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
 from legalindex.discovery import modules_in
-from legalindex.jobs.kinds import QUEUES
+from legalindex.jobs.kinds import QUEUES, QUICK
 from legalindex.management.base import LegalindexCommand
 from legalindex.workflows.housekeeping import request_housekeeping
 
@@ -22,6 +22,9 @@ class Command(LegalindexCommand):
 
         if supervised:
             threading.Thread(target=_end_with_the_server, daemon=True).start()
+        if hasattr(os, "nice"):
+            # Where they share a machine, pages go before refreshes, and refreshes before training.
+            os.nice(5 if queue == [QUICK] else 15)
         # Importing a workflow registers its job handlers.
         modules_in("legalindex.workflows")
         request_housekeeping()

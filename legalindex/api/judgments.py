@@ -1,0 +1,213 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from legalindex.accounts.models import Role
+from legalindex.api.access import Call, OpenView, SiteView
+from legalindex.api.index_settings import NewIndex
+from legalindex.api.jobs import JobState, job_answer
+from legalindex.api.paging import paged_schema
+from legalindex.judgments.models import CourtDecision, Judgment
+from legalindex.judgments.queries import (
+    decision_line,
+    filtered,
+    judgments_open_to,
+    may_correct,
+    missing_acts,
+    missing_objects,
+)
+from legalindex.judgments.services import Correction
+from legalindex.topics.models import Index
+from legalindex.workflows import judgments as workflow
+from legalindex.workflows.wanted_acts import request_supply, request_wanted
+
+
+def _index_field(**options: Any) -> serializers.Field:
+    return serializers.SlugRelatedField(slug_field="slug", queryset=Index.objects.all(), **options)
+
+
+class JudgmentFilter(serializers.Serializer):
+    year = serializers.IntegerField(required=False, min_value=1000, max_value=2999)
+    outcome = serializers.ChoiceField(CourtDecision.Type.values, required=False)
+    region = serializers.CharField(required=False)
+    parameter = serializers.CharField(required=False, help_text="An article of the Constitution, such as 117.")
+    flagged = serializers.BooleanField(default=False)
+
+
+class JudgmentLine(serializers.Serializer):
+    id = serializers.CharField(source="key")
+    year = serializers.IntegerField()
+    number = serializers.IntegerField()
+    decided = serializers.DateField(allow_null=True)
+    ruling = serializers.CharField()
+    problem = serializers.CharField(help_text="Empty, or why an expert should check it.")
+    published = serializers.BooleanField()
+    revision = serializers.IntegerField()
+    decisions = serializers.SerializerMethodField()
+
+    @extend_schema_field(serializers.ListField(child=serializers.DictField(), help_text="As in the export, with ids."))
+    def get_decisions(self, judgment: Judgment) -> list[dict[str, Any]]:
+        return [{"id": decision.pk, **decision_line(decision)} for decision in judgment.decisions.all()]
+
+
+class CorrectedDecision(serializers.Serializer):
+    id = serializers.IntegerField(source="decision_id", default=None, help_text="Left out for a new decision.")
+    outcome = serializers.ChoiceField(
+        CourtDecision.Type.values, source="type", allow_blank=True, help_text="Empty removes it."
+    )
+    objects = serializers.ListField(
+        child=serializers.CharField(max_length=1000), max_length=1000, help_text="Citations."
+    )
+    parameters = serializers.ListField(child=serializers.CharField(max_length=1000), max_length=1000)
+
+
+class JudgmentCorrection(serializers.Serializer):
+    revision = serializers.IntegerField(help_text="The one that you read.")
+    decisions = CorrectedDecision(many=True, default=list)
+    ruling = serializers.CharField(
+        default="", max_length=200_000, help_text="Given, the decisions are read afresh from it."
+    )
+
+
+class JudgmentFiles(serializers.Serializer):
+    files = serializers.ListField(child=serializers.FileField(), source="uploaded", min_length=1)
+    index = _index_field(default=None)
+
+
+class JudgmentPublishing(JudgmentFilter):
+    published = serializers.BooleanField()
+
+
+class JudgmentQueueing(JudgmentFilter):
+    index = _index_field()
+
+
+class ChangedJudgments(serializers.Serializer):
+    changed = serializers.IntegerField()
+
+
+class WantedAct(serializers.Serializer):
+    id = serializers.IntegerField(source="example")
+    name = serializers.CharField(source="act_name")
+    region = serializers.CharField()
+    judgments = serializers.IntegerField()
+    provisions = serializers.IntegerField()
+
+
+class SuppliedAct(serializers.Serializer):
+    file = serializers.FileField()
+    on = serializers.DateField(help_text="A day on which this text was in force.")
+
+
+def _chosen(call: Call, filters: dict[str, Any]) -> QuerySet[Judgment]:
+    return filtered(judgments_open_to(call.request.user), **filters).prefetch_related("decisions__provisions")
+
+
+class Judgments(OpenView):
+    writing_role = Role.ADMIN
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(parameters=[JudgmentFilter], responses=paged_schema(JudgmentLine))
+    def get(self, request: Request) -> Response:
+        return self.paged(_chosen(self, self.valid(JudgmentFilter)), JudgmentLine)
+
+    @extend_schema(request=JudgmentFiles, responses={202: JobState})
+    def post(self, request: Request) -> Response:
+        """Import judgments. With an index, the provisions that they rule on are queued in it."""
+        return job_answer(workflow.request_import(by=self.user, **self.valid(JudgmentFiles)))
+
+
+class OneJudgment(OpenView):
+    writing_role = Role.ADMIN
+
+    @extend_schema(responses=JudgmentLine)
+    def get(self, request: Request, key: str) -> Response:
+        return Response(JudgmentLine(get_object_or_404(_chosen(self, {}), key=key)).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, key: str) -> Response:
+        workflow.delete_judgment(judgment=get_object_or_404(Judgment, key=key), by=self.user)
+        return Response(status=204)
+
+
+class CorrectJudgment(SiteView):
+    role = Role.VISITOR
+
+    @extend_schema(request=JudgmentCorrection, responses=JudgmentLine)
+    def post(self, request: Request, key: str) -> Response:
+        """For experts: correct what was extracted, and mark the judgment as checked."""
+        judgment = get_object_or_404(judgments_open_to(self.user), key=key)
+        if not may_correct(self.user, judgment):
+            self.permission_denied(request, "This call needs the role expert.")
+        given = self.valid(JudgmentCorrection)
+        corrections = [Correction(**decision) for decision in given.pop("decisions")]
+        workflow.correct_judgment(judgment=judgment, corrections=corrections, by=self.user, **given)
+        return Response(JudgmentLine(_chosen(self, {}).get(pk=judgment.pk)).data)
+
+
+class PublishJudgments(SiteView):
+    @extend_schema(request=JudgmentPublishing, responses=ChangedJudgments)
+    def post(self, request: Request) -> Response:
+        """Publish or withdraw the rulings of all the judgments that the filters give."""
+        given = self.valid(JudgmentPublishing)
+        published = given.pop("published")
+        return Response(
+            {"changed": workflow.publish_judgments(judgments=_chosen(self, given), published=published, by=self.user)}
+        )
+
+
+class QueueObjects(SiteView):
+    @extend_schema(request=JudgmentQueueing, responses={202: JobState})
+    def post(self, request: Request) -> Response:
+        """Have an index file the objects of all the judgments that the filters give."""
+        given = self.valid(JudgmentQueueing)
+        index = given.pop("index")
+        return job_answer(workflow.request_queueing(judgments=_chosen(self, given), index=index, by=self.user))
+
+
+class ResidualSubjects(SiteView):
+    @extend_schema(request=None, responses={201: NewIndex})
+    def post(self, request: Request) -> Response:
+        """Make an index with the 24 residual subjects of Italy's Regions."""
+        return Response(NewIndex(workflow.start_residual_index(by=self.user)).data, status=201)
+
+
+class WantedActs(SiteView):
+    @extend_schema(responses=paged_schema(WantedAct))
+    def get(self, request: Request) -> Response:
+        """The acts that judgments rule on and the library lacks, the most wanted first."""
+        return self.paged(missing_acts(), WantedAct)
+
+    @extend_schema(request=None, responses={202: JobState})
+    def post(self, request: Request) -> Response:
+        """Fetch the hundred most wanted that an official source has, as they stood when they were judged."""
+        return job_answer(request_wanted(provision=None, by=self.user))
+
+
+class SupplyAct(SiteView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=SuppliedAct, responses={202: JobState})
+    def post(self, request: Request, provision_id: int) -> Response:
+        """Give the text of a wanted act. It becomes an upload that waits for confirmation."""
+        provision, given = get_object_or_404(missing_objects(), pk=provision_id), self.valid(SuppliedAct)
+        return job_answer(request_supply(provision=provision, uploaded=[given["file"]], on=given["on"], by=self.user))
+
+
+urlpatterns = [
+    path("api/judgments/", Judgments.as_view()),
+    path("api/judgments/publish/", PublishJudgments.as_view()),
+    path("api/judgments/queue/", QueueObjects.as_view()),
+    path("api/judgments/residual-subjects/", ResidualSubjects.as_view()),
+    path("api/judgments/wanted-acts/", WantedActs.as_view()),
+    path("api/judgments/wanted-acts/<int:provision_id>/", SupplyAct.as_view()),
+    path("api/judgments/<path:key>/correct/", CorrectJudgment.as_view()),
+    path("api/judgments/<path:key>/", OneJudgment.as_view()),
+]

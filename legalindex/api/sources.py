@@ -1,0 +1,77 @@
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from legalindex.accounts.models import Role
+from legalindex.api.access import IndexView, SiteView
+from legalindex.api.jobs import JobState, job_answer
+from legalindex.api.paging import paged_schema
+from legalindex.legislation.models import Code
+from legalindex.provenance.models import Retrieval
+from legalindex.workflows.fetching import request_check, request_fetch, set_watched
+
+
+class FetchOrder(serializers.Serializer):
+    acts = serializers.ListField(
+        child=serializers.CharField(), source="asked", help_text="Identifiers, addresses or citations."
+    )
+    on = serializers.DateField(default=None, help_text="The version in force then; today's unless given.")
+    language = serializers.CharField(default="", max_length=2, help_text="For EU acts.")
+
+
+class RetrievalLine(serializers.ModelSerializer):
+    code = serializers.CharField(source="code.key")
+
+    class Meta:
+        model = Retrieval
+        fields = ["code", "source", "identifier", "address", "as_of", "fetched_at"]
+
+
+class WatchOrder(serializers.Serializer):
+    code = serializers.CharField(trim_whitespace=False)
+    watched = serializers.BooleanField()
+
+
+class Fetches(SiteView):
+    @extend_schema(responses=paged_schema(RetrievalLine))
+    def get(self, request: Request) -> Response:
+        """Where and when codes were fetched, newest first."""
+        return self.paged(Retrieval.objects.select_related("code").order_by("-pk"), RetrievalLine)
+
+    @extend_schema(request=FetchOrder, responses={202: JobState})
+    def post(self, request: Request) -> Response:
+        """Import acts from official sources."""
+        return job_answer(request_fetch(index=None, by=self.user, **self.valid(FetchOrder)))
+
+
+class FetchToIndex(IndexView):
+    role = Role.ADMIN
+
+    @extend_schema(request=FetchOrder, responses={202: JobState}, tags=["sources"])
+    def post(self, request: Request, slug: str) -> Response:
+        """Import acts from official sources into this index."""
+        return job_answer(request_fetch(index=self.index, by=self.user, **self.valid(FetchOrder)))
+
+
+class Watching(SiteView):
+    @extend_schema(request=WatchOrder, responses={204: None})
+    def put(self, request: Request) -> Response:
+        """Begin or stop watching a fetched code. An amendment becomes an upload that waits for confirmation."""
+        given = self.valid(WatchOrder)
+        set_watched(code=get_object_or_404(Code, key=given["code"]), watched=given["watched"], by=self.user)
+        return Response(status=204)
+
+    @extend_schema(request=None, responses={202: JobState})
+    def post(self, request: Request) -> Response:
+        """Look for amendments to every watched code now."""
+        return job_answer(request_check(by=self.user))
+
+
+urlpatterns = [
+    path("api/sources/fetch/", Fetches.as_view()),
+    path("api/sources/watch/", Watching.as_view()),
+    path("api/indexes/<slug:slug>/fetch/", FetchToIndex.as_view()),
+]

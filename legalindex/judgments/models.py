@@ -1,0 +1,123 @@
+import datetime
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from legalindex.indexing.models import Unit
+from legalindex.legislation.models import Code, Placement
+from legalindex.topics.models import Index
+
+
+class Judgment(models.Model):
+    class Problem(models.TextChoices):
+        NO_RULING = "no_ruling", _("No ruling was found in this text")
+        NO_DECISION = "no_decision", _("No decision was recognised in this ruling")
+        INCOMPLETE = "incomplete", _("A decision names no provision that was recognised")
+
+    key = models.TextField(unique=True)
+    year = models.PositiveSmallIntegerField()
+    number = models.PositiveIntegerField()
+    decided = models.DateField(null=True)
+    # The operative part. The decisions' offsets count its characters.
+    ruling = models.TextField(blank=True)
+    # The whole judgment, which names private parties and is never published.
+    text = models.TextField(blank=True)
+    # Of what the file gave, so that importing it again changes nothing.
+    digest = models.CharField(max_length=64)
+    problem = models.CharField(max_length=12, choices=Problem, blank=True)
+    published = models.BooleanField(default=False)
+    # Once an expert has checked it, no import changes it.
+    checked_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    # Counts corrections, so that a stale form cannot overwrite a newer one.
+    revision = models.PositiveIntegerField(default=0)
+    # The indexes in which its objects are to be filed.
+    filed_in = models.ManyToManyField(Index, related_name="judgments")
+
+    class Meta:
+        indexes = [models.Index(fields=["-year", "-number"])]
+
+    def __str__(self) -> str:
+        return str(_("Judgment %(number)s of %(year)s") % {"number": self.number, "year": self.year})
+
+    def get_absolute_url(self) -> str:
+        return reverse("judgment", args=[self.key])
+
+    @property
+    def day(self) -> datetime.date:
+        return self.decided or datetime.date(self.year, 12, 31)
+
+    @property
+    def official_address(self) -> str:
+        return f"https://www.cortecostituzionale.it/scheda-pronuncia/{self.year}/{self.number}"
+
+
+class CourtDecision(models.Model):
+    """One thing that a ruling declares, and the passage in which it does."""
+
+    class Type(models.TextChoices):
+        UNCONSTITUTIONAL = "unconstitutional", _("Unconstitutional")
+        UNFOUNDED = "unfounded", _("Unfounded")
+        MANIFESTLY_UNFOUNDED = "manifestly_unfounded", _("Manifestly unfounded")
+        INADMISSIBLE = "inadmissible", _("Inadmissible")
+        MANIFESTLY_INADMISSIBLE = "manifestly_inadmissible", _("Manifestly inadmissible")
+        MOOT = "moot", _("No longer in dispute")
+        EXTINGUISHED = "extinguished", _("Proceedings extinguished")
+        RETURNED = "returned", _("Returned to the referring court")
+        CONFLICT = "conflict", _("Conflict of powers decided")
+        ADMISSIBLE = "admissible", _("Admissible")
+        OTHER = "other", _("Other")
+
+    judgment = models.ForeignKey(Judgment, models.CASCADE, related_name="decisions")
+    type = models.CharField(max_length=30, choices=Type)
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class RuledProvision(models.Model):
+    """A provision that a decision rules on (an object), or tests one against (a parameter)."""
+
+    class Role(models.TextChoices):
+        OBJECT = "object"
+        PARAMETER = "parameter"
+
+    decision = models.ForeignKey(CourtDecision, models.CASCADE, related_name="provisions")
+    role = models.CharField(max_length=10, choices=Role)
+    source_type = models.TextField(blank=True)
+    number = models.TextField(blank=True)
+    year = models.TextField(blank=True)
+    region = models.TextField(blank=True)
+    article = models.TextField(blank=True)
+    paragraph = models.TextField(blank=True)
+    # Both are 0 for one that an expert added.
+    start = models.PositiveIntegerField(default=0)
+    end = models.PositiveIntegerField(default=0)
+    # The fields of a `citations.cited.Act`, its name in words, and the key under which the library would have it.
+    act = models.JSONField()
+    act_name = models.TextField()
+    lookup = models.TextField(db_index=True)
+    # Set once the library has the act as it stood when it was judged; the placement, if it has the article too.
+    code = models.ForeignKey(Code, models.SET_NULL, null=True, related_name="ruled_on")
+    placement = models.ForeignKey(Placement, models.SET_NULL, null=True, related_name="ruled_on")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        """A citation that the grammar reads back."""
+        parts = [self.article and f"art. {self.article}", self.paragraph and f"comma {self.paragraph}", self.act_name]
+        return ", ".join(filter(None, parts))
+
+
+class Excerpt(models.Model):
+    """The unit in which an index files an object."""
+
+    provision = models.ForeignKey(RuledProvision, models.CASCADE, related_name="excerpts")
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="excerpts")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["provision", "unit"], name="one_excerpt_a_unit")]

@@ -1,0 +1,95 @@
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Count, Min, Q, QuerySet
+
+from legalindex.accounts.models import Role, User, Viewer, site_role
+from legalindex.judgments.models import CourtDecision, Judgment, RuledProvision
+from legalindex.topics.access import indexes_open_to
+
+OBJECT, PARAMETER = RuledProvision.Role.OBJECT, RuledProvision.Role.PARAMETER
+
+
+def judgments_open_to(viewer: Viewer) -> QuerySet[Judgment]:
+    """Published ones, and those of the indexes in which the viewer has a role. The whole text is never loaded."""
+    judgments = Judgment.objects.defer("text").order_by("-year", "-number", "pk")
+    if site_role(viewer) >= Role.READER:
+        return judgments
+    if not isinstance(viewer, User):
+        return judgments.filter(published=True)
+    own = Judgment.objects.filter(filed_in__in=indexes_open_to(viewer, Role.READER))
+    return judgments.filter(Q(published=True) | Q(pk__in=own))
+
+
+def may_correct(viewer: Viewer, judgment: Judgment) -> bool:
+    """Experts may, and they alone see the whole text."""
+    reviewed = indexes_open_to(viewer, Role.EXPERT)
+    return site_role(viewer) >= Role.EXPERT or reviewed.filter(judgments=judgment).exists()
+
+
+def filtered(
+    judgments: QuerySet[Judgment],
+    *,
+    year: int | None = None,
+    outcome: str = "",
+    region: str = "",
+    parameter: str = "",
+    flagged: bool = False,
+) -> QuerySet[Judgment]:
+    """The outcome, the region and the parameter must hold of one decision. `parameter` is as in "117" or "art. 117"."""
+    judgments = judgments.filter(year=year) if year else judgments
+    judgments = judgments.exclude(problem="") if flagged else judgments
+    if not (outcome or region or parameter):
+        return judgments
+    decisions = CourtDecision.objects.filter(type=outcome) if outcome else CourtDecision.objects.all()
+    if region:
+        decisions = decisions.filter(provisions__role=OBJECT, provisions__region__iexact=region)
+    if parameter:
+        article = re.search(r"\d+(?:-\w+)?", parameter)
+        named = {"role": PARAMETER, "source_type": "costituzione", "article": article[0] if article else parameter}
+        decisions = decisions.filter(pk__in=RuledProvision.objects.filter(**named).values("decision"))
+    return judgments.filter(pk__in=decisions.values("judgment"))
+
+
+def regions_in(judgments: QuerySet[Judgment]) -> list[str]:
+    objects = RuledProvision.objects.filter(role=OBJECT, decision__judgment__in=judgments).exclude(region="")
+    return list(objects.order_by("region").values_list("region", flat=True).distinct())
+
+
+def missing_objects() -> QuerySet[RuledProvision]:
+    """Those whose act the library lacks, or has only as it stood later."""
+    return RuledProvision.objects.filter(role=OBJECT, code=None).exclude(lookup="")
+
+
+def missing_acts() -> QuerySet[RuledProvision, dict[str, Any]]:
+    """The most wanted first, each with the id of one of its objects."""
+    counted = missing_objects().values("act_name", "region")
+    return counted.annotate(
+        judgments=Count("decision__judgment", distinct=True), provisions=Count("pk"), example=Min("pk")
+    ).order_by("-judgments", "-provisions", "act_name")
+
+
+def rulings_on(article_id: int, viewer: Viewer) -> QuerySet[CourtDecision]:
+    """The decisions that have this article, in any of its wordings, as an object."""
+    objects = RuledProvision.objects.filter(role=OBJECT, placement__article=article_id)
+    decisions = CourtDecision.objects.filter(pk__in=objects.values("decision"), judgment__in=judgments_open_to(viewer))
+    newest = decisions.order_by("-judgment__year", "-judgment__number", "pk")
+    return newest.select_related("judgment").defer("judgment__text", "judgment__ruling")
+
+
+def judgment_lines(judgments: QuerySet[Judgment]) -> Iterator[dict[str, Any]]:
+    for judgment in judgments.only("key").prefetch_related("decisions__provisions").iterator(500):
+        yield {"judgment": judgment.key, "decisions": [decision_line(each) for each in judgment.decisions.all()]}
+
+
+def decision_line(decision: CourtDecision) -> dict[str, Any]:
+    def having(role: str) -> list[dict[str, Any]]:
+        return [_provision_line(row) for row in decision.provisions.all() if row.role == role]
+
+    return {"type": decision.type, "objects": having(OBJECT), "parameters": having(PARAMETER)}
+
+
+def _provision_line(row: RuledProvision) -> dict[str, Any]:
+    fields = ("source_type", "number", "year", "region", "article", "paragraph")
+    return {name: getattr(row, name) or None for name in fields} | {"year": int(row.year) if row.year else None}

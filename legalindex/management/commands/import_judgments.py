@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from legalindex.formats.judgments import read_judgments
+from legalindex.management.base import LegalindexCommand, index_named
+from legalindex.workflows.imports import refusing_bad_files
+from legalindex.workflows.judgments import import_judgments
+
+
+class Command(LegalindexCommand):
+    help = "Import judgments of Italy's Constitutional Court, and extract their decisions."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--index", metavar="SLUG", help="queue the provisions that they rule on in this index")
+
+    def handle(self, *, files: list[Path], index: str | None, **options: Any) -> None:
+        filed_in, names = index_named(index) if index else None, ", ".join(file.name for file in files)
+        with refusing_bad_files():
+            parsed = [judgment for file in files for judgment in read_judgments(file.read_bytes(), file.name)]
+        self.tell(*import_judgments(parsed, name=names, index=filed_in, progress=self.show_progress))

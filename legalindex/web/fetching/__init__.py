@@ -1,0 +1,1 @@
+"""Adding acts from official sources, and watching them."""

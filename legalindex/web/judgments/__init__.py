@@ -1,0 +1,1 @@
+"""Judgments, and the acts that they rule on."""

@@ -1,0 +1,95 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.files.base import ContentFile
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from legalindex.accounts.models import Role
+from legalindex.judgments.models import Judgment
+from legalindex.topics.models import Index
+from legalindex.web.access import SignedInRequest, for_site
+from legalindex.web.imports.forms import FilesField
+from legalindex.web.judgments.reading import asked_for
+from legalindex.workflows.judgments import (
+    delete_judgment,
+    publish_judgments,
+    request_import,
+    request_queueing,
+    start_residual_index,
+)
+
+
+class FileOrTextForm(forms.Form):
+    """Gives `uploaded`, in which pasted text is one more file."""
+
+    files: forms.Field = FilesField(label=_("Files"), required=False)
+    text = forms.CharField(label=_("Or paste the text"), required=False, widget=forms.Textarea({"class": "tall"}))
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        files, text = given.pop("files", None), given.pop("text", "")
+        if bool(files) == bool(text):
+            raise forms.ValidationError(_("Choose a file, or paste a text, but not both."))
+        pasted = ContentFile(text.encode(), str(_("Pasted text")))
+        return given | {"uploaded": (files if isinstance(files, list) else [files]) if files else [pasted]}
+
+
+class IndexForm(forms.Form):
+    index = forms.ModelChoiceField(Index.objects.order_by("title"), to_field_name="slug")
+
+
+class JudgmentsForm(FileOrTextForm):
+    index = forms.ModelChoiceField(
+        Index.objects.order_by("title"),
+        to_field_name="slug",
+        required=False,
+        label=_("File the provisions that they rule on in"),
+        empty_label=_("No index for now"),
+    )
+
+
+@for_site(Role.ADMIN)
+def add(request: SignedInRequest) -> HttpResponse:
+    form = JudgmentsForm(request.POST or None, request.FILES or None, initial={"index": request.GET.get("index")})
+    if form.is_valid():
+        return redirect("job", request_import(by=request.user, **form.cleaned_data).pk)
+    return render(request, "judgments/add.html", {"form": form})
+
+
+@for_site(Role.ADMIN)
+@require_POST
+def residual_subjects(request: SignedInRequest) -> HttpResponse:
+    index = start_residual_index(by=request.user)
+    messages.success(request, _("The index is ready. Now add the judgments whose provisions it should file."))
+    return redirect(f"{reverse('add-judgments')}?index={index.slug}")
+
+
+@for_site(Role.ADMIN)
+@require_POST
+def act_on_list(request: SignedInRequest) -> HttpResponse:
+    """On all the judgments that the list's filters give."""
+    judgments, form = asked_for(request, request.GET)[1], IndexForm(request.POST)
+    if "publish" in request.POST:
+        count = publish_judgments(judgments=judgments, published=request.POST["publish"] == "yes", by=request.user)
+        messages.success(request, _("Judgments changed: %(count)d.") % {"count": count})
+    elif form.is_valid():
+        return redirect("job", request_queueing(judgments=judgments, by=request.user, **form.cleaned_data).pk)
+    return redirect(f"{reverse('judgments')}?{request.GET.urlencode()}")
+
+
+@for_site(Role.ADMIN)
+def remove(request: SignedInRequest, key: str) -> HttpResponse:
+    judgment = get_object_or_404(Judgment, key=key)
+    if request.method != "POST":
+        return render(request, "judgments/remove.html", {"judgment": judgment})
+    if "withdraw" in request.POST:
+        publish_judgments(judgments=Judgment.objects.filter(pk=judgment.pk), published=False, by=request.user)
+        return redirect(judgment)
+    delete_judgment(judgment=judgment, by=request.user)
+    messages.success(request, _("The judgment is removed."))
+    return redirect("judgments")

@@ -1,0 +1,44 @@
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from legalindex.accounts.models import Role
+from legalindex.judgments.models import RuledProvision
+from legalindex.judgments.queries import missing_acts, missing_objects
+from legalindex.topics.models import Index
+from legalindex.web.access import SignedInRequest, for_site
+from legalindex.web.forms import DayField
+from legalindex.web.judgments.adding import FileOrTextForm
+from legalindex.web.paging import page_of
+from legalindex.workflows.wanted_acts import address_of, judgments_wanting, request_supply, request_wanted
+
+
+class FetchForm(forms.Form):
+    provision = forms.ModelChoiceField(missing_objects(), required=False)
+
+
+class SupplyForm(FileOrTextForm):
+    files = forms.FileField(label=_("File"), required=False)
+    on = DayField(label=_("This text was in force on"), help_text=_("It serves the judgments from that day on."))
+
+
+@for_site(Role.ADMIN)
+def wanted_acts(request: SignedInRequest) -> HttpResponse:
+    if (form := FetchForm(request.POST or None)).is_valid():
+        return redirect("job", request_wanted(by=request.user, **form.cleaned_data).pk)
+    page = page_of(request, missing_acts())
+    examples = RuledProvision.objects.in_bulk([act["example"] for act in page])
+    rows = [act | {"address": address_of(examples[act["example"]])} for act in page]
+    indexes = Index.objects.filter(judgments__isnull=False).distinct()
+    return render(request, "judgments/wanted.html", {"page": page, "rows": rows, "indexes": indexes})
+
+
+@for_site(Role.ADMIN)
+def supply(request: SignedInRequest, provision_id: int) -> HttpResponse:
+    provision = get_object_or_404(missing_objects(), pk=provision_id)
+    judgments = list(judgments_wanting(provision))
+    form = SupplyForm(request.POST or None, request.FILES or None, initial={"on": min(each.day for each in judgments)})
+    if form.is_valid():
+        return redirect("job", request_supply(provision=provision, by=request.user, **form.cleaned_data).pk)
+    return render(request, "judgments/supply.html", {"form": form, "provision": provision, "judgments": judgments})

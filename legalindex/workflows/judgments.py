@@ -1,0 +1,188 @@
+"""Judgments on their way to the desk: importing and correcting them, and queueing their objects."""
+
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.resources import files
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
+
+from legalindex.accounts.audit import log_action
+from legalindex.accounts.models import User
+from legalindex.formats.judgments import ParsedJudgment, read_judgments
+from legalindex.formats.trees import read_tree
+from legalindex.formats.unpacking import storable
+from legalindex.jobs.kinds import JobKind, Progress, Result, ignore_progress
+from legalindex.jobs.models import Job
+from legalindex.jobs.services import request_job
+from legalindex.judgments.models import Excerpt, Judgment
+from legalindex.judgments.resolving import resolve_judgments, withdraw_unwanted
+from legalindex.judgments.services import Correction, correct_decisions, prepare, replace_ruling, store_judgments
+from legalindex.legislation.references.library import in_batches
+from legalindex.legislation.services import lock_library
+from legalindex.topics.models import Index
+from legalindex.workflows.editions import follow_up
+from legalindex.workflows.imports import import_topics, refusing_bad_files
+from legalindex.workflows.indexes import start_index
+
+IMPORT = JobKind("import-judgments", gettext_lazy("Importing judgments"))
+QUEUE = JobKind("queue-objects", gettext_lazy("Cutting out the provisions that were judged"))
+# A stored file and the name that it came with.
+Kept = Sequence[Sequence[str]]
+
+
+def import_judgments(
+    parsed: Sequence[ParsedJudgment],
+    *,
+    name: str,
+    index: Index | None = None,
+    by: User | None = None,
+    progress: Progress = ignore_progress,
+) -> list[str]:
+    """With an index, their objects are queued in it as their acts arrive. Returns what to tell the user."""
+    prepared = []
+    for done, judgment in enumerate(parsed):
+        progress(0.7 * done / len(parsed))
+        prepared.append(prepare(judgment))
+    with _following(()) as ids:
+        stored = store_judgments(prepared)
+        ids += stored.ids if index else [judgment.pk for judgment in stored.changed]
+        if index:
+            _join(index, stored.ids)
+        if stored.changed:
+            log_action(by=by, action=gettext_noop("imported judgments"), subject=name)
+    counts = {"read": len(parsed), "new": len(stored.changed), "flagged": sum(bool(j.problem) for j in stored.changed)}
+    summary = _("Judgments read: %(read)d. New or changed: %(new)d. Flagged for an expert to check: %(flagged)d.")
+    kept = _("%(judgment)s differs in the file, but an expert has checked it, so it stays as it is.")
+    return [summary % counts, *(kept % {"judgment": judgment} for judgment in stored.kept)]
+
+
+def keep_files(uploaded: Sequence[File]) -> Kept:
+    return [[default_storage.save(f"uploads/{uuid.uuid4().hex}", file), storable(file.name or "")] for file in uploaded]
+
+
+@contextmanager
+def kept_contents(kept: Kept) -> Iterator[list[tuple[bytes, str]]]:
+    """The files go once they are imported or refused. After any other fault they stay, for the next try."""
+    contents = []
+    for stored, name in kept:
+        if not default_storage.exists(stored):
+            raise ValidationError(
+                _("%(name)s has been dealt with already. To try again, upload it again.") % {"name": name}
+            )
+        with default_storage.open(stored) as file:
+            contents.append((file.read(), name))
+    refusal = None
+    try:
+        with refusing_bad_files():
+            yield contents
+    except ValidationError as fault:
+        refusal = fault
+    for stored, _name in kept:
+        default_storage.delete(stored)
+    if refusal:
+        raise refusal
+
+
+def request_import(*, uploaded: Sequence[File], index: Index | None, by: User) -> Job:
+    return request_job(IMPORT, by=by, kept=keep_files(uploaded), index_id=index and index.pk, user_id=by.pk)
+
+
+@IMPORT.handler
+def import_uploaded(progress: Progress, *, kept: Kept, index_id: int | None, user_id: int) -> Result:
+    index, by = Index.objects.filter(pk=index_id or 0).first(), User.objects.get(pk=user_id)
+    with kept_contents(kept) as contents:
+        parsed = [judgment for data, name in contents for judgment in read_judgments(data, name)]
+        names = ", ".join(name for _data, name in contents)
+        messages = import_judgments(parsed, name=names, index=index, by=by, progress=progress)
+    page = reverse("judgment", args=[parsed[0].key]) if len(parsed) == 1 else reverse("judgments")
+    return {"messages": messages[:20], "next": page}
+
+
+def request_queueing(*, judgments: QuerySet[Judgment], index: Index, by: User) -> Job:
+    return request_job(QUEUE, by=by, judgment_ids=list(judgments.values_list("pk", flat=True)), index_id=index.pk)
+
+
+@QUEUE.handler
+def queue_objects(progress: Progress, *, judgment_ids: list[int], index_id: int) -> Result:
+    index = Index.objects.get(pk=index_id)
+    for done, batch in enumerate(in_batches(judgment_ids, 100)):
+        progress(100 * done / len(judgment_ids))
+        with _following(batch):
+            _join(index, batch)
+    units = Excerpt.objects.filter(unit__index=index).values("unit").distinct().count()
+    message = _("Provisions from judgments in this index: %(units)d. The others follow as their acts arrive.")
+    return {"messages": [message % {"units": units}], "next": reverse("wanted-acts")}
+
+
+def correct_judgment(
+    *, judgment: Judgment, revision: int, by: User, corrections: Sequence[Correction] = (), ruling: str = ""
+) -> None:
+    """Either the decisions are corrected, or another passage is named as the ruling."""
+    with _following([judgment.pk]):
+        if ruling:
+            replace_ruling(judgment=judgment, ruling=ruling, revision=revision, by=by)
+        else:
+            correct_decisions(judgment=judgment, corrections=corrections, revision=revision, by=by)
+        log_action(by=by, action=gettext_noop("checked a judgment"), subject=judgment.key)
+
+
+@transaction.atomic
+def publish_judgments(*, judgments: QuerySet[Judgment], published: bool, by: User) -> int:
+    """Only rulings are ever shown, so a judgment in which none was found stays private."""
+    chosen = Judgment.objects.filter(pk__in=judgments.values("pk")).exclude(published=published)
+    count = (chosen.exclude(ruling="") if published else chosen).update(published=published)
+    log_action(
+        by=by,
+        action=gettext_noop("published judgments") if published else gettext_noop("withdrew judgments"),
+        subject=count,
+    )
+    return count
+
+
+@transaction.atomic
+def delete_judgment(*, judgment: Judgment, by: User) -> None:
+    """What experts decided on its objects stays."""
+    with _following([judgment.pk]):
+        log_action(by=by, action=gettext_noop("removed a judgment"), subject=judgment.key)
+        judgment.delete()
+
+
+@transaction.atomic
+def start_residual_index(*, by: User) -> Index:
+    description = _(
+        "The 24 subjects that Mastropaolo, Pallante and Radicioni (2013) list for the residual power of Italy’s "
+        "Regions. The Italian labels and the scope notes are model-written: have a lawyer check them."
+    )
+    index = start_index(title=_("Residual subjects"), description=description, by=by)
+    table = files("legalindex.judgments") / "residual-subjects.csv"
+    import_topics(parsed=read_tree(table.read_bytes(), table.name, language="it"), slug=index.slug, by=by)
+    index.refresh_from_db()
+    return index
+
+
+@contextmanager
+def _following(judgment_ids: Sequence[int]) -> Iterator[list[int]]:
+    """A transaction at whose end these judgments, and those added to the list, have their objects where they belong."""
+    with transaction.atomic():
+        lock_library()
+        before = (
+            Excerpt.objects.filter(provision__decision__judgment__in=judgment_ids) if judgment_ids else Excerpt.objects
+        )
+        units = set(before.values_list("unit", flat=True))
+        yield (ids := list(judgment_ids))
+        indexes = resolve_judgments(ids)
+        withdraw_unwanted(units)
+        follow_up((), indexes)
+
+
+def _join(index: Index, judgment_ids: Sequence[int]) -> None:
+    for batch in in_batches(judgment_ids):
+        index.judgments.add(*Judgment.objects.filter(pk__in=batch).values_list("pk", flat=True))

@@ -1,0 +1,103 @@
+"""Getting the acts that judgments rule on: fetched as they stood then, or supplied by an admin."""
+
+import datetime
+from collections.abc import Sequence
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from legalindex.accounts.models import User
+from legalindex.citations.addresses import official_address
+from legalindex.citations.cited import Act, Citation
+from legalindex.formats.codes import read_codes
+from legalindex.formats.identity import slug
+from legalindex.formats.parsed import FormatError
+from legalindex.jobs.kinds import JobKind, Progress, Result
+from legalindex.jobs.models import Job
+from legalindex.jobs.services import request_job
+from legalindex.judgments.models import Judgment, RuledProvision
+from legalindex.judgments.queries import missing_acts, missing_objects
+from legalindex.judgments.resolving import ITALY
+from legalindex.legislation.models import Code
+from legalindex.legislation.references.library import Library
+from legalindex.workflows.fetching import MOST_ACTS, fetch_codes
+from legalindex.workflows.judgments import Kept, keep_files, kept_contents
+from legalindex.workflows.uploads import hold_codes
+
+FETCH_WANTED = JobKind("fetch-wanted", gettext_lazy("Fetching the acts that were judged"))
+SUPPLY = JobKind("supply-act", gettext_lazy("Reading an act that was judged"))
+# After this many in a row, the source is down rather than the acts absent.
+MOST_FAILURES = 5
+
+
+def address_of(provision: RuledProvision) -> str:
+    """Where an official source has the act. Empty for regional laws, which none of them has."""
+    return official_address(Citation(0, 0, Act(**provision.act)), "it")
+
+
+def judgments_wanting(provision: RuledProvision) -> QuerySet[Judgment]:
+    wanting = missing_objects().filter(act_name=provision.act_name).values("decision__judgment")
+    return Judgment.objects.filter(pk__in=wanting).defer("text", "ruling").order_by("year", "number")
+
+
+def request_wanted(*, provision: RuledProvision | None, by: User) -> Job:
+    """One object's act, or else the most wanted that a source has."""
+    examples = RuledProvision.objects.in_bulk([] if provision else [act["example"] for act in missing_acts()])
+    wanted = (
+        [provision] if provision else [examples[act["example"]] for act in missing_acts() if act["example"] in examples]
+    )
+    return request_job(
+        FETCH_WANTED, by=by, provision_ids=[p.pk for p in wanted if address_of(p)][:MOST_ACTS], user_id=by.pk
+    )
+
+
+@FETCH_WANTED.handler
+def fetch_wanted(progress: Progress, *, provision_ids: list[int], user_id: int) -> Result:
+    by, messages, fetched, failures = User.objects.get(pk=user_id), [], 0, 0
+    for done, provision in enumerate(missing_objects().filter(pk__in=provision_ids)):
+        progress(done / len(provision_ids))
+        days = [min(judgment.day, timezone.localdate()) for judgment in judgments_wanting(provision)]
+        try:
+            # Today's text too, so that readers never take the judged one for the law in force.
+            fetch_codes(
+                [address_of(provision)], days=[*days, timezone.localdate()], language="it", by=by, confirmed=True
+            )
+        except ValidationError as fault:
+            messages.append(f"{provision.act_name}: {' '.join(fault.messages)}")
+            if (failures := failures + 1) == MOST_FAILURES:
+                break
+        else:
+            fetched, failures = fetched + 1, 0
+    if messages and not fetched:
+        raise ValidationError(messages)
+    return {"messages": [_("Acts fetched: %(count)d.") % {"count": fetched}, *messages], "next": reverse("wanted-acts")}
+
+
+def request_supply(*, provision: RuledProvision, uploaded: Sequence[File], on: datetime.date, by: User) -> Job:
+    kept = keep_files(uploaded)
+    return request_job(SUPPLY, by=by, kept=kept, provision_id=provision.pk, day=on.isoformat(), user_id=by.pk)
+
+
+@SUPPLY.handler
+def supply(progress: Progress, *, kept: Kept, provision_id: int, day: str, user_id: int) -> Result:
+    """The text takes the name under which it was cited, and waits in a preview like any upload."""
+    with kept_contents(kept) as ((data, name),):
+        provision = RuledProvision.objects.filter(pk=provision_id).first()
+        parsed, *others = read_codes(data, name, language="it")
+        if others or provision is None:
+            raise FormatError(f"{name} holds several acts, or no judgment wants it any more. Upload one act.")
+        act, library = Act(**provision.act), Library()
+        library.load([act])
+        known = Code.objects.filter(pk=library.code_of(act, ITALY) or 0).first()
+        cited = provision.act_name[:1].upper() + provision.act_name[1:]
+        parsed.key = known.key if known else slug(provision.act_name)
+        parsed.aliases, parsed.language = (cited,), "it"
+        parsed.title = known.title if known else f"{cited}. {parsed.title}" if parsed.title not in name else cited
+        parsed.jurisdiction, parsed.date = provision.region or "it", datetime.date.fromisoformat(day)
+        upload = hold_codes(codes=[parsed], name=name, by=User.objects.get(pk=user_id))
+    return {"next": upload.get_absolute_url()}
