@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test check
+.PHONY: run test check messages
 
 run: .venv/installed
 	LEGALINDEX_DATA=.demo $(BIN)/legalindex serve --demo $(if $(PORT),--port $(PORT))
@@ -15,6 +15,13 @@ check: .venv/installed-dev
 	LEGALINDEX_DATA=.venv/data $(BIN)/mypy
 	$(BIN)/lint-imports
 	LEGALINDEX_DATA=.venv/data $(BIN)/legalindex makemigrations --check --dry-run
+
+# Needs GNU gettext. See docs/languages.md.
+messages: .venv/installed
+	LEGALINDEX_DATA=.venv/data $(BIN)/legalindex makemessages --all --exclude en --no-location --no-wrap --no-obsolete --ignore tests
+	for po in legalindex/locale/*/LC_MESSAGES/django.po; do \
+		sed -i.bak '/^"POT-Creation-Date/d' $$po && rm $$po.bak && msgfmt --check-format --statistics -o $${po%.po}.mo $$po || exit 1; \
+	done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

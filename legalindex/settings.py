@@ -151,7 +151,12 @@ EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = os.environ.get("LEGALINDEX_MAIL_FROM", f"legalindex@{urlsplit(SITE_URL).hostname}")
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LANGUAGES = [("en", "English"), ("nl", "Nederlands"), ("it", "Italiano")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+LANGUAGE_COOKIE_SECURE = SITE_URL.startswith("https:")
+LOCALE_PATHS = [PACKAGE / "locale"]
+FORMAT_MODULE_PATH = "legalindex.locale"
 TIME_ZONE = os.environ.get("LEGALINDEX_TIME_ZONE", "UTC")
 
 STATIC_URL = "/static/"

@@ -2,6 +2,7 @@ from functools import cache
 from typing import Any
 
 from django.urls import path
+from django.utils import translation
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
 from drf_spectacular.utils import extend_schema
@@ -12,6 +13,7 @@ from legalindex.api.access import OpenView
 
 
 @cache
+@translation.override("en")
 def openapi_schema() -> dict[str, Any]:
     return SchemaGenerator().get_schema(public=True)
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from legalindex.formats.dates import parse_date
 from legalindex.formats.lines import Line, provision_of
 from legalindex.formats.markup import Element
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import KINDS, FormatError, Link, ParsedCode
 
 OWN = "{urn:legalindex}"
@@ -23,7 +24,12 @@ def read_exported(act: Element, name: str) -> ParsedCode:
         kind = element.get(f"{OWN}kind", "article")
         if kind not in KINDS:
             raise FormatError(
-                f'{name}, line {element.sourceline}: "{kind}" is not a kind of provision. Export it again.'
+                gettext(
+                    '{name}, line {line}: "{kind}" is not a kind of provision. Export it again.',
+                    name=name,
+                    line=element.sourceline,
+                    kind=kind,
+                )
             )
         titles = [ancestor.findtext("heading") for ancestor in element.iterancestors()]
         provision = provision_of(

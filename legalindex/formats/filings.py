@@ -8,6 +8,7 @@ from legalindex.formats import limits
 from legalindex.formats.cells import joined, unguarded
 from legalindex.formats.dates import parse_date
 from legalindex.formats.jsonl import records, text_in, texts_in
+from legalindex.formats.messages import at_line, gettext, gettext_noop
 from legalindex.formats.parsed import FormatError
 from legalindex.formats.tables import check_widths, find_table, header_name, read_sheets
 from legalindex.formats.unpacking import ZIP, decode, unpack
@@ -62,8 +63,8 @@ def read_filings(data: bytes, name: str) -> list[ParsedFiling]:
     text = "" if data.startswith(ZIP) else decode(data, name)
     filings = _from_lines(text, name) if re.match(r"[\s\[]*\{", text) else _from_table(data, name)
     if not filings:
-        raise FormatError(f"{name} has no filings. Add a row for each.")
-    limits.check_count(len(filings), limits.MAX_ROWS, "rows", name)
+        raise FormatError(gettext("{name} has no filings. Add a row for each.", name=name))
+    limits.check_count(len(filings), limits.MAX_ROWS, gettext_noop("rows"), name)
     _settle_dates(filings, name)
     return filings
 
@@ -99,8 +100,11 @@ def _from_table(data: bytes, name: str) -> list[ParsedFiling]:
             filings.append(above := filing)
     if not headed:
         raise FormatError(
-            f'{name}: no header row with "act" and "topics" was found. '
-            "Name the columns in the first row: act, article, topics, author, date, note."
+            gettext(
+                '{name}: no header row with "act" and "topics" was found. Name the columns in the first row: act, '
+                "article, topics, author, date, note.",
+                name=name,
+            )
         )
     return filings
 
@@ -108,11 +112,17 @@ def _from_table(data: bytes, name: str) -> list[ParsedFiling]:
 def _from_lines(text: str, name: str) -> list[ParsedFiling]:
     filings = []
     for line, record in records(text, name):
-        place = f"{name}, line {line}"
+        place = at_line(name, line)
         if not isinstance(record, dict) or "code" not in record:
-            raise FormatError(f'{place}: this is not a filing. Each line needs "code", "article" and "topics".')
+            raise FormatError(
+                gettext('{place}: this is not a filing. Each line needs "code", "article" and "topics".', place=place)
+            )
         if isinstance(topics := record.get("topics"), list) and any(isinstance(topic, dict) for topic in topics):
-            raise FormatError(f"{place}: these are the machine's suggestions, which cannot be imported as decisions.")
+            raise FormatError(
+                gettext(
+                    "{place}: these are the machine's suggestions, which cannot be imported as decisions.", place=place
+                )
+            )
         keys = ("code", "article", "part", "origin", "status", "author", "date", "note")
         cells = {key: text_in(record, key, place) for key in keys}
         cells["topics"] = joined(texts_in(record, "topics", place))
@@ -136,7 +146,11 @@ def _settle_dates(filings: list[ParsedFiling], name: str) -> None:
         except ValueError:
             if (date := parse_date(text)) is None:
                 raise FormatError(
-                    f'{name}, line {filing.line}: the date "{filing.date}" is unclear. '
-                    "Write it year first, as in 2024-01-31."
+                    gettext(
+                        '{name}, line {line}: the date "{date}" is unclear. Write it year first, as in 2024-01-31.',
+                        name=name,
+                        line=filing.line,
+                        date=filing.date,
+                    )
                 ) from None
             filing.date = f"{date}T00:00:00"

@@ -11,6 +11,7 @@ from legalindex.formats import limits
 from legalindex.formats.dates import find_date, stated_date
 from legalindex.formats.jsonl import records
 from legalindex.formats.markup import drop_namespaces, parse_xml
+from legalindex.formats.messages import at_line, gettext, gettext_noop
 from legalindex.formats.parsed import FormatError
 from legalindex.formats.unpacking import ZIP, decode, open_zip, storable, unpack
 
@@ -36,7 +37,9 @@ class ParsedJudgment:
 def read_judgments(data: bytes, name: str) -> list[ParsedJudgment]:
     found = list(_read(unpack(data, name), name, [0], depth=0))
     if not found:
-        raise FormatError(f"{name} holds no judgments. The Court's files of headnotes (massime) have none either.")
+        raise FormatError(
+            gettext("{name} holds no judgments. The Court's files of headnotes (massime) have none either.", name=name)
+        )
     return found
 
 
@@ -50,7 +53,10 @@ def read_judgment_text(text: str, name: str, *, year: int | None = None, number:
         year, number = year or int(heading[2]), number or int(heading[1])
     if not (year and number):
         raise FormatError(
-            f'{name} does not begin with its number and year. Add a first line such as "Sentenza 193/2013".'
+            gettext(
+                '{name} does not begin with its number and year. Add a first line such as "Sentenza 193/2013".',
+                name=name,
+            )
         )
     return _judgment({"year": year, "number": number, "text": text}, name)
 
@@ -73,14 +79,14 @@ def _read(data: bytes, name: str, unpacked: list[int], depth: int) -> Iterator[P
             yield _judgment(record, f"{name}, judgment {count}")
     elif text.startswith(("{", "[")):
         if not re.match(r'\{\s*"corte_costituzionale_archiviomassime"', text):
-            yield from (_judgment(record, f"{name}, line {line}") for line, record in records(text, name))
+            yield from (_judgment(record, at_line(name, line)) for line, record in records(text, name))
     else:
         yield read_judgment_text(text, name)
 
 
 def _archive(data: bytes, name: str, unpacked: list[int], depth: int) -> Iterator[ParsedJudgment]:
     """The Court publishes a ZIP of yearly ZIPs."""
-    limits.check_count(depth + 1, limits.MAX_ARCHIVE_DEPTH, "levels of ZIP files", name)
+    limits.check_count(depth + 1, limits.MAX_ARCHIVE_DEPTH, gettext_noop("levels of ZIP files"), name)
     with open_zip(data, name) as archive:
         if "word/document.xml" in archive.namelist():
             document = drop_namespaces(parse_xml(archive.read("word/document.xml"), name))
@@ -99,21 +105,23 @@ def _court_list(text: str, name: str) -> list[Any]:
     except (ValueError, RecursionError):
         listed = None
     if not isinstance(listed, list):
-        raise FormatError(f"{name} is damaged or cut short. Download it again.")
+        raise FormatError(gettext("{name} is damaged or cut short. Download it again.", name=name))
     return listed
 
 
 def _judgment(record: Any, place: str) -> ParsedJudgment:
     """From our own keys, or the Court's."""
     if not isinstance(record, dict):
-        raise FormatError(f'{place}: this is not a judgment. Each needs "year", "number" and "ruling".')
+        raise FormatError(
+            gettext('{place}: this is not a judgment. Each needs "year", "number" and "ruling".', place=place)
+        )
     record = {str(key).strip().lower(): value for key, value in record.items()}
 
     def given(*keys: str) -> str:
         value = next((record[key] for key in keys if record.get(key) not in (None, "")), "")
         if not isinstance(value, str | int | float):
-            raise FormatError(f'{place}: "{keys[0]}" must be text or a number.')
-        limits.check_count(len(str(value)), MAX_CHARACTERS, "characters", place)
+            raise FormatError(gettext('{place}: "{key}" must be text or a number.', place=place, key=keys[0]))
+        limits.check_count(len(str(value)), MAX_CHARACTERS, gettext_noop("characters"), place)
         return re.sub(r"(?:&#13;|\r)+\n?", "\n", storable(str(value))).strip()
 
     key = given("id", "ecli")[: limits.MAX_KEY_LENGTH]
@@ -121,11 +129,15 @@ def _judgment(record: Any, place: str) -> ParsedJudgment:
     year = given("year", "anno_pronuncia").removesuffix(".0") or (ecli[1] if ecli else "")
     number = given("number", "numero_pronuncia").removesuffix(".0") or (ecli[2] if ecli else "")
     if not (re.fullmatch(r"[12][0-9]{3}", year) and re.fullmatch(r"[0-9]{1,6}", number)):
-        raise FormatError(f'{place}: the judgment needs a "year" of four digits and a "number". Add or correct them.')
+        raise FormatError(
+            gettext(
+                '{place}: the judgment needs a "year" of four digits and a "number". Add or correct them.', place=place
+            )
+        )
     ruling = given("ruling", "dispositivo")
     text = given("text") or "\n".join(filter(None, [given("epigrafe"), given("testo")]))
     if not (ruling or text):
-        raise FormatError(f'{place}: the judgment has neither a "ruling" nor a "text". Add one.')
+        raise FormatError(gettext('{place}: the judgment has neither a "ruling" nor a "text". Add one.', place=place))
     # The Court writes the day first.
     day = _DAY_FIRST.sub(r"\3-\2-\1", given("data_decisione")) or given("decided")
     closing = _DECIDED.search(ruling or text)

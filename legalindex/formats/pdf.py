@@ -9,6 +9,7 @@ import pypdfium2.raw as pdfium
 
 from legalindex.formats import limits
 from legalindex.formats.lines import Line, tidy
+from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedCode, Progress
 from legalindex.formats.pdf_page import BROKEN_WORD, PrintedLine, read_page, usual_size, without_footnotes
 from legalindex.formats.structure.finder import find_code
@@ -24,8 +25,12 @@ def read_pdf(data: bytes, name: str, progress: Progress) -> ParsedCode:
     lines, blank = _read(data, name, progress)
     code = find_code(lines, name)
     if blank:
-        listed = ", ".join(blank[:30]) + (f" and {len(blank) - 30} more" if len(blank) > 30 else "")
-        code.warnings.append(f"Pages without text: {listed}. If they are scanned, what is on them is missing.")
+        listed = ", ".join(blank[:30]) + (
+            gettext(" and {count} more", count=len(blank) - 30) if len(blank) > 30 else ""
+        )
+        code.warnings.append(
+            gettext("Pages without text: {listed}. If they are scanned, what is on them is missing.", listed=listed)
+        )
     return code
 
 
@@ -38,13 +43,15 @@ def _read(data: bytes, name: str, progress: Progress) -> tuple[list[Line], list[
     """The lines, and the numbers of the pages without text."""
     # PDFium would mend a file that is cut short, and give the pages that are left without a word.
     if b"%%EOF" not in data.rstrip(b"\x00")[-8192:]:
-        raise FormatError(f"{name} is cut short: the PDF has no end. Download or save it again.")
+        raise FormatError(gettext("{name} is cut short: the PDF has no end. Download or save it again.", name=name))
     with _PDFIUM:
         pages = _pages(data, name, progress)
     blank = [str(number) for number, page in enumerate(pages, 1) if sum(len(line.text) for line in page) < 20]
     if len(blank) == len(pages):
         raise FormatError(
-            f"{name} has no text: its pages are scanned pictures. Run text recognition (OCR) on it first."
+            gettext(
+                "{name} has no text: its pages are scanned pictures. Run text recognition (OCR) on it first.", name=name
+            )
         )
     _mark_running_heads(pages)
     # Footnotes can outweigh the law on a page, but not in the upper halves of all pages.
@@ -57,7 +64,7 @@ def _pages(data: bytes, name: str, progress: Progress) -> list[list[PrintedLine]
     pages = []
     try:
         with pypdfium2.PdfDocument(data) as document:
-            limits.check_count(len(document), limits.MAX_PAGES, "pages", name)
+            limits.check_count(len(document), limits.MAX_PAGES, gettext_noop("pages"), name)
             for page in document:
                 pages.append(read_page(page))
                 page.close()
@@ -65,9 +72,11 @@ def _pages(data: bytes, name: str, progress: Progress) -> list[list[PrintedLine]
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise FormatError(
-                f"{name} is encrypted with a password. Save a copy without one, and import that."
+                gettext("{name} is encrypted with a password. Save a copy without one, and import that.", name=name)
             ) from None
-        raise FormatError(f"{name} is a damaged PDF, and cannot be opened. Download or save it again.") from None
+        raise FormatError(
+            gettext("{name} is a damaged PDF, and cannot be opened. Download or save it again.", name=name)
+        ) from None
     return pages
 
 

@@ -4,6 +4,7 @@ import re
 
 from legalindex.formats import limits
 from legalindex.formats.languages import language_code
+from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedTree
 from legalindex.formats.tables import Row, read_sheets, split_rows
 from legalindex.formats.topics.lines import read_topic_lines
@@ -21,14 +22,16 @@ def read_tree(data: bytes, name: str, *, language: str = "") -> ParsedTree:
     """`language` chooses the main labels of a tree that has several languages."""
     tree = _read(unpack(data, name), name, language_code(language))
     if not tree.topics:
-        raise FormatError(f"{name} has no topics. Add a row for each topic.")
-    limits.check_count(len(tree.topics), limits.MAX_TOPICS, "topics", name)
+        raise FormatError(gettext("{name} has no topics. Add a row for each topic.", name=name))
+    limits.check_count(len(tree.topics), limits.MAX_TOPICS, gettext_noop("topics"), name)
     return tree
 
 
 def _read(data: bytes, name: str, language: str) -> ParsedTree:
     if data.startswith(b"%PDF"):
-        raise FormatError(f"{name} is a PDF. Save the tree as a spreadsheet, an indented text file or SKOS.")
+        raise FormatError(
+            gettext("{name} is a PDF. Save the tree as a spreadsheet, an indented text file or SKOS.", name=name)
+        )
     if data.startswith(ZIP):
         with open_zip(data, name) as archive:
             # Thesauri are often published as one file in a ZIP.
@@ -62,8 +65,11 @@ def _read(data: bytes, name: str, language: str) -> ParsedTree:
 def _without_header(rows: list[Row], name: str) -> ParsedTree:
     if any(any(row.cells[:-1]) for row in rows):
         raise FormatError(
-            f'{name}: no header row was found. Name the columns in the first row: "id", "parent", "label" and '
-            '"description"; or "level 1", "level 2" and so on; or "path".'
+            gettext(
+                '{name}: no header row was found. Name the columns in the first row: "id", "parent", "label" and '
+                '"description"; or "level 1", "level 2" and so on; or "path".',
+                name=name,
+            )
         )
     return read_staircase(rows, name)
 
@@ -76,5 +82,5 @@ def _plain_xml(data: bytes, name: str) -> bytes:
 
     root = parse_xml(data, name)
     if etree.QName(root).localname not in ("RDF", "Concept", "ConceptScheme"):
-        raise FormatError(f"{name} is XML, but not a SKOS tree. Check that it is the right file.")
+        raise FormatError(gettext("{name} is XML, but not a SKOS tree. Check that it is the right file.", name=name))
     return etree.tostring(root, encoding="utf-8")

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from legalindex.formats.codes import read_codes
 from legalindex.formats.markup import Element, drop_namespaces, parse_xml
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import ParsedCode
 from legalindex.sources.connection import Connection
 from legalindex.sources.source import Source, SourceError, Wanted
@@ -27,12 +28,14 @@ def download(connection: Connection, wanted: Wanted) -> tuple[ParsedCode, str]:
     bwb_id = wanted.identifier if wanted.identifier.startswith("BWB") else _id_of(connection, wanted)
     answer = connection.get(f"https://{HOST}/bwb/{bwb_id}/manifest.xml", accept=(200, 404))
     if answer.status == 404:
-        raise SourceError(f"The BWB has no act {bwb_id}. Check the number.")
-    label, start = _version(parse_xml(answer.content, f"The list of versions of {bwb_id}"), bwb_id, wanted.on)
+        raise SourceError(gettext("The BWB has no act {bwb_id}. Check the number.", bwb_id=bwb_id))
+    label, start = _version(
+        parse_xml(answer.content, gettext("The list of versions of {bwb_id}", bwb_id=bwb_id)), bwb_id, wanted.on
+    )
     text = connection.get(f"https://{HOST}/bwb/{bwb_id}/{label}/xml/{bwb_id}_{label}.xml").content
     code = read_codes(text, bwb_id, language="nl")[0]
     if code.key != bwb_id:
-        raise SourceError(f'The BWB sent "{code.title}" instead of {bwb_id}.')
+        raise SourceError(gettext('The BWB sent "{title}" instead of {bwb_id}.', title=code.title, bwb_id=bwb_id))
     code.date = datetime.date.fromisoformat(start)
     return code, f"https://wetten.overheid.nl/{bwb_id}/{start}"
 
@@ -46,16 +49,29 @@ def _version(manifest: Element, bwb_id: str, day: datetime.date) -> tuple[str, s
         if not version.xpath("manifestation[@label='xml']/item[@_deleted='true']")
     ]
     if not versions:
-        raise SourceError(f"The BWB has no text of {bwb_id}: it was withdrawn, or is not yet in force.")
+        raise SourceError(
+            gettext("The BWB has no text of {bwb_id}: it was withdrawn, or is not yet in force.", bwb_id=bwb_id)
+        )
     in_force = [(start, version) for start, end, version in versions if start <= day.isoformat() <= end]
     if not in_force:
         first = min(start for start, *_ in versions)
-        raise SourceError(f"The BWB has no version of {bwb_id} in force on {day}. Its first is of {first}.")
+        raise SourceError(
+            gettext(
+                "The BWB has no version of {bwb_id} in force on {day}. Its first is of {first}.",
+                bwb_id=bwb_id,
+                day=day,
+                first=first,
+            )
+        )
     # A corrected text has the same dates and a higher number after them.
     start, version = max(in_force, key=lambda found: (found[0], len(found[1].get("label")), found[1].get("label")))
     if version.find("manifestation[@label='xml']") is None:
         raise SourceError(
-            f"The BWB's version of {bwb_id} of {start} is not in a form that can be read. Try a later day."
+            gettext(
+                "The BWB's version of {bwb_id} of {start} is not in a form that can be read. Try a later day.",
+                bwb_id=bwb_id,
+                start=start,
+            )
         )
     return quote(version.get("label"), safe=""), start
 
@@ -66,12 +82,16 @@ def _id_of(connection: Connection, wanted: Wanted) -> str:
     query = {"operation": "searchRetrieve", "version": "2.0", "x-connection": "BWB", "maximumRecords": 100}
     # The service can answer 406 with a good result.
     answer = connection.get(f"https://{SEARCH_HOST}/sru/Search", params=query | {"query": words}, accept=(200, 406))
-    records = drop_namespaces(parse_xml(answer.content, "The BWB's search result")).iter("record")
+    records = drop_namespaces(parse_xml(answer.content, gettext("The BWB's search result"))).iter("record")
     found = {
         r.findtext(".//identifier", "") for r in records if r.findtext(".//title", "").casefold() == title.casefold()
     }
     if len(found) != 1 or not re.fullmatch(r"BWB[RV]\d{7}", bwb_id := found.pop()):
-        raise SourceError(f'The BWB has no single act titled "{title}". Paste its address from wetten.overheid.nl.')
+        raise SourceError(
+            gettext(
+                'The BWB has no single act titled "{title}". Paste its address from wetten.overheid.nl.', title=title
+            )
+        )
     return bwb_id
 
 

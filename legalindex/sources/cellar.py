@@ -10,6 +10,7 @@ import lxml.html
 from legalindex.citations.addresses import act_at, official_address
 from legalindex.citations.cited import Citation
 from legalindex.formats.batch import read_batch
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, ParsedCode
 from legalindex.sources.connection import Connection
 from legalindex.sources.source import Source, SourceError, Wanted
@@ -66,7 +67,12 @@ def identify(text: str) -> str | None:
 def download(connection: Connection, wanted: Wanted) -> tuple[ParsedCode, str]:
     language = wanted.language or "en"
     if language not in LANGUAGES:
-        raise SourceError(f'The EU does not publish in the language "{language}". Use two letters, such as "it".')
+        raise SourceError(
+            gettext(
+                'The EU does not publish in the language "{language}". Use two letters, such as "it".',
+                language=language,
+            )
+        )
     act = "3" + wanted.identifier[1:].split("-")[0]
     celex = wanted.identifier if "-" in wanted.identifier else _in_force(connection, act, wanted.on)
     batch = read_batch(_files(connection, celex, LANGUAGES[language]), language=language)
@@ -74,11 +80,13 @@ def download(connection: Connection, wanted: Wanted) -> tuple[ParsedCode, str]:
         raise FormatError(batch.failures[0])
     code = next((code for code in batch.codes if code.key == act), None)
     if code is None:
-        raise SourceError(f"Cellar sent another text than {act}.")
+        raise SourceError(gettext("Cellar sent another text than {act}.", act=act))
     if "-" in celex:
         code.date = datetime.date.fromisoformat(celex[-8:])
     if code.date and code.date > wanted.on and celex == act:
-        raise SourceError(f"{act} did not exist on {wanted.on}: it is of {code.date}.")
+        raise SourceError(
+            gettext("{act} did not exist on {day}: it is of {date}.", act=act, day=wanted.on, date=code.date)
+        )
     return code, f"https://eur-lex.europa.eu/legal-content/{language.upper()}/TXT/?uri=CELEX:{act}"
 
 
@@ -105,13 +113,22 @@ def _files(connection: Connection, celex: str, language: str) -> list[tuple[str,
         if answer.status == 300:
             parts = lxml.html.fromstring(answer.content or b"<p/>").xpath("//li[@title='item']/a/@href")
             if len(parts) > MOST_PARTS:
-                raise SourceError(f"{celex} comes in more than {MOST_PARTS} files, which is the limit.")
+                raise SourceError(
+                    gettext(
+                        "{celex} comes in more than {limit} files, which is the limit.", celex=celex, limit=MOST_PARTS
+                    )
+                )
             return [
                 (f"{celex}/{part.rsplit('/')[-1]}", connection.get(part, headers=headers).content) for part in parts
             ]
         if b"not found" in answer.content and b"Resource [system" in answer.content:
-            raise SourceError(f"Cellar has no act {celex}. Check the number.")
-    raise SourceError(f"Cellar has {celex} neither as a web page nor as Formex in that language. Try another language.")
+            raise SourceError(gettext("Cellar has no act {celex}. Check the number.", celex=celex))
+    raise SourceError(
+        gettext(
+            "Cellar has {celex} neither as a web page nor as Formex in that language. Try another language.",
+            celex=celex,
+        )
+    )
 
 
 CREDIT = "© European Union, reused under Decision 2011/833/EU. Only the Official Journal is authentic."

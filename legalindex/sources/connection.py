@@ -9,6 +9,7 @@ from urllib.parse import urljoin
 
 import httpx
 
+from legalindex.formats.messages import gettext
 from legalindex.sources.source import Source, SourceError
 
 TIMEOUT_SECONDS = 65
@@ -59,10 +60,18 @@ class Connection:
             if answer.status in accept:
                 return answer
             if answer.status not in REDIRECTS or "Location" not in answer.headers:
-                raise SourceError(f"{self.source.name} did not give the act (it answered {answer.status}).")
+                raise SourceError(
+                    gettext(
+                        "{source} did not give the act (it answered {status}).",
+                        source=self.source.name,
+                        status=answer.status,
+                    )
+                )
             method, options = "GET", {"headers": options.get("headers")}
             address = urljoin(str(url), answer.headers["Location"])
-        raise SourceError(f"{self.source.name} keeps redirecting, as it does for a text that it has withdrawn.")
+        raise SourceError(
+            gettext("{source} keeps redirecting, as it does for a text that it has withdrawn.", source=self.source.name)
+        )
 
     def wait(self, seconds: float) -> None:
         # Politeness is for the real sources.
@@ -74,7 +83,12 @@ class Connection:
         except httpx.InvalidURL:
             url = httpx.URL()
         if url.host not in self.source.hosts or url.port or url.userinfo:
-            raise SourceError(f"{self.source.name} pointed to an address outside its own site, which was not followed.")
+            raise SourceError(
+                gettext(
+                    "{source} pointed to an address outside its own site, which was not followed.",
+                    source=self.source.name,
+                )
+            )
         # Cellar redirects to http, even when it is asked over https.
         return url.copy_with(scheme="https")
 
@@ -85,12 +99,18 @@ class Connection:
                 answer = self._once(method, url, options)
             except httpx.HTTPError as fault:
                 cut = isinstance(fault, httpx.RemoteProtocolError | httpx.DecodingError)
-                cause = "its answer was cut short" if cut else "it did not answer"
+                cause = gettext("its answer was cut short") if cut else gettext("it did not answer")
             else:
                 if answer.status not in PASSING:
                     return answer
-                cause = f"it answered {answer.status}"
-        raise SourceError(f"{self.source.name} cannot be reached at the moment ({cause}). Try again later.")
+                cause = gettext("it answered {status}", status=answer.status)
+        raise SourceError(
+            gettext(
+                "{source} cannot be reached at the moment ({cause}). Try again later.",
+                source=self.source.name,
+                cause=cause,
+            )
+        )
 
     def _wait_for_turn(self, at_least: float) -> None:
         with _turn:
@@ -105,7 +125,11 @@ class Connection:
                 content += chunk
                 if len(content) > MOST_BYTES:
                     raise SourceError(
-                        f"{self.source.name} sent more than {MOST_BYTES // 10**6} MB, which is the limit."
+                        gettext(
+                            "{source} sent more than {megabytes} MB, which is the limit.",
+                            source=self.source.name,
+                            megabytes=MOST_BYTES // 10**6,
+                        )
                     )
                 if time.monotonic() > deadline:
                     raise httpx.ReadTimeout("too slow")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from legalindex.citations.addresses import official_address
 from legalindex.citations.typed import read_typed
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, ParsedCode
 from legalindex.sources import bwb, cellar, normattiva, vlaamse_codex
 from legalindex.sources.connection import Connection
@@ -30,15 +31,22 @@ def identify(asked: str) -> tuple[Source, str]:
     asked = asked.strip()[:LONGEST]
     cited = [] if "//" in asked else read_typed(asked)
     if any(citation.act and citation.act.region for _, citation in cited) or "urn:nir:regione" in asked.lower():
-        raise SourceError(f'"{asked}" is a regional law, and Normattiva has none. Upload or paste its text instead.')
+        raise SourceError(
+            gettext(
+                '"{asked}" is a regional law, and Normattiva has none. Upload or paste its text instead.', asked=asked
+            )
+        )
     for text in [asked, *(official_address(citation, language) for language, citation in cited)]:
         for source in SOURCES.values():
             if text and (identifier := source.identify(text)):
                 return source, identifier
     raise SourceError(
-        f'"{asked}" names no act in an official source. Give its address on Normattiva, wetten.overheid.nl, '
-        "EUR-Lex or the Vlaamse Codex, an identifier such as BWBR0003245 or 32016R0679, or a citation such as "
-        '"legge 241/1990".'
+        gettext(
+            '"{asked}" names no act in an official source. Give its address on Normattiva, wetten.overheid.nl, EUR-Lex '
+            'or the Vlaamse Codex, an identifier such as BWBR0003245 or 32016R0679, or a citation such as "legge '
+            '241/1990".',
+            asked=asked,
+        )
     )
 
 
@@ -49,7 +57,13 @@ def fetch(asked: str, *, on: datetime.date, language: str = "") -> Fetched:
         try:
             code, address = source.download(connection, Wanted(identifier, on, language))
         except FormatError as fault:
-            raise SourceError(f"{source.name} sent something that cannot be read as the act. {fault}") from fault
+            raise SourceError(
+                gettext(
+                    "{source} sent something that cannot be read as the act. {fault}", source=source.name, fault=fault
+                )
+            ) from fault
         except (KeyError, TypeError, ValueError, AttributeError) as fault:
-            raise SourceError(f"{source.name} answered in a form that was not expected. Try again later.") from fault
+            raise SourceError(
+                gettext("{source} answered in a form that was not expected. Try again later.", source=source.name)
+            ) from fault
     return Fetched(code, source, source.identify(address) or identifier, address)

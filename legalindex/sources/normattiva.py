@@ -12,6 +12,7 @@ import lxml.html
 
 from legalindex.citations.addresses import act_at
 from legalindex.formats.codes import read_codes
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import ParsedCode
 from legalindex.formats.unpacking import open_zip
 from legalindex.sources.connection import Connection
@@ -51,20 +52,35 @@ def download(connection: Connection, wanted: Wanted) -> tuple[ParsedCode, str]:
         given = dict(parse_qsl(urlsplit(links[0]).query))
         query = {"dataGU": given["dataGU"], "codiceRedaz": given["codiceRedaz"], "dataVigenza": f"{wanted.on:%Y%m%d}"}
         if not urn and not wanted.identifier.endswith(f":{query['codiceRedaz']}"):
-            raise SourceError("Normattiva showed another act than the one asked for. Try its citation instead.")
+            raise SourceError(
+                gettext("Normattiva showed another act than the one asked for. Try its citation instead.")
+            )
         texts = [connection.get(f"{SITE}/do/atto/caricaAKN", params=query, headers={"Referer": f"{SITE}/"}).content]
         if b"akomaNtoso" not in texts[0][:2000]:
-            raise SourceError("Normattiva sent an error page instead of the act. Try again later.")
+            raise SourceError(gettext("Normattiva sent an error page instead of the act. Try again later."))
     elif urn and urn["number"] and page.xpath("//input[@name='atto.codiceRedazionale']"):
         texts = _export(connection, urn["year"], urn["number"], wanted.on)
     else:
-        raise SourceError(f"Normattiva has no act {wanted.identifier}. Check its type, year and number.")
+        raise SourceError(
+            gettext(
+                "Normattiva has no act {identifier}. Check its type, year and number.", identifier=wanted.identifier
+            )
+        )
     codes = [read_codes(text, wanted.identifier, language="it")[0] for text in texts]
     # For a wrong year or type, the site shows another act with the same number, and says nothing.
     code = next((code for code in codes if not urn or _same_act(urn[0], code.key)), None)
     if code is None:
-        sent = f'sent "{codes[0].title[:200]}" instead of' if codes else "has no text of"
-        raise SourceError(f"Normattiva {sent} {wanted.identifier}. Check its type, year and number.")
+        raise SourceError(
+            gettext(
+                'Normattiva sent "{title}" instead of {identifier}. Check its type, year and number.',
+                title=codes[0].title[:200],
+                identifier=wanted.identifier,
+            )
+            if codes
+            else gettext(
+                "Normattiva has no text of {identifier}. Check its type, year and number.", identifier=wanted.identifier
+            )
+        )
     code.date = min(code.date or wanted.on, wanted.on)
     return code, f"{SITE}/uri-res/N2Ls?{urn[0] if urn else code.key}!vig={wanted.on}"
 
@@ -96,7 +112,7 @@ def _export(connection: Connection, year: str, number: str, day: datetime.date) 
             break
         connection.wait(POLL_SECONDS)
     if state != DONE:
-        raise SourceError("Normattiva could not prepare the act for download. Try again later.")
+        raise SourceError(gettext("Normattiva could not prepare the act for download. Try again later."))
     data = connection.get(f"{API}/collections/download/collection-asincrona/{quote(name, safe='')}").content
     with open_zip(data, "Normattiva's export") as archive:
         versions: dict[str, tuple[str, int, str]] = {}

@@ -10,6 +10,7 @@ import lxml.html
 
 from legalindex.folding import fold
 from legalindex.formats.identity import complete
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import ParsedCode, Provision
 from legalindex.formats.unpacking import storable
 from legalindex.sources.connection import Connection
@@ -55,9 +56,9 @@ def download(connection: Connection, wanted: Wanted) -> tuple[ParsedCode, str]:
     whole = _read(connection, f"{codex_id}/VolledigDocument", params={"datum": wanted.on.isoformat()})
     document = whole["Document"]
     if int(number) not in (document["Id"], document.get("Numac")):
-        raise SourceError(f"The Vlaamse Codex sent another act than {number}.")
+        raise SourceError(gettext("The Vlaamse Codex sent another act than {number}.", number=number))
     if not document["HeeftInhoud"]:
-        raise SourceError(f"The Vlaamse Codex lists {number}, but does not have its text.")
+        raise SourceError(gettext("The Vlaamse Codex lists {number}, but does not have its text.", number=number))
     provisions, since = _provisions(whole, wanted.on.isoformat())
     day = datetime.date.fromisoformat(document["Datum"][:10])
     title = (
@@ -73,7 +74,9 @@ def download(connection: Connection, wanted: Wanted) -> tuple[ParsedCode, str]:
 def _read(connection: Connection, path: str, **options: Any) -> Record:
     answer = connection.get(f"{API}/v2/WetgevingDocument/{path}", accept=(200, 404), **options)
     if answer.status == 404:
-        raise SourceError("The Vlaamse Codex has no act with that number. Check it, or paste the act's address.")
+        raise SourceError(
+            gettext("The Vlaamse Codex has no act with that number. Check it, or paste the act's address.")
+        )
     return json.loads(answer.content)
 
 
@@ -94,7 +97,11 @@ def _search(connection: Connection, words: str) -> str:
     ]
     if len(found) != 1:
         raise SourceError(
-            f'The Vlaamse Codex has {len(found)} acts that match "{words}". Paste the address of the act.'
+            gettext(
+                'The Vlaamse Codex has {count} acts that match "{words}". Paste the address of the act.',
+                count=len(found),
+                words=words,
+            )
         )
     return str(found[0])
 
@@ -105,14 +112,16 @@ def _provisions(whole: Record, day: str) -> tuple[list[Provision], datetime.date
     current = [entry["ArtikelVersie"] for entry in content["ArtikelVersies"]]
     # The form of the date that the Codex takes is not documented, so see that it was heeded.
     if any((version["StartDatum"] or "")[:10] > day for version in current):
-        raise SourceError(f"The Vlaamse Codex did not give the text as it stood on {day}. Try a later day.")
+        raise SourceError(
+            gettext("The Vlaamse Codex did not give the text as it stood on {day}. Try a later day.", day=day)
+        )
     versions = {
         version["Id"]: version
         for version in [*current, *(content.get("ToekomstigeArtikelVersies") or [])]
         if (version["StartDatum"] or "")[:10] <= day <= (version["EindDatum"] or "9999")[:10]
     }
     if not versions:
-        raise SourceError(f"The Vlaamse Codex has no article of this act in force on {day}.")
+        raise SourceError(gettext("The Vlaamse Codex has no article of this act in force on {day}.", day=day))
     since = max((version["StartDatum"] or "")[:10] for version in versions.values())
     titles = {
         entry["HoofdstukVersie"]["Id"]: entry["HoofdstukVersie"]["Titel"]

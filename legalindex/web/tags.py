@@ -4,6 +4,7 @@ from typing import Any
 
 from django import template
 from django.urls import reverse
+from django.utils.formats import get_format
 
 from legalindex.accounts.models import Role, site_role
 from legalindex.judgments.models import CourtDecision
@@ -44,7 +45,13 @@ def at_least(role: int, name: str) -> bool:
 
 @register.filter
 def percent(share: float | None, digits: int = 0) -> str:
-    return "–" if share is None else f"{share:.{digits}%}"
+    return "–" if share is None else f"{decimals(100 * share, digits)}%"
+
+
+@register.filter
+def decimals(number: float | None, digits: int = 1) -> str:
+    """For people to read, with their language's decimal sign. A number without this filter always has a point."""
+    return "–" if number is None else f"{number:.{digits}f}".replace(".", get_format("WRITTEN_DECIMAL_SEPARATOR"))
 
 
 @register.simple_tag

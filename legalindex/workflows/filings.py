@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from legalindex.accounts.models import User
 from legalindex.folding import fold
 from legalindex.formats.filings import ParsedFiling
+from legalindex.formats.messages import at_line
 from legalindex.indexing.alignment import join_index, units_for
 from legalindex.indexing.entries import current_topics
 from legalindex.indexing.imported import Provenance, import_filings
@@ -156,7 +157,7 @@ class FilingImport:
         )
         if skipped := sum(not _is_decision(row) for row in self.rows):
             notes.append(_("Rows left out because they are the machine's, were undone or name no topic: %d.") % skipped)
-        self.problems = [f"{file_name}, line {match.row.line}: {match.problem}" for match in left.values()]
+        self.problems = [f"{at_line(file_name, match.row.line)}: {match.problem}" for match in left.values()]
         return finish_import(source, [summary % counts, *notes], changed=changed)
 
 

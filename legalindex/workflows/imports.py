@@ -231,8 +231,11 @@ def check_rights(plan: Plan, by: User | None) -> None:
         return
     if not plan.known or not codes_open_to(by).filter(pk=plan.code.pk).exists():
         raise FormatError(
-            f'{plan.parsed.place}: the id "{plan.parsed.key}" belongs to a code that you do not manage. '
-            "Give this one another id, or ask an admin of the site to import it."
+            _(
+                '%(place)s: the id "%(key)s" belongs to a code that you do not manage. '
+                "Give this one another id, or ask an admin of the site to import it."
+            )
+            % {"place": plan.parsed.place, "key": plan.parsed.key}
         )
     plan.parsed.aliases, plan.parsed.jurisdiction, plan.parsed.repealed_on = (), "", None
 
@@ -250,18 +253,28 @@ def filings_in(parsed: ParsedCode, tree: Tree) -> Filings:
     articles = {p.key: p.topics for p in parsed.provisions if p.topics is not None}
     given, other = (whole, articles) if tree.index.unit == Index.UnitKind.CODE else (articles, whole)
     if other and not given:
-        level, option = ("as a whole", "code") if whole else ("article by article", "article")
-        raise FormatError(
-            f'{parsed.place}: "{parsed.title}" is filed {level}, but the index "{tree.index}" files by '
-            f"{tree.index.unit}. Import it into an index that files by {option}."
+        message = (
+            _(
+                '%(place)s: "%(title)s" is filed as a whole, but the index "%(index)s" files by article. '
+                "Import it into an index that files by code."
+            )
+            if whole
+            else _(
+                '%(place)s: "%(title)s" is filed article by article, but the index "%(index)s" files by code. '
+                "Import it into an index that files by article."
+            )
         )
+        raise FormatError(message % {"place": parsed.place, "title": parsed.title, "index": tree.index})
     filings = given | other
     for article, keys in filings.items():
         for key in keys:
             if key not in tree.by_key:
                 raise FormatError(
-                    f'{parsed.place}: "{article or parsed.key}" has topic "{key}", but the index "{tree.index}" has '
-                    "no such topic. Add it to the tree or correct the id, then import again."
+                    _(
+                        '%(place)s: "%(unit)s" has topic "%(key)s", but the index "%(index)s" has '
+                        "no such topic. Add it to the tree or correct the id, then import again."
+                    )
+                    % {"place": parsed.place, "unit": article or parsed.key, "key": key, "index": tree.index}
                 )
     return {article: sorted({tree.by_key[key].pk for key in keys}) for article, keys in filings.items()}
 
@@ -277,8 +290,11 @@ def _rounds(codes: Sequence[ParsedCode]) -> list[list[int]]:
         first = codes[firsts.setdefault((parsed.key, parsed.language, parsed.date), position)]
         if first is not parsed and code_line(first) != code_line(parsed):
             raise FormatError(
-                f'{parsed.place}: the id "{parsed.key}" is also used at {first.place}, for other content. '
-                "Give each code its own id, or each edition its own date."
+                _(
+                    '%(place)s: the id "%(key)s" is also used at %(other)s, for other content. '
+                    "Give each code its own id, or each edition its own date."
+                )
+                % {"place": parsed.place, "key": parsed.key, "other": first.place}
             )
     editions = defaultdict(list)
     for position in firsts.values():

@@ -90,7 +90,7 @@ def supply(progress: Progress, *, kept: Kept, provision_id: int, day: str, user_
         provision = RuledProvision.objects.filter(pk=provision_id).first()
         parsed, *others = read_codes(data, name, language="it")
         if others or provision is None:
-            raise FormatError(f"{name} holds several acts, or no judgment wants it any more. Upload one act.")
+            raise FormatError(_("%s holds several acts, or no judgment wants it any more. Upload one act.") % name)
         act, library = Act(**provision.act), Library()
         library.load([act])
         known = Code.objects.filter(pk=library.code_of(act, ITALY) or 0).first()

@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from legalindex.formats import limits
 from legalindex.formats.identity import slug
+from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedTopic, ParsedTree
 
 
@@ -16,13 +17,22 @@ def parents_first(topics: dict[str, ParsedTopic], places: dict[str, str]) -> lis
     for topic in topics.values():
         if len(topic.key) > limits.MAX_KEY_LENGTH:
             raise FormatError(
-                f"{places[topic.key]}: the id is longer than {limits.MAX_KEY_LENGTH} characters. Shorten it."
+                gettext(
+                    "{place}: the id is longer than {limit} characters. Shorten it.",
+                    place=places[topic.key],
+                    limit=limits.MAX_KEY_LENGTH,
+                )
             )
         for parent in filter(None, (topic.parent, *topic.other_parents)):
             if parent not in topics:
                 raise FormatError(
-                    f'{places[topic.key]}: "{topic.label}" has parent "{parent}", but no row has that id. '
-                    f"Add a row for {parent} or correct the parent column, then import again."
+                    gettext(
+                        '{place}: "{label}" has parent "{parent}", but no row has that id. Add a row for {parent} or '
+                        "correct the parent column, then import again.",
+                        place=places[topic.key],
+                        label=topic.label,
+                        parent=parent,
+                    )
                 )
         children[topic.parent].append(topic)
     _refuse_loops(topics, places)
@@ -30,7 +40,7 @@ def parents_first(topics: dict[str, ParsedTopic], places: dict[str, str]) -> lis
     waiting = [(topic, 1) for topic in reversed(children[None])]
     while waiting:
         topic, depth = waiting.pop()
-        limits.check_count(depth, limits.MAX_TOPIC_DEPTH, "levels of topics", places[topic.key])
+        limits.check_count(depth, limits.MAX_TOPIC_DEPTH, gettext_noop("levels of topics"), places[topic.key])
         topic.see_also = tuple(key for key in topic.see_also if key in topics and key != topic.key)
         ordered.append(topic)
         waiting += [(child, depth + 1) for child in reversed(children[topic.key])]
@@ -45,8 +55,13 @@ def _refuse_loops(topics: dict[str, ParsedTopic], places: dict[str, str]) -> Non
         loop = cycle.args[1]
         shown = " › ".join(topics[key].label for key in loop[:8])
         raise FormatError(
-            f'{places[loop[0]]}: "{topics[loop[0]].label}" is under itself: its parents form a loop ({shown}). '
-            "Correct the parent of one of them, then import again."
+            gettext(
+                '{place}: "{label}" is under itself: its parents form a loop ({shown}). Correct the parent of one of '
+                "them, then import again.",
+                place=places[loop[0]],
+                label=topics[loop[0]].label,
+                shown=shown,
+            )
         ) from None
 
 
@@ -65,8 +80,8 @@ class Branches:
 
     def add(self, steps: Sequence[ParsedTopic], place: str) -> ParsedTopic:
         """`steps` lead from the top down to one topic, which is returned. Those already there are shared."""
-        limits.check_count(len(steps), limits.MAX_TOPIC_DEPTH, "levels of topics", place)
-        limits.check_count(len(self.topics), limits.MAX_TOPICS, "topics", place)
+        limits.check_count(len(steps), limits.MAX_TOPIC_DEPTH, gettext_noop("levels of topics"), place)
+        limits.check_count(len(self.topics), limits.MAX_TOPICS, gettext_noop("topics"), place)
         path: tuple[str, ...] = ()
         for step in steps:
             path += (step.key or step.label.casefold(),)
@@ -99,7 +114,12 @@ def add_topic(
     first = topics.setdefault(topic.key, topic)
     if first.label != topic.label or len({first.description, topic.description} - {""}) > 1:
         raise FormatError(
-            f'{place}: the id "{topic.key}" is also used at {places[topic.key]}. Give each topic its own id.'
+            gettext(
+                '{place}: the id "{key}" is also used at {other}. Give each topic its own id.',
+                place=place,
+                key=topic.key,
+                other=places[topic.key],
+            )
         )
     first.description = first.description or topic.description
     known = [] if first is topic else [first.parent, *first.other_parents]
@@ -112,7 +132,14 @@ def main_language(counts: Counter[str], wanted: str, name: str) -> str:
     if wanted and counts[wanted]:
         return wanted
     if wanted and counts and not counts[""]:
-        raise FormatError(f'{name} has no labels in the language "{wanted}". Choose from: {", ".join(sorted(counts))}.')
+        raise FormatError(
+            gettext(
+                '{name} has no labels in the language "{wanted}". Choose from: {languages}.',
+                name=name,
+                wanted=wanted,
+                languages=", ".join(sorted(counts)),
+            )
+        )
     most = max(counts.values(), default=0)
     # In a thesaurus of many languages, which one has a few labels more is an accident.
     complete = [language for language, count in counts.items() if count >= 0.9 * most]

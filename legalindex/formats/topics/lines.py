@@ -7,6 +7,7 @@ from legalindex.formats.cells import joined
 from legalindex.formats.jsonl import records as records
 from legalindex.formats.jsonl import text_in as text_in
 from legalindex.formats.jsonl import texts_in as texts_in
+from legalindex.formats.messages import at_line, gettext
 from legalindex.formats.parsed import FormatError, ParsedTopic, ParsedTree
 from legalindex.formats.topics.building import add_topic, parents_first
 
@@ -36,9 +37,11 @@ def read_topic_lines(text: str, name: str) -> ParsedTree:
     topics: dict[str, ParsedTopic] = {}
     places: dict[str, str] = {}
     for line, record in records(text, name):
-        place = f"{name}, line {line}"
+        place = at_line(name, line)
         if not isinstance(record, dict) or not all(text_in(record, key, place).strip() for key in ("id", "label")):
-            raise FormatError(f'{place}: this is not a topic. Each line needs an "id", a "parent" and a "label".')
+            raise FormatError(
+                gettext('{place}: this is not a topic. Each line needs an "id", a "parent" and a "label".', place=place)
+            )
         labels = record["labels"] if isinstance(record.get("labels"), dict) else {}
         topic = ParsedTopic(
             key=text_in(record, "id", place).strip(),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from legalindex.formats.messages import at_line, gettext
 from legalindex.formats.parsed import FormatError, ParsedTopic, ParsedTree
 from legalindex.formats.tables import Row
 from legalindex.formats.topics.building import Branches
@@ -56,7 +57,7 @@ def _read(lines: list[tuple[int, str]], name: str) -> ParsedTree:
     numbered = sum(bool(match["number"]) for _, match in matches) * 2 > len(matches)
     above: list[tuple[tuple[int, ...], ParsedTopic]] = []
     for line, match in matches:
-        place = f"{name}, line {line}"
+        place = at_line(name, line)
         if separator:
             if steps := steps_of(match.string, separator):
                 branches.add(steps, place)
@@ -64,7 +65,11 @@ def _read(lines: list[tuple[int, str]], name: str) -> ParsedTree:
         number = match["number"] or ""
         label = match["label"] if numbered or not number else match.string[match.start("number") :]
         if len(label) > LONGEST_LABEL:
-            raise FormatError(f"{place}: this is too long for the name of a topic. Check that it is the right file.")
+            raise FormatError(
+                gettext(
+                    "{place}: this is too long for the name of a topic. Check that it is the right file.", place=place
+                )
+            )
         depth = (
             len(match["hashes"] or "") or 99,
             len(match["indent"].expandtabs(4)),

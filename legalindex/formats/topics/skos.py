@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote
 
 from legalindex.formats import limits
 from legalindex.formats.languages import language_code
+from legalindex.formats.messages import at_line, gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedTopic, ParsedTree
 from legalindex.formats.topics.building import main_language, parents_first, set_parents
 from legalindex.formats.unpacking import storable
@@ -43,7 +44,7 @@ Statements = dict[str, list[tuple[str, str | None]]]
 def read_skos(text: str | bytes, name: str, language: str, *, xml: bool) -> ParsedTree:
     nodes = _nodes(text, name, xml)
     concepts = {address: node for address, node in nodes.items() if _is_concept(node)}
-    limits.check_count(len(concepts), limits.MAX_TOPICS, "topics", name)
+    limits.check_count(len(concepts), limits.MAX_TOPICS, gettext_noop("topics"), name)
     retired = [key for key, node in concepts.items() if {"true", "1"} & set(_values(node, "deprecated"))]
     labels = {key: _texts(nodes, node, "prefLabel") or _texts(nodes, node, "label") for key, node in concepts.items()}
     for address in retired:
@@ -79,15 +80,17 @@ def read_skos(text: str | bytes, name: str, language: str, *, xml: bool) -> Pars
             topic.parent = None
         topics[topic.key] = topic
     if not topics:
-        raise FormatError(f"{name} holds no SKOS concepts with a label. Check that it is the right file.")
+        raise FormatError(
+            gettext("{name} holds no SKOS concepts with a label. Check that it is the right file.", name=name)
+        )
     left_out = {
-        "Concepts left out because they are marked as deprecated": len(retired),
-        "Concepts left out because they have no label": len(labels) - len(broader),
-        "Broader concepts that are named but are not in the file": len(
+        gettext("concepts left out because they are marked as deprecated"): len(retired),
+        gettext("concepts left out because they have no label"): len(labels) - len(broader),
+        gettext("broader concepts that are named but are not in the file"): len(
             {parent for parents in broader.values() for parent in parents} - broader.keys()
         ),
     }
-    warnings = [f"{name}: {what.lower()}: {count}." for what, count in left_out.items() if count]
+    warnings = [f"{name}: {what}: {count}." for what, count in left_out.items() if count]
     return ParsedTree(parents_first(topics, dict.fromkeys(topics, name)), warnings, language=main)
 
 
@@ -104,10 +107,13 @@ def _nodes(text: str | bytes, name: str, xml: bool) -> dict[str, Statements]:
                 language = code_of(value.language or "") if type(value) is Literal else None
                 nodes[quad.subject.value].setdefault(field, []).append((value.value, language))
     except (SyntaxError, AttributeError) as fault:
-        line = f", line {fault.lineno}" if isinstance(fault, SyntaxError) and fault.lineno and not xml else ""
+        place = at_line(name, fault.lineno) if isinstance(fault, SyntaxError) and fault.lineno and not xml else name
         raise FormatError(
-            f"{name}{line}: this is not valid {'RDF/XML' if xml else 'Turtle'}. The file may be cut short. "
-            "Download or export it again."
+            gettext(
+                "{place}: this is not valid {syntax}. The file may be cut short. Download or export it again.",
+                place=place,
+                syntax="RDF/XML" if xml else "Turtle",
+            )
         ) from None
     return dict(nodes)
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from legalindex.formats import limits
 from legalindex.formats.cells import listed, unguarded
 from legalindex.formats.languages import language_code
+from legalindex.formats.messages import at_line, gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedTopic, ParsedTree
 from legalindex.formats.tables import HEADER_WITHIN, Row, Table, check_widths, find_table, header_name
 from legalindex.formats.topics.building import Branches, add_topic, main_language, parents_first
@@ -65,7 +66,7 @@ def read_tree_table(sheets: list[list[Row]], name: str, language: str) -> Parsed
                 continue
             layout = _Sheet(Table(header, found.columns, []), name)
             if read := layout.reader(rows[at + 1 : at + 200]):
-                limits.check_count(len(rows), limits.MAX_TOPICS * 3, "rows of topics", name)
+                limits.check_count(len(rows), limits.MAX_TOPICS * 3, gettext_noop("rows of topics"), name)
                 layout.take([row for row in rows[at + 1 :] if row.cells != header.cells], language)
                 return replace(read(), language=layout.language)
         # Annif's TSV has no header: an address, a label and maybe a notation.
@@ -110,7 +111,7 @@ class _Sheet:
 
     def records(self) -> Iterator[tuple[Row, dict[str, str], str]]:
         for row in self.table.rows:
-            yield row, defaultdict(str, self.table.record(row)), f"{self.name}, line {row.line}"
+            yield row, defaultdict(str, self.table.record(row)), at_line(self.name, row.line)
 
     def described(self, topic: ParsedTopic, row: Row, record: dict[str, str]) -> ParsedTopic:
         topic.description = "\n".join(filter(None, [record["description"], record["scope note"]]))
@@ -129,7 +130,9 @@ class _Sheet:
             cells = [{part: row.cell(at) for part, at in level.items()} for level in self.levels]
             filled = [depth for depth, level in enumerate(cells) if level["label"]]
             if not filled:
-                raise FormatError(f"{place}: this row names no topic. Fill in a level, or remove the row.")
+                raise FormatError(
+                    gettext("{place}: this row names no topic. Fill in a level, or remove the row.", place=place)
+                )
             # Empty cells on the left repeat the row above, as merged cells do.
             steps = steps[: filled[0]]
             for level in (cells[depth] for depth in filled):
@@ -146,7 +149,7 @@ class _Sheet:
             if record["label"] and (not steps or steps[-1].label != record["label"]):
                 steps.append(ParsedTopic("", None, record["label"]))
             if not steps:
-                raise FormatError(f"{place}: this topic has no path. Fill in the path column.")
+                raise FormatError(gettext("{place}: this topic has no path. Fill in the path column.", place=place))
             self._finish(branches.add(steps, place), row, record)
         return branches.tree()
 
@@ -171,8 +174,12 @@ class _Sheet:
             # In Annif's vocabularies, an address without a label is a subject that was retired.
             elif not (match and not self.columns.keys() & {"parent", "broader"}):
                 column = "label" if topic.key or not has_ids else "id"
-                raise FormatError(f"{place}: this topic has no {column}. Fill in the {column} column.")
-        limits.check_count(len(entries), limits.MAX_TOPICS, "topics", self.name)
+                raise FormatError(
+                    gettext(
+                        "{place}: this topic has no {column}. Fill in the {column} column.", place=place, column=column
+                    )
+                )
+        limits.check_count(len(entries), limits.MAX_TOPICS, gettext_noop("topics"), self.name)
         topics: dict[str, ParsedTopic] = {}
         places: dict[str, str] = {}
         warnings: list[str] = []
@@ -222,9 +229,22 @@ class _Sheet:
             for name in [*([cell] if cell.casefold() in named else listed(cell)), *listed(record["other parents"])]:
                 found = {name} if name in keys else named.get(name.strip("<>").casefold(), set())
                 if len(found) > 1:
-                    raise FormatError(f'{place}: several topics are called "{name}". Name the parent by its id.')
+                    raise FormatError(
+                        gettext(
+                            '{place}: several topics are called "{name}". Name the parent by its id.',
+                            place=place,
+                            name=name,
+                        )
+                    )
                 if not found and record["broader"] and _URI.fullmatch(name):
-                    notes.append(f'{place}: "{topic.label}" is also under {name}, which is not in this file.')
+                    notes.append(
+                        gettext(
+                            '{place}: "{label}" is also under {name}, which is not in this file.',
+                            place=place,
+                            label=topic.label,
+                            name=name,
+                        )
+                    )
                 elif found or name.casefold() not in _NO_PARENT:
                     parents += found or [name]
             yield parents

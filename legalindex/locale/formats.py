@@ -1,0 +1,13 @@
+"""What Dutch and Italian share, in the place of Django's own formats for them."""
+
+# Templates also write numbers into addresses, form values and charts, where a comma would break them.
+DECIMAL_SEPARATOR = "."
+# For numbers that people read: see the filters `percent` and `decimals`.
+WRITTEN_DECIMAL_SEPARATOR = ","
+# As in the Official Journal. Unlike a point, it cannot be mistaken for a decimal sign.
+THOUSAND_SEPARATOR = "\N{NO-BREAK SPACE}"
+
+DATE_FORMAT = "j F Y"
+DATETIME_FORMAT = "j F Y, H:i"
+# Forms write the first, and a browser's date field understands no other.
+DATE_INPUT_FORMATS = ["%Y-%m-%d", "%d-%m-%Y", "%d/%m/%Y"]

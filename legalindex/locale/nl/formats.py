@@ -1,0 +1,1 @@
+from legalindex.locale.formats import *  # noqa: F403
