@@ -15,7 +15,9 @@ from scipy.sparse import csr_array
 
 # Scripts written without spaces are read a character at a time, so that their pairs stand in for words.
 UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-WORD = re.compile(rf"[^\W\d_{UNSPACED}]{{2,}}|[{UNSPACED}]")
+# The scripts of India write vowels as marks, which `\w` does not match.
+INDIC = "\u0900-\u0963\u0970-\u0dff"
+WORD = re.compile(rf"[{INDIC}]{{2,}}|[^\W\d_{UNSPACED}]{{2,}}|[{UNSPACED}]")
 # A pair holds the numbers of its two stems in its high and low halves, so pairs sort after single stems.
 HALF = np.uint64(32)
 

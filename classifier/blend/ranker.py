@@ -81,7 +81,9 @@ class Blend(Stored):
         apply("context", *read_context(batch.units, filed, sheet.columns, expit(verdict.odds), self.panel.relations))
 
         ranking, order = verdict.ranking()
-        nearest = pick(sheet.nearest, order[:, :EXPLAINED, None]).tolist()
+        # An example that shares nothing with the unit is no reason; a description, which is never shown, stands in.
+        alike = np.stack([signals["nearest"], signals["second nearest"]], axis=-1) > 0
+        nearest = pick(np.where(alike, sheet.nearest, 0), order[:, :EXPLAINED, None]).tolist()
         similar = [[self._shown(pair) for pair in row] for row in nearest]
         words = [
             row

@@ -1,8 +1,11 @@
 import random
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from classifier.blend import method, shards
@@ -82,6 +85,11 @@ def test_reasons_are_the_units_telling_words_and_its_nearest_decided_unit(model,
     assert all(decided[int(key)].topics == {"water"} for key in suggestion.similar)
 
 
+def test_a_text_like_nothing_known_has_no_reasons(model):
+    [shortlist] = model.shortlist([Unit("new", "Zzyzx")])
+    assert {(one.words, one.similar) for one in shortlist.suggestions} == {((), ())}
+
+
 def test_a_refresh_carries_a_decision_to_the_rest_of_the_code(decided, topics):
     code = [Unit("new", f"Windmill turbines and their blades {end}", key=end) for end in ("turn", "stop")]
     training = train([*decided, *code], topics)
@@ -156,6 +164,33 @@ def test_one_code_in_several_languages():
         Unit("d", "moshi", language="sw"),
     ]
     assert [best(one).topic for one in train(units, topics).model.shortlist(asked)] == ["water", "water", "air"]
+
+
+@settings(max_examples=30, deadline=None, derandomize=True, database=None)
+@given(
+    labels=st.lists(st.sampled_from(["", "1", "Water", "Air law"]), min_size=1, max_size=3),
+    kinds=st.lists(
+        st.tuples(
+            st.sampled_from("ab"),
+            st.sampled_from(["", "§ 4", "water", "smoke over the water"]),
+            st.none() | st.frozensets(st.sampled_from(["0", "1", "retired"])),
+            st.sampled_from([1, 9, 45]),
+        ),
+        max_size=4,
+    ),
+)
+def test_any_index_gives_each_undecided_unit_a_sound_shortlist(labels, kinds):
+    topics = [Topic(str(number), None, label) for number, label in enumerate(labels)]
+    units = [Unit(code, text, topics=filed) for code, text, filed, copies in kinds for _ in range(copies)]
+    units = [*sorted(units, key=lambda unit: unit.code), Unit("b", "water")]
+    training = train(units, topics)
+    for shortlists in (training.shortlists, training.model.refresh(units, recent=units[:3])):
+        assert list(shortlists) == [row for row, unit in enumerate(units) if unit.topics is None]
+        for shortlist in shortlists.values():
+            scores = [1, *(one.score for one in shortlist.suggestions), 0]
+            assert all(higher >= lower for higher, lower in pairwise(scores))
+            assert {one.topic for one in shortlist.suggestions} == {topic.key for topic in topics}
+            assert 0 <= shortlist.priority <= 1
 
 
 def test_topics_that_belong_together_are_ticked_together():
