@@ -1,6 +1,12 @@
+import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "legalindex.settings")
 application = get_wsgi_application()
+
+# Load every page's code now rather than in someone's first request, and spare the collector from walking it again.
+reverse("home")
+gc.freeze()

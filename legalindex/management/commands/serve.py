@@ -12,7 +12,6 @@ from legalindex.management.base import LegalindexCommand
 from legalindex.management.links import first_admin_invitation, sign_in_invitation
 from legalindex.management.supervisor import Supervisor
 from legalindex.workflows.demo import demo_admin, load_demo
-from legalindex.wsgi import application
 
 
 class Command(LegalindexCommand):
@@ -23,6 +22,8 @@ class Command(LegalindexCommand):
         parser.add_argument("--port", type=int, default=8000)
 
     def handle(self, *, demo: bool, port: int, **options: Any) -> None:
+        from legalindex.wsgi import application
+
         try:
             server = waitress.create_server(
                 application, host="127.0.0.1", port=port, threads=8, max_request_body_size=settings.MAX_UPLOAD_BYTES

@@ -1,0 +1,41 @@
+"""What was stored with a release opens in every later one. The files here were written on SQLite, and never change."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.faults import Caller
+from tests.installation import Installation
+
+
+@pytest.mark.parametrize("backup", sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)
+def test_a_released_backup_opens(installation, backup):
+    def exported(*words):
+        return [json.loads(line) for line in installation.run("export", *words).splitlines()]
+
+    installation.run("restore", backup)
+    filed = exported("index", "--index", "environment")
+    assert len(filed) == 5 and {"code": "chimneys", "article": "art-1", "topics": ["air"], "origin": "expert"} in filed
+    assert len(exported("judgments")[0]["decisions"]) == 2
+    assert installation.query("SELECT count(*) FROM indexing_decision") == [(7,)]
+    assert installation.query("SELECT count(*) FROM legislation_reference") == [(1,)]
+    token = installation.run("add_user", "newcomer", "--role", "reader", "--token").strip()
+    with installation.serving():
+        caller = Caller(installation.port, token)
+        assert caller.call("GET", "/api/search/?q=chimney")[1]["results"]
+        suggested = caller.call("POST", "/api/indexes/environment/suggest/", {"text": "Smoke in the air."})[1]
+        assert suggested["topics"][0]["id"] == "air"
+
+
+def test_sqlite_is_backed_up_before_an_upgrade(tmp_path):
+    old, new = (Installation(tmp_path / name, database_url="", broker_url="") for name in ("old", "new"))
+    old.run("add_user", "first", "--role", "admin", "--token")
+    old.run("migrate", "jobs", "0001")
+    old.run("add_user", "second", "--role", "admin", "--token")
+    (backup,) = (tmp_path / "old").glob("before-upgrade-*.zip")
+    assert ["jobs", "0002_language"] not in json.loads(zipfile.ZipFile(backup).read("manifest.json"))["migrations"]
+    new.run("restore", backup)
+    assert new.query("SELECT username FROM accounts_user") == [("first",)]
+    assert new.query("SELECT count(language) FROM jobs_job") == [(0,)]
