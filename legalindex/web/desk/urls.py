@@ -45,6 +45,7 @@ links = [
     Link(Menu.REVIEW, 50, _("Adjudication"), "double-review", Role.EXPERT),
     Link(Menu.REVIEW, 60, _("Doubts"), "doubts", Role.EXPERT),
     Link(Menu.REVIEW, 70, _("Report"), "review-report", Role.EXPERT),
+    Link(Menu.MANAGE, 59, _("Assign codes"), "progress", Role.ADMIN, _("See the work left, and choose who does it.")),
     Link(
         Menu.MANAGE,
         60,

@@ -1,20 +1,27 @@
-from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
-from legalindex.accounts.models import Role
-from legalindex.indexing.models import Unit
-from legalindex.topics.access import indexes_open_to
+from legalindex.accounts.models import Role, User, site_role
+from legalindex.topics.access import codes_open_to, indexes_open_to
 from legalindex.web.access import Request, for_anyone, for_site
+from legalindex.web.home.agenda import agendas_of, unconfirmed_uploads, uploads_task
 
 
 @for_anyone
 def home(request: Request) -> HttpResponse:
-    reviewed = list(indexes_open_to(request.user, Role.EXPERT))
-    units = Unit.objects.filter(Q(decision=None) | ~Q(recheck=""), index__in=reviewed, live=True)
-    waiting = dict(units.values_list("index").annotate(Count("pk")))
-    indexes = [(index, waiting.get(index.pk, 0)) for index in indexes_open_to(request.user).order_by("title")]
-    return render(request, "home/home.html", {"indexes": indexes})
+    user, agendas, tasks = request.user, {}, []
+    if isinstance(user, User):
+        agendas = agendas_of(user)
+        if site_role(user) == Role.ADMIN and (count := sum(not u.index_id for u in unconfirmed_uploads(user))):
+            tasks.append(uploads_task(count, reverse("imports")))
+    context = {
+        "indexes": [(index, agendas.get(index.pk)) for index in indexes_open_to(user).order_by("title")],
+        "works_here": bool(agendas),
+        "has_codes": codes_open_to(user).exists(),
+        "tasks": tasks,
+    }
+    return render(request, "home/home.html", context)
 
 
 @for_site(Role.ADMIN)
