@@ -63,6 +63,9 @@ class UploadPreview(UploadState):
 
 class UploadConfirmation(serializers.Serializer):
     repeals = serializers.BooleanField(default=False, help_text="Accept editions that repeal much of their code.")
+    private = serializers.BooleanField(
+        default=False, help_text="Keep editions that are not yet in force from visitors."
+    )
 
 
 class DraftDetails(serializers.Serializer):

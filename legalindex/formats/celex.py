@@ -29,6 +29,8 @@ def identify(code: ParsedCode, stated: str = "") -> None:
         name = re.sub(r"^\w+", lambda word: word[0].capitalize(), match["name"]) if match else ""
         code.aliases = (*code.aliases, code.key, celex, name)
         code.key, code.jurisdiction = celex, "eu"
+        # The EU dates each consolidation, so a text with only the act's own date is the act as adopted.
+        code.title_date = None
 
 
 def _number(match: re.Match[str]) -> str:

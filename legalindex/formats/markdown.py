@@ -48,7 +48,7 @@ def read_markdown(text: str, name: str) -> ParsedCode:
     code.language = stated.get("language", "")
     code.jurisdiction = stated.get("jurisdiction", "")
     code.date = parse_date(stated.get("date", "")) or code.date
-    code.aliases = (stated["alias"],) if "alias" in stated else ()
+    code.aliases += (stated["alias"],) if "alias" in stated else ()
     return code
 
 

@@ -61,6 +61,8 @@ class ParsedCode:
     repealed_on: datetime.date | None = None
     # The file that describes its Formex download, which its annexes name too.
     descriptor: str = ""
+    # The day on which the act was made, where only its title tells it. Every later edition repeats that.
+    title_date: datetime.date | None = None
 
 
 class PartOfDownload(FormatError):

@@ -8,12 +8,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from legalindex.formats.parsed import ParsedCode, Provision
 from legalindex.legislation.matching import is_repeal_mark, match
-from legalindex.legislation.models import Code, Edition, Placement
+from legalindex.legislation.models import Code, Edition, Placement, Wording
 from legalindex.legislation.queries import placements_in, provision_at
 from legalindex.legislation.references.library import in_batches
 
@@ -100,6 +100,10 @@ def plan_editions(codes: Sequence[ParsedCode], matches: Mapping[int, Matches] | 
         if is_translation and all(edition.digest != digest for edition in editions):
             parsed = replace(parsed, key=f"{parsed.key}/{parsed.language}")
             code, editions = stored.get(parsed.key, (None, []))
+        # An amended text still bears the date of the act, which is taken by the text that it amends.
+        of_that_day = {each.digest for each in editions if each.in_force_from == parsed.date == parsed.title_date}
+        if of_that_day and digest not in of_that_day:
+            parsed = replace(parsed, date=None)
         plan = Plan(parsed, digest, code, editions)
         same = (each for each in reversed(editions) if each.digest == digest)
         plan.known = next((each for each in same if parsed.date in (None, each.in_force_from)), None)
@@ -107,6 +111,18 @@ def plan_editions(codes: Sequence[ParsedCode], matches: Mapping[int, Matches] | 
             _match(plan, (matches or {}).get(position, {}))
         plans.append(plan)
     return plans
+
+
+def resembled_code(parsed: ParsedCode, *, among: QuerySet[Code]) -> Code | None:
+    """A code that has this one's title, or much of its very text, under another id."""
+    among = among.filter(Q(language=parsed.language) | Q(language=""))
+    if named := among.filter(title__iexact=parsed.title).first():
+        return named
+    texts = [provision.text for provision in parsed.provisions if len(provision.text) > 100]
+    sample = texts[:: len(texts) // 20 + 1]
+    shared = Wording.objects.filter(text__in=sample, article__code__in=among).values("article__code")
+    most = shared.annotate(count=Count("article", distinct=True)).order_by("-count").first()
+    return among.get(pk=most["article__code"]) if most and most["count"] * 2 > len(sample) else None
 
 
 def still_hold(plans: Sequence[Plan]) -> bool:

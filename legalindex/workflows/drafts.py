@@ -8,6 +8,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import User
@@ -16,11 +17,15 @@ from legalindex.formats.identity import complete
 from legalindex.formats.jsonl import code_line, read_jsonl
 from legalindex.formats.parsed import FormatError, ParsedCode
 from legalindex.formats.structure.numbers import numbering_gaps
-from legalindex.legislation.models import Draft, Upload
-from legalindex.legislation.planning import Plan, plan_editions
+from legalindex.legislation.models import Code, Draft, Upload
+from legalindex.legislation.planning import Plan, plan_editions, resembled_code
+from legalindex.topics.access import codes_managed_by
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.workflows.imports import check_rights, filings_in, repeal_warning
+
+# How many codes of an upload are compared with the whole library. Larger batches come from publishers, with ids.
+COMPARED = 20
 
 
 def drafts_of(upload: Upload, codes: Sequence[ParsedCode]) -> Iterator[Draft]:
@@ -35,6 +40,7 @@ def drafts_of(upload: Upload, codes: Sequence[ParsedCode]) -> Iterator[Draft]:
 def code_in(draft: Draft) -> ParsedCode:
     (parsed,) = read_jsonl(json.dumps(draft.content), "")
     parsed.place, parsed.warnings = draft.content["place"], list(draft.content["warnings"])
+    parsed.title_date = parsed.date if draft.content.get("dated_by_title") else None
     return parsed
 
 
@@ -58,6 +64,8 @@ def refresh_summaries(upload: Upload) -> None:
 def correct_details(*, draft: Draft, left_out: bool | None = None, **details: str | datetime.date | None) -> None:
     """`details` are any of key, title, language and date."""
     with _correcting(draft) as parsed:
+        if details.get("date") and str(details["date"]) != draft.summary["date"]:
+            parsed.title_date = None
         for name, value in details.items():
             setattr(parsed, name, value)
         draft.left_out = draft.left_out if left_out is None else left_out
@@ -124,27 +132,33 @@ def _correcting(draft: Draft) -> Iterator[ParsedCode]:
 
 
 def _content(parsed: ParsedCode) -> dict[str, Any]:
-    return code_line(parsed) | {"place": parsed.place, "warnings": parsed.warnings}
+    reading = {"place": parsed.place, "warnings": parsed.warnings, "dated_by_title": parsed.date == parsed.title_date}
+    return code_line(parsed) | reading
 
 
 def _summary(draft: Draft, parsed: ParsedCode, index: Index | None, by: User | None) -> dict[str, Any]:
+    (plan,) = plan_editions([parsed], {0: draft.matches})
     summary = {
         "id": parsed.key,
         "title": parsed.title,
         "language": parsed.language,
-        "date": parsed.date and parsed.date.isoformat(),
+        "date": plan.parsed.date and plan.parsed.date.isoformat(),
         "place": parsed.place,
         "articles": sum(provision.kind == "article" for provision in parsed.provisions),
         "warnings": parsed.warnings,
     }
-    (plan,) = plan_editions([parsed], {0: draft.matches})
     try:
         check_rights(plan, by)
         if index:
             filings_in(parsed, tree_of(index))
     except FormatError as fault:
         return summary | {"problem": str(fault)}
+    if plan.code is None:
+        managed = codes_managed_by(by) if by else Code.objects.all()
+        like = resembled_code(parsed, among=managed) if draft.position < COMPARED else None
+        return summary | {"standing": "new", "like": like and {"id": like.key, "title": like.title}}
     if plan.base is None:
-        return summary | {"standing": "known" if plan.known else "new"}
+        return summary | {"standing": "known"}
+    summary |= {"public": plan.code.published, "coming": plan.date > timezone.localdate()}
     repeal = repeal_warning(plan) if plan.repeals_much else ""
     return summary | {"standing": "old" if plan.is_old else "edition", "changes": plan.counts(), "repeal": repeal}

@@ -129,7 +129,8 @@ class CodeImport:
             self.prepared.update(prepare([parsed]))
 
     @transaction.atomic
-    def carry_out(self, file_name: str) -> Outcome:
+    def carry_out(self, file_name: str, *, private: bool = False) -> Outcome:
+        """`private` withdraws the editions of published codes that are not yet in force."""
         lock_library()
         index, messages = self.index, []
         source = start_import(Content.CODES, file_name, index, self.by)
@@ -144,6 +145,8 @@ class CodeImport:
                 self.new_keys = {plan.parsed.key for plan, _edition in stored if plan.code is None}
                 plans = self._plan(positions)
             stored += zip(plans, store_editions(plans, source), strict=True)
+        if private:
+            source.editions.filter(code__published=True, in_force_from__gt=timezone.localdate()).update(published=False)
         self.progress(0.55)
         changed = {edition.code_id for plan, edition in stored if not plan.known}
         changed |= set(map(int, source.overwritten.get("codes", ())))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from datetime import timedelta
+from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
@@ -112,8 +113,11 @@ def read_upload(progress: Progress, *, upload_id: int, index_id: int | None) -> 
 
 
 @transaction.atomic
-def confirm_upload(*, upload: Upload, by: User, repeals: bool = False) -> None:
-    """`repeals` confirms editions that repeal much of their code. Confirming twice imports once."""
+def confirm_upload(*, upload: Upload, by: User, repeals: bool = False, private: bool = False) -> None:
+    """Confirming twice imports once.
+
+    `repeals` confirms editions that repeal much of their code. `private` keeps coming editions from visitors.
+    """
     upload.refresh_from_db(from_queryset=Upload.objects.select_for_update())
     if upload.state == Upload.State.READING:
         raise ValidationError(_("This upload is still being read."))
@@ -126,13 +130,15 @@ def confirm_upload(*, upload: Upload, by: User, repeals: bool = False) -> None:
         raise ValidationError([*doubts, _("If that is meant, confirm the repeals.")])
     upload.state = Upload.State.IMPORTING
     upload.job = request_job(
-        IMPORT, by=by, upload_id=upload.pk, index_id=upload.index_id, user_id=by.pk, repeals=repeals
+        IMPORT, by=by, upload_id=upload.pk, index_id=upload.index_id, user_id=by.pk, repeals=repeals, private=private
     )
     upload.save(update_fields=["state", "job"])
 
 
 @IMPORT.handler
-def import_upload(progress: Progress, *, upload_id: int, index_id: int | None, user_id: int, repeals: bool) -> Result:
+def import_upload(
+    progress: Progress, *, upload_id: int, index_id: int | None, user_id: int, repeals: bool, private: bool
+) -> Result:
     upload = Upload.objects.filter(pk=upload_id).first()
     if upload is None:
         return None
@@ -148,7 +154,7 @@ def import_upload(progress: Progress, *, upload_id: int, index_id: int | None, u
         try:
             with refusing_bad_files():
                 prepared = CodeImport(codes, index=index, by=by, confirmed=repeals, matches=matches, progress=progress)
-                _once(upload, prepared.carry_out)
+                _once(upload, partial(prepared.carry_out, private=private))
         except ValidationError as refusal:
             # The library has changed since the preview was made, or one edition in the upload repeals much of another.
             refresh_summaries(upload)

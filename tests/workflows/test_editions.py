@@ -180,3 +180,38 @@ def test_an_admin_of_one_index_can_bring_several_editions_of_a_new_code(index):
     editions = [code("zoos", [article(1, text)], date=f"{year}-01-01") for year, text in enumerate(TEXTS[:2], 2020)]
     source = import_codes(codes=read_codes(jsonl(*editions), "x"), file_name="x", index=index, by=user).source
     assert (source.editions.count(), source.indexed_codes.count()) == (2, 1)
+
+
+def dutch_act(term):
+    text = f"""Wet van 13 juni 1979, houdende regels over meren
+Artikel 1
+Het plan geldt {term} jaar.
+Artikel 2
+Deze wet kan worden aangehaald als: Merenwet."""
+    return import_codes(codes=read_codes(text.encode(), "wet.txt"), file_name="wet.txt")
+
+
+def test_an_amended_text_keeps_its_short_title_but_not_the_date_of_the_act(db):
+    assert [bool(dutch_act(term).source) for term in ("vier", "zes", "zes", "vier")] == [True, True, False, False]
+    act = Code.objects.get()
+    assert (act.key, act.title) == ("merenwet", "Merenwet")
+    assert act.aliases == ["Wet van 13 juni 1979, houdende regels over meren"]
+    assert [each.in_force_from for each in act.editions.order_by("pk")] == [datetime.date(1979, 6, 13), days_ahead(0)]
+
+
+ENGLISH = """<html><body><p>Regulation (EU) 2020/741 of the European Parliament and of the Council of 25 May 2020</p>
+<p>Article 1</p><p>This Regulation lays down the requirements for the quality of water that is used again.</p>
+<p>Article 2</p><p>It shall apply to the use of water in the agriculture of the Member States.</p></body></html>"""
+DUTCH = """<html><body><p>Verordening (EU) 2020/741 van het Europees Parlement en de Raad van 25 mei 2020</p>
+<p>Artikel 1</p><p>In deze verordening worden de eisen voor de kwaliteit van het water vastgesteld.</p>
+<p>Artikel 2</p><p>Zij is van toepassing op het gebruik van water in de landbouw van de lidstaten.</p></body></html>"""
+
+
+@pytest.mark.parametrize("batches", [[[ENGLISH, DUTCH]], [[ENGLISH], [DUTCH], [DUTCH, ENGLISH]]])
+def test_two_languages_of_an_eu_act_are_not_editions_of_each_other(db, batches):
+    for pages in batches:
+        codes = [parsed for page in pages for parsed in read_codes(page.encode(), "act.html")]
+        assert {parsed.key for parsed in codes} == {"32020R0741"}
+        import_codes(codes=codes, file_name="act.html")
+    stored = Edition.objects.order_by("pk").values_list("code__key", "code__language")
+    assert list(stored) == [("32020R0741", "en"), ("32020R0741/nl", "nl")]

@@ -1,3 +1,4 @@
+import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -7,7 +8,7 @@ from legalindex.jobs.running import perform
 from legalindex.legislation.models import Code, Draft, Import, Upload
 from legalindex.legislation.queries import as_parsed
 from legalindex.workflows import uploads
-from tests.library import TOPICS, article, code, filed_under, jsonl, unit
+from tests.library import TOPICS, add_codes, article, code, filed_under, jsonl, unit
 
 MANAGE = "/indexes/environment/manage"
 
@@ -116,3 +117,36 @@ def test_repeals_between_two_editions_of_one_upload_can_be_confirmed(index, admi
     client.post(address, {"repeals": "on"})
     work()
     assert Code.objects.get(key="zoos").editions.count() == 2
+
+
+def test_a_chapter_under_another_name_is_recognised_and_needs_its_repeals_confirmed(index, admin, client_of):
+    client, texts = client_of(admin), [f"Rule {number}. " + "No dog shall swim here. " * 6 for number in range(6)]
+    add_codes(code("lakes", [article(number, text) for number, text in enumerate(texts, 1)]), index=index)
+    chapter = code("chapter", [article(1, texts[0]), article(2, texts[1])])
+    address = send(client, f"{MANAGE}/import-codes/", chapter=jsonl(chapter))
+    assert "This looks like “Lakes Act”" in client.get(address).text
+    page = client.post(f"{address}acts/0/", {"as-edition": ""}, follow=True).text
+    assert "would repeal 4 of the 6" in page and "This looks like" not in page
+
+
+@pytest.mark.parametrize("private", [False, True])
+def test_a_coming_edition_of_a_published_act_can_be_kept_private(index, admin, client_of, private):
+    client = client_of(admin)
+    add_codes(code("lakes", [article(1, "No dog shall swim in a lake.")]), index=index)
+    Code.objects.update(published=True)
+    coming = code("lakes", [article(1, "No dog shall swim in a deep lake.")], date="2999-01-01")
+    address = send(client, f"{MANAGE}/import-codes/", coming=jsonl(coming))
+    page = client.get(address).text
+    assert "visitors can read this edition" in page and 'name="private"' in page
+    client.post(address, {"private": "on"} if private else {})
+    work()
+    editions = Code.objects.get(key="lakes").editions.order_by("pk")
+    assert [edition.published for edition in editions] == [True, not private]
+
+
+def test_a_file_that_cannot_be_read_leads_back_to_the_form(index, admin, client_of):
+    client = client_of(admin)
+    address = send(client, f"{MANAGE}/import-topics/", loop=b"id,parent,label\na,b,A\nb,a,B")
+    assert "Choose another file" in client.get(address).text
+    assert client.post(f"{address}discard/", {"again": ""}).url == f"{MANAGE}/import-topics/"
+    assert not Upload.objects.exists()

@@ -9,6 +9,7 @@ from legalindex.citations.grammar import SAME, THIS, Grammar, always, listed
 from legalindex.citations.numbers import LATIN, ROMAN, series
 from legalindex.citations.titles import open_title, title_words
 from legalindex.formats.dates import find_date
+from legalindex.formats.structure.words import CITED_AS
 
 _UNITS = listed("een twee drie vier vijf zes zeven acht negen")
 _COUNTING = [
@@ -278,12 +279,7 @@ GRAMMAR = Grammar(
     changed_by=re.compile(
         r"(?:gewijzigd|vervangen|ingevoegd|toegevoegd|opgeheven|hersteld) (?:bij|door) (?:de |het )?$"
     ),
-    own_name=(
-        "aangehaald als",
-        re.compile(
-            r"^\W*\w{0,2}\W*D(?:eze|it) \w+ (?:wordt|kan worden) aangehaald als:? ['‘\"“]?([^\n.'’\"”]{3,200})", re.M
-        ),
-    ),
+    own_name=("aangehaald als", CITED_AS),
     implied_names=_implied_names,
     joins_lists=False,
 )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from legalindex.formats import dates
 from legalindex.formats.lines import Line, joined, provision_of, tidy
 from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import NoArticles, ParsedCode, Provision
@@ -15,7 +16,7 @@ from legalindex.formats.structure.contents import find_listed, without_back_cont
 from legalindex.formats.structure.ends import back_provisions, front_provisions
 from legalindex.formats.structure.marks import Head
 from legalindex.formats.structure.sequence import choose_articles
-from legalindex.formats.structure.titles import find_date, find_title
+from legalindex.formats.structure.titles import find_date, find_short_title, find_title
 from legalindex.formats.structure.words import AMENDMENT_MARK, REPEAL_NOTE
 
 # "(Purpose).", and Normattiva's "(( (Purpose) ))", with whatever follows on the line.
@@ -36,7 +37,11 @@ def find_code(lines: list[Line], name: str) -> ParsedCode:
             joined(lines).text,
         )
     title = find_title(front)
-    return ParsedCode("", title, provisions, date=find_date(front, title))
+    made = dates.find_date(title)
+    code = ParsedCode("", title, provisions, date=find_date(front) or made, title_date=made)
+    if (short := find_short_title(provisions)) and short.casefold() != title.casefold():
+        code.title, code.aliases = short, (title,) if title else ()
+    return code
 
 
 def find_provisions(lines: list[Line]) -> tuple[list[Provision], list[Line]]:

@@ -1,4 +1,4 @@
-"""The title and date of a law, from the lines above its first article."""
+"""The title and date of a law, from the lines above its first article, and its short title."""
 
 import datetime
 import re
@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from legalindex.formats import dates
 from legalindex.formats.lines import Line
+from legalindex.formats.parsed import Provision
 from legalindex.formats.structure import marks
-from legalindex.formats.structure.words import ACT, CONTENTS, IN_FORCE, PREAMBLE
+from legalindex.formats.structure.words import ACT, AMENDS, CITED_AS, CONTENTS, IN_FORCE, PREAMBLE
 
 _SEARCHED_LINES = 40
 
@@ -36,15 +37,26 @@ def find_title(front: Sequence[Line]) -> str:
     return title
 
 
-def find_date(front: Sequence[Line], title: str) -> datetime.date | None:
-    """The day from which this text is in force if it says so, or else the date in its title."""
+def find_short_title(provisions: Sequence[Provision]) -> str:
+    """It is given in one of the last articles, in a sentence or two. A longer one may quote another act's."""
+    last = [provision.text for provision in provisions if provision.kind == "article"][-3:]
+    names = [
+        match[1]
+        for text in last
+        if len(text) < 400 and not AMENDS.search(text.split("\n")[0]) and (match := CITED_AS.search(text))
+    ]
+    return re.split(r",? (?:en treedt|met vermelding|of)\b", names[-1])[0].strip() if names else ""
+
+
+def find_date(front: Sequence[Line]) -> datetime.date | None:
+    """The day from which this text is in force, if it says so."""
     for line in front[:_SEARCHED_LINES]:
         if len(line.text) < 200 and (stated := IN_FORCE.search(line.text)):
             # The publishers who print these words put the day first.
             figures = re.match(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})", stated[1])
             if date := dates.parse_date(".".join(figures.groups()) if figures else stated[1]):
                 return date
-    return dates.find_date(title)
+    return None
 
 
 def _names_an_act(text: str) -> bool:

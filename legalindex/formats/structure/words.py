@@ -106,3 +106,7 @@ AMENDS = re.compile(rf"\b{any_of('amends')}\b.{{0,120}}:$")
 AMENDMENT_MARK = re.compile(r"[►▼] ?[A-Z]\d*|◄")
 ACT = re.compile(rf"\b{any_of('act')}\b")
 IN_FORCE = re.compile(rf"\b{any_of('in force')} ?:? (\d.{{5,24}})")
+# The clause that gives a Dutch act its short title.
+CITED_AS = re.compile(
+    r"^\W*\w{0,2}\W*D(?:eze|it) \w+ (?:wordt|kan worden) aangehaald als:? ['‘\"“]?([^\n.'’\"”]{3,200})", re.M
+)

@@ -30,8 +30,12 @@ _FATES = {
 def draft(request: SignedInRequest, upload_id: int, position: int) -> HttpResponse:
     draft = _draft(request, upload_id, position)
     parsed = drafts.code_in(draft)
-    details = {name: getattr(parsed, name) for name in ("title", "key", "language", "date")}
-    form = DetailsForm(request.POST or None, initial=details | {"left_out": draft.left_out})
+    details = {name: getattr(parsed, name) for name in ("title", "key", "language")}
+    if "as-edition" in request.POST and (like := draft.summary.get("like")):
+        drafts.correct_details(draft=draft, key=like["id"], title=like["title"])
+        return redirect(draft.upload)
+    details |= {"date": draft.summary["date"], "left_out": draft.left_out}
+    form = DetailsForm(request.POST or None, initial=details)
     if form.is_valid():
         with refusals_into(form):
             drafts.correct_details(draft=draft, **form.cleaned_data)

@@ -74,7 +74,8 @@ def upload(request: SignedInRequest, upload_id: int) -> HttpResponse:
     context: dict[str, Any] = {"upload": upload}
     if request.method == "POST":
         try:
-            uploads.confirm_upload(upload=upload, by=request.user, repeals="repeals" in request.POST)
+            ticked = {name: name in request.POST for name in ("repeals", "private")}
+            uploads.confirm_upload(upload=upload, by=request.user, **ticked)
         except ValidationError as refusal:
             context["refusals"] = refusal.messages
         else:
@@ -86,6 +87,7 @@ def upload(request: SignedInRequest, upload_id: int) -> HttpResponse:
         context |= {
             "importable": len(summaries),
             "repeals": [each["repeal"] for each in summaries if each.get("repeal")],
+            "public_and_coming": any(each.get("public") and each["coming"] for each in summaries),
         }
         if upload.content == Content.CODES:
             context["page"] = page_of(request, upload.drafts.defer("content").order_by("position"))
@@ -101,8 +103,10 @@ def discard(request: SignedInRequest, upload_id: int) -> HttpResponse:
     if upload.state == Upload.State.DONE:
         return redirect(upload)
     uploads.discard_upload(upload=upload)
-    messages.success(request, _("The upload is discarded."))
     index = enter_index(request, upload.index_id)
+    if "again" in request.POST:
+        return redirect(f"import-{upload.content}", index.slug) if index else redirect("import-library")
+    messages.success(request, _("The upload is discarded."))
     return redirect("index-imports", index.slug) if index else redirect("imports")
 
 
