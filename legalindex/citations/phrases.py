@@ -201,8 +201,11 @@ class Phrase:
         if level == "point":
             citation.point = citation.point or (_LABELS.findall(number) or [""])[0]
         elif level == "ordinals":
-            words = _LABELS.findall(number.lower().replace("°", "").replace("º", ""))
-            self._add_paragraphs(citation, [self.grammar.ordinals[w] for w in words if w in self.grammar.ordinals])
+            words = number.lower().replace("°", "").replace("º", "")
+            for word in _LABELS.finditer(words):
+                if word[0] in self.grammar.ordinals:
+                    self._add_paragraphs(citation, [self.grammar.ordinals[word[0]]], how)
+                    how = (always(self.grammar.joint, words, word.end()).lastgroup or "").rstrip("_")
         elif level != "detail":
             self._add_paragraphs(citation, [number if number[0] == "<" else number_key(number)], how)
             self._level, self._paragraph_list_open = "paragraph", level == "paragraphs"

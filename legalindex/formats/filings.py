@@ -10,7 +10,7 @@ from legalindex.formats.dates import parse_date
 from legalindex.formats.jsonl import records, text_in, texts_in
 from legalindex.formats.messages import at_line, gettext, gettext_noop
 from legalindex.formats.parsed import FormatError
-from legalindex.formats.tables import check_widths, find_table, header_name, read_sheets
+from legalindex.formats.tables import check_widths, find_table, header_name, read_sheets, unread_columns
 from legalindex.formats.unpacking import ZIP, decode, unpack
 
 COLUMNS = {
@@ -29,9 +29,11 @@ COLUMNS = {
         "no_topic": "no topics",
         "origin": "origin",
         "status": "status",
-        "author": "by,filed by,indexed by,indexer,expert,auteur,autore,autor,door",
+        "author": "by,filed by,indexed by,indexer,expert,auteur,autore,autor,door,behandelaar,medewerker,"
+        "ingedeeld door,redattore,bearbeiter",
         "date": "filed on,indexed on,datum,data",
-        "note": "notes,comment,comments,remark,remarks,opmerking,toelichting,nota,remarque,anmerkung",
+        "note": "notes,comment,comments,remark,remarks,opmerking,opmerkingen,notitie,toelichting,"
+        "nota,remarque,anmerkung",
     }.items()
 }
 _SLASHED = re.compile(r"(\d\d?)[-/](\d\d?)[-/](\d{4})\b.*")
@@ -56,6 +58,8 @@ class ParsedFiling:
     note: str = ""
     # True in this program's exports, where `article` is an id and not a number.
     by_id: bool = False
+    # What was passed over in the row's table.
+    warning: str = ""
 
 
 def read_filings(data: bytes, name: str) -> list[ParsedFiling]:
@@ -83,6 +87,7 @@ def _from_table(data: bytes, name: str) -> list[ParsedFiling]:
         headed = True
         check_widths(table, name)
         above = None
+        warning = "".join(unread_columns(table, {*table.columns.values(), *further}))
         for row in table.rows:
             cells = {column: unguarded(cell) for column, cell in table.record(row).items()}
             cells["topics"] = "\n".join(filter(None, (unguarded(row.cell(at)) for at in columns)))
@@ -90,7 +95,7 @@ def _from_table(data: bytes, name: str) -> list[ParsedFiling]:
             by_id = cells.pop("number", None) is not None and "origin" in cells
             # A team's own "status" column means something else.
             cells["status"] = cells.get("status", "") if by_id else ""
-            filing = ParsedFiling(row.line, **cells, no_topic=no_topic, by_id=by_id)
+            filing = ParsedFiling(row.line, **cells, no_topic=no_topic, by_id=by_id, warning=warning * (not by_id))
             # An act, and an article with several topics, is often written only in its first row.
             if above and not filing.code:
                 filing.code = above.code

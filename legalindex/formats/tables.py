@@ -94,6 +94,16 @@ def check_widths(table: Table, name: str) -> None:
             )
 
 
+def unread_columns(table: Table, used: Collection[int]) -> list[str]:
+    """A warning if columns that hold something are passed over."""
+    others = ((at, name) for at, name in enumerate(table.header.cells) if at not in used)
+    names = [f'"{name[:60] or at + 1}"' for at, name in others if any(row.cell(at) for row in table.rows)]
+    warning = gettext(
+        "These columns were not read, as their names are not known: {names}.", names=", ".join(names[:20])
+    )
+    return [warning] if names else []
+
+
 def header_name(cell: str) -> str:
     """The names "Parent_ID " and "parent id" are the same column."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", cell.casefold())))

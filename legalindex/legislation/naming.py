@@ -6,6 +6,8 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
+from legalindex.citations.grammar import all_grammars
+from legalindex.citations.phrases import Phrase
 from legalindex.folding import fold
 from legalindex.legislation.models import Code, Placement
 from legalindex.legislation.queries import placements_in
@@ -63,7 +65,7 @@ class Provisions:
         among = self.in_division(chapter) if chapter else None
         if not text:
             return [(placement, "") for placement in among or []]
-        if found := self._one(text, among):
+        if found := self._one(text, among) or self._with_paragraphs(text, among):
             return found
         named = []
         for piece in filter(None, _LIST.split(text[:2000])):
@@ -122,6 +124,23 @@ class Provisions:
                 between = self.placements[first.position : last.position + 1]
                 return [(p, "") for p in between if p.kind == Placement.Kind.ARTICLE and not p.repealed]
         return [(p, "") for p in self.placements if p.kind == folded == Placement.Kind.PREAMBLE]
+
+    def _with_paragraphs(self, text: str, among: list[Placement] | None) -> Named:
+        """As legislation cites them: "5, eerste lid", or "5, paragraphs 1 and 2", where 2 is not an article."""
+        typed = f"art. {_ARTICLE.sub('', ' '.join(text[:500].lower().split()))}".rstrip(".")
+        for grammar in all_grammars().values():
+            phrase = Phrase(grammar, typed, 0)
+            if not (phrase.read_units() and phrase.end == len(typed) and any(c.paragraph for c in phrase.citations)):
+                continue
+            named: Named = []
+            for cited in phrase.citations:
+                if not (found := self._one(f"{cited.since}-{cited.article}" if cited.since else cited.article, among)):
+                    raise self._lacks(cited.article or text)
+                point = "-".join(filter(None, [cited.paragraph, cited.point]))
+                labels = cited.paragraphs if len(cited.paragraphs) > 1 else [point]
+                named += [(placement, label) for placement, _whole in found for label in labels]
+            return list(dict.fromkeys(named))
+        return []
 
     def _article(self, number: str, among: list[Placement] | None) -> Placement | None:
         found = [p for p in self.by_number.get(_plain(number) or "?", ()) if among is None or p in among]

@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
+from difflib import get_close_matches
 
 from django.utils.translation import gettext as _
 
@@ -36,6 +38,18 @@ class TopicNames:
                 raise Unmatched(_('This index has no topic "%s".') % piece)
             topics += [topic for topic in found if topic]
         return topics
+
+    def near(self, cell: str) -> list[Topic]:
+        """What may be meant by the names in a cell that match no topic, or several."""
+        found = []
+        for name in listed(cell)[:5]:
+            with suppress(Unmatched):
+                if self._one(name):
+                    continue
+            last = _plain(_STEP.split(name)[-1])[:100]
+            close = [topic for label in get_close_matches(last, self.ranks[0]) for topic in self.ranks[0][label]]
+            found += [*close, *self.tree.search(last)][:5]
+        return list(dict.fromkeys(found))
 
     def _one(self, name: str) -> Topic | None:
         if topic := self.tree.by_key.get(name.strip()):

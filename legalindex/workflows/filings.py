@@ -6,6 +6,7 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from difflib import get_close_matches
 from functools import cache
 
 from django.core.exceptions import ValidationError
@@ -30,7 +31,7 @@ from legalindex.legislation.references.lookup import look_up
 from legalindex.legislation.services import lock_library
 from legalindex.topics.access import codes_open_to
 from legalindex.topics.locks import hold_tree
-from legalindex.topics.models import Index
+from legalindex.topics.models import Index, Topic
 from legalindex.topics.naming import TopicNames
 from legalindex.topics.tree import tree_of
 from legalindex.workflows.editions import follow_up, whole_unit
@@ -66,7 +67,7 @@ class Matcher:
 
     def match(self, row: ParsedFiling, digest: str) -> Match:
         try:
-            code = self._code(row.code)
+            code = self.code_named(row.code)
             provisions = self._provisions(code, row)
             if row.no_topic and row.topics:
                 raise Unmatched(_('This row has topics, and is also marked "no topic".'))
@@ -76,7 +77,7 @@ class Matcher:
             return Match(row, digest, str(problem))
         return Match(row, digest, code=code, provisions=provisions, topics=topics)
 
-    def _code(self, name: str) -> Code:
+    def code_named(self, name: str) -> Code:
         found = [self.by_key[name]] if name in self.by_key else self.by_name.get(" ".join(fold(name).split()), [])
         found = [code for code in found if code.pk in self.members] or found
         if len(found) > 1:
@@ -157,6 +158,7 @@ class FilingImport:
         )
         if skipped := sum(not _is_decision(row) for row in self.rows):
             notes.append(_("Rows left out because they are the machine's, were undone or name no topic: %d.") % skipped)
+        notes += filter(None, dict.fromkeys(row.warning for row in self.rows))
         self.problems = [f"{at_line(file_name, match.row.line)}: {match.problem}" for match in left.values()]
         return finish_import(source, [summary % counts, *notes], changed=changed)
 
@@ -187,6 +189,17 @@ def resolve_row(*, row: OpenRow, corrections: dict[str, str], by: User, alike: b
         each.problem = match.problem
         each.save()
     return sum(each.closed for each in rows)
+
+
+def suggestions_for(*, row: OpenRow, index: Index, by: User) -> tuple[list[Code], list[Topic]]:
+    """Acts and topics that the row may mean, for those of its cells that match none."""
+    matcher, codes = Matcher(index, by), []
+    try:
+        matcher.code_named(row.cells["code"])
+    except Unmatched:
+        titles = {fold(code.title)[:100]: code for code in matcher.by_key.values() if code.pk in matcher.members}
+        codes = [titles[title] for title in get_close_matches(fold(row.cells["code"])[:100], titles, 5, cutoff=0)]
+    return codes, matcher.topics.near(row.cells["topics"])
 
 
 def set_aside(*, row: OpenRow) -> None:

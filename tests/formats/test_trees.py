@@ -119,3 +119,9 @@ def test_any_text_gives_a_sound_tree_or_a_message(pieces):
 def test_published_trees(file, topics, with_several_parents):
     found = read_tree((SHARED / "formats" / file).read_bytes(), file).topics
     assert (len(found), sum(bool(topic.other_parents) for topic in found)) == (topics, with_several_parents)
+
+
+def test_a_subtopic_column_may_come_first_and_an_unknown_column_is_named():
+    tree = read_tree(b"Subonderwerp;Hoofdonderwerp;Eigenaar\nRiolering;Afval;JdV", "tree.csv")
+    assert [(topic.label, bool(topic.parent)) for topic in tree.topics] == [("Afval", False), ("Riolering", True)]
+    assert '"Eigenaar"' in tree.warnings[0]

@@ -4,14 +4,14 @@ from legalindex.formats.filings import read_filings
 from legalindex.formats.parsed import FormatError
 from legalindex.indexing.models import Decision
 from legalindex.legislation.models import OpenRow
-from legalindex.workflows.filings import FilingImport, resolve_row
+from legalindex.workflows.filings import FilingImport, resolve_row, suggestions_for
 from legalindex.workflows.reversals import reverse_import
 from tests.library import add_codes, article, code, decide, filed_under, unit
 
 LAKES = code(
     "lakes",
     [
-        article(1, "1. Swim.\n2. Sail."),
+        article(1, "1. Swim.\n2. Sail.\n3. Dive."),
         article("1-bis", "Row."),
         article(2, "Fish.", path=["Chapter II. Fishing"]),
         article(3, "Nets.", path=["Chapter II. Fishing"]),
@@ -39,6 +39,11 @@ def lakes(index):
         ("LAKES ACT;Art. 1 bis;WATER", ["art-1-bis"]),
         ("LA;1(2);Environmental media > Water", ["art-1 2"]),
         ("LA;artikel 1, lid 2;Water", ["art-1 2"]),
+        ("LA;1, tweede lid;Water", ["art-1 2"]),
+        ("LA;art. 1 lid 1 en 2;Water", ["art-1 1", "art-1 2"]),
+        ("LA;1, eerste tot en met derde lid;Water", ["art-1 1", "art-1 2", "art-1 3"]),
+        ("LA;1, eerste en derde lid;Water", ["art-1 1", "art-1 3"]),
+        ("LA;1(2), 3;Water", ["art-1 2", "art-3"]),
         ("LA;1-2;Water", ["art-1", "art-1-bis", "art-2"]),
         ("LA;1, 3;Water", ["art-1", "art-3"]),
         ("LA;Chapter 2;Water", ["art-2", "art-3"]),
@@ -74,3 +79,17 @@ def test_unmatched_rows_wait_and_an_expert_is_never_overridden(lakes, expert, ad
     assert filed_under(unit(lakes, "lakes", 2)) == {"air", "water"}
     reverse_import(source=source, by=None)
     assert (Decision.objects.filter(unit__code__key="lakes").get().expert, OpenRow.objects.count()) == (expert, 0)
+
+
+def test_a_column_that_is_not_read_is_named(lakes):
+    outcome = bring(lakes, "LA;2;Water;JdV;Z-12;", "Wet;Artikel;Onderwerp;Behandelaar;Dossier;Leeg")
+    assert unit(lakes, "lakes", 2).decision.author == "JdV"
+    assert outcome.messages[-1].endswith('are not known: "Dossier".')
+
+
+def test_only_the_cell_that_did_not_match_gets_suggestions(lakes, admin):
+    bring(lakes, "LA;2;Prmits\nLakes Atc;2;Water")
+    (no_codes, topics), (codes, no_topics) = (
+        suggestions_for(row=row, index=lakes, by=admin) for row in OpenRow.objects.order_by("pk")
+    )
+    assert (no_codes, topics[0].key, codes[0].key, no_topics) == ([], "permits", "lakes", [])

@@ -10,7 +10,7 @@ from legalindex.formats.cells import listed, unguarded
 from legalindex.formats.languages import language_code
 from legalindex.formats.messages import at_line, gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedTopic, ParsedTree
-from legalindex.formats.tables import HEADER_WITHIN, Row, Table, check_widths, find_table, header_name
+from legalindex.formats.tables import HEADER_WITHIN, Row, Table, check_widths, find_table, header_name, unread_columns
 from legalindex.formats.topics.building import Branches, add_topic, main_language, parents_first
 from legalindex.formats.topics.outlines import path_separator, steps_of
 from legalindex.formats.topics.skos import key_at
@@ -47,8 +47,9 @@ COLUMNS = {
 _LEVEL = re.compile(r"level|livello|niveau|ebene|stufe|tier|lvl|^l(?=\d)|categor|topic|rubriek")
 _LEVEL_ID = re.compile(r"cod|notat|^id|id\d*$|nr|num|key")
 _LEVEL_NOTE = re.compile(r"descri|defin|note|omschr|beschr")
+_SUB = "sub|sotto|sous|unter"
 _LEVEL_WORD = re.compile(
-    r"(main|top|hoofd|haupt|(sub|sotto|sous|unter)+)?(domain|area|field|branch|category|class|group|theme|subject|topic"
+    rf"(main|top|hoofd|haupt|({_SUB})+)?(domain|area|field|branch|category|class|group|theme|subject|topic"
     r"|rechtsgebied|onderwerp|thema|categorie|rubriek|materia|categoria|argomento|tema|domaine|kategorie|gebiet)"
 )
 _TRANSLATION = re.compile(r"(?:pref ?_?)?(?:label|name)[ _@:(-]+([a-z]{2,3})(?:[-_][a-z]+)?\)?", re.I)
@@ -68,7 +69,8 @@ def read_tree_table(sheets: list[list[Row]], name: str, language: str) -> Parsed
             if read := layout.reader(rows[at + 1 : at + 200]):
                 limits.check_count(len(rows), limits.MAX_TOPICS * 3, gettext_noop("rows of topics"), name)
                 layout.take([row for row in rows[at + 1 :] if row.cells != header.cells], language)
-                return replace(read(), language=layout.language)
+                tree = read()
+                return replace(tree, language=layout.language, warnings=[*tree.warnings, *layout.unread()])
         # Annif's TSV has no header: an address, a label and maybe a notation.
         starts = (at for at, row in enumerate(rows[:HEADER_WITHIN]) if _URI.fullmatch(row.cells[0]))
         if (start := next(starts, None)) is not None and len(rows[start].cells) in (2, 3):
@@ -108,6 +110,12 @@ class _Sheet:
             filled = Counter({code: sum(bool(r.cell(at)) for r in rows) for code, at in self.translations.items()})
             self.language = main_language(filled, language, self.name)
             self.columns["label"] = self.translations.pop(self.language)
+
+    def unread(self) -> list[str]:
+        used = {*self.columns.values(), *self.translations.values()}
+        if len(self.levels) > 1:
+            used |= {at for level in self.levels for at in level.values()}
+        return unread_columns(self.table, used)
 
     def records(self) -> Iterator[tuple[Row, dict[str, str], str]]:
         for row in self.table.rows:
@@ -268,4 +276,8 @@ def _level_columns(header: Row) -> list[dict[str, int]]:
         if _LEVEL_WORD.fullmatch(name):
             ids = [names.index(name + word) for word in ("id", "code") if name + word in names]
             found.append({"label": at, "id": ids[0]} if ids else {"label": at})
+    # A subtopic is below its topic, wherever its column stands.
+    depths = {level["label"]: len(re.findall(_SUB, names[level["label"]].removesuffix("subject"))) for level in found}
+    if len(set(depths.values())) == len(found):
+        found.sort(key=lambda level: depths[level["label"]])
     return found

@@ -18,7 +18,7 @@ from legalindex.web.imports.forms import RepealForm, RowForm
 from legalindex.web.imports.uploads import enter_index
 from legalindex.web.paging import page_of
 from legalindex.workflows.editions import set_repeal
-from legalindex.workflows.filings import CORRECTABLE, resolve_row, set_aside
+from legalindex.workflows.filings import CORRECTABLE, resolve_row, set_aside, suggestions_for
 from legalindex.workflows.reversals import imports_open_to, plan_reversal, request_reversal
 from legalindex.workflows.uploads import uploads_open_to
 
@@ -75,17 +75,14 @@ def row(request: SignedInRequest, import_id: int, row_id: int) -> HttpResponse:
             filed = resolve_row(row=row, corrections=corrections, by=request.user, alike=form.cleaned_data["alike"])
             messages.success(request, ngettext("%d row is filed.", "%d rows are filed.", filed) % filed)
             return redirect(source)
-    tree = tree_of(index)
-    # By the start of each word, which a slip of the pen or a plural usually leaves whole.
-    stems = [" ".join(word[:4] for word in name.split()[-3:]) for name in listed(row.cells["topics"])[:5]]
-    words = [word for word in row.cells["code"].split() if len(word) > 3]
+    codes, topics = suggestions_for(row=row, index=index, by=request.user)
     context = {
         "source": source,
         "row": row,
         "form": form,
-        "one_topic": len(stems) == 1,
-        "topics": [tree.path(topic) for stem in stems for topic in tree.search(stem)[:4]],
-        "codes": index.codes.filter(title__icontains=max(words, key=len)[:5])[:5] if words else [],
+        "one_topic": len(listed(row.cells["topics"])) == 1,
+        "topics": [tree_of(index).path(topic) for topic in topics],
+        "codes": codes,
     }
     return render(request, "imports/row.html", context)
 
