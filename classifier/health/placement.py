@@ -74,9 +74,10 @@ def misplaced(study: Study, affinity: Scores, catch_alls: list[int]) -> list[Mis
         there, count = near[topic, better], study.counts[topic]
         # A topic with few units may look like anything.
         score = (there - here) / (max(there, 0) + 0.3) * count / (count + 4)
-        if score >= LEAST_PULL:
+        # Being less unlike another branch than its own is no reason to go there.
+        if score >= LEAST_PULL and there > 0:
             like = members[better][np.argsort(-affinity[topic, members[better]])[:NEAREST]]
-            pull = float(max(there, 0) / (max(there, 0) + max(here, 0) + 1e-9))
+            pull = float(there / (there + max(here, 0)))
             names = [keys[at] for at in like]
             found.append(Misplaced(keys[topic], keys[parent], keys[homes[better]], names, pull, float(score)))
     return sorted(found, key=lambda finding: -finding.score)
