@@ -110,6 +110,8 @@ def test_finds(language, wording, cited):
         ("nl", "1 Een.\n2 Twee.\n3 Zie het vorige lid en ook het vorige artikel.", "8(2); 7"),
         ("nl", "§ 1. Een.\n§ 2. Zie paragraaf 1.", "8(1)"),
         ("it", "Uno.\nDue.\nVedi il comma precedente, salvo l'articolo successivo.", "8(2); 9"),
+        ("en", "1. One.\n2. Two.\n3. See sub-Article 2 of this Article.", "8(2)"),
+        ("en", "1. One.\n2. Two.\n3. See Sub-Articles 1 and 2 of this Article.", "8(1)"),
         ("en", "(1) One.\n(2) Despite subsection (1), the preceding section applies.", "8(1); 7"),
     ],
 )
