@@ -164,3 +164,13 @@ def test_an_admin_accepts_a_proposal_under_another_name(index, admin, expert, cl
     client.post(address, {"label": "Smoke"})
     assert index.topic_proposals.get().topic.label == "Smoke"
     assert outline(index)[4][0] == "Environmental media › Smoke"
+
+
+def test_an_admin_chooses_the_place_of_a_proposal_that_has_none(index, admin, expert, client_of):
+    client = client_of(admin)
+    refer(unit=unit(index, "chimneys", 1), expert=expert, kind="proposed", token=uuid.uuid4(), label="Smog")
+    address = f"{TREE}proposals/{index.topic_proposals.get().pk}/accept/"
+    assert f'href="{address}?to=media"' in client.get(address).text
+    assert f'href="{address}?to=air"' in client.get(address, {"q": "air"}).text
+    client.post(f"{address}?to=media", {"label": "Smog"})
+    assert index.topic_proposals.get().topic.parent.key == "media"
