@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
+from legalindex.indexing.queue import open_units
 from legalindex.management.base import LegalindexCommand, index_named
 from legalindex.workflows.exports import AKN, XLSX, Scope, all_exports, download
 
@@ -26,6 +27,8 @@ class Command(LegalindexCommand):
         file = download(what, options["format"], Scope(index_named(index) if index else None))
         if file.format in (AKN, XLSX) and self.stdout.isatty():
             raise CommandError(f'This is not text. Send it to a file, by adding "> {file.file_name}".')
+        if what == "suggestions" and index:
+            self.warn_of_missing_shortlists(index)
         stream = options.get("stdout") or sys.stdout
         # When a reader such as `head` stops early, the query must end before the database is closed.
         with closing(file.pieces) as pieces:
@@ -35,3 +38,7 @@ class Command(LegalindexCommand):
                 else:
                     stream.write(piece.decode())
         stream.flush()
+
+    def warn_of_missing_shortlists(self, slug: str) -> None:
+        if missing := open_units(index_named(slug)).filter(shortlist=None).count():
+            self.tell(f"Left out, for want of a shortlist: {missing}. Run train --index {slug} first to get them all.")
