@@ -64,4 +64,6 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   go(later.find((row) => row.matches(".waiting")) ?? current());
 });
 count();
-go(current());
+// A page that starts with its first row keeps its title in sight.
+if (current() === rows()[0]) current()?.querySelector("[name=units]").focus({ preventScroll: true });
+else go(current());

@@ -142,7 +142,8 @@ class Decisions(IndexView):
             seen=given.get("revision"),
             note=given.get("note", ""),
         )
-        saved = {"id": decision.pk, "token": decision.token, "topics": given["topics"], "binding": decision.binding}
+        topics = list(dict.fromkeys(given["topics"]))
+        saved = {"id": decision.pk, "token": decision.token, "topics": topics, "binding": decision.binding}
         return Response(unit.address | saved, status=201 if created else 200)
 
 

@@ -113,7 +113,7 @@ def _record(
             elif {d.token: (d.unit_id, d.expert_id, d.topics) for d in decisions} != {
                 token: (answer.unit.pk, expert.pk, chosen[token]) for token, answer in answers.items()
             }:
-                raise Stale(_("This form was already saved with other topics. Reload the article to change them."))
+                raise Stale(_("Another answer was already saved with this form or token. Nothing was changed."))
     except IntegrityError as clash:
         raise ValidationError(_("This form was already used for another decision. Nothing was saved.")) from clash
     _refresh_codes(units.values())

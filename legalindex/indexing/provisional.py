@@ -1,13 +1,14 @@
 """The machine's own entries for undecided units, made only while the audit supports the admin's precision."""
 
 from collections.abc import Collection
+from math import ceil
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
-from classifier.precision import supported_threshold
+from classifier.precision import Z_CLAIM, supported_threshold
 from legalindex.indexing.audit import audited
 from legalindex.indexing.models import IndexEntry, Origin, ReviewSettings, Shortlist, Unit
 from legalindex.indexing.shortlists import offers, short_transactions
@@ -26,6 +27,11 @@ def machine_entries(index: Index) -> QuerySet[IndexEntry]:
 def threshold_for(index: Index, percent: int) -> float | None:
     scores = [(offer.score, offer.topic in chosen) for shortlist, chosen in audited(index) for offer in shortlist]
     return supported_threshold(scores, percent / 100)
+
+
+def fewest_audits(percent: int) -> int:
+    """How many suggestions must be checked, and all be right, before the audit supports this precision."""
+    return ceil(Z_CLAIM**2 * percent / (100 - percent))
 
 
 def file_provisionally(index: Index, unit_ids: Collection[int] | None = None) -> None:

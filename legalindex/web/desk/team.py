@@ -13,7 +13,7 @@ from legalindex.indexing.agreement import agreement, awaiting_second, disputes, 
 from legalindex.indexing.assignments import assign, experts_of
 from legalindex.indexing.audit import live_accuracy
 from legalindex.indexing.models import ReviewSettings
-from legalindex.indexing.provisional import machine_entries, threshold_for
+from legalindex.indexing.provisional import fewest_audits, machine_entries, threshold_for
 from legalindex.indexing.review_settings import change_settings, withdraw_provisional
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
@@ -111,6 +111,7 @@ def review_settings(request: SignedInRequest, index: Index) -> HttpResponse:
         "form": form,
         "settings": settings,
         "threshold": threshold_for(index, settings.provisional_percent) if settings.provisional_percent else None,
+        "fewest": fewest_audits(settings.provisional_percent or 0),
         "audits": live_accuracy(index).exact.total,
         "entries": machine_entries(index).count(),
         "withheld": index.codes.filter(pk__in=settings.withheld_codes),

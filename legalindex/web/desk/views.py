@@ -104,8 +104,11 @@ def decide(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse
 @desk_action
 def undo(request: SignedInRequest, index: Index, decision_id: int) -> HttpResponse:
     decision = get_object_or_404(request.user.decisions, pk=decision_id, unit__index=index, undoes=None)
-    undo_decision(decision=decision, expert=request.user)
     unit, asked = _unit(index, decision.unit_id), asked_in(request, index)
+    if decision.binding and unit.decision_id != decision.pk and not hasattr(decision, "undone_by"):
+        raise ValidationError(_("%s has been decided again since, so nothing was undone. See its history.") % unit)
+    undo_decision(decision=decision, expert=request.user)
+    unit = _unit(index, decision.unit_id)
     status = Status(_("Undone: %s") % unit)
     if asked.back or not unit.live:
         return _go_on(request, asked, status)

@@ -30,6 +30,7 @@ from legalindex.web.desk.receipts import read_receipt, write_receipt
 from legalindex.web.desk.screen import Status
 from legalindex.web.desk.views import desk_action, token_in
 from legalindex.web.paging import page_of
+from legalindex.web.reader.wording import shorten
 
 PAGE, SUGGESTED, EXCERPT = 60, 3, 1200
 
@@ -141,7 +142,7 @@ def _row(tree: Tree, unit: Unit, expert: User, selected: bool) -> Row:
     text = text_of(unit)
     return Row(
         unit=unit,
-        text=text[:EXCERPT],
+        text=shorten(text, EXCERPT),
         clipped=len(text) > EXCERPT,
         choices=[] if barred else choices_for(tree, unit, expert, shortlist),
         receipt=write_receipt(unit, shortlist),

@@ -12,14 +12,15 @@ from django.utils.safestring import SafeString, mark_safe
 from legalindex.accounts.models import User
 from legalindex.indexing.choices import Choice
 from legalindex.indexing.models import Unit
-from legalindex.indexing.texts import rewording, text_of
+from legalindex.indexing.texts import rewording
 from legalindex.legislation.models import Wording
 from legalindex.legislation.paragraphs import paragraphs_of
+from legalindex.legislation.queries import placements_in
 from legalindex.legislation.references.queries import links_in
 from legalindex.topics.access import codes_open_to
 from legalindex.web.reader.wording import draw_wording, shorten
 
-LONGEST, AROUND = 30_000, 1_500
+LONGEST, AROUND, MOST_ARTICLES = 30_000, 1_500, 100
 # Comparing takes time that grows with the square of the length, so longer passages are shown as replaced whole.
 MOST_COMPARED = 1_500
 UNCHANGED_LINES_SHOWN = 3
@@ -40,12 +41,14 @@ class DrawnText:
 def drawn_text(unit: Unit, expert: User, choices: Sequence[Choice]) -> DrawnText:
     if unit.recheck == Unit.Recheck.AMENDED and (versions := rewording(unit, unit.decision)):
         return DrawnText(format_html('<p class="difference">{}</p>', difference(*versions)), difference=True)
-    text = unit.placement.wording.text if unit.placement else text_of(unit)
+    if unit.placement is None:
+        return _drawn_code(unit, choices)
+    text = unit.placement.wording.text
     start, end = unit.start or 0, unit.end or len(text)
     shown = text[: min(end, start + LONGEST)]
     links, cited = [], []
     # Many articles cite nothing, and this question is much cheaper than the next.
-    if unit.placement and (references := _references(unit.placement.wording)):
+    if references := _references(unit.placement.wording):
         links = links_in([unit.placement.wording_id], among=codes_open_to(expert)).get(unit.placement.wording_id, [])
         cited = [article for at, article in references if start <= at < end and article not in (None, unit.article_id)]
     paragraphs = [paragraph for paragraph in paragraphs_of(shown) if paragraph.start >= start]
@@ -56,6 +59,17 @@ def drawn_text(unit: Unit, expert: User, choices: Sequence[Choice]) -> DrawnText
         clipped=len(shown) < end,
         cited=list(dict.fromkeys(cited)),
     )
+
+
+def _drawn_code(unit: Unit, choices: Sequence[Choice]) -> DrawnText:
+    pieces, room = [], LONGEST
+    for placement in placements_in(unit.code.edition_id)[: MOST_ARTICLES + 1]:
+        if room <= 0 or len(pieces) == MOST_ARTICLES:
+            return DrawnText(mark_safe("".join(pieces)), clipped=True)
+        shown = placement.wording.text[:room]
+        pieces.append(format_html("<h2>{}</h2>{}", placement, draw_wording(shown, marks=_reasons(shown, choices))))
+        room -= len(placement.wording.text)
+    return DrawnText(mark_safe("".join(pieces)), clipped=room < 0)
 
 
 def _references(wording: Wording) -> list[tuple[int, int]]:

@@ -6,6 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from classifier.precision import supported_threshold
 from legalindex.indexing.audit import live_accuracy
 from legalindex.indexing.inbox import refer
 from legalindex.topics import edits
@@ -182,3 +183,33 @@ def test_a_whole_act_is_filed_also_without_javascript(db, client_of, expert):
     address, fields = form_in(page)
     assert "Nothing is waiting" in client.post(address, fields | {"topics": "air"}).text
     assert filed_under(index.units.get()) == {"air"}
+
+
+def test_undo_in_a_stale_tab_does_not_claim_to_have_undone_what_was_replaced(index, client, expert, smoke):
+    first = decide(smoke, expert, "air")
+    later = decide(unit(index, "chimneys", 1), expert, "waste")
+    refused = client.post(f"{DESK}undo/{first.pk}/", headers=HTMX)
+    assert refused.status_code == 409
+    assert "decided again since" in refused.text
+    for _retry in range(2):
+        assert "Undone" in client.post(f"{DESK}undo/{later.pk}/", headers=HTMX).text
+    assert filed_under(smoke) == {"air"}
+
+
+def test_a_whole_code_is_shown_with_the_numbers_of_its_articles(db, client_of, expert):
+    make_index("acts", codes=[UNFILED, many("long", 101)], unit="code")
+    short, long = (client_of(expert).get("/indexes/acts/review/", {"code": key}).text for key in ("chimneys", "long"))
+    assert "<h2>Article 2 Application</h2>" in short
+    assert "only the opening" not in short
+    assert "<h2>Article 100</h2>" in long
+    assert "only the opening" in long
+
+
+@pytest.mark.parametrize("percent", [80, 95, 99])
+def test_the_admin_is_told_how_many_spot_checks_provisional_filing_takes(index, admin, client_of, percent):
+    set_review(index, provisional_percent=percent)
+    told = int(
+        re.search(r"at least (\d+) confident", client_of(admin).get("/indexes/environment/manage/review/").text)[1]
+    )
+    assert supported_threshold([(0.9, True)] * told, percent / 100) == 0.9
+    assert supported_threshold([(0.9, True)] * (told - 1), percent / 100) is None
