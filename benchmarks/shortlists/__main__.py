@@ -10,7 +10,7 @@ from benchmarks.shortlists import papers, peers, workers
 from benchmarks.site import SHARED
 from classifier.choices import REFERENCE_USES
 
-STRUCTURE = ["--folds=3", "--method=svm", "--method=blend", "--split=both", "--without-titles"]
+STRUCTURE = ["--folds=3", "--method=svm", "--split=both", "--without-titles"]
 BOTH_WAYS = ["--references=text-both", "--references=topics-both"]
 REFERENCES = [
     ["constitutions", "--method=blend", *BOTH_WAYS],
