@@ -54,7 +54,7 @@ def evaluate(
     fileable = {topic.key for topic in topics if topic.fileable}
     if (filed := sum(not fileable.isdisjoint(units[row].topics or ()) for row in rows)) < 2:
         raise CannotTrain(
-            f"An evaluation checks suggestions against past decisions. It needs at least 2, and there are {filed}. "
+            f"An evaluation checks suggestions against past decisions. It needs at least 2, and the index has {filed}. "
             "Decide some articles or import filed ones first."
         )
     results: list[list[Case]] = []

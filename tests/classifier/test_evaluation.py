@@ -110,5 +110,5 @@ def test_titles_and_references_help_where_they_alone_tell_the_topic(write_code, 
 
 
 def test_says_how_many_decisions_it_needs(write_code, topics):
-    with pytest.raises(CannotTrain, match="at least 2, and there are 1"):
+    with pytest.raises(CannotTrain, match="at least 2, and the index has 1"):
         evaluate(write_code("a", 1), topics, [Trial()])

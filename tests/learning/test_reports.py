@@ -52,12 +52,12 @@ def test_one_code_with_few_decisions_gets_an_answer_with_cautions(index):
 def test_without_decisions_commands_and_pages_say_what_is_needed(admin, client_of):
     index = make_index(codes=[UNFILED])
     for name in ("evaluate", "simulate"):
-        with pytest.raises(CommandError, match="there are 0"):
+        with pytest.raises(CommandError, match="It needs at least"):
             command(name, "--index", index.slug)
     client = client_of(admin)
     address = client.post(reverse("evaluations", args=[index.slug]), {"methods": ["svm"], "split": "code"}).url
     run_jobs()
-    assert "there are 0" in client.get(address).text
+    assert "the index has 0" in client.get(address).text
 
 
 def test_learning_curves_by_command_api_and_page(filed, admin, api_of, client_of):

@@ -2,6 +2,8 @@ import time
 from argparse import ArgumentParser
 from typing import Any
 
+from django.template.defaultfilters import pluralize
+
 from classifier.choices import METHODS
 from legalindex.learning.embeddings import embed
 from legalindex.learning.material import Material
@@ -32,8 +34,8 @@ class Command(LegalindexCommand):
         with in_the_workers_place(trained):
             version = train_index(index=trained, recipe=recipe, progress=self.show_progress)
         self.tell(
-            f"Model {version.number} ({version.method}) learned from {version.decided_units} decided units "
-            f"in {time.perf_counter() - start:.1f} s."
+            f"Model {version.number} ({version.method}) learned from {version.decided_units} decided "
+            f"unit{pluralize(version.decided_units)} in {time.perf_counter() - start:.1f} s."
         )
         if learning_of(trained).paused:
             self.tell("It is not in use, since an admin went back to an earlier model. Add --resume to replace that.")
