@@ -1,4 +1,4 @@
-"""What Dutch and Italian share, in the place of Django's own formats for them."""
+"""How Dutch and Italian write numbers and dates, in the place of Django's own formats. English shares the dates."""
 
 # Templates also write numbers into addresses, form values and charts, where a comma would break them.
 DECIMAL_SEPARATOR = "."
@@ -9,5 +9,5 @@ THOUSAND_SEPARATOR = "\N{NO-BREAK SPACE}"
 
 DATE_FORMAT = "j F Y"
 DATETIME_FORMAT = "j F Y, H:i"
-# Forms write the first, and a browser's date field understands no other.
-DATE_INPUT_FORMATS = ["%Y-%m-%d", "%d-%m-%Y", "%d/%m/%Y"]
+# A browser's date field understands no other.
+DATE_INPUT_FORMATS = ["%Y-%m-%d"]
