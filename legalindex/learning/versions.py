@@ -5,7 +5,7 @@ import uuid
 from dataclasses import asdict
 from datetime import timedelta
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO, cast
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
@@ -120,7 +120,7 @@ def _read(name: str) -> "Model":
     from classifier.model import Model
 
     with default_storage.open(name) as file:
-        return Model.load(file)
+        return Model.load(cast(BinaryIO, file))
 
 
 def _lost(version: ModelVersion, reason: str = "") -> str:
