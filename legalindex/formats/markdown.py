@@ -44,7 +44,7 @@ def read_markdown(text: str, name: str) -> ParsedCode:
         first.role = "" if marks.head_of(first) else "title"
     code = find_code(lines, name)
     code.title = stated.get("title", code.title)
-    code.key = stated.get("key", "")
+    code.key = stated.get("key", "" if "title" in stated else code.key)
     code.language = stated.get("language", "")
     code.jurisdiction = stated.get("jurisdiction", "")
     code.date = parse_date(stated.get("date", "")) or code.date

@@ -194,9 +194,11 @@ Deze wet kan worden aangehaald als: Merenwet."""
 def test_an_amended_text_keeps_its_short_title_but_not_the_date_of_the_act(db):
     assert [bool(dutch_act(term).source) for term in ("vier", "zes", "zes", "vier")] == [True, True, False, False]
     act = Code.objects.get()
-    assert (act.key, act.title) == ("merenwet", "Merenwet")
+    assert act.title == "Merenwet"
     assert act.aliases == ["Wet van 13 juni 1979, houdende regels over meren"]
     assert [each.in_force_from for each in act.editions.order_by("pk")] == [datetime.date(1979, 6, 13), days_ahead(0)]
+    part = read_codes(f"{act.aliases[0]}\nArtikel 1\nHet plan geldt zes jaar.".encode(), "deel.txt")
+    assert part[0].key == act.key
 
 
 ENGLISH = """<html><body><p>Regulation (EU) 2020/741 of the European Parliament and of the Council of 25 May 2020</p>

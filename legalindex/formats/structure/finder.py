@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from legalindex.formats import dates
+from legalindex.formats.identity import title_key
 from legalindex.formats.lines import Line, joined, provision_of, tidy
 from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import NoArticles, ParsedCode, Provision
@@ -17,7 +18,7 @@ from legalindex.formats.structure.ends import back_provisions, front_provisions
 from legalindex.formats.structure.marks import Head
 from legalindex.formats.structure.sequence import choose_articles
 from legalindex.formats.structure.titles import find_date, find_short_title, find_title
-from legalindex.formats.structure.words import AMENDMENT_MARK, REPEAL_NOTE
+from legalindex.formats.structure.words import ACT, AMENDMENT_MARK, REPEAL_NOTE
 
 # "(Purpose).", and Normattiva's "(( (Purpose) ))", with whatever follows on the line.
 _BRACKETED_HEADING = re.compile(r"(?:\(\( ?)?\(([^\W\d_a-z](?:[^()]|\([^()]*\)){2,400})\)\.? ?(?:\)\))?\.?[ –—-]*")
@@ -41,6 +42,8 @@ def find_code(lines: list[Line], name: str) -> ParsedCode:
     code = ParsedCode("", title, provisions, date=find_date(front) or made, title_date=made)
     if (short := find_short_title(provisions)) and short.casefold() != title.casefold():
         code.title, code.aliases = short, (title,) if title else ()
+        # A part of the act lacks the clause with the short title, and must still be known as the same act.
+        code.key = title_key(title) if ACT.search(title) else ""
     return code
 
 
