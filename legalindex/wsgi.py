@@ -1,5 +1,6 @@
 import gc
 import os
+from importlib import import_module
 
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
@@ -9,4 +10,5 @@ application = get_wsgi_application()
 
 # Load every page's code now rather than in someone's first request, and spare the collector from walking it again.
 reverse("home")
+import_module("classifier.health.what_if")
 gc.freeze()
