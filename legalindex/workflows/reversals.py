@@ -1,6 +1,7 @@
 """Taking an import back. What an expert has decided on stays, whatever it came with."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -19,10 +20,11 @@ from legalindex.jobs.services import request_job
 from legalindex.legislation.models import Article, Code, Edition, Import, Placement, Wording
 from legalindex.legislation.references.library import in_batches
 from legalindex.legislation.services import lock_library
+from legalindex.topics import log
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import IndexedCode, TopicEdit
 from legalindex.workflows.editions import align_indexes, follow_up
-from legalindex.workflows.tree import undo_edit
+from legalindex.workflows.tree import Preview, preview_edit, undo_edit
 
 REVERSE = JobKind("reverse-import", gettext_lazy("Reversing an import"))
 
@@ -75,9 +77,16 @@ def plan_reversal(source: Import) -> Reversal:
     return reversal
 
 
+def preview_tree_reversal(source: Import) -> Preview | None:
+    """None unless it changed a tree. Refuses where later edits stand in the way."""
+    edit = TopicEdit.objects.filter(pk=source.overwritten.get("tree_edit") or 0).defer("changes").first()
+    return preview_edit(index=edit.index, plan=partial(log.undo, edit_id=edit.pk)) if edit else None
+
+
 def request_reversal(*, source: Import, by: User) -> Job:
     if source.reversed_at:
         raise ValidationError(_("This import has been reversed already."))
+    preview_tree_reversal(source)
     return request_job(REVERSE, by=by, import_id=source.pk, index_id=source.index_id, user_id=by.pk)
 
 

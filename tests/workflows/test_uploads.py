@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -7,7 +9,9 @@ from legalindex.jobs.queries import claimable_jobs
 from legalindex.jobs.running import perform
 from legalindex.legislation.models import Code, Draft, Import, Upload
 from legalindex.legislation.queries import as_parsed
+from legalindex.topics import edits
 from legalindex.workflows import uploads
+from legalindex.workflows.tree import edit_tree
 from tests.library import TOPICS, add_codes, article, code, filed_under, jsonl, unit
 
 MANAGE = "/indexes/environment/manage"
@@ -80,6 +84,10 @@ def test_a_tree_shows_its_changes_first(index, admin, client_of):
     client.post(address)
     work()
     assert index.topics.get(key="air").label == "Clean air"
+    reverse = f"/imports/{Import.objects.latest('pk').pk}/reverse/"
+    assert "The change to 1 topic is undone" in client.get(reverse).text
+    edit_tree(index=index, plan=partial(edits.change, key="air", label="Sky"), by=admin)
+    assert "Undo that later change first" in client.get(reverse, follow=True).text
 
 
 def test_pasted_text_and_filings_in_a_browser(index, admin, page_of):

@@ -1,6 +1,7 @@
 """Imports that were made: their list, their open rows, their reversal. And repeals."""
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -19,7 +20,7 @@ from legalindex.web.imports.uploads import enter_index
 from legalindex.web.paging import page_of
 from legalindex.workflows.editions import set_repeal
 from legalindex.workflows.filings import CORRECTABLE, resolve_row, set_aside, suggestions_for
-from legalindex.workflows.reversals import imports_open_to, plan_reversal, request_reversal
+from legalindex.workflows.reversals import imports_open_to, plan_reversal, preview_tree_reversal, request_reversal
 from legalindex.workflows.uploads import uploads_open_to
 
 
@@ -50,10 +51,15 @@ def reverse(request: SignedInRequest, import_id: int) -> HttpResponse:
     source = get_object_or_404(imports_open_to(request.user), pk=import_id)
     if source.reversed_at:
         return redirect(source)
-    if request.method == "POST":
-        return redirect("job", request_reversal(source=source, by=request.user).pk)
     enter_index(request, source.index_id)
-    return render(request, "imports/reverse.html", {"source": source, "reversal": plan_reversal(source)})
+    try:
+        if request.method == "POST":
+            return redirect("job", request_reversal(source=source, by=request.user).pk)
+        context = {"source": source, "reversal": plan_reversal(source), "tree": preview_tree_reversal(source)}
+    except ValidationError as refusal:
+        messages.error(request, " ".join([_("The tree was edited after this import."), *refusal.messages]))
+        return redirect("tree-log", request.index.slug)
+    return render(request, "imports/reverse.html", context)
 
 
 @for_signed_in
