@@ -5,7 +5,7 @@ const rows = (within = document) => [...within.querySelectorAll(".row:has([name=
 const selector = (row) => row.querySelector("[name=units]");
 const selected = () => rows().filter((row) => selector(row).checked);
 const waiting = (within) => rows(within).filter((row) => row.matches(".waiting"));
-let currentId;
+let currentId = location.hash.slice(1);
 const current = () => rows().find(({ id }) => id === currentId) ?? waiting()[0] ?? rows()[0];
 
 function go(row) {
@@ -63,6 +63,15 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   const later = rows().slice(Math.max(rows().indexOf(current()), 0));
   go(later.find((row) => row.matches(".waiting")) ?? current());
 });
+// Going to a fragment takes the focus away, also while the page loads.
+for (const arrival of ["load", "hashchange"]) {
+  addEventListener(arrival, () => {
+    if (!location.hash.startsWith("#unit-")) return;
+    currentId = location.hash.slice(1);
+    document.querySelector(".chapters")?.removeAttribute("open");
+    go(current());
+  });
+}
 count();
 // A page that starts with its first row keeps its title in sight.
 if (current() === rows()[0]) current()?.querySelector("[name=units]").focus({ preventScroll: true });

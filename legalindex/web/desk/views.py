@@ -19,7 +19,7 @@ from legalindex.indexing.entries import current_topics
 from legalindex.indexing.inbox import LONGEST_COMMENT, refer, take_back
 from legalindex.indexing.models import Decision, Referral, Unit
 from legalindex.indexing.parts import join_article, parts_of, split_article
-from legalindex.indexing.queue import next_unit, take, unit_to_show
+from legalindex.indexing.queue import next_unit, release, take, unit_to_show
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import SignedInRequest, for_index
@@ -51,6 +51,11 @@ def token_in(request: SignedInRequest) -> uuid.UUID:
 @for_index(Role.EXPERT)
 def desk(request: SignedInRequest, index: Index) -> HttpResponse:
     asked = asked_in(request, index)
+    if "afresh" in request.GET:
+        # A new order starts with its own first unit, but is no way out of a spot check.
+        if not index.units.filter(leased_to=request.user, leased_for_audit=True).exists():
+            release(index, request.user)
+        return redirect(request.path + asked.query)
     return draw(request, asked, next_unit(index, request.user, asked.scope))
 
 
@@ -97,7 +102,10 @@ def decide(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse
         message = _("Saved, but a colleague answered otherwise, so it waits for a ruling: %s")
     else:
         message = _("Saved, and waiting for a colleague's second answer: %s")
-    return _go_on(request, asked, Status(message % unit, reverse("undo", args=[index.slug, decision.pk]), detail))
+    status = Status(message % unit, reverse("undo", args=[index.slug, decision.pk]), detail)
+    if unit.paragraph and decision.mode != Decision.Mode.AUDIT and (following := _next_paragraph(request, unit)):
+        return draw(request, asked, following, status=status, at_its_address=True)
+    return _go_on(request, asked, status)
 
 
 @for_index(Role.EXPERT)
@@ -166,6 +174,15 @@ def _unit(index: Index, unit_id: int) -> Unit:
     if (unit := unit_to_show(index, unit_id)) is None:
         raise Http404
     return unit
+
+
+def _next_paragraph(request: SignedInRequest, part: Unit) -> Unit | None:
+    """The expert has just read this article, so the rest of it comes before any other."""
+    later = parts_of(part).filter(stage=Unit.Stage.UNDECIDED, start__gt=part.start or 0)
+    for pk in later.values_list("pk", flat=True):
+        if take(unit := _unit(request.index, pk), request.user):
+            return unit
+    return None
 
 
 def _open(request: SignedInRequest, unit_id: int, message: str, undo_url: str = "") -> HttpResponse:

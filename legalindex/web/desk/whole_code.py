@@ -22,7 +22,7 @@ from legalindex.indexing.progress import progress_of
 from legalindex.indexing.queue import OPEN, units_in_order
 from legalindex.indexing.shortlists import SHOWN, offers
 from legalindex.indexing.texts import text_of
-from legalindex.legislation.models import Code
+from legalindex.legislation.models import Chapter, Code
 from legalindex.topics.models import Index
 from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import SignedInRequest, for_index
@@ -65,6 +65,8 @@ def file_selection(request: SignedInRequest, index: Index, key: str) -> HttpResp
     """Each row brings its own receipt, so only what was on screen can be filed."""
     code, token = get_object_or_404(index.codes, key=key), token_in(request)
     ids = [int(pk) for pk in request.POST.getlist("units")[:PAGE] if pk.isascii() and pk.isdigit() and len(pk) < 16]
+    if not ids:
+        raise ValidationError(_("Nothing is selected. Select an article with Space, or its whole chapter with A."))
     answers = []
     for unit in index.units.filter(code=code, pk__in=ids).select_related("code", "placement__wording"):
         receipt = read_receipt(unit, request.POST.get(f"receipt-{unit.pk}", ""))
@@ -125,9 +127,24 @@ def _draw(
         "refusal": refusal,
         "token": uuid.uuid4(),
     }
+    if page.has_other_pages() and not request.htmx:
+        context["contents"] = _contents(index, code)
     response = render(request, "desk/_code.html" if request.htmx else "desk/code.html", context)
     add_never_cache_headers(response)
     return response
+
+
+def _contents(index: Index, code: Code) -> list[tuple[str, str]]:
+    """Each outermost chapter's title, and the address of its first unit."""
+    rows = enumerate(units_in_order(index, code).values_list("pk", "placement__chapter"))
+    paths = Chapter.objects.filter(edition=code.edition_id).values_list("pk", "path")
+    outermost = {pk: path[0] for pk, path in paths}
+    contents = []
+    for title, inside in groupby(rows, key=lambda row: outermost.get(row[1][1])):
+        at, (pk, _chapter) = next(inside)
+        if title:
+            contents.append((title, f"?page={at // PAGE + 1}#unit-{pk}"))
+    return contents
 
 
 def _path(row: Row) -> list[str]:

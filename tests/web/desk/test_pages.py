@@ -13,7 +13,7 @@ from legalindex.topics import edits
 from legalindex.web.desk.wording import difference
 from legalindex.workflows.tree import edit_tree
 from tests.library import UNFILED, add_codes, article, code, decide, filed_under, make_index, make_user, unit
-from tests.reviewing import form_in, many, set_review, suggest, ticked_in
+from tests.reviewing import THREE_PARAGRAPHS, form_in, many, set_review, suggest, ticked_in
 
 DESK = "/indexes/environment/review/"
 HTMX = {"HX-Request": "true"}
@@ -213,3 +213,31 @@ def test_the_admin_is_told_how_many_spot_checks_provisional_filing_takes(index, 
     )
     assert supported_threshold([(0.9, True)] * told, percent / 100) == 0.9
     assert supported_threshold([(0.9, True)] * (told - 1), percent / 100) is None
+
+
+def test_a_new_order_starts_with_its_own_first_article_but_keeps_a_spot_check(index, client):
+    def shown(**query):
+        return re.search(r"<h1[^>]*>(.*?)</h1>", client.get(DESK, query, follow=True).text)[1]
+
+    suggest(unit(index, "chimneys", 3), "penalties", priority=2)
+    assert shown() == "Article 3 Offences"
+    assert shown(order="reading", afresh="") == "Article 1 Smoke"
+    drawn = shown(order="audit", afresh="")
+    assert shown(order="reading", afresh="") == drawn
+    assert "Spot check</legend>" in client.get(DESK).text
+
+
+def test_the_paragraphs_of_a_split_article_come_one_after_the_other(index, client):
+    add_codes(code("fuel", [article(1, THREE_PARAGRAPHS)]), index=index)
+    page = client.post(f"{DESK}units/{unit(index, 'fuel', 1).pk}/split/", headers=HTMX)
+    for title in ["Article 1, paragraph 2", "Article 1, paragraph 3", "Article 1 Smoke"]:
+        page = send(client, page, "air")
+        assert f">{title}</h1>" in page.text
+
+
+def test_a_long_code_lists_its_chapters_with_their_pages(index, client):
+    articles = [article(at, "Smoke.", path=[f"Title {at // 62}", f"Part {at // 10}"]) for at in range(1, 65)]
+    add_codes(code("long", articles), index=index)
+    links = re.findall(r'<a href="(\?page=\d#unit-\d+)">(.*?)</a>', client.get(f"{DESK}codes/long/").text)
+    first, second = (unit(index, "long", number).pk for number in (1, 62))
+    assert links == [(f"?page=1#unit-{first}", "Title 0"), (f"?page=2#unit-{second}", "Title 1")]
