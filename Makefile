@@ -18,9 +18,11 @@ check: .venv/installed-dev
 
 # Needs GNU gettext. See docs/languages.md.
 messages: .venv/installed
-	LEGALINDEX_DATA=.venv/data $(BIN)/legalindex makemessages --all --exclude en --no-location --no-wrap --no-obsolete --ignore tests
 	for po in legalindex/locale/*/LC_MESSAGES/django.po; do \
-		sed -i.bak '/^"POT-Creation-Date/d' $$po && rm $$po.bak && msgfmt --check-format --statistics -o $${po%.po}.mo $$po || exit 1; \
+		LEGALINDEX_DATA=.venv/data $(BIN)/legalindex makemessages --locale $$(echo $$po | cut -d/ -f3) \
+			--no-location --no-wrap --no-obsolete --ignore tests \
+		&& sed -i.bak -e '/^"POT-Creation-Date/d' -e '/^"Report-Msgid-Bugs-To/d' $$po && rm $$po.bak \
+		&& msgfmt --check-format --statistics -o $${po%.po}.mo $$po || exit 1; \
 	done
 
 $(BIN)/python:
