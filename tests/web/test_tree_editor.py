@@ -174,3 +174,9 @@ def test_an_admin_chooses_the_place_of_a_proposal_that_has_none(index, admin, ex
     assert f'href="{address}?to=air"' in client.get(address, {"q": "air"}).text
     client.post(f"{address}?to=media", {"label": "Smog"})
     assert index.topic_proposals.get().topic.parent.key == "media"
+
+
+def test_only_a_reordering_is_previewed_as_one(index, admin, client_of):
+    client = client_of(admin)
+    assert "Only its place" not in client.get(f"{TREE}topics/air/edit/").text
+    assert "Only its place" in client.get(f"{TREE}topics/air/move/?after=waste").text
