@@ -62,7 +62,8 @@ def drawn_text(unit: Unit, expert: User, choices: Sequence[Choice]) -> DrawnText
 
 
 def _drawn_code(unit: Unit, choices: Sequence[Choice]) -> DrawnText:
-    pieces, room = [], LONGEST
+    pieces: list[str] = []
+    room = LONGEST
     for placement in placements_in(unit.code.edition_id)[: MOST_ARTICLES + 1]:
         if room <= 0 or len(pieces) == MOST_ARTICLES:
             return DrawnText(mark_safe("".join(pieces)), clipped=True)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db.models import Count, Exists, F, Func, OuterRef, Q, QuerySet, Subquery
 from django.urls import reverse
@@ -100,7 +101,7 @@ def _with_facts(indexes: QuerySet[Index], user: User) -> QuerySet:
     )
 
 
-def _assigned(index_ids: Collection[int]) -> list[dict]:
+def _assigned(index_ids: Collection[int]) -> list[Any]:
     queued = Unit.objects.filter(index=OuterRef("index"), code=OuterRef("code"), stage__in=QUEUED)
     assignments = Assignment.objects.filter(index__in=index_ids).order_by("pk")
     return list(assignments.values("index", "expert", "code__key", "code__title", left=_count(queued)))
