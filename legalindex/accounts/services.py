@@ -31,7 +31,7 @@ def add_user(
     user.set_password(password)
     user.full_clean()
     user.save()
-    log_action(by=by, action=gettext_noop("added a user"), subject=f"{name} ({role.name.lower()})")
+    log_action(by=by, action=gettext_noop("added a user"), subject=f"{name} ({role.name.lower()})" if role else name)
     return user
 
 

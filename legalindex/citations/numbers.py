@@ -17,6 +17,16 @@ def number_key(number: str) -> str:
     return number if number.isdigit() else _ORNAMENT.sub("", number.strip().lower())
 
 
+def written(key: str) -> str:
+    """A number's key as an Italian drafter writes it: "2-bis", "237-vicies-quater"."""
+    return re.sub(r"(?:(?<=\d)|(?<=cies))(?=[a-z]{3})", "-", key)
+
+
+def leading_number(number: str) -> int:
+    """For putting articles in order: 2 for "2-bis", and 0 where it has no digits."""
+    return int(found[0]) if (found := re.search(r"\d{1,9}", number)) else 0
+
+
 def roman_value(numeral: str) -> int:
     values = [_ROMAN_VALUES[letter] for letter in numeral.upper()]
     return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))

@@ -28,6 +28,8 @@ class CitedProvision:
     end: int
     # What `resolve` and `addresses` take.
     act: Act
+    # A whole act that only converted, amended or repealed what is ruled on. The Court lists it among the objects.
+    incidental: bool = False
 
 
 @dataclass(slots=True)
@@ -92,6 +94,10 @@ _CUE = re.compile(
     re.I,
 )
 _CONVERTED = re.compile(r"convertit[oa](?:(?!parte|modificato|riferimento|violazione|relazione)[^;]){0,50}$")
+_CHANGED_BY = re.compile(
+    r"\b(?:conver[st]|modific|sostitu|introd|inser|aggiun|novell|integr[ao]|abrog)"
+    r"(?:(?!\b(?:e|nonché) de)[^;()]){0,60}$"
+)
 _ONLY_MENTIONED = re.compile(r"(?:di cui|previst[oaie]|sensi) (?:a|da|de)(?:l|ll|gl|i)[ai']? ?$")
 # Between the name of a code and the decree that enacted it, which is not a second object.
 _ENACTED = re.compile(r",? \(?(?:\w+[oae] con|di cui)[a-z' ]{1,7}")
@@ -157,9 +163,14 @@ def _decisions(flowing: Flowing) -> Iterator[Decision]:
             if role == "parameter":
                 decision.parameters += _provisions(citation, only_region, flowing)
                 continue
-            decision.objects += _provisions(citation, only_region, flowing)
+            is_history = bool(decision.objects and not citation.article) and bool(
+                _CHANGED_BY.search(text, max(start, citation.start - 80), citation.start)
+            )
+            found = _provisions(citation, only_region, flowing)
+            decision.objects += [replace(each, incidental=True) for each in found] if is_history else found
             if citation.act and (law := conversions.get((citation.act.year, citation.act.number))):
-                decision.objects += _provisions(Citation(citation.start, citation.end, law), only_region, flowing)
+                found = _provisions(Citation(citation.start, citation.end, law), only_region, flowing)
+                decision.objects += [replace(each, incidental=True) for each in found]
         if not decision.objects and (same := _SAME_PROVISIONS.search(text, start, end)):
             at, to = flowing.origin(*same.span())
             decision.objects = [replace(each, start=at, end=to) for each in earlier[:_LONGEST_RANGE]]

@@ -3,6 +3,7 @@
 import datetime
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +21,8 @@ MAX_CHARACTERS = 5_000_000
 _ECLI = re.compile(r"ECLI:IT:COST:(\d{4}):(\d{1,4})", re.I)
 _HEADING = re.compile(r"\b(?:sentenza|ordinanza)\s+(?:n\.?\s*)?(\d{1,4})\s*(?:/|del|anno)\s*(\d{4})\b", re.I)
 _DECIDED = re.compile(r"cos[ìíi]'?\s+deciso(.{0,250})", re.I | re.S)
+# JSON Lines under a stray first line, which must not pass for the text of one judgment.
+_RECORD = re.compile(r'^\{ *"', re.M)
 _DAY_FIRST = re.compile(r"(\d\d?)/(\d\d?)/(\d{4})")
 
 
@@ -77,7 +80,7 @@ def _read(data: bytes, name: str, unpacked: list[int], depth: int) -> Iterator[P
     elif re.match(r'\{\s*"elenco_pronunce"', text):
         for count, record in enumerate(_court_list(text, name), 1):
             yield _judgment(record, f"{name}, judgment {count}")
-    elif text.startswith(("{", "[")):
+    elif text.startswith(("{", "[")) or _RECORD.search(text):
         if not re.match(r'\{\s*"corte_costituzionale_archiviomassime"', text):
             yield from (_judgment(record, at_line(name, line)) for line, record in records(text, name))
     else:
@@ -122,7 +125,7 @@ def _judgment(record: Any, place: str) -> ParsedJudgment:
         if not isinstance(value, str | int | float):
             raise FormatError(gettext('{place}: "{key}" must be text or a number.', place=place, key=keys[0]))
         limits.check_count(len(str(value)), MAX_CHARACTERS, gettext_noop("characters"), place)
-        return re.sub(r"(?:&#13;|\r)+\n?", "\n", storable(str(value))).strip()
+        return re.sub(r"(?:&#13;|\r)+\n?", "\n", unicodedata.normalize("NFC", storable(str(value)))).strip()
 
     key = given("id", "ecli")[: limits.MAX_KEY_LENGTH]
     ecli = _ECLI.fullmatch(key)

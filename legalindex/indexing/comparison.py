@@ -6,8 +6,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Min, Q
+from django.db.models import Count, Min, Q
 from django.db.models.fields.json import KT
+from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Viewer
 from legalindex.citations.addresses import act_at
@@ -21,6 +22,14 @@ _YEAR = re.compile(r"(?<!No )(?<!n\. )(?<!nr\. )\b(1[789]|20)\d\d\b")
 MOST_PERIODS = 15
 # Standard errors above what the other jurisdictions' share would give.
 DISTINCTIVE = 2
+# The official files give these as abbreviations.
+_NAMES = {
+    "it": _("Italy (State)"),
+    "nl": _("Netherlands"),
+    "eu": _("European Union"),
+    "gb": _("United Kingdom"),
+    "us": _("United States"),
+}
 
 
 @dataclass(frozen=True)
@@ -55,7 +64,7 @@ class Comparison:
             year = year_of(key, title) or (first.year if first else None)
             if (choice.since or 0) <= (year or 0) and (choice.until is None or (year or math.inf) <= choice.until):
                 # Constitutions and codes often come without one, and then each stands for itself.
-                self._place[pk] = (jurisdiction or title, year)
+                self._place[pk] = (jurisdiction_of(key, jurisdiction) or title, year)
         self._units = self._units_by_subject()
         self.subjects = [subject for subject, units in self._units.items() if units]
 
@@ -76,7 +85,7 @@ class Comparison:
         """By jurisdiction, in the order of their names, and subject."""
         counts: defaultdict[str, dict[Topic, int]] = defaultdict(lambda: dict.fromkeys(self.subjects, 0))
         for subject, group in self._units.items():
-            for (place, _), units in group.items():
+            for (place, _year), units in group.items():
                 counts[place][subject] += len(units)
         return dict(sorted(counts.items()))
 
@@ -85,9 +94,14 @@ class Comparison:
         """A unit with several subjects counts once, so a jurisdiction's shares can add up to more than the whole."""
         units: defaultdict[str, set[int]] = defaultdict(set)
         for group in self._units.values():
-            for (place, _), found in group.items():
+            for (place, _year), found in group.items():
                 units[place] |= found
         return {place: len(found) for place, found in units.items()}
+
+    def undecided(self) -> int:
+        """The units of these codes that no figure counts yet."""
+        waiting = self.tree.index.units.filter(live=True, divided=False, decision=None)
+        return sum(count for code, count in waiting.values_list("code").annotate(Count("pk")) if code in self._place)
 
     def periods(self, jurisdiction: str = "") -> list[range]:
         """Single years, or as many years each as keeps their number readable. Undated codes are in none."""
@@ -136,6 +150,17 @@ class Comparison:
                 if topic and topic.pk in subject_of and code in self._place:
                     found[subject_of[topic.pk]][self._place[code]].add(unit)
         return dict(found)
+
+
+def jurisdiction_of(key: str, stated: str) -> str:
+    """The files of Italian regional laws state only the country, if anything, but their URN names the Region."""
+    if stated in ("", "it") and (act := act_at(key)).kind and not act.kind.startswith("eu."):
+        return act.region or "it"
+    return stated
+
+
+def jurisdiction_name(jurisdiction: str) -> str:
+    return str(_NAMES.get(jurisdiction, jurisdiction))
 
 
 def year_of(key: str, title: str) -> int | None:

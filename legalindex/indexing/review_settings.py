@@ -1,7 +1,7 @@
 """An admin's say over audits, double review and provisional filing."""
 
 from django.db import transaction
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
@@ -14,6 +14,11 @@ from legalindex.topics.models import Index
 
 # The bounds of each setting.
 AUDIT_PERCENT, DOUBLE_PERCENT, PROVISIONAL_PERCENT = (0, 50), (0, 100), (50, 99)
+_NAMES = {
+    "audit_percent": gettext_lazy("Spot checks, in per cent"),
+    "double_percent": gettext_lazy("Double review, in per cent"),
+    "provisional_percent": gettext_lazy("Provisional filing: how many in a hundred must be right"),
+}
 
 
 @transaction.atomic
@@ -22,7 +27,7 @@ def change_settings(*, index: Index, by: User, **percents: int | None) -> None:
     if not (changes := {name: value for name, value in percents.items() if getattr(settings, name) != value}):
         return
     ReviewSettings.objects.filter(index=index).update(**changes)
-    subject = ", ".join(f"{name}: {value}" for name, value in changes.items())
+    subject = ", ".join(f"{_NAMES[name]}: {'–' if value is None else value}" for name, value in changes.items())
     log_action(by=by, action=gettext_noop("changed the review settings"), subject=subject, index_id=index.pk)
     if "provisional_percent" not in changes:
         return

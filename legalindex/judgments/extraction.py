@@ -54,6 +54,7 @@ def _row(cited: CitedProvision, role: str, offset: int) -> RuledProvision:
         region=cited.region,
         article=cited.article,
         paragraph=cited.paragraph,
+        incidental=cited.incidental,
         start=cited.start - offset,
         end=cited.end - offset,
         act={name: value for name, value in cited.act._asdict().items() if value},

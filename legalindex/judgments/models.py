@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from legalindex.citations.numbers import written
 from legalindex.indexing.models import Unit
 from legalindex.legislation.models import Code, Placement
 from legalindex.topics.models import Index
@@ -93,6 +94,8 @@ class RuledProvision(models.Model):
     region = models.TextField(blank=True)
     article = models.TextField(blank=True)
     paragraph = models.TextField(blank=True)
+    # A whole act that only converted, amended or repealed what is ruled on. It is neither wanted nor filed.
+    incidental = models.BooleanField(default=False)
     # Both are 0 for one that an expert added.
     start = models.PositiveIntegerField(default=0)
     end = models.PositiveIntegerField(default=0)
@@ -109,8 +112,13 @@ class RuledProvision(models.Model):
 
     def __str__(self) -> str:
         """A citation that the grammar reads back."""
-        parts = [self.article and f"art. {self.article}", self.paragraph and f"comma {self.paragraph}", self.act_name]
-        return ", ".join(filter(None, parts))
+        return ", ".join(filter(None, [self.place, self.act_name]))
+
+    @property
+    def place(self) -> str:
+        """Where in its act. Empty for the whole act."""
+        parts = {"art.": self.article, "comma": self.paragraph}
+        return ", ".join(f"{word} {written(number)}" for word, number in parts.items() if number)
 
 
 class Excerpt(models.Model):

@@ -1,10 +1,11 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from django.db.models import Count, Min, Q, QuerySet
 
 from legalindex.accounts.models import Role, User, Viewer, site_role
+from legalindex.citations.numbers import leading_number
 from legalindex.judgments.models import CourtDecision, Judgment, RuledProvision
 from legalindex.topics.access import indexes_open_to
 
@@ -58,15 +59,28 @@ def regions_in(judgments: QuerySet[Judgment]) -> list[str]:
 
 
 def missing_objects() -> QuerySet[RuledProvision]:
-    """Those whose act the library lacks, or has only as it stood later."""
-    return RuledProvision.objects.filter(role=OBJECT, code=None).exclude(lookup="")
+    """Those whose act the library lacks, has only as it stood later, or has without their article."""
+    lacking = Q(code=None) | (Q(placement=None) & ~Q(article=""))
+    return RuledProvision.objects.filter(lacking, role=OBJECT, incidental=False).exclude(lookup="")
+
+
+def places_wanted(act_names: Collection[str]) -> dict[str, list[str]]:
+    """By act, its missing articles and paragraphs in order. The whole act is an empty text."""
+    rows = missing_objects().filter(act_name__in=act_names).only("act_name", "article", "paragraph")
+    places: dict[str, dict[str, None]] = {}
+    for row in sorted(rows, key=lambda row: (leading_number(row.article), row.article, leading_number(row.paragraph))):
+        places.setdefault(row.act_name, {})[row.place] = None
+    return {name: list(found) for name, found in places.items()}
 
 
 def missing_acts() -> QuerySet[RuledProvision, dict[str, Any]]:
-    """The most wanted first, each with the id of one of its objects."""
+    """The most wanted first, each with the id of one of its objects, and of one that a fetch could satisfy."""
     counted = missing_objects().values("act_name", "region")
     return counted.annotate(
-        judgments=Count("decision__judgment", distinct=True), provisions=Count("pk"), example=Min("pk")
+        judgments=Count("decision__judgment", distinct=True),
+        provisions=Count("pk"),
+        example=Min("pk"),
+        absent=Min("pk", filter=Q(code=None)),
     ).order_by("-judgments", "-provisions", "act_name")
 
 

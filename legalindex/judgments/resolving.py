@@ -45,6 +45,11 @@ def withdraw_unwanted(unit_ids: Collection[int]) -> None:
         Unit.objects.filter(pk__in=batch, pinned=True, excerpts=None, decision=None, pending=None).update(live=False)
 
 
+def edition_on(code_id: int, day: datetime.date) -> int | None:
+    """The edition to which a judgment of that day resolves."""
+    return _in_force(_editions_of(code_id), day)
+
+
 def _resolve(provisions: QuerySet[RuledProvision]) -> set[Index]:
     rows = list(
         provisions.select_related("decision__judgment").defer("decision__judgment__text", "decision__judgment__ruling")
@@ -90,9 +95,8 @@ def _articles_of(edition_id: int) -> dict[str, int]:
 
 
 def _cut_out(provisions: QuerySet[RuledProvision]) -> set[Index]:
-    found = provisions.filter(Q(article="") | Q(placement__isnull=False), role=RuledProvision.Role.OBJECT).exclude(
-        code=None
-    )
+    objects = provisions.filter(role=RuledProvision.Role.OBJECT, incidental=False)
+    found = objects.filter(Q(article="", code__isnull=False) | Q(placement__isnull=False))
     touched = set()
     for index in Index.objects.filter(pk__in=found.values("decision__judgment__filed_in")).order_by("pk"):
         hold_tree(index)

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils.formats import get_format
 
 from legalindex.accounts.models import Role, site_role
+from legalindex.indexing.comparison import jurisdiction_name
 from legalindex.judgments.models import CourtDecision
 from legalindex.judgments.queries import rulings_on
 from legalindex.legislation.models import Code, Placement
@@ -16,6 +17,7 @@ from legalindex.topics.tree import Tree
 from legalindex.web.navigation import Menu, links_in
 
 register = template.Library()
+register.filter(jurisdiction_name)
 
 
 @register.simple_tag(takes_context=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from legalindex.indexing.comparison import Comparison
+from legalindex.indexing.comparison import Comparison, jurisdiction_name
 from legalindex.topics.models import Topic
 
 MOST_TRAITS = 5
@@ -50,7 +50,7 @@ class Table:
 
 
 def subjects_table(comparison: Comparison, jurisdiction: str = "") -> Table:
-    rows = [Row(place, _mix(comparison, place)) for place in comparison.counts]
+    rows = [Row(jurisdiction_name(place), _mix(comparison, place)) for place in comparison.counts]
     return Table([_("All"), *map(str, comparison.subjects)], rows)
 
 
@@ -69,7 +69,7 @@ def trends_table(comparison: Comparison, jurisdiction: str = "") -> Table:
 def distinctive_table(comparison: Comparison, jurisdiction: str = "") -> Table:
     rows = [
         Row(
-            f"{place}: {trait.subject}",
+            f"{jurisdiction_name(place)}: {trait.subject}",
             [Figure(trait.count, trait.share, trait.subject, place), Figure(comparison.totals[place], 1, None, place)],
             trait.elsewhere,
         )
@@ -82,8 +82,11 @@ def distinctive_table(comparison: Comparison, jurisdiction: str = "") -> Table:
 def likeness_table(comparison: Comparison, jurisdiction: str = "") -> Table:
     """Every jurisdiction beside the chosen one, the most alike first."""
     chosen = jurisdiction if jurisdiction in comparison.counts else next(iter(comparison.counts), "")
-    rows = [Row(place, _mix(comparison, place), comparison.likeness(chosen, place)) for place in comparison.counts]
-    rows.sort(key=lambda row: (row.name != chosen, -(row.measure or 0)))
+    rows = [
+        Row(jurisdiction_name(place), _mix(comparison, place), comparison.likeness(chosen, place))
+        for place in comparison.counts
+    ]
+    rows.sort(key=lambda row: (row.figures[0].jurisdiction != chosen, -(row.measure or 0)))
     return Table([_("All"), *map(str, comparison.subjects)], rows, _("In common"))
 
 

@@ -128,7 +128,14 @@ def look_for_amendments(progress: Progress, *, everything: bool = False) -> Resu
     for done, watch in enumerate(watches):
         progress(done / len(watches))
         _check(watch)
-    return {"next": reverse("fetch")}
+    watched = list(Watch.objects.select_related("upload"))
+    counts = {
+        "checked": len(watches),
+        "waiting": sum(bool(watch.upload and watch.upload.awaits_confirmation) for watch in watched),
+        "failed": sum(bool(watch.error) for watch in watched),
+    }
+    outcome = _("Codes checked: %(checked)d. Amendments to confirm: %(waiting)d. Could not be fetched: %(failed)d.")
+    return {"messages": [outcome % counts], "next": reverse("fetch")}
 
 
 def _check(watch: Watch) -> None:

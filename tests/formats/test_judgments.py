@@ -1,5 +1,6 @@
 import io
 import json
+import unicodedata
 import zipfile
 from contextlib import suppress
 from datetime import date
@@ -71,3 +72,13 @@ def test_damage_never_crashes(content, at, junk):
         assert all(
             found.ruling or found.text for found in read_judgments(content[:at] + junk + content[at + 3 :], "file")
         )
+
+
+def test_accents_that_were_saved_apart_read_as_whole_letters():
+    text = "Sentenza 900/2013\ndichiara l'illegittimità. Così deciso in Roma, il 3 luglio 2013."
+    assert read_judgments(unicodedata.normalize("NFD", text).encode(), "a") == read_judgments(text.encode(), "a")
+
+
+def test_lines_under_a_stray_heading_are_not_taken_for_one_judgment():
+    with pytest.raises(FormatError, match="line 1"):
+        read_judgments(b'# mine\n{"id": "ECLI:IT:COST:2013:900", "ruling": "dichiara"}\n', "a")

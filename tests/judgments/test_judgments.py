@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 
 from legalindex.indexing.queue import open_units
 from legalindex.indexing.texts import text_of
+from legalindex.jobs.models import Job
 from legalindex.judgments.extraction import provisions_typed
 from legalindex.judgments.models import Judgment, RuledProvision
 from legalindex.legislation.models import Code, Edition, Import, Upload
@@ -106,6 +107,7 @@ def test_an_object_is_queued_as_it_stood_when_it_was_judged(residual, admin, api
     (unit,) = open_units(residual)
     assert text_of(unit) == "2. Gli alberghi e i campeggi sono strutture ricettive del turismo."
     assert api.post(f"/api/indexes/{residual.slug}/next/").json()["shortlist"][0]["id"] == "tourism"
+    assert "Gli alberghi e i campeggi" in client_of(admin).get(unit.get_absolute_url(), follow=True).text
     today = client_of(admin).get(f"/articles/{unit.article_id}/", follow=True).text
     assert "Testo del tutto nuovo" in today and "Judgment 900 of 2013" in today
     assert [act["region"] for act in api.get("/api/judgments/wanted-acts/").json()["results"]] == ["Veneto"]
@@ -157,6 +159,21 @@ def test_an_amendment_to_a_watched_code_waits_for_confirmation(sources, admin, a
     for _ in range(2):
         api.post("/api/sources/watch/")
         assert not run_jobs()
+    assert (
+        "Amendments to confirm: 1." in Job.objects.filter(kind="watch", state="done").latest("pk").result["messages"][0]
+    )
     assert Edition.objects.count() == 1 and "See the amendment" in client_of(admin).get("/admin/sources/").text
     client_of(admin).post(Upload.objects.get().get_absolute_url())
     assert not run_jobs() and Edition.objects.count() == 2
+
+
+def test_one_ruling_is_published_and_withdrawn_on_its_page(admin, client_of, client):
+    add_judgments(line(), line(901))
+    for answer, published in [("yes", [900]), ("no", [])]:
+        client_of(admin).post(f"/admin{PAGE}publish/", {"publish": answer})
+        assert [row["judgment"].number for row in client.get("/judgments/").context["rows"]] == published
+
+
+def test_a_refused_paste_stays_in_its_form(admin, client_of):
+    page = client_of(admin).post("/admin/judgments/add/", {"text": "Dichiara qualcosa."}).text
+    assert "does not begin with its number" in page and "Dichiara qualcosa." in page

@@ -77,3 +77,17 @@ def test_the_csv_has_the_figures_and_no_formula(regions, expert, client_of):
 )
 def test_an_acts_year_is_its_own(key, title, year):
     assert year_of(key, title) == year
+
+
+def test_a_regional_law_counts_for_the_region_in_its_urn(expert, client_of):
+    filed = [article(1, "Norme sulle acque.", ["water"]), article(2, "Altre norme.", None)]
+    make_index(
+        codes=[
+            code("urn:nir:regione.campania:legge:1993;10", filed, "Rifiuti", jurisdiction="it"),
+            code("urn:nir:regione.campania:legge:2003;8", filed, "Residenze"),
+            code("urn:nir:stato:legge:1990-08-07;241", filed, "Procedimento"),
+        ]
+    )
+    page = client_of(expert).get(PAGE)
+    rows = {row.name: row.figures[0].count for row in page.context["table"].rows}
+    assert rows == {"Campania": 2, "Italy (State)": 1} and "3 articles are not decided yet" in page.text

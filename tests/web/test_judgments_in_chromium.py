@@ -25,15 +25,18 @@ def test_from_an_uploaded_judgment_to_the_comparison(sources, admin, page_of):
     expect(page.get_by_role("heading", name="Unconstitutional")).to_be_visible()
 
     press("Act missing", "link")
+    press("Acts that judgments need", "link")
     press("Fetch the most wanted")
     finish_the_job()
     press("Upload or paste", "link")
     page.get_by_label("Or paste the text").fill(REGIONAL_LAW)
     press("Read it and show a preview")
-    finish_the_job()
+    page.wait_for_url("**/uploads/**")
     with page.expect_navigation():
         press("Import")
     assert not run_jobs()
+    press("Acts that judgments need", "link")
+    expect(page.get_by_text("No act is missing.")).to_be_visible()
 
     page.goto("/judgments/ECLI:IT:COST:2013:900/")
     press("File 2 provisions", "link")

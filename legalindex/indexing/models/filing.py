@@ -3,6 +3,7 @@ import uuid
 from django.conf import settings
 from django.db import models
 from django.db.models import Case, Q, When
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -100,6 +101,9 @@ class Unit(models.Model):
         return name
 
     def get_absolute_url(self) -> str:
+        if self.pinned and self.placement and self.placement.edition_id != self.code.edition_id:
+            # What was filed is this wording, not today's.
+            return f"{reverse('article-page', args=[self.placement.article_id])}?edition={self.placement.edition_id}"
         return (self.placement or self.code).get_absolute_url()
 
     @property

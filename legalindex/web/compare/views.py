@@ -61,6 +61,7 @@ def compare(request: Request, index: Index) -> HttpResponse:
         "trail": [*tree.ancestors(branch), branch] if branch else [],
         "branches": [subject for subject in comparison.subjects if tree.children(subject)],
         "jurisdictions": comparison.counts,
+        "undecided": comparison.undecided() if request.role >= Role.EXPERT else 0,
     }
     return render(request, "compare/compare.html", context)
 

@@ -12,10 +12,12 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from legalindex.accounts.models import Role, User
+from legalindex.accounts.models import Role, User, site_role
 from legalindex.indexing.models import Assignment, TopicProposal, Unit
 from legalindex.indexing.retraining import TRAIN
 from legalindex.jobs.models import Job
+from legalindex.judgments.models import Judgment
+from legalindex.judgments.queries import missing_objects
 from legalindex.learning.models import Learning
 from legalindex.legislation.models import OpenRow, Upload
 from legalindex.topics.access import indexes_open_to
@@ -60,9 +62,11 @@ def agendas_of(user: User, only: Index | None = None) -> dict[int, Agenda]:
         agenda = agendas[pk] = Agenda(queued - sum(others.values()) + index["second_answers"])
         if index["manages"]:
             agenda.tasks += _for_admins(index, unconfirmed[pk])
+        if index["lacks_texts"] and site_role(user) == Role.ADMIN:
+            agenda.tasks.append(Task(_("Supply the acts that its judgments rule on"), reverse("wanted-acts")))
         agenda.tasks += [_own_code(slug, row) for row in list(own.values())[:OWN_CODES_SHOWN]]
         agenda.tasks += _for_experts(index, stages[pk, Stage.INBOX])
-        is_finished = not (agenda.tasks or queued or stages[pk, Stage.DOUBLE_REVIEW])
+        is_finished = index["has_codes"] and not (agenda.tasks or queued or stages[pk, Stage.DOUBLE_REVIEW])
         if index["manages"] and is_finished and not index["published"]:
             agenda.tasks.append(Task(_("Everything is filed. Publish the index"), reverse("publish", args=[slug])))
     return agendas
@@ -90,6 +94,8 @@ def _with_facts(indexes: QuerySet[Index], user: User) -> QuerySet:
     return indexes.annotate(
         manages=Exists(indexes_open_to(user, Role.ADMIN).filter(pk=this)),
         has_topics=Exists(Topic.objects.filter(index=this)),
+        has_judgments=Exists(Judgment.objects.filter(filed_in=this)),
+        lacks_texts=Exists(missing_objects().filter(decision__judgment__filed_in=this)),
         has_codes=Exists(IndexedCode.objects.filter(index=this)),
         second_answers=_count(double.filter(pending__first_answer=None).exclude(pending__expert=user)),
         disputes=_count(disputes),
@@ -135,7 +141,7 @@ def _for_admins(index: dict, uploads: int) -> Iterator[Task]:
     elif not index["has_topics"]:
         yield Task(_("First, import a topic tree"), reverse("import-topics", args=slug))
         yield Task(_("Or add topics one by one"), reverse("tree", args=slug))
-    elif not index["has_codes"]:
+    elif not (index["has_codes"] or index["has_judgments"]):
         yield Task(_("Next, add the legislation to file"), reverse("import-codes", args=slug))
     if count := index["open_rows"]:
         text = ngettext("Resolve %d imported row", "Resolve %d imported rows", count)

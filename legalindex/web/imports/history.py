@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from legalindex.accounts.models import Role
+from legalindex.accounts.models import Role, site_role
 from legalindex.formats.cells import listed
 from legalindex.legislation.models import Code, Upload
 from legalindex.topics.access import codes_managed_by
@@ -42,6 +42,8 @@ def one_import(request: SignedInRequest, import_id: int) -> HttpResponse:
         "source": source,
         "page": page_of(request, source.open_rows.filter(closed=False).order_by("conflict", "pk")),
         "editions": source.editions.select_related("code").order_by("pk")[:20],
+        "was_judged": site_role(request.user) == Role.ADMIN
+        and source.editions.filter(code__ruled_on__isnull=False).exists(),
     }
     return render(request, "imports/import.html", context)
 

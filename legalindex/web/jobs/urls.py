@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from legalindex.accounts.models import Role
 from legalindex.web.jobs import backups, views
 from legalindex.web.navigation import Link, Menu
+from legalindex.workflows import housekeeping  # noqa: F401  No page asks for this job, but its name is shown.
 
 urlpatterns = [
     path("health/", views.health, name="health"),

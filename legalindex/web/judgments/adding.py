@@ -10,11 +10,14 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from legalindex.accounts.models import Role
+from legalindex.formats.judgments import read_judgments
 from legalindex.judgments.models import Judgment
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_site
+from legalindex.web.forms import refusals_into
 from legalindex.web.imports.forms import FilesField
 from legalindex.web.judgments.reading import asked_for
+from legalindex.workflows.imports import refusing_bad_files
 from legalindex.workflows.judgments import (
     delete_judgment,
     publish_judgments,
@@ -25,18 +28,13 @@ from legalindex.workflows.judgments import (
 
 
 class FileOrTextForm(forms.Form):
-    """Gives `uploaded`, in which pasted text is one more file."""
-
     files: forms.Field = FilesField(label=_("Files"), required=False)
     text = forms.CharField(label=_("Or paste the text"), required=False, widget=forms.Textarea({"class": "tall"}))
 
     def clean(self) -> dict[str, Any]:
-        given = self.cleaned_data
-        files, text = given.pop("files", None), given.pop("text", "")
-        if bool(files) == bool(text):
+        if bool(self.cleaned_data.get("files")) == bool(self.cleaned_data.get("text")):
             raise forms.ValidationError(_("Choose a file, or paste a text, but not both."))
-        pasted = ContentFile(text.encode(), str(_("Pasted text")))
-        return given | {"uploaded": (files if isinstance(files, list) else [files]) if files else [pasted]}
+        return self.cleaned_data
 
 
 class IndexForm(forms.Form):
@@ -55,10 +53,18 @@ class JudgmentsForm(FileOrTextForm):
 
 @for_site(Role.ADMIN)
 def add(request: SignedInRequest) -> HttpResponse:
-    form = JudgmentsForm(request.POST or None, request.FILES or None, initial={"index": request.GET.get("index")})
+    last_used = Index.objects.order_by("-judgments").filter(judgments__isnull=False).values_list("slug", flat=True)
+    slug = request.GET.get("index") or last_used.first()
+    form = JudgmentsForm(request.POST or None, request.FILES or None, initial={"index": slug})
     if form.is_valid():
-        return redirect("job", request_import(by=request.user, **form.cleaned_data).pk)
-    return render(request, "judgments/add.html", {"form": form})
+        files, text, index = (form.cleaned_data[name] for name in ("files", "text", "index"))
+        with refusals_into(form), refusing_bad_files():
+            if text:
+                # Read here as well, so that a refusal leaves it in the form.
+                read_judgments(text.encode(), name := str(_("Pasted text")))
+                files = [ContentFile(text.encode(), name)]
+            return redirect("job", request_import(uploaded=files, index=index, by=request.user).pk)
+    return render(request, "judgments/add.html", {"form": form, "has_index": slug})
 
 
 @for_site(Role.ADMIN)
@@ -83,13 +89,18 @@ def act_on_list(request: SignedInRequest) -> HttpResponse:
 
 
 @for_site(Role.ADMIN)
+@require_POST
+def publish(request: SignedInRequest, key: str) -> HttpResponse:
+    judgment, published = get_object_or_404(Judgment, key=key), request.POST.get("publish") == "yes"
+    publish_judgments(judgments=Judgment.objects.filter(pk=judgment.pk), published=published, by=request.user)
+    return redirect(judgment)
+
+
+@for_site(Role.ADMIN)
 def remove(request: SignedInRequest, key: str) -> HttpResponse:
     judgment = get_object_or_404(Judgment, key=key)
     if request.method != "POST":
         return render(request, "judgments/remove.html", {"judgment": judgment})
-    if "withdraw" in request.POST:
-        publish_judgments(judgments=Judgment.objects.filter(pk=judgment.pk), published=False, by=request.user)
-        return redirect(judgment)
     delete_judgment(judgment=judgment, by=request.user)
     messages.success(request, _("The judgment is removed."))
     return redirect("judgments")

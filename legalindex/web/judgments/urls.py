@@ -15,6 +15,7 @@ urlpatterns = [
     path("admin/judgments/residual-subjects/", adding.residual_subjects, name="residual-subjects"),
     path("admin/judgments/wanted/", wanted.wanted_acts, name="wanted-acts"),
     path("admin/judgments/wanted/<int:provision_id>/", wanted.supply, name="supply-act"),
+    path("admin/judgments/<key:key>/publish/", adding.publish, name="publish-judgment"),
     path("admin/judgments/<key:key>/remove/", adding.remove, name="remove-judgment"),
 ]
 links = [
