@@ -36,7 +36,7 @@ class Call(APIView):
 
     def paged(self, rows: Any, serializer: type[BaseSerializer], **context: Any) -> Response:
         pages = Pages()
-        page = pages.paginate_queryset(rows, self.request, self)
+        page: Any = pages.paginate_queryset(rows, self.request, self)
         return pages.get_paginated_response(serializer(page, many=True, context=context | {"view": self}).data)
 
     def demand(self, held: Role) -> None:

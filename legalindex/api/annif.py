@@ -71,7 +71,7 @@ class AnnifBatch(serializers.Serializer):
 
 class AnnifSubject(serializers.Serializer):
     uri = serializers.CharField()
-    label = serializers.CharField()
+    label = serializers.CharField()  # type: ignore[assignment]
     notation = serializers.CharField(allow_null=True)
     score = serializers.FloatField()
 

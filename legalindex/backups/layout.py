@@ -22,7 +22,7 @@ def own_apps() -> set[str]:
 
 def tables_after(loader: MigrationLoader, migrations: Iterable[Migration]) -> dict[str, type[Model]]:
     """The models as these migrations leave them, by label."""
-    state = loader.project_state(sorted(migrations))  # type: ignore[arg-type]
+    state = loader.project_state(sorted(migrations))
     models = state.apps.get_models(include_auto_created=True)
     return {model._meta.label_lower: model for model in models if model._meta.app_label in own_apps()}
 

@@ -73,7 +73,7 @@ def places_wanted(act_names: Collection[str]) -> dict[str, list[str]]:
     return {name: list(found) for name, found in places.items()}
 
 
-def missing_acts() -> QuerySet[RuledProvision, dict[str, Any]]:
+def missing_acts() -> QuerySet[Any, Any]:
     """The most wanted first, each with the id of one of its objects, and of one that a fetch could satisfy."""
     counted = missing_objects().values("act_name", "region")
     return counted.annotate(
