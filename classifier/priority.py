@@ -48,13 +48,19 @@ class Needs(Stored):
         return spaced / (1 + spaced)
 
     def _demand(self, ranking: Ranking) -> Scores:
-        own = np.bincount(ranking.columns.ravel(), ranking.probabilities.ravel() ** 2, len(self.examples))
+        own = np.bincount(ranking.columns.ravel(), _chances(ranking).ravel() ** 2, len(self.examples))
         return np.maximum(self.demand, own.astype(np.float32))
 
     def _worth(self, ranking: Ranking) -> Scores:
         need = np.sqrt(self._demand(ranking)) / (1 + self.examples)
-        doubt = ranking.probabilities * (1 - ranking.probabilities)
+        chances = _chances(ranking)
+        doubt = chances * (1 - chances)
         return (doubt * need[ranking.columns]).sum(axis=1, dtype=np.float32)
+
+
+def _chances(ranking: Ranking) -> Scores:
+    """Learned probabilities feed on the queue's own choices, and drift to ever longer units with ever more topics."""
+    return ranking.probabilities if ranking.first_guess is None else ranking.first_guess
 
 
 def _ahead(ranking: Ranking, worth: Scores) -> np.ndarray:

@@ -18,6 +18,8 @@ class Ranking:
     # For each unit's first few topics, where the method can say why: see `Suggestion`.
     words: Sequence[Sequence[tuple[str, ...]]] = ()
     similar: Sequence[Sequence[tuple[str, ...]]] = ()
+    # The same topics' probabilities by a fixed rule, where the method has one.
+    first_guess: Scores | None = None
 
 
 class Ranker(Protocol):

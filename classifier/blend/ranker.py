@@ -27,6 +27,7 @@ class Verdict:
         # Before anything is learned: the higher the best first guess, and the nearer to it, the likelier.
         guess = sheet.signals["whole guess"]
         self.odds = 3 * guess.max(axis=1, keepdims=True) - 1.3 + 6 * _behind(guess)
+        self._first_guess = expit(self.odds)
         self._stages: list[tuple[Network, np.ndarray]] = []
 
     def heed_meaning(self) -> tuple[Rows, Signals]:
@@ -49,7 +50,8 @@ class Verdict:
         probabilities = expit(odds)
         for network, rows in self._stages:
             probabilities[rows] = network.probabilities(odds[rows])
-        return Ranking(pick(self.sheet.columns, order), probabilities), order
+        first_guess = pick(self._first_guess, order)
+        return Ranking(pick(self.sheet.columns, order), probabilities, first_guess=first_guess), order
 
 
 @dataclass(frozen=True)
