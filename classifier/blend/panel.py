@@ -77,7 +77,9 @@ class Panel(Stored):
         for view in scores.values():
             view["guess"] = np.asarray(sum(weight * view[name] for name, weight in FIRST_GUESS.items()))
         meaning = scores.pop("meaning", {})
-        columns = best_columns(scores["whole"]["guess"] + meaning.get("guess", 0) / 2, CANDIDATES)
+        examples = np.log(np.diff(self._by_topic.indptr), dtype=np.float32)
+        # The number of examples only settles ties, as for an empty text.
+        columns = best_columns(scores["whole"]["guess"] + meaning.get("guess", 0) / 2 + 1e-6 * examples, CANDIDATES)
         nearest = self._nearest(likeness["whole"], columns)
 
         tables = {f"{view} {name}": table for view in scores for name, table in scores[view].items()}
@@ -87,7 +89,7 @@ class Panel(Stored):
         signals["second nearest"] = pick(likeness["whole"], nearest[..., 1])
         lengths = np.log([[len(wording(unit)) + 1] for unit in batch.units])
         sizes = {
-            "examples": np.log(np.diff(self._by_topic.indptr))[columns],
+            "examples": examples[columns],
             "breadth": np.log(self.relations.breadth)[columns],
             "length": np.tile(lengths, columns.shape[1]),
         }

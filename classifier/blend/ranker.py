@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from classifier.blend.compression import Compressing
 from classifier.blend.context import read_context
@@ -17,6 +17,9 @@ from classifier.ranking import Ranking
 from classifier.storage import Stored
 
 EXPLAINED = 5
+# A best first guess below this is hardly evidence, and without evidence no topic is more likely right than wrong.
+FAINT = 0.05
+COMMONEST = 0.45
 
 
 class Verdict:
@@ -50,8 +53,18 @@ class Verdict:
         probabilities = expit(odds)
         for network, rows in self._stages:
             probabilities[rows] = network.probabilities(odds[rows])
+        # Candidates that all score nothing look like joint winners, so such a unit falls back on how common they are.
+        trust = (self._evidence() / FAINT).clip(0, 1)
+        common = pick(softmax(self.sheet.signals["examples"], axis=1), order)
+        probabilities = trust * probabilities + (1 - trust) * np.minimum(common, COMMONEST)
+        again = np.argsort(-probabilities, axis=1, kind="stable")
+        order, probabilities = pick(order, again), pick(probabilities, again)
         first_guess = pick(self._first_guess, order)
         return Ranking(pick(self.sheet.columns, order), probabilities, first_guess=first_guess), order
+
+    def _evidence(self) -> Scores:
+        guesses = self.sheet.signals["whole guess"], self.sheet.semantic.get("meaning guess", 0)
+        return np.maximum(*guesses).max(axis=1, keepdims=True)
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,14 @@ def test_a_text_like_nothing_known_has_no_reasons(model):
     assert {(one.words, one.similar) for one in shortlist.suggestions} == {((), ())}
 
 
+def test_an_empty_text_falls_back_on_how_common_topics_are(decided, topics):
+    unused = [Topic(f"unused {number}", None, "Unused") for number in range(25)]
+    [shortlist] = train(decided[:25], unused + topics).model.shortlist([Unit("new", "")])
+    assert best(shortlist).topic == "water"
+    assert best(shortlist).score < 0.2
+    assert [one.ticked for one in shortlist.suggestions].count(True) == 1
+
+
 def test_a_refresh_carries_a_decision_to_the_rest_of_the_code(decided, topics):
     code = [Unit("new", f"Windmill turbines and their blades {end}", key=end) for end in ("turn", "stop")]
     training = train([*decided, *code], topics)
