@@ -19,7 +19,7 @@ def main() -> None:
             print(json.dumps(outages(Path(folder))))
             return
         with Installation(Path(folder)) as site:
-            print(json.dumps(kill_at_random(site, kills=options.kills, articles=4000, seed=1)))
+            print(json.dumps(kill_at_random(site, kills=options.kills, articles=6000, seed=1)))
 
 
 if __name__ == "__main__":

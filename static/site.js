@@ -23,7 +23,12 @@
   document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
     const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
     if (explained) fail(xhr.responseText);
-    else fail([401, 403].includes(xhr.status) ? failure.dataset.signedOut : failure.dataset.fault);
+    else if (![401, 403].includes(xhr.status)) fail(failure.dataset.fault);
+    else {
+      fail(`${failure.dataset.signedOut} `);
+      const { signIn, signInAddress } = failure.dataset;
+      failure.append(Object.assign(document.createElement("a"), { href: signInAddress, target: "_blank", text: signIn }));
+    }
   });
 
   for (const silence of ["htmx:sendError", "htmx:timeout"]) {

@@ -68,7 +68,7 @@ class Expert(threading.Thread):
                 self.acknowledged += [decision] * (status in (200, 201))
                 decision = None
             self.statuses[status] += 1
-            time.sleep(0.05)
+            time.sleep(0.1)
 
     def finish(self):
         self.stopping = True
@@ -117,13 +117,18 @@ def kill_at_random(site, *, kills, articles, seed=0):
         expert.start()
     try:
         with tempfile.TemporaryDirectory() as folder:
+            # About as long as a command takes. It follows the machine's speed, so kills fall all through the work.
+            span = 2.0
             for turn in range(kills):
-                wait_until(lambda: Caller(port, "").call("GET", "/health/")[0] == 200)
+                decided = len(experts[0].acknowledged)
+                wait_until(lambda decided=decided: len(experts[0].acknowledged) > decided)
                 batch = write_codes(Path(folder), library, 5 * CODE_SIZE, f"batch{turn}")
                 words = ["import_codes", batch] if turn % 3 < 2 else ["train"]
                 command = site.start(*words, "--index", INDEX, **quiet)
-                time.sleep(draw.uniform(0.5, 3))
-                killed[words[0]] += command.poll() is None
+                time.sleep(span * draw.uniform(0.6, 1.1))
+                killed[words[0]] += (cut_off := command.poll() is None)
+                if words[0] == "import_codes":
+                    span *= 1.08 if cut_off else 0.85
                 workers = _children(server.pid)
                 victims = [server.pid] if turn % 2 == 0 else [draw.choice(workers or [server.pid])]
                 killed["server and its workers" if server.pid in victims else "worker"] += 1

@@ -28,7 +28,7 @@ from legalindex.workflows.judgments import (
 
 
 class FileOrTextForm(forms.Form):
-    file: forms.Field = FilesField(label=_("Files"), required=False)
+    files: Any = FilesField(label=_("Files"), required=False)
     text = forms.CharField(label=_("Or paste the text"), required=False, widget=forms.Textarea({"class": "tall"}))
 
     def clean(self) -> dict[str, Any]:
