@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from legalindex.citations.numbers import written
 from legalindex.indexing.models import Unit
+from legalindex.indexing.parts import named_paragraph
 from legalindex.legislation.models import Code, Placement
 from legalindex.topics.models import Index
 
@@ -113,6 +114,13 @@ class RuledProvision(models.Model):
     def __str__(self) -> str:
         """A citation that the grammar reads back."""
         return ", ".join(filter(None, [self.place, self.act_name]))
+
+    @property
+    def lacks_paragraph(self) -> bool:
+        """The library has its article, but no paragraph with that label, so the whole article stands in for it."""
+        if not (self.placement and self.paragraph):
+            return False
+        return named_paragraph(self.placement.wording.text, self.paragraph) is None
 
     @property
     def place(self) -> str:

@@ -81,3 +81,11 @@ def test_a_law_that_only_changed_the_object_is_not_filed(residual, sources, hist
 def test_inserted_numbers_are_shown_as_they_are_written():
     cited = "art. 1-bis, comma 237-vicies-quater, legge n. 4 del 2011"
     assert [str(row) for row in provisions_typed(cited, "object")] == [cited]
+
+
+def test_a_judged_paragraph_that_the_text_lacks_is_pointed_out(residual, admin, client_of):
+    pages = client_of(admin)
+    strike_down(f"dell'art. 1, commi 116 e 117, {VENETO}", residual)
+    paste(pages, "116. La pesca nelle acque interne è libera.")
+    confirm(pages)
+    assert pages.get(residual.judgments.get().get_absolute_url()).text.count("Paragraph not found") == 1

@@ -73,7 +73,7 @@ def judgment(request: Request, key: str) -> HttpResponse:
 
 def described(request: Request, judgment: Judgment) -> Iterator[dict[str, Any]]:
     """Each decision with its passage and provisions, linked to the text as it was judged where that may be seen."""
-    provisions = RuledProvision.objects.select_related("code", "placement__edition")
+    provisions = RuledProvision.objects.select_related("code", "placement__edition", "placement__wording")
     decisions = list(judgment.decisions.prefetch_related(Prefetch("provisions", provisions)))
     codes = {row.code_id for decision in decisions for row in decision.provisions.all()}
     seen = dict(editions_open_to(request.user).filter(code__in=codes).values_list("pk", "code"))
