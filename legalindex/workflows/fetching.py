@@ -150,6 +150,7 @@ def _check(watch: Watch) -> None:
         row.update(checked_at=timezone.now(), error="")
         if not plan.known and row.exclude(digest=plan.digest).update(digest=plan.digest):
             row.update(upload=hold_codes(codes=[plan.parsed], name=f"{found.source.name}: {found.address}"))
+            _record(found, timezone.localdate())
 
 
 def _fetch(asked: str, day: datetime.date, language: str) -> "Fetched":

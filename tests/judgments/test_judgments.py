@@ -164,7 +164,7 @@ def test_an_amendment_to_a_watched_code_waits_for_confirmation(sources, admin, a
     )
     assert Edition.objects.count() == 1 and "See the amendment" in client_of(admin).get("/admin/sources/").text
     client_of(admin).post(Upload.objects.get().get_absolute_url())
-    assert not run_jobs() and Edition.objects.count() == 2
+    assert not run_jobs() and Edition.objects.count() == 2 and Retrieval.objects.count() == 2
 
 
 def test_one_ruling_is_published_and_withdrawn_on_its_page(admin, client_of, client):
