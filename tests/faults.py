@@ -111,7 +111,7 @@ def kill_at_random(site, *, kills, articles, seed=0):
     draw, library, port = random.Random(seed), Library(topics=30, seed=seed), free_port()
     fill(site, library, articles)
     experts = [Expert(port, site.run("add_user", f"expert{n}", "--role", "expert", "--token").strip()) for n in (1, 2)]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    quiet = {"stdout": subprocess.DEVNULL}
     server, killed = site.start("serve", "--port", port, **quiet), Counter()
     for expert in experts:
         expert.start()

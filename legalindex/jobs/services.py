@@ -1,5 +1,6 @@
 import hashlib
 import json
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -29,10 +30,7 @@ def request_job(kind: JobKind, *, by: User | None = None, due_at: datetime | Non
     }
     fields |= {"requested_by": by, "due_at": due_at, "language": get_language() or ""}
     with transaction.atomic(savepoint=False):
-        # The row lock keeps a worker from starting the shared job before the caller's changes are committed.
-        job, created = Job.objects.select_for_update().get_or_create(
-            key=_key(kind, arguments), state=Job.State.WAITING, defaults=fields
-        )
+        job, created = _waiting_job(_key(kind, arguments), fields)
         if due_at < job.due_at:
             job.due_at = due_at
             job.save(update_fields=["due_at"])
@@ -84,6 +82,16 @@ def claim_job(job_id: int) -> Job | None:
 def update_held_job(job: Job, **fields: Any) -> bool:
     """False once the job was cancelled, or another worker has taken it over."""
     return bool(Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING).update(**fields))
+
+
+def _waiting_job(key: str, fields: dict[str, Any]) -> tuple[Job, bool]:
+    """The row lock keeps a worker from starting a shared job before the caller's changes are committed."""
+    waiting = Job.objects.select_for_update()
+    for _ in range(10):
+        # Someone else may add the job first, and a worker start it before it can be read. Then it is added anew.
+        with suppress(IntegrityError):
+            return waiting.get_or_create(key=key, state=Job.State.WAITING, defaults=fields)
+    return waiting.get_or_create(key=key, state=Job.State.WAITING, defaults=fields)
 
 
 def _key(kind: JobKind, arguments: dict[str, Any]) -> str:

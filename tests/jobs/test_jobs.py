@@ -2,7 +2,8 @@ from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ValidationError
-from django.db import OperationalError
+from django.db import IntegrityError, OperationalError
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from legalindex.jobs.kinds import LONG, JobKind
@@ -109,3 +110,15 @@ def test_old_finished_jobs_are_pruned(admin):
     Job.objects.update(finished_at=ago(days=2))
     tidy_up(None)
     assert list(Job.objects.filter(pk__in=[routine.pk, asked.pk])) == [asked]
+
+
+def test_a_request_survives_a_rival_whose_job_starts_at_once(monkeypatch):
+    create, rivals = QuerySet.create, [IntegrityError("one_open_job_a_key")]
+
+    def overtaken(jobs, **fields):
+        if rivals:
+            raise rivals.pop()
+        return create(jobs, **fields)
+
+    monkeypatch.setattr(QuerySet, "create", overtaken)
+    assert request_job(TRIAL).state == "waiting" and not rivals
