@@ -153,18 +153,18 @@ def kill_at_random(site, *, kills, articles, seed=0):
     batches = Counter(key.split("-")[0] for key, _ in sizes if key.startswith("batch"))
     assert {size for _, size in sizes} == {CODE_SIZE} and set(batches.values()) <= {5}
     assert site.query("SELECT count(*) FROM legislation_code") == [(len(sizes),)]
-    assert site.query("SELECT kind, error FROM jobs_job WHERE state = 'failed'") == []
+    assert not (failed := site.query("SELECT kind, error FROM jobs_job WHERE state = 'failed'")), failed
     ((model,),) = site.query("SELECT file FROM learning_modelversion WHERE active")
     assert _is_whole(Path(site.env["LEGALINDEX_DATA"]) / "files" / model)
     assert all(set(expert.statuses) <= {0, 200, 201, 204} for expert in experts), [e.statuses for e in experts]
     jobs = site.query(
-        "SELECT count(*), sum(CASE WHEN attempt > 1 THEN 1 ELSE 0 END) FROM jobs_job WHERE state = 'done'"
+        "SELECT count(*), sum(CASE WHEN attempt > 1 THEN 1 ELSE 0 END), max(attempt) FROM jobs_job WHERE state = 'done'"
     )
     return {
         "kills": dict(killed),
         "decisions": check_decisions(site, experts),
         "whole imports": len(batches),
-        "jobs done, and of those resumed": jobs[0],
+        "jobs done, those resumed, and the most attempts": jobs[0],
     }
 
 

@@ -15,8 +15,8 @@ from legalindex.jobs.models import Job
 from legalindex.jobs.services import LEASE, claim_job, request_job, update_held_job
 
 logger = logging.getLogger(__name__)
-# A job that takes its worker down each time must not block its queue for ever.
-MOST_ATTEMPTS = 20
+# A job that takes its worker down each time must not run for ever. Others get their turn between its attempts.
+MOST_ATTEMPTS = 200
 FIRST_PAUSE, DAY = timedelta(seconds=10), timedelta(days=1)
 
 
