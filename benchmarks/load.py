@@ -97,7 +97,7 @@ def _measure(port: int, tokens: list[str], options: argparse.Namespace) -> dict:
         def step(draw: random.Random) -> None:
             code = f"/codes/code-{draw.randrange(options.articles // 200)}/"
             topic, word = draw.choice(list(library.leaves)), quote(draw.choice(library.words[100:5000]))
-            pages = [code, f"{code}articles/art-{draw.randint(1, 200)}/", f"/indexes/{INDEX}/topics/{topic}/"]
+            pages = [code, f"/articles/{draw.randint(1, options.articles)}/", f"/indexes/{INDEX}/topics/{topic}/"]
             timed("read", lambda: caller.call("GET", draw.choice([*pages, f"/search/?q={word}"])))
 
         return step

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from django.db import connections, models
+from django.db import connection, connections, models, transaction
 
 # Below SQLite's limit of 32,766 values in a statement.
 _VALUES_A_STATEMENT = 8000
@@ -56,3 +56,19 @@ def update_rows(model: type[models.Model], names: Sequence[str], rows: Sequence[
     changes = ", ".join(f"{columns[name]} = %s" for name in names)
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {quote(meta.db_table)} SET {changes} WHERE {columns[meta.pk.name]} = %s", rows)
+
+
+def analyse_if_grown(model: type[models.Model]) -> None:
+    """After the commit, have PostgreSQL take stock if this table has grown much.
+
+    Autovacuum gets there late, or never where it is off, and until then pages are planned for empty tables.
+    """
+
+    def analyse() -> None:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT reltuples FROM pg_class WHERE oid = %s::regclass", [model._meta.db_table])
+            if model._default_manager.count() > 1.2 * cursor.fetchone()[0] + 1000:
+                cursor.execute("ANALYZE (SKIP_LOCKED)")
+
+    if connection.vendor == "postgresql":
+        transaction.on_commit(analyse, robust=True)

@@ -7,6 +7,7 @@ from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 
 from classifier import corpus
+from legalindex.bulk import analyse_if_grown
 from legalindex.indexing.doubts import save_doubts
 from legalindex.indexing.models import Shortlist
 from legalindex.indexing.provisional import file_provisionally
@@ -50,6 +51,7 @@ def train_index(*, index: Index, recipe: Recipe | None = None, progress: Progres
     if not learning_of(index).paused:
         units, shortlists = material.units, training.shortlists.items()
         save_shortlists([as_row(index.pk, int(units[at].key), found, version.number) for at, found in shortlists])
+    analyse_if_grown(Shortlist)
     # For units that arrived or were reopened meanwhile, and for all of them if another model is the one in use.
     catch_up(index)
     if version.active:

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_noop
 
 from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
+from legalindex.bulk import analyse_if_grown
 from legalindex.indexing.alignment import align_units, units_for
 from legalindex.indexing.imported import ImportedFilings, import_filings
 from legalindex.indexing.models import Unit
@@ -60,6 +61,7 @@ def follow_up(code_ids: Collection[int], indexes: Collection[Index], prepared: "
         make_searchable(code_ids)
         indexes = {*indexes, *resolve_to_codes(code_ids)}
         _await_next_change()
+        analyse_if_grown(Placement)
     for index in sorted(indexes, key=lambda index: index.pk):
         request_shortlists(index)
 

@@ -16,13 +16,14 @@ from django.utils.translation import gettext_lazy, gettext_noop
 
 from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
+from legalindex.bulk import analyse_if_grown
 from legalindex.formats.judgments import ParsedJudgment, read_judgments
 from legalindex.formats.trees import read_tree
 from legalindex.formats.unpacking import storable
 from legalindex.jobs.kinds import JobKind, Progress, Result, ignore_progress
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
-from legalindex.judgments.models import Excerpt, Judgment
+from legalindex.judgments.models import Excerpt, Judgment, RuledProvision
 from legalindex.judgments.resolving import resolve_judgments, withdraw_unwanted
 from legalindex.judgments.services import Correction, correct_decisions, prepare, replace_ruling, store_judgments
 from legalindex.legislation.references.library import in_batches
@@ -181,6 +182,7 @@ def _following(judgment_ids: Sequence[int]) -> Iterator[list[int]]:
         indexes = resolve_judgments(ids)
         withdraw_unwanted(units)
         follow_up((), indexes)
+        analyse_if_grown(RuledProvision)
 
 
 def _join(index: Index, judgment_ids: Sequence[int]) -> None:
