@@ -9,6 +9,7 @@ import random
 import statistics
 import subprocess
 import time
+import uuid
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -28,10 +29,11 @@ def main() -> None:
     parser.add_argument("--experts", type=int, default=50)
     parser.add_argument("--readers", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=300)
+    parser.add_argument("--backup", help="of a trained library of generated articles, to save making one")
     options = parser.parse_args()
-    with scratch_site(options.articles) as site:
+    with scratch_site(0 if options.backup else options.articles) as site:
+        site.run(*["restore", options.backup] if options.backup else ["train", "--index", INDEX])
         tokens = _prepare(options.experts)
-        site.run("train", "--index", INDEX)
         port = free_port()
         commands = [["serve", "--port", port]]
         if site.broker_url:
@@ -54,7 +56,7 @@ def _prepare(experts: int) -> list[str]:
 
     Index.objects.update(published=True)
     Code.objects.update(published=True)
-    return [issue_token(user=add_user(name=f"expert{number}", role=Role.EXPERT)) for number in range(experts)]
+    return [issue_token(user=add_user(name=uuid.uuid4().hex, role=Role.EXPERT)) for _ in range(experts)]
 
 
 def _measure(port: int, tokens: list[str], options: argparse.Namespace) -> dict:
@@ -116,6 +118,7 @@ def _measure(port: int, tokens: list[str], options: argparse.Namespace) -> dict:
         "statuses": statuses,
         "share of the time spent training": round(statistics.mean(training), 2),
         "failed jobs": Job.objects.filter(state=Job.State.FAILED).count(),
+        "p95 ms of all": round(p95([took for ms in times.values() for took in ms])),
         "median and p95 ms": {kind: [round(statistics.median(ms)), round(p95(ms))] for kind, ms in times.items()},
     }
 

@@ -30,6 +30,8 @@ class Command(LegalindexCommand):
         connections.close_all()
         # Each thread keeps a connection to the database, which by default allows a hundred in all.
         arguments = ["--bind", bind, "--workers", str(processes), "--threads", "4", "--log-level", "warning"]
+        # Longer than a proxy keeps an idle connection, or it may send a request down one that is being closed.
+        arguments += ["--keep-alive", "75"]
         os.execv(
             sys.executable, [sys.executable, "-m", "gunicorn", *arguments, "--no-control-socket", "legalindex.wsgi"]
         )
