@@ -214,5 +214,7 @@ LOGGING = {
         "legalindex": {"level": "INFO" if _JSON_LOG else "WARNING"},
         "django": {"handlers": [], "level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
+        # It warns that the in-memory broker has no host.
+        "kombu.connection": {"level": "ERROR"},
     },
 }

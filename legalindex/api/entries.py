@@ -1,6 +1,6 @@
 """Reading indexes and what is filed in them."""
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import Http404
 from django.urls import path
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -74,7 +74,9 @@ class EntryFilter(TopicChoice):
 
 
 def entries_listed(viewer: Viewer) -> QuerySet[IndexEntry]:
-    return entries_open_to(viewer).select_related("topic__index", "unit__code", "unit__placement").order_by("-pk")
+    # Fetched for one page only: joined, they would be read for every entry before the sort.
+    units = Prefetch("unit", Unit.objects.select_related("code", "placement"))
+    return entries_open_to(viewer).prefetch_related("topic__index", units).order_by("-pk")
 
 
 class Indexes(OpenView):

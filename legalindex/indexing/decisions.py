@@ -107,6 +107,8 @@ def _record(
                     decision = _draft(unit, answer)
                     decision.expert, decision.topics, decision.mode = expert, chosen[token], mode
                     decision.token, decision.batch = token, batch
+                    if decision.shortlist and mode != Decision.Mode.AUDIT:
+                        decision.kept_ticks = {s["id"] for s in decision.shortlist if s["ticked"]} == set(answer.topics)
                     _place_in_double_review(tree, decision, double_percent)
                     decisions.append(decision)
                 _save(tree, decisions, expert)

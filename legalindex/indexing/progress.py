@@ -119,23 +119,24 @@ def report(index: Index, first: date, last: date) -> Report:
         raise ValidationError(_("The period ends before it begins."))
     if first.year < 1000 or last.year > 9000:
         raise ValidationError(_("Write the year in full, such as 2024."))
-    zone, keys = timezone.get_current_timezone(), dict(index.topics.values_list("pk", "key"))
+    zone = timezone.get_current_timezone()
     days = datetime.combine(first, time.min, zone), datetime.combine(last, time.max, zone)
     decisions = decisions_in_effect().filter(unit__index=index, made_at__range=days)
     found = Report(imported=decisions.filter(origin=Origin.IMPORTED).count())
     modes: defaultdict[str, Work] = defaultdict(Work)
     codes: defaultdict[int, Work] = defaultdict(Work)
     people: defaultdict[int, Work] = defaultdict(Work)
-    rows = decisions.filter(origin=Origin.EXPERT).values_list(
-        "mode", "unit__code", "expert", "topics", "shortlist", "unit__pending"
-    )
-    for mode, code, expert, topics, shortlist, pending in rows.iterator():
-        # Whether an unsettled answer kept the ticks would give that answer away.
-        offered = bool(shortlist) and mode != Decision.Mode.AUDIT and pending is None
-        accepted = offered and {s["id"] for s in shortlist if s["ticked"]} == {keys[topic] for topic in topics}
+    # Whether an unsettled answer kept the ticks would give that answer away.
+    offered = Q(kept_ticks__isnull=False, unit__pending=None)
+    groups = decisions.filter(origin=Origin.EXPERT).values_list("mode", "unit__code", "expert")
+    for mode, code, expert, count, with_shortlist, accepted in groups.annotate(
+        count=Count("pk"),
+        offered=Count("pk", filter=offered),
+        accepted=Count("pk", filter=offered & Q(kept_ticks=True)),
+    ):
         for work in (found.total, modes[mode], codes[code], people[expert]):
-            work.decisions += 1
-            work.offered += offered
+            work.decisions += count
+            work.offered += with_shortlist
             work.accepted += accepted
     found.by_mode = {mode: modes[mode] for mode in Decision.Mode if mode in modes}
     found.by_code = {code: codes[code.pk] for code in index.codes.order_by("title") if code.pk in codes}

@@ -10,11 +10,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import User
+from legalindex.formats.limits import MAX_TOPIC_DEPTH
 from legalindex.topics.models import Action, Topic, TopicEdit
 from legalindex.topics.tree import Tree
 
 # Far more than a reader can follow; it bounds every walk up the tree.
-DEEPEST = 20
+DEEPEST = MAX_TOPIC_DEPTH
 LINKS = ("parent", "merged_into")
 
 Fields = dict[str, Any]

@@ -163,6 +163,8 @@ class Decision(models.Model):
     # A copy of the shortlist that was on offer (or hidden, in an audit), and the number of the model that made it.
     shortlist = models.JSONField(default=list)
     model_number = models.PositiveIntegerField(null=True)
+    # Whether the topics are exactly those that came ticked. Empty if no shortlist was in sight.
+    kept_ticks = models.BooleanField(null=True)
     # False for the first answer of a double review, and for a second that differs: neither enters the index.
     binding = models.BooleanField(default=True)
     first_answer = models.ForeignKey("self", models.PROTECT, null=True, related_name="second_answers")
