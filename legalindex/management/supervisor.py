@@ -30,4 +30,5 @@ class Supervisor:
     def _start(queue: str) -> subprocess.Popen[bytes]:
         # The worker watches this pipe, and ends when it closes: it never outlives a killed server.
         command = [sys.executable, "-m", "legalindex", "worker", "--queue", queue, "--supervised"]
-        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.stderr, start_new_session=True)
+        # A group of its own keeps Ctrl+C from it. A session of its own would make Linux ignore its low priority.
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.stderr, process_group=0)
