@@ -33,6 +33,8 @@ services:
   long-worker:
     <<: *legalindex
     command: ["legalindex", "worker", "--queue", "long"]
+    # Pages go before training. A worker's own low priority does not count across containers.
+    cpu_shares: 128
   database:
     image: postgres:15
     restart: unless-stopped

@@ -12,6 +12,9 @@ from legalindex.topics.tree import Tree
 Row = TypeVar("Row")
 
 SHOWN = 5
+QUEUE_HEAD = 1000
+# Below any priority that a model gives.
+SUNK = -1e9
 BATCH = 250
 # SQLite has one writer at a time. The pause between batches lets a waiting decision through.
 SQLITE_PAUSE_SECONDS = 0.025
@@ -68,3 +71,15 @@ def save_shortlists(shortlists: Sequence[Shortlist]) -> None:
                 unique_fields=["unit"],
                 update_fields=["suggestions", "best", "model_number", "priority", "confidence"],
             )
+
+
+@transaction.atomic
+def sink_settled(index_id: int) -> None:
+    """Move the shortlists of decided units off the head of the queue, where every `next` would have to pass them.
+
+    They are kept for an undo, whose refresh gives them a priority again.
+    """
+    head = Shortlist.objects.filter(index=index_id).order_by("-priority").values("unit")[:QUEUE_HEAD]
+    settled = Shortlist.objects.filter(unit__in=head, unit__stage=Unit.Stage.SETTLED, priority__gt=SUNK)
+    ids = list(settled.select_for_update(of=["self"], skip_locked=True).values_list("pk", flat=True))
+    Shortlist.objects.filter(pk__in=ids).update(priority=SUNK)

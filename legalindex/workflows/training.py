@@ -5,6 +5,7 @@ from contextlib import suppress
 # Only workers import this module. They load the classifier as they start, so that no refresh waits for that.
 import classifier.model  # noqa: F401
 from legalindex.indexing.retraining import REFRESH, TRAIN, request_training
+from legalindex.indexing.shortlists import sink_settled
 from legalindex.jobs.kinds import Progress
 from legalindex.jobs.services import request_job
 from legalindex.learning.embeddings import embed
@@ -32,6 +33,7 @@ def train(progress: Progress, *, index_id: int) -> None:
 @REFRESH.handler
 def refresh(progress: Progress, *, index_id: int, code_id: int) -> None:
     index = Index.objects.get(pk=index_id)
+    sink_settled(index_id)
     # The loss is noted where admins see it, and a new model is on its way.
     with suppress(ModelLost):
         shortlist_codes(index, [code_id])

@@ -13,9 +13,10 @@ from legalindex.indexing.assignments import assign, free_work
 from legalindex.indexing.decisions import Answer, record_batch, record_decision, undo_decision
 from legalindex.indexing.entries import derive_entries
 from legalindex.indexing.inbox import open_referrals, refer, resolve
-from legalindex.indexing.models import Decision, IndexEntry, Unit
+from legalindex.indexing.models import Decision, IndexEntry, Shortlist, Unit
 from legalindex.indexing.queue import Order, Scope, next_unit, release
 from legalindex.indexing.rechecks import ask_second_look
+from legalindex.indexing.shortlists import sink_settled
 from legalindex.topics.tree import tree_of
 from tests.library import add_codes, decide, make_index, make_user, unit
 from tests.reviewing import audit, many, set_review, suggest
@@ -182,3 +183,12 @@ def test_whatever_experts_do_no_unit_is_shared_lost_or_misfiled(db, admin):
             transaction.set_rollback(True)
 
     run()
+
+
+def test_a_decided_shortlist_leaves_the_head_of_the_queue(index, expert):
+    decided, waiting = unit(index, "chimneys", 1), unit(index, "chimneys", 2)
+    suggest(decided, "air", priority=0.9)
+    suggest(waiting, "permits", priority=0.1)
+    decide(decided, expert, "air")
+    sink_settled(index.pk)
+    assert [row.unit for row in Shortlist.objects.order_by("-priority")] == [waiting, decided]
