@@ -23,3 +23,5 @@ else:
 # Only the sites that tests start as processes use the broker in the environment.
 CELERY_BROKER_URL = "memory://"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Tests call faster than any client may, so the API counts no calls unless a test gives it a cache to count in.
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}}
