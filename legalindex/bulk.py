@@ -1,14 +1,23 @@
-"""Inserts many rows at once, several times faster than `bulk_create`, which builds and inspects an object for each."""
+"""Many rows at once. Inserting here is several times faster than `bulk_create`, which builds an object for each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connection, connections, models, transaction
 
 # Below SQLite's limit of 32,766 values in a statement.
 _VALUES_A_STATEMENT = 8000
 _PLAIN = (models.TextField, models.CharField, models.IntegerField, models.BooleanField, models.ForeignKey)
+
+
+T = TypeVar("T")
+
+
+def in_batches(values: Iterable[T], size: int = 5000) -> Iterator[Sequence[T]]:
+    """SQLite limits the values in a statement."""
+    listed = list(values)
+    return (listed[start : start + size] for start in range(0, len(listed), size))
 
 
 def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> list[int]:

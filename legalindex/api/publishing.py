@@ -7,12 +7,14 @@ from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView, SiteView
+from legalindex.api.paging import paged_schema
 from legalindex.topics.access import codes_open_to, editions_open_to
 from legalindex.workflows.publishing import (
     add_library_codes,
     codes_named,
     publish_codes,
     publish_edition,
+    publish_in_index,
     publish_index,
 )
 
@@ -22,9 +24,7 @@ class Publication(serializers.Serializer):
 
 
 class IndexPublication(Publication):
-    with_codes = serializers.BooleanField(
-        default=False, help_text="The same for all its codes that are yours to publish."
-    )
+    with_codes = serializers.BooleanField(default=False, help_text="The same for all its codes.")
 
 
 class CodeIds(serializers.Serializer):
@@ -39,6 +39,12 @@ class CodesChanged(serializers.Serializer):
     changed = serializers.IntegerField()
 
 
+class CodeInIndex(serializers.Serializer):
+    code = serializers.CharField(source="code.key")
+    published = serializers.BooleanField(source="code.published", help_text="Its text, on the whole site.")
+    withheld = serializers.BooleanField(help_text="True if visitors do not see it in this index even so.")
+
+
 class PublishIndex(IndexView):
     role = Role.ADMIN
 
@@ -48,6 +54,21 @@ class PublishIndex(IndexView):
         asked = self.valid(IndexPublication)
         publish_index(index=self.index, by=self.user, **asked)
         return Response(asked)
+
+
+class PublishInIndex(IndexView):
+    role = Role.ADMIN
+
+    @extend_schema(responses=paged_schema(CodeInIndex))
+    def get(self, request: Request, slug: str) -> Response:
+        return self.paged(self.index.indexed_codes.select_related("code").order_by("pk"), CodeInIndex)
+
+    @extend_schema(request=CodePublication, responses=CodesChanged)
+    def post(self, request: Request, slug: str) -> Response:
+        """Publish or withdraw codes of this index. One that you do not manage is shown or hidden here only."""
+        asked = self.valid(CodePublication)
+        codes = codes_named(self.index.codes.all(), asked.pop("codes"))
+        return Response({"changed": publish_in_index(index=self.index, codes=codes, by=self.user, **asked)})
 
 
 class AddCodes(IndexView):
@@ -84,6 +105,7 @@ class PublishEdition(SiteView):
 
 urlpatterns = [
     path("api/indexes/<slug:slug>/publish/", PublishIndex.as_view()),
+    path("api/indexes/<slug:slug>/publish/codes/", PublishInIndex.as_view()),
     path("api/indexes/<slug:slug>/add-codes/", AddCodes.as_view()),
     path("api/publish/codes/", PublishCodes.as_view()),
     path("api/publish/editions/<int:edition_id>/", PublishEdition.as_view()),

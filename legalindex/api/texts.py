@@ -16,7 +16,7 @@ from legalindex.legislation.paragraphs import paragraphs_of
 from legalindex.legislation.queries import placements_in
 from legalindex.legislation.references.queries import citing, links_in
 from legalindex.search.names import codes_titled
-from legalindex.topics.access import codes_open_to, indexes_open_to
+from legalindex.topics.access import codes_open_to, codes_shown_in, indexes_open_to
 from legalindex.topics.reading import editions_of, read_article, read_editions
 
 
@@ -117,7 +117,8 @@ class Codes(OpenView):
         asked = self.valid(CodeFilter)
         codes = codes_open_to(request.user).order_by("title", "pk")
         if "index" in asked:
-            codes = codes.filter(indexes=get_object_or_404(indexes_open_to(request.user), slug=asked["index"]))
+            index = get_object_or_404(indexes_open_to(request.user), slug=asked["index"])
+            codes = codes_shown_in(request.user, index).order_by("title", "pk")
         if "jurisdiction" in asked:
             codes = codes.filter(jurisdiction=asked["jurisdiction"])
         if "title" in asked:

@@ -2,15 +2,15 @@
 
 from collections.abc import Collection
 
-from legalindex.bulk import insert_rows, update_rows
+from legalindex.bulk import in_batches, insert_rows, update_rows
 from legalindex.indexing.models import IndexEntry, Origin, Shortlist, Unit
 from legalindex.indexing.parts import align_parts
 from legalindex.indexing.pins import make_way_for_whole_codes
 from legalindex.indexing.texts import mark_if_reworded
 from legalindex.indexing.units import FILED_KINDS
 from legalindex.legislation.models import Code, Import, Placement
-from legalindex.legislation.references.library import in_batches
 from legalindex.topics.models import Index, IndexedCode
+from legalindex.topics.services import withhold_public_codes
 
 _MOVED = ["live", "placement", "position", "recheck"]
 
@@ -19,6 +19,7 @@ def join_index(*, index: Index, code_ids: Collection[int], source: Import | None
     """Returns the ids of the codes that were new to the index."""
     joining = set(code_ids) - set(index.indexed_codes.values_list("code", flat=True))
     IndexedCode.objects.bulk_create(IndexedCode(index=index, code_id=pk, source=source) for pk in sorted(joining))
+    withhold_public_codes(index=index, code_ids=joining)
     if partial := _excerpted(index) & set(code_ids):
         index.indexed_codes.filter(code__in=partial).update(excerpts_only=False)
         make_way_for_whole_codes(index, partial)

@@ -16,7 +16,7 @@ from django.db.models import Q, QuerySet, Sum
 from legalindex.accounts.models import Viewer
 from legalindex.indexing.models import IndexEntry, Unit
 from legalindex.legislation.models import Code, Edition, Placement
-from legalindex.topics.access import codes_open_to, editions_open_to
+from legalindex.topics.access import codes_shown_in, editions_open_to
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 
@@ -42,7 +42,7 @@ class Filings:
 
     def __init__(self, viewer: Viewer, tree: Tree, root: Topic | None = None) -> None:
         self.tree = tree
-        self.codes: QuerySet[Code] = codes_open_to(viewer).filter(indexes=tree.index)
+        self.codes: QuerySet[Code] = codes_shown_in(viewer, tree.index)
         self._kept = _kept(tree.index.pk, tree.index.tree_stamp)
         self._filed = self._refresh(subtree_ids(tree, root) if root else None)
         private = set(self._kept.units_in) - set(self.codes.values_list("pk", flat=True))

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from legalindex.accounts.models import Viewer
 from legalindex.indexing.models import Decision, IndexEntry, Origin, Unit
-from legalindex.topics.access import codes_open_to, indexes_open_to, placements_open_to
+from legalindex.topics.access import codes_open_to, indexes_open_to, not_withheld, placements_open_to
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 
@@ -96,6 +96,7 @@ def entries_open_to(viewer: Viewer) -> QuerySet[IndexEntry]:
     return IndexEntry.objects.filter(
         Exists(indexes_open_to(viewer).filter(pk=OuterRef("unit__index"))),
         Exists(codes_open_to(viewer).filter(pk=OuterRef("unit__code"))),
+        not_withheld(viewer),
         # An excerpt may be from an earlier edition that was withdrawn.
         Q(unit__pinned=False)
         | Q(unit__placement=None)

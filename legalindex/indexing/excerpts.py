@@ -13,6 +13,7 @@ from legalindex.indexing.retraining import request_refresh
 from legalindex.indexing.texts import text_of
 from legalindex.legislation.models import Code, Placement
 from legalindex.topics.models import Index, IndexedCode
+from legalindex.topics.services import withhold_public_codes
 
 
 @transaction.atomic
@@ -63,7 +64,10 @@ def whole_act_unit(*, index: Index, code: Code) -> Unit:
 def _membership(index: Index, code: Code) -> IndexedCode:
     """Locked, so that two requests for one excerpt make one unit."""
     memberships = IndexedCode.objects.select_for_update()
-    return memberships.get_or_create(index=index, code=code, defaults={"excerpts_only": True})[0]
+    membership, joined = memberships.get_or_create(index=index, code=code, defaults={"excerpts_only": True})
+    if joined:
+        withhold_public_codes(index=index, code_ids=[code.pk])
+    return membership
 
 
 def _is_same(unit: Unit, placement: Placement, span: Span | None) -> bool:

@@ -6,6 +6,7 @@ from functools import cache
 
 from django.db.models import Q, QuerySet
 
+from legalindex.bulk import in_batches
 from legalindex.citations.cited import Act
 from legalindex.citations.numbers import number_key
 from legalindex.citations.resolve import Home
@@ -13,7 +14,7 @@ from legalindex.indexing.excerpts import excerpt_unit, whole_act_unit
 from legalindex.indexing.models import Unit
 from legalindex.judgments.models import Excerpt, Judgment, RuledProvision
 from legalindex.legislation.models import CodeName, Edition, Placement
-from legalindex.legislation.references.library import Library, in_batches
+from legalindex.legislation.references.library import Library
 from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index
 

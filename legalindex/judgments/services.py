@@ -6,10 +6,10 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import User
+from legalindex.bulk import in_batches
 from legalindex.formats.judgments import ParsedJudgment
 from legalindex.judgments.extraction import Extracted, extract, provisions_typed
 from legalindex.judgments.models import CourtDecision, Judgment, RuledProvision
-from legalindex.legislation.references.library import in_batches
 
 Prepared = tuple[Judgment, Extracted]
 

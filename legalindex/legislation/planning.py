@@ -11,11 +11,11 @@ from functools import cached_property
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
+from legalindex.bulk import in_batches
 from legalindex.formats.parsed import ParsedCode, Provision
 from legalindex.legislation.matching import is_repeal_mark, match
 from legalindex.legislation.models import Code, Edition, Placement, Wording
 from legalindex.legislation.queries import placements_in, provision_at
-from legalindex.legislation.references.library import in_batches
 
 # For a provision's key, the id of the article that an admin says it continues; None for a new article.
 Matches = Mapping[str, int | None]

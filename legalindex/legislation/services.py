@@ -6,10 +6,9 @@ from collections.abc import Collection, Sequence
 from django.db import connection
 from django.utils import timezone
 
-from legalindex.bulk import insert_rows
+from legalindex.bulk import in_batches, insert_rows
 from legalindex.legislation.models import Article, Chapter, Code, Edition, Import, Placement, Wording
 from legalindex.legislation.planning import Plan, same_wording
-from legalindex.legislation.references.library import in_batches
 
 _LIBRARY_LOCK = 0x4C49_0001
 

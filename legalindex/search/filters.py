@@ -10,7 +10,7 @@ from legalindex.accounts.models import Viewer
 from legalindex.indexing.models import IndexEntry
 from legalindex.legislation.models import Code
 from legalindex.search.queries import Filters, Match
-from legalindex.topics.access import codes_open_to, indexes_open_to
+from legalindex.topics.access import codes_open_to, indexes_open_to, not_withheld
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
 
@@ -49,10 +49,11 @@ def offer_filters(viewer: Viewer, matches: list[Match], index: Index | None) -> 
     codes = Code.objects.filter(pk__in=by_code)
     jurisdictions = codes.exclude(jurisdiction="").order_by("jurisdiction").values_list("jurisdiction", flat=True)
     indexes = dict(indexes_open_to(viewer).filter(**{"pk": index.pk} if index else {}).values_list("pk", "unit"))
-    filed = IndexEntry.objects.filter(unit__placement__in=[match.placement for match in matches])
+    entries = IndexEntry.objects.filter(not_withheld(viewer))
+    filed = entries.filter(unit__placement__in=[match.placement for match in matches])
     rows = list(filed.values_list("topic", "unit__index", "unit__live"))
     if whole := [pk for pk, unit in indexes.items() if unit == Index.UnitKind.CODE]:
-        filed = IndexEntry.objects.filter(unit__index__in=whole, unit__code__in=by_code)
+        filed = entries.filter(unit__index__in=whole, unit__code__in=by_code)
         rows += filed.values_list("topic", "unit__index", "unit__live")
     by_topic = Counter(topic for topic, holder, live in sorted(rows) if live and holder in indexes)
     top_codes, top_topics = ([pk for pk, _count in counts.most_common(OFFERED)] for counts in (by_code, by_topic))

@@ -18,7 +18,7 @@ from legalindex.search.matching import wordings_with
 from legalindex.search.models import SearchText
 from legalindex.search.names import topics_named
 from legalindex.search.terms import IN_HEADING, MAX_QUERY_LENGTH, Phrase, phrases_of, terms_of
-from legalindex.topics.access import codes_open_to, indexes_open_to
+from legalindex.topics.access import codes_open_to, codes_shown_in, indexes_open_to, not_withheld
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
 
@@ -70,11 +70,10 @@ class Search:
     @cached_property
     def codes(self) -> QuerySet[Code]:
         """A repealed act is searched only when it is asked for."""
-        codes, filters = codes_open_to(self.viewer), self.filters
+        filters = self.filters
+        codes = codes_shown_in(self.viewer, filters.index) if filters.index else codes_open_to(self.viewer)
         codes = codes.filter(pk=filters.code.pk) if filters.code else codes.filter(repealed=False)
-        if filters.jurisdiction:
-            codes = codes.filter(jurisdiction=filters.jurisdiction)
-        return codes.filter(indexes=filters.index) if filters.index else codes
+        return codes.filter(jurisdiction=filters.jurisdiction) if filters.jurisdiction else codes
 
     @cached_property
     def cited(self) -> tuple[Placement, str] | None:
@@ -135,7 +134,7 @@ class Search:
         return placements
 
     def _filed_under_topics(self) -> QuerySet[Placement]:
-        entries = IndexEntry.objects.filter(topic__in=self.topics, unit__live=True)
+        entries = IndexEntry.objects.filter(not_withheld(self.viewer), topic__in=self.topics, unit__live=True)
         return self._placements.filter(pk__in=entries.values("unit__placement"))
 
     def _with(self, field: str, limit: int) -> list[Match]:

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import F
 
-from legalindex.bulk import insert_rows
+from legalindex.bulk import in_batches, insert_rows
 from legalindex.legislation.models import Code, Wording
-from legalindex.legislation.references.library import in_batches
 from legalindex.search.models import SearchText
 from legalindex.search.terms import searchable
 

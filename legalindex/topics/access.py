@@ -31,6 +31,21 @@ def codes_open_to(viewer: Viewer) -> QuerySet[Code]:
     return Code.objects.filter(_open(viewer, Q(published=True, edition__published=True), "pk"))
 
 
+def codes_shown_in(viewer: Viewer, index: Index) -> QuerySet[Code]:
+    withheld = _withheld_from(viewer).filter(index=index).values("code")
+    return codes_open_to(viewer).filter(indexes=index).exclude(pk__in=withheld)
+
+
+def indexes_showing(viewer: Viewer, code: Code) -> QuerySet[Index]:
+    withheld = _withheld_from(viewer).filter(code=code).values("index")
+    return indexes_open_to(viewer).filter(codes=code).exclude(pk__in=withheld)
+
+
+def not_withheld(viewer: Viewer) -> Exists:
+    """A condition on index entries."""
+    return ~Exists(_withheld_from(viewer).filter(index=OuterRef("unit__index"), code=OuterRef("unit__code")))
+
+
 def editions_open_to(viewer: Viewer) -> QuerySet[Edition]:
     public = Q(published=True, code__published=True, code__edition__published=True)
     return Edition.objects.filter(_open(viewer, public, "code"))
@@ -51,6 +66,10 @@ def codes_managed_by(viewer: Viewer) -> QuerySet[Code]:
         return Code.objects.all()
     own = IndexedCode.objects.filter(index__in=indexes_open_to(viewer, Role.ADMIN), source__isnull=False)
     return Code.objects.filter(pk__in=own.values("code"))
+
+
+def _withheld_from(viewer: Viewer) -> QuerySet[IndexedCode]:
+    return IndexedCode.objects.filter(withheld=True).exclude(index__in=indexes_open_to(viewer, Role.READER))
 
 
 def _open(viewer: Viewer, public: Q, code_field: str) -> Q:

@@ -45,6 +45,8 @@ class IndexedCode(models.Model):
     source = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="indexed_codes")
     # True while only some provisions were asked for, so that the rest of the code is not queued.
     excerpts_only = models.BooleanField(default=False)
+    # Visitors see neither that this index has the code nor what is filed from it, though they may read its text.
+    withheld = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["index", "code"], name="a_code_joins_once")]

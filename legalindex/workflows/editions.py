@@ -13,7 +13,7 @@ from django.utils.translation import gettext_noop
 
 from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
-from legalindex.bulk import analyse_if_grown
+from legalindex.bulk import analyse_if_grown, in_batches
 from legalindex.indexing.alignment import align_units, units_for
 from legalindex.indexing.imported import ImportedFilings, import_filings
 from legalindex.indexing.models import Unit
@@ -21,7 +21,6 @@ from legalindex.jobs.kinds import QUICK, JobKind, Progress
 from legalindex.jobs.services import request_job
 from legalindex.learning.scheduling import request_shortlists
 from legalindex.legislation.models import Code, Edition, Import, Placement
-from legalindex.legislation.references.library import in_batches
 from legalindex.legislation.services import bring_into_force, lock_library
 from legalindex.search.services import make_searchable
 from legalindex.topics.locks import hold_tree

@@ -36,6 +36,7 @@ from legalindex.topics.naming import TopicNames
 from legalindex.topics.tree import tree_of
 from legalindex.workflows.editions import follow_up, whole_unit
 from legalindex.workflows.imports import Outcome, allow_branches, finish_import, start_import
+from legalindex.workflows.publishing import withheld_notes
 
 CORRECTABLE = ("code", "article", "part", "chapter", "annex", "topics")
 
@@ -215,6 +216,7 @@ def _file(index: Index, matches: list[Match], source: Import, *, adding: bool) -
     joined = join_index(index=index, code_ids={match.code.pk for match in good if match.code})
     if joined:
         notes.append(_("Acts from the library that were added to this index: %d.") % len(joined))
+        notes += withheld_notes(index)
     standing: defaultdict[Unit, list[Match]] = defaultdict(list)
     replaced: defaultdict[Unit, list[Match]] = defaultdict(list)
     for unit, match in _units(index, good):

@@ -30,6 +30,7 @@ from legalindex.topics.models import Index
 from legalindex.topics.services import create_index, update_index
 from legalindex.topics.tree import Tree, tree_of
 from legalindex.workflows.editions import Filings, align_indexes, file_editions, follow_up
+from legalindex.workflows.publishing import withheld_notes
 from legalindex.workflows.tree import edit_tree
 
 
@@ -183,6 +184,7 @@ class CodeImport:
         foreign = {code.pk for code in known if not _manages(self.by, code)}
         changed = bool(join_index(index=index, code_ids=foreign))
         changed |= bool(join_index(index=index, code_ids={edition.code_id for _plan, edition in stored}, source=source))
+        messages += withheld_notes(index) if changed else []
         in_force = set(Code.objects.filter(indexes=index).values_list("edition", flat=True))
         filings = {}
         for plan, edition in stored:

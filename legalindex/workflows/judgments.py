@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy, gettext_noop
 
 from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
-from legalindex.bulk import analyse_if_grown
+from legalindex.bulk import analyse_if_grown, in_batches
 from legalindex.formats.judgments import ParsedJudgment, read_judgments
 from legalindex.formats.trees import read_tree
 from legalindex.formats.unpacking import storable
@@ -26,7 +26,6 @@ from legalindex.jobs.services import request_job
 from legalindex.judgments.models import Excerpt, Judgment, RuledProvision
 from legalindex.judgments.resolving import resolve_judgments, withdraw_unwanted
 from legalindex.judgments.services import Correction, correct_decisions, prepare, replace_ruling, store_judgments
-from legalindex.legislation.references.library import in_batches
 from legalindex.legislation.services import lock_library
 from legalindex.topics.models import Index
 from legalindex.workflows.editions import follow_up

@@ -25,11 +25,34 @@ NAMED_IN_LOG = 20
 @transaction.atomic
 def publish_index(*, index: Index, published: bool, by: User, with_codes: bool = False) -> None:
     if with_codes:
-        publish_codes(codes=codes_managed_by(by).filter(indexes=index), published=published, by=by, index=index)
+        publish_in_index(index=index, codes=index.codes.all(), published=published, by=by)
     if index.published != published:
         update_index(index=index, published=published)
         action = gettext_noop("published the index") if published else gettext_noop("withdrew the index")
         log_action(by=by, action=action, subject=index, index_id=index.pk)
+
+
+@transaction.atomic
+def publish_in_index(*, index: Index, codes: QuerySet[Code], published: bool, by: User) -> int:
+    """Codes that this admin manages change on the whole site, and others only in this index. Returns how many did."""
+    managed = codes.filter(pk__in=codes_managed_by(by))
+    changed = set(managed.exclude(published=published).values_list("pk", flat=True))
+    publish_codes(codes=managed, published=published, by=by, index=index)
+    here = index.indexed_codes.filter(
+        code__in=codes if published else codes.exclude(pk__in=managed), withheld=published
+    )
+    if titles := dict(here.values_list("code", "code__title")):
+        here.update(withheld=not published)
+        action = gettext_noop("showed codes in the index") if published else gettext_noop("hid codes in the index")
+        log_action(by=by, action=action, subject=_listed(list(titles.values())), index_id=index.pk)
+    return len(changed | titles.keys())
+
+
+def withheld_notes(index: Index) -> list[str]:
+    """What to tell an admin who has added codes."""
+    count = index.indexed_codes.filter(withheld=True, index__published=True).count()
+    note = _("Public codes that visitors will not see in this index until you publish them in it: %d.")
+    return [note % count] if count else []
 
 
 @transaction.atomic

@@ -12,13 +12,13 @@ from django.utils.translation import gettext_lazy, gettext_noop
 
 from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import Role, User, site_role
+from legalindex.bulk import in_batches
 from legalindex.indexing.imported import remove_filings
 from legalindex.indexing.models import Decision, Origin, Unit
 from legalindex.jobs.kinds import JobKind, Progress, Result
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
 from legalindex.legislation.models import Article, Code, Edition, Import, Placement, Wording
-from legalindex.legislation.references.library import in_batches
 from legalindex.legislation.services import lock_library
 from legalindex.topics import log
 from legalindex.topics.access import indexes_open_to

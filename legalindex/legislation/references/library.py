@@ -1,11 +1,11 @@
 """The library as citations see it: codes by their names, and articles by their numbers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import TypeVar
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
+from legalindex.bulk import in_batches
 from legalindex.citations.cited import Act
 from legalindex.citations.numbers import number_key
 from legalindex.citations.resolve import (
@@ -19,14 +19,7 @@ from legalindex.citations.resolve import (
 )
 from legalindex.legislation.models import Code, CodeName, Placement
 
-T = TypeVar("T")
 HOME_FIELDS = ("key", "title", "language", "jurisdiction")
-
-
-def in_batches(values: Iterable[T], size: int = 5000) -> Iterator[Sequence[T]]:
-    """SQLite limits the values in a statement."""
-    listed = list(values)
-    return (listed[start : start + size] for start in range(0, len(listed), size))
 
 
 class Library:

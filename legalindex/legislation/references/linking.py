@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, Q
 
-from legalindex.bulk import insert_rows
+from legalindex.bulk import in_batches, insert_rows
 from legalindex.citations.addresses import official_address
 from legalindex.citations.cited import UNNAMED, Act, Citation
 from legalindex.citations.find import find_in_act
@@ -18,7 +18,7 @@ from legalindex.citations.numbers import number_key
 from legalindex.citations.resolve import Contents, Home, act_key, formal_key, home_of, title_key
 from legalindex.formats.parsed import ParsedCode, Provision
 from legalindex.legislation.models import Chapter, Code, Edition, LinkCorrection, LinkedEdition, Placement, Reference
-from legalindex.legislation.references.library import HOME_FIELDS, Library, in_batches
+from legalindex.legislation.references.library import HOME_FIELDS, Library
 from legalindex.legislation.references.names import rename_codes
 
 # What was found in each act, by everything that finding depends on.

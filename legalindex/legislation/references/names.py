@@ -1,11 +1,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from legalindex.bulk import insert_rows
+from legalindex.bulk import in_batches, insert_rows
 from legalindex.citations.grammar import all_grammars
 from legalindex.citations.resolve import home_of, names_of, own_name
 from legalindex.legislation.models import Alias, Code, CodeName, Placement
-from legalindex.legislation.references.library import HOME_FIELDS, in_batches
+from legalindex.legislation.references.library import HOME_FIELDS
 
 
 def rename_codes(code_ids: Collection[int]) -> set[str]:

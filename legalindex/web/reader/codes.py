@@ -9,7 +9,7 @@ from legalindex.indexing.entries import entries_open_to
 from legalindex.indexing.models import IndexEntry
 from legalindex.legislation.models import Code
 from legalindex.legislation.references.queries import citing_code, citing_counts, links_in
-from legalindex.topics.access import codes_managed_by, codes_open_to, indexes_open_to
+from legalindex.topics.access import codes_managed_by, codes_open_to, indexes_open_to, indexes_showing
 from legalindex.web.access import Request, for_anyone
 from legalindex.web.paging import page_of
 from legalindex.web.reader.asked import code_asked, editions_asked, parameter
@@ -68,7 +68,7 @@ def code(request: Request, key: str) -> HttpResponse:
         "entries": entries[None],
         "article_count": sum(row.kind == "article" for row in contents.rows),
         "is_cited": citing_code(code, among=among).exists(),
-        "indexes": indexes_open_to(request.user).filter(codes=code).order_by("title"),
+        "indexes": indexes_showing(request.user, code).order_by("title"),
         "reviewed": indexes_open_to(request.user, Role.EXPERT).filter(codes=code) if request.user.pk else (),
         "corrects": corrects(request.user, code),
         "manages": request.user.is_authenticated and codes_managed_by(request.user).filter(pk=code.pk).exists(),

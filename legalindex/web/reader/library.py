@@ -12,12 +12,12 @@ from django.utils.translation import ngettext
 from legalindex.accounts.models import Role
 from legalindex.legislation.models import Code, Placement
 from legalindex.search.names import codes_titled
-from legalindex.topics.access import codes_open_to
+from legalindex.topics.access import codes_open_to, codes_shown_in
 from legalindex.topics.models import Index
 from legalindex.web.access import Request, SignedInRequest, for_anyone, for_index
 from legalindex.web.paging import page_of
 from legalindex.web.reader.asked import parameter
-from legalindex.workflows.publishing import add_library_codes
+from legalindex.workflows.publishing import add_library_codes, withheld_notes
 
 
 @for_anyone
@@ -27,7 +27,7 @@ def library(request: Request) -> HttpResponse:
 
 @for_index(Role.VISITOR)
 def index_codes(request: Request, index: Index) -> HttpResponse:
-    codes = codes_open_to(request.user).filter(indexes=index)
+    codes = codes_shown_in(request.user, index)
     return render(request, "reader/codes.html", code_list(request, codes) | {"index": index})
 
 
@@ -41,6 +41,8 @@ def add_codes(request: SignedInRequest, index: Index) -> HttpResponse:
             return redirect(request.get_full_path())
         message = ngettext("%(count)d code is added to the index.", "%(count)d codes are added to the index.", added)
         messages.success(request, message % {"count": added})
+        for note in withheld_notes(index):
+            messages.warning(request, note)
         return redirect("index-codes", index.slug)
     codes = codes_open_to(request.user).exclude(indexes=index)
     return render(request, "reader/add_codes.html", code_list(request, codes) | {"index": index})

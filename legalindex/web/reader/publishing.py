@@ -9,12 +9,12 @@ from django.utils.translation import ngettext
 from legalindex.accounts.models import Role
 from legalindex.legislation.models import Code
 from legalindex.topics.access import codes_managed_by
-from legalindex.topics.models import Index
+from legalindex.topics.models import Index, IndexedCode
 from legalindex.topics.reading import editions_of, read_editions
 from legalindex.web.access import SignedInRequest, for_index, for_signed_in, for_site
 from legalindex.web.reader.asked import code_asked
 from legalindex.web.reader.library import code_list, matching_ids
-from legalindex.workflows.publishing import codes_named, publish_codes, publish_edition, publish_index
+from legalindex.workflows.publishing import codes_named, publish_codes, publish_edition, publish_in_index, publish_index
 
 INDEX_CHOICES = ("publish", "publish-with-codes", "withdraw")
 
@@ -58,30 +58,35 @@ def _codes_page(request: SignedInRequest, codes: QuerySet[Code], index: Index | 
     managed = codes.filter(pk__in=codes_managed_by(request.user))
     if request.method == "POST":
         try:
-            _change_codes(request, managed, index)
+            _change_codes(request, codes, index)
         except ValidationError as refusal:
             messages.error(request, " ".join(refusal.messages))
         return redirect(request.get_full_path())
-    public = codes.filter(published=True, edition__published=True).count()
+    withheld = IndexedCode.objects.filter(index=index, withheld=True).values_list("code", flat=True)
+    public = codes.filter(published=True, edition__published=True).exclude(pk__in=withheld).count()
     context = {
         "index": index,
         "public": public,
+        "withheld": set(withheld),
         "total": codes.count(),
         "managed": set(managed.values_list("pk", flat=True)),
     }
     return render(request, "reader/publish.html", code_list(request, codes) | context)
 
 
-def _change_codes(request: SignedInRequest, managed: QuerySet[Code], index: Index | None) -> None:
+def _change_codes(request: SignedInRequest, among: QuerySet[Code], index: Index | None) -> None:
     action = request.POST.get("action", "")
     if action in ("publish-all", "withdraw-all"):
-        codes = Code.objects.filter(pk__in=matching_ids(request, managed))
+        codes = Code.objects.filter(pk__in=matching_ids(request, among))
     elif action in ("publish", "withdraw"):
-        codes = codes_named(managed, request.POST.getlist("code"))
+        codes = codes_named(among, request.POST.getlist("code"))
     else:
         raise ValidationError(_("Choose whether to publish or withdraw."))
     published = action.startswith("publish")
-    count = publish_codes(codes=codes, published=published, by=request.user, index=index)
+    if index:
+        count = publish_in_index(index=index, codes=codes, published=published, by=request.user)
+    else:
+        count = publish_codes(codes=codes, published=published, by=request.user)
     if published:
         message = ngettext("%(count)d more code is published.", "%(count)d more codes are published.", count)
     else:

@@ -6,8 +6,9 @@ import uuid
 import pytest
 
 from legalindex.accounts.models import AuditEntry, Role
+from legalindex.indexing.excerpts import excerpt_unit
 from legalindex.indexing.models import Decision, Unit
-from legalindex.legislation.models import Article, Code, Edition
+from legalindex.legislation.models import Article, Code, Edition, Placement
 from legalindex.topics.models import Membership
 from tests.library import FILED, TOPICS, add_codes, article, code, decide, make_index, make_user, unit
 
@@ -161,3 +162,39 @@ def test_an_excerpt_from_a_withdrawn_edition_is_neither_listed_nor_counted(publi
     Edition.objects.filter(pk=old.pk).update(published=False)
     assert "six weeks" not in client.get(topic).text + client.get(topic + "feed/").text
     assert {"id": "appeals", "count": 0} in client.get(counts).json()["results"]
+
+
+@pytest.mark.parametrize("way", ["page", "file", "excerpt"])
+def test_a_public_code_shows_in_a_published_index_only_once_it_is_published_there(
+    published, way, client, client_of, api_of
+):
+    add_codes(DRAFT)
+    Code.objects.update(published=True)
+    local = make_user(Role.VISITOR)
+    Membership.objects.create(index=published, user=local, role=Role.ADMIN)
+    pages, api = client_of(local), api_of(local)
+    addresses = [*PUBLIC_PAGES, "/api/codes/?index=environment", "/search/?q=zebra&index=environment"]
+    addresses += ["/search/?q=air", "/indexes/environment/compare/"]
+    before = seen(client, addresses)
+
+    if way == "page":
+        assert (
+            "until you publish"
+            in pages.post("/indexes/environment/manage/add-codes/", {"code": "draft"}, follow=True).text
+        )
+    elif way == "file":
+        assert "until you publish" in " ".join(add_codes(DRAFT, index=published).messages)
+    else:
+        excerpt_unit(index=published, placement=Placement.objects.get(code__key="draft"))
+    decide(unit(published, "draft", 1), local, "air")
+    after, topic = seen(client, addresses), "/indexes/environment/topics/air/"
+    assert [address for address in addresses if after[address] != before[address]] == []
+    assert "Zebra" in pages.get(topic).text
+
+    call = "/api/indexes/environment/publish/codes/"
+    assert {"code": "draft", "published": True, "withheld": True} in api.get(call).json()["results"]
+    assert api.post(call, {"codes": ["draft"], "published": True}).json() == {"changed": 1}
+    assert "Zebra" in client.get(topic).text
+    if way != "file":
+        pages.post("/indexes/environment/manage/publish/", {"action": "withdraw", "code": "draft"})
+        assert "Zebra" not in client.get(topic).text and "Zebra" in client.get("/codes/draft/").text
