@@ -9,6 +9,7 @@ from typing import Any
 
 SYLLABLES = [consonant + vowel for consonant in "bcdfglmnprstv" for vowel in "aeiou"]
 COMMON = ["the", "of", "and", "to", "shall", "a", "in", "or", "by", "any", "may", "under", "person", "authority"]
+REGIONS = ["Veneto", "Toscana", "Lombardia", "Piemonte", "Puglia", "Calabria", "Liguria", "Campania"]
 
 
 class Library:
@@ -47,10 +48,19 @@ class Library:
                 "provisions": provisions,
             }
 
+    def filings_csv(self, articles: int, *, size: int = 200) -> str:
+        """Topics for the first articles that `codes` gives."""
+        keys = list(self.leaves)
+        rows = (f"code-{at // size},art-{at % size + 1},{self._topic(keys)}\n" for at in range(articles))
+        return "code,article,topics\n" + "".join(rows)
+
+    def _topic(self, keys: list[str]) -> str:
+        return keys[int(len(keys) * self._random.random() ** 2)]
+
     def _article(self, number: int, last: int, titles: list[str], decided: bool) -> dict[str, Any]:
         draw = self._random
         keys = list(self.leaves)
-        topics = list({keys[int(len(keys) * draw.random() ** 2)] for _ in range(draw.choice([1, 1, 2, 3]))})
+        topics = list({self._topic(keys) for _ in range(draw.choice([1, 1, 2, 3]))})
         own = [word for topic in sorted(topics) for word in self.leaves[topic]]
         paragraphs = [
             f"{at}. {self._sentence(draw.randint(15, 45))} {' '.join(draw.choices(own, k=3))}."
@@ -71,3 +81,36 @@ class Library:
 
     def _sentence(self, length: int, *, rare: bool = False) -> str:
         return " ".join(self._random.choices(self.words, cum_weights=None if rare else self._weights, k=length))
+
+
+def regional_laws(count: int) -> Iterator[dict[str, Any]]:
+    """Short Italian acts, for `judgments` to rule on."""
+    text = "1. La Regione tutela la fauna selvatica.\n2. La Giunta approva il calendario."
+    for number in range(1, count + 1):
+        yield {
+            "id": f"urn:nir:regione.{REGIONS[number % len(REGIONS)].lower()}:legge:2001-03-29;{number}",
+            "title": f"Legge regionale 29 marzo 2001, n. {number}",
+            "language": "it",
+            "date": "2001-04-01",
+            "provisions": [{"id": f"art-{at}", "number": str(at), "text": text} for at in range(1, 6)],
+        }
+
+
+def judgments(count: int, *, laws: int) -> Iterator[dict[str, Any]]:
+    """Each strikes down a paragraph of one of the first `laws` regional laws, and upholds another."""
+    draw = random.Random(0)
+
+    def paragraph() -> str:
+        law = draw.randint(1, laws)
+        region = REGIONS[law % len(REGIONS)]
+        return f"dell'art. {draw.randint(1, 5)}, comma 1, della legge della Regione {region} 29 marzo 2001, n. {law}"
+
+    for at in range(count):
+        year, number = 2002 + at % 20, 1 + at // 20
+        ruling = (
+            f"per questi motivi\nLA CORTE COSTITUZIONALE\n1) dichiara l'illegittimità costituzionale {paragraph()};\n"
+            f"2) dichiara non fondata la questione di legittimità costituzionale {paragraph()}, promossa, "
+            "in riferimento all'art. 117 della Costituzione, dal Presidente del Consiglio dei ministri."
+        )
+        key = f"ECLI:IT:COST:{year}:{number}"
+        yield {"id": key, "year": year, "number": number, "decided": f"{year}-07-03", "ruling": ruling}

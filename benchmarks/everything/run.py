@@ -1,0 +1,21 @@
+"""One size of library, from an empty folder to a restored backup."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from benchmarks.everything.figures import Figure
+from benchmarks.site import scratch_site
+
+
+def measure(articles: int, options: argparse.Namespace) -> tuple[dict[str, Figure], list[str]]:
+    with scratch_site() as site, tempfile.TemporaryDirectory() as folder:
+        from benchmarks.everything import commands, reading, writing
+        from benchmarks.everything.meter import Meter
+
+        meter = Meter(site, Path(folder), articles, options.only)
+        commands.build(meter, options.keep)
+        writing.work(meter, slow=options.slow)
+        reading.read(meter)
+        commands.take_out(meter, slow=options.slow)
+        return meter.figures, meter.missing()
