@@ -48,6 +48,8 @@ class Citation:
     address: str = ""
     # Every paragraph of a list, of which `paragraph` is the first.
     paragraphs: tuple[str, ...] = ()
+    # Every mention of points as it was written, after the paragraph that was cited last before it.
+    points: tuple[tuple[str, str], ...] = ()
     # The first letters of the word for the article, such as "sec" or "art".
     word: str = ""
 

@@ -137,6 +137,8 @@ class Phrase:
                 self.citations.append(last := Citation(unit.start(), unit.end()))
             before = self._level
             self._take_part(last, level, number, how)
+            if level == "point":
+                last.points = (*last.points, (last.paragraphs[-1] if last.paragraphs else "", unit[0]))
             # Where paragraphs are bracketed, the 7 of "section 5(2) or 7" can only be a section.
             self._level = before if unit[0].endswith(")") else self._level
         self.citations[-1].end = self.end = unit.end()

@@ -9,6 +9,7 @@ from itertools import pairwise
 from legalindex.citations.cited import UNNAMED, VAGUE, Act, Citation
 from legalindex.citations.find import find_references
 from legalindex.citations.flowing import Flowing
+from legalindex.citations.numbers import LATIN
 from legalindex.citations.regions import REGION, region_in
 
 
@@ -30,6 +31,8 @@ class CitedProvision:
     act: Act
     # A whole act that only converted, amended or repealed what is ruled on. The Court lists it among the objects.
     incidental: bool = False
+    # The lettered points that are cited, such as ("e", "s").
+    letters: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -124,6 +127,12 @@ _PARTY = re.compile(rf"(?i:regione|provincia)(?: autonoma)?(?: d\w+)? ({REGION})
 # The article on legislative powers, which rulings break off to name the statute or treaty that fills it in.
 _COMPETENCES = "117"
 _LONGEST_RANGE = 100
+# With brackets or without: "lettere e), l) e s)", "lettere da a) a d)", "lett. s". "e" and "a" also join letters.
+_LETTERS = re.compile(r"lett(?:er[ae])?[.º°]? ?(?:da )?(.+)")
+_LETTER = re.compile(
+    rf"(?:(?<=.)(?P<to> ad?)? (?:ed? |o )?(?:da )?|^|(?<=,))(?P<letter>[a-z]{{1,2}}\b(?:[- ]{LATIN})?)"
+)
+_ALPHABET = "abcdefghilmnopqrstuvz"
 
 
 def read_ruling(text: str, *, whole_judgment: bool = False) -> Ruling:
@@ -269,11 +278,27 @@ def _provisions(citation: Citation, only_region: str, flowing: Flowing) -> Itera
         places[:0] = [(str(n), "") for n in range(int(citation.since) + 1, int(citation.article))[:_LONGEST_RANGE]]
     start, end = flowing.origin(citation.start, citation.end)
     for article, paragraph in places:
-        yield CitedProvision(source_type, number, year, act.region, article, paragraph, date, start, end, cited)
+        own = (words for after, words in citation.points if (after or citation.paragraph) == paragraph)
+        letters = tuple(letter for words in own for letter in _letters(words) if article == citation.article)
+        yield CitedProvision(
+            source_type, number, year, act.region, article, paragraph, date, start, end, cited, letters=letters
+        )
+
+
+def _letters(words: str) -> list[str]:
+    letters: list[str] = []
+    listed = _LETTERS.fullmatch(words.lower().replace(")-", "-"))
+    for found in _LETTER.finditer(listed[1] if listed else ""):
+        if found["to"] and letters:
+            letters += _ALPHABET.partition(letters[-1])[2].rpartition(found["letter"])[0]
+        letters.append(found["letter"].replace(" ", "-"))
+    return letters
 
 
 def _distinct(provisions: list[CitedProvision]) -> list[CitedProvision]:
     first: dict[tuple[str, ...], CitedProvision] = {}
     for each in provisions:
-        first.setdefault((each.source_type, each.number, each.year, each.region, each.article, each.paragraph), each)
+        key = each.source_type, each.number, each.year, each.region, each.article, each.paragraph
+        known = first.setdefault(key, each)
+        first[key] = replace(known, letters=tuple(dict.fromkeys(known.letters + each.letters)))
     return list(first.values())

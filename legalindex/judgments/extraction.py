@@ -54,6 +54,7 @@ def _row(cited: CitedProvision, role: str, offset: int) -> RuledProvision:
         region=cited.region,
         article=cited.article,
         paragraph=cited.paragraph,
+        letters=" ".join(cited.letters),
         incidental=cited.incidental,
         start=cited.start - offset,
         end=cited.end - offset,

@@ -95,6 +95,8 @@ class RuledProvision(models.Model):
     region = models.TextField(blank=True)
     article = models.TextField(blank=True)
     paragraph = models.TextField(blank=True)
+    # The lettered points that are cited, separated by spaces.
+    letters = models.TextField(blank=True, default="")
     # A whole act that only converted, amended or repealed what is ruled on. It is neither wanted nor filed.
     incidental = models.BooleanField(default=False)
     # Both are 0 for one that an expert added.
@@ -113,7 +115,9 @@ class RuledProvision(models.Model):
 
     def __str__(self) -> str:
         """A citation that the grammar reads back."""
-        return ", ".join(filter(None, [self.place, self.act_name]))
+        letters = ", ".join(f"{letter})" for letter in self.letters.split())
+        points = letters and f"{'lettere' if ',' in letters else 'lettera'} {letters}"
+        return ", ".join(filter(None, [self.place, points, self.act_name]))
 
     @property
     def lacks_paragraph(self) -> bool:

@@ -106,4 +106,5 @@ def decision_line(decision: CourtDecision) -> dict[str, Any]:
 
 def _provision_line(row: RuledProvision) -> dict[str, Any]:
     fields = ("source_type", "number", "year", "region", "article", "paragraph")
-    return {name: getattr(row, name) or None for name in fields} | {"year": int(row.year) if row.year else None}
+    line = {name: getattr(row, name) or None for name in fields} | {"year": int(row.year) if row.year else None}
+    return line | ({"letters": row.letters.split()} if row.letters else {})

@@ -99,3 +99,20 @@ def test_spans_nest_in_any_text(words):
     for decision in ruling.decisions:
         assert 0 <= ruling.start <= decision.start < decision.end <= ruling.end <= len(text)
         assert all(decision.start <= each.start < each.end <= ruling.end for each in decision.objects)
+
+
+@pytest.mark.parametrize(
+    ("cited", "letters"),
+    [
+        ("all'art. 117, secondo comma, lettera s), Cost.", {"2": "s"}),
+        ("all'art. 117, secondo comma, lettere e), l) e s), e terzo comma, Cost.", {"2": "e l s", "3": ""}),
+        ("all'art. 117, commi primo e secondo, lett. s), della Costituzione", {"1": "", "2": "s"}),
+        ("all'art. 117, comma 2, lettere da g) a m), Cost.", {"2": "g h i l m"}),
+        ("alla lettera s) del secondo comma dell'art. 117 Cost.", {"2": "s"}),
+        ("agli artt. 117, comma 2, lettera e), e 117, comma 2, lettera b-bis), Cost.", {"2": "e b-bis"}),
+    ],
+)
+def test_a_parameter_keeps_its_letters(cited, letters):
+    ruling = f"dichiara non fondata la questione sull'art. 1 della legge n. 9 del 2001, in riferimento {cited}"
+    (decision,) = read_ruling(ruling).decisions
+    assert {each.paragraph: " ".join(each.letters) for each in decision.parameters} == letters

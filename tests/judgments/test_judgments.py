@@ -73,7 +73,9 @@ def test_only_a_ruling_is_ever_published(admin, api_of, client):
 
 
 def test_a_shown_citation_reads_back_as_itself():
-    add_judgments(line())
+    add_judgments(line(), line(901, RULING.replace("117 e", "117, secondo comma, lettere e) e s), e")))
+    assert exported()[1]["decisions"][1]["parameters"][0]["letters"] == ["e", "s"]
+    assert "art. 117, comma 2, lettere e), s), Costituzione" in map(str, RuledProvision.objects.all())
     for row in RuledProvision.objects.all():
         (typed,) = provisions_typed(str(row), row.role)
         assert (str(typed), typed.lookup) == (str(row), row.lookup)

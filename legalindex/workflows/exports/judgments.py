@@ -7,7 +7,7 @@ from legalindex.judgments.models import Judgment, RuledProvision
 from legalindex.judgments.queries import judgment_lines
 from legalindex.workflows.exports import CSV, JSONL, Export, Scope
 
-COLUMNS = ["role", "source_type", "number", "year", "region", "article", "paragraph"]
+COLUMNS = ["role", "source_type", "number", "year", "region", "article", "paragraph", "letters"]
 
 
 def _lines(scope: Scope) -> Iterator[bytes]:
