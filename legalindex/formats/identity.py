@@ -21,6 +21,7 @@ def complete(code: ParsedCode, name: str, language: str) -> ParsedCode:
     limits.check_count(len(code.provisions), limits.MAX_PROVISIONS, gettext_noop("articles"), code.place)
     depth = max((len(provision.path) for provision in code.provisions), default=0)
     limits.check_count(depth, limits.MAX_CHAPTER_DEPTH, gettext_noop("levels of chapters"), code.place)
+    code.anonymous = not (code.key or ACT.search(code.title))
     if not code.title.strip():
         code.title = code.key or storable(PurePath(name).stem) or "Untitled"
     code.key = code.key or _derived_key(code)

@@ -12,6 +12,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from legalindex.bulk import in_batches
+from legalindex.citations.numbers import leading_number
 from legalindex.formats.parsed import ParsedCode, Provision
 from legalindex.legislation.matching import is_repeal_mark, match
 from legalindex.legislation.models import Code, Edition, Placement, Wording
@@ -123,6 +124,23 @@ def resembled_code(parsed: ParsedCode, *, among: QuerySet[Code]) -> Code | None:
     shared = Wording.objects.filter(text__in=sample, article__code__in=among).values("article__code")
     most = shared.annotate(count=Count("article", distinct=True)).order_by("-count").first()
     return among.get(pk=most["article__code"]) if most and most["count"] * 2 > len(sample) else None
+
+
+def whole_of(parsed: ParsedCode) -> Code | None:
+    """For a new text that names no act: the code that has much of it, or its first article under the same titles."""
+    if not parsed.anonymous or Code.objects.filter(key=parsed.key).exists():
+        return None
+    # Its title, if any, is one such as "Document 1", which says nothing.
+    if like := resembled_code(parsed, among=Code.objects.exclude(title__iexact=parsed.title)):
+        return like
+    first = next((each for each in parsed.provisions if each.kind == "article"), None)
+    if first is None or leading_number(first.number) <= 1:
+        return None
+    for placed in Placement.objects.filter(current=True, number=first.number).select_related("wording", "chapter"):
+        same_chapter = first.path and placed.path[-1:] == [first.path[-1]]
+        if same_chapter or (first.heading and first.heading == placed.wording.heading):
+            return placed.code
+    return None
 
 
 def still_hold(plans: Sequence[Plan]) -> bool:

@@ -4,8 +4,9 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from legalindex.formats.batch import read_batch
+from legalindex.formats.batch import Batch, read_batch
 from legalindex.formats.parsed import FormatError
+from legalindex.legislation.planning import whole_of
 from legalindex.management.base import LegalindexCommand, index_named
 from legalindex.management.files import read_limited
 from legalindex.workflows.imports import LargeRepeal, import_codes, refusing_bad_files
@@ -20,11 +21,14 @@ class Command(LegalindexCommand):
         parser.add_argument("--language", default="", metavar="XX", help="for files that do not state theirs")
         parser.add_argument("--skip-bad", action="store_true", help="import the good files, and list the bad ones")
         parser.add_argument("--confirm-repeals", action="store_true", help="accept an edition that repeals much")
+        parser.add_argument("--as-new", action="store_true", help="accept what seems a part of an act as a new act")
 
     def handle(self, *, files: list[Path], index: str | None, language: str, **options: Any) -> None:
         joined = index_named(index) if index else None
         with refusing_bad_files():
             batch = read_batch([(file.name, read_limited(file)) for file in files], language=language)
+            if not options["as_new"]:
+                _set_parts_aside(batch)
             if batch.failures and not (options["skip_bad"] and batch.codes):
                 way_out = "\nTo import the other files, add --skip-bad." if batch.codes else ""
                 raise FormatError("\n".join(batch.failures) + way_out)
@@ -39,3 +43,15 @@ class Command(LegalindexCommand):
             except LargeRepeal as doubt:
                 raise CommandError(f"{doubt} If it is, add --confirm-repeals. Nothing was imported.") from doubt
         self.tell(*outcome.messages, *(f"Left out: {failure}" for failure in batch.failures))
+
+
+def _set_parts_aside(batch: Batch) -> None:
+    """A command has no preview in which to notice that a chapter is about to become an act."""
+    wholes = [(code, whole_of(code)) for code in batch.codes]
+    batch.codes = [code for code, whole in wholes if not whole]
+    batch.failures += [
+        f'{code.place} names no act, and seems to be a part of "{whole}". To amend that, import its whole text with '
+        "its title. If this is an act of its own, add --as-new."
+        for code, whole in wholes
+        if whole
+    ]
