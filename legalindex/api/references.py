@@ -40,6 +40,7 @@ class ArticleLink(serializers.Serializer):
     target_article = serializers.CharField(source="article_key", help_text="The article's id.")
     target_number = serializers.CharField(source="number")
     paragraph = serializers.CharField()
+    division = serializers.CharField(help_text='Such as "chapter 4", where no article is cited.')
     address = serializers.CharField(help_text="The official site, for an act that is not in the library.")
 
 

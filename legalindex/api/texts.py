@@ -83,6 +83,7 @@ class LinkSpan(serializers.Serializer):
     code = serializers.CharField(source="code_key")
     article = serializers.CharField(source="article_key")
     paragraph = serializers.CharField()
+    division = serializers.CharField(help_text='Such as "chapter 4", where no article is cited.')
     address = serializers.CharField(help_text="The official site, for an act that is not here.")
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from legalindex.citations.grammar import all_grammars
+from legalindex.citations.numbers import LATIN
 from legalindex.citations.phrases import Phrase
 from legalindex.folding import fold
 from legalindex.legislation.models import Code, Placement
@@ -22,7 +23,7 @@ _DIVISIONS = {
     "division": "division afdeling sezione abschnitt paragraaf",
 }
 _DIVISION_OF = {word: kind for kind, words in _DIVISIONS.items() for word in words.split()}
-_DIVISION = re.compile(rf"({'|'.join(_DIVISION_OF)})\b\.?\s*(\w+(?:\.\d\w*)*)")
+_DIVISION = re.compile(rf"({'|'.join(_DIVISION_OF)})\b\.?\s*(\w+(?:\.\d\w*)*)(?:[- ]({LATIN})\b)?")
 _PARAGRAPH = re.compile(
     r"(.+?)(?:,?\s*\b(?:paragraph|para|par|lid|comma|co|alinea|al|absatz|abs)\b\.?\s*(\w+)|\s*((?:\(\w+\)\s*)+))"
 )
@@ -155,6 +156,11 @@ class Provisions:
         return Unmatched(_('"%(name)s" was not found in %(act)s.') % {"name": text, "act": self.code})
 
 
+def is_division(title: str, cited: str) -> bool:
+    """Whether a chapter with this title is what a citation such as "hoofdstuk 4" or "capo III" names."""
+    return bool(_DIVISION.match(fold(title))) and _divisions(title)[:1] == _divisions(cited)
+
+
 def _plain(number: str) -> str:
     """ "2 bis", "2-BIS" and "2bis." are one number; "1-2" and "12" are not."""
     return re.sub(r"(?<=\d)[\s-]+(?=[a-z])", "", fold(number).strip()).rstrip(".")
@@ -168,4 +174,4 @@ def _numeral(number: str) -> str:
 
 
 def _divisions(text: str) -> list[tuple[str, str]]:
-    return [(_DIVISION_OF[word], _numeral(number)) for word, number in _DIVISION.findall(fold(text))]
+    return [(_DIVISION_OF[word], _numeral(number) + latin) for word, number, latin in _DIVISION.findall(fold(text))]

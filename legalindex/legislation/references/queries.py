@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Count, Exists, F, FilteredRelation, Min, OuterRef, Q, QuerySet
+from django.db.models.fields.json import KT
 from django.db.models.functions import Substr
 
 from legalindex.citations.addresses import official_address
@@ -28,6 +29,8 @@ class DrawnLink:
     paragraph: str = ""
     address: str = ""
     article_id: int | None = None
+    # Such as "chapter 4", as it was cited.
+    division: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,17 +53,21 @@ def links_in(
         .annotate(
             place=FilteredRelation("target_article__placements", condition=Q(target_article__placements__current=True)),
             shown=_is_among(among, "target_code"),
+            division=KT("citation__division"),
         )
         .order_by("wording", "start")
         .values_list(
-            *("wording", "start", "end", "shown", "address"),
+            *("wording", "start", "end", "shown", "address", "division"),
             *("target_code__key", "target_code__title", "place__key", "target_number", "paragraph", "place__article"),
         )
     )
     links = defaultdict(list)
-    for wording, start, end, shown, address, code, title, article, number, paragraph, article_id in rows:
+    for wording, start, end, shown, address, division, code, title, article, number, paragraph, article_id in rows:
         if shown:
-            links[wording].append(DrawnLink(start, end, code, title, article or "", number, paragraph, "", article_id))
+            division = "" if article_id else division or ""
+            links[wording].append(
+                DrawnLink(start, end, code, title, article or "", number, paragraph, "", article_id, division)
+            )
         elif address or unlinked:
             links[wording].append(DrawnLink(start, end, address=address))
     return dict(links)

@@ -2,7 +2,7 @@ from collections import defaultdict
 
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 from legalindex.accounts.models import Role, User, Viewer
 from legalindex.indexing.entries import entries_open_to
@@ -22,8 +22,12 @@ from legalindex.workflows.references import codes_corrected_by
 def code(request: Request, key: str) -> HttpResponse:
     code = code_asked(request, key)
     editions = editions_asked(request, code)
+    division = parameter(request, "division")
+    chapter = Contents(editions, code.get_absolute_url()).chapter_cited(division) if division else None
     if "preview" in request.GET:
-        return render(request, "reader/_preview.html", {"code": code, "editions": editions})
+        return render(request, "reader/_preview.html", {"code": code, "editions": editions, "chapter": chapter})
+    if chapter:
+        return redirect(chapter[1])
     whole = parameter(request, "page") == "all"
     contents = Contents(editions, code.get_absolute_url(), whole=whole)
     page = contents.page(parameter(request, "page"))

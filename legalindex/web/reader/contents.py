@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.utils.safestring import SafeString, mark_safe
 
 from legalindex.legislation.models import Chapter, Placement
+from legalindex.legislation.naming import is_division
 from legalindex.topics.reading import Editions
 from legalindex.web.reader.wording import shorten
 
@@ -84,6 +85,11 @@ class Contents:
             found.append((branch.pk, branch.title, self._chapter_address(branch), branch.first == at))
             branch = self._branches[branch.parent]
         return found[::-1]
+
+    def chapter_cited(self, division: str) -> tuple[str, str] | None:
+        """Its title and address, unless the code has none or several by that name."""
+        found = [branch for branch in self._branches.values() if branch.parts and is_division(branch.title, division)]
+        return (found[0].title, self._chapter_address(found[0])) if len(found) == 1 else None
 
     def draw(self, page: Page, article_address: Callable[[int], str] | None = None, current: int = -1) -> SafeString:
         """Articles lead to their place on `page`, unless `article_address` gives them another by their id."""

@@ -97,6 +97,10 @@ def _opening(link: DrawnLink, within: Placement | None) -> str:
         address = article_address(link.article_id, link.paragraph, query)
     else:
         address = reverse("code", args=[link.code_key]) + query
+        # An annex that cites "Part 2" may well mean its own.
+        in_annex = within and within.kind in ("annex", "schedule") and link.code_key == within.code.key
+        if link.division and not in_annex:
+            address += f"{'&' if query else '?'}division={quote(link.division)}"
     return f'<a data-preview href="{escape(address)}">'
 
 

@@ -149,3 +149,18 @@ def test_rows_of_cells_are_drawn_as_a_table():
         ["Nitrate", "50"],
     ]
     assert (html.findtext("p"), html.findtext(".//td/mark")) == ("The limits:", "Nitrate")
+
+
+def test_a_cited_chapter_leads_to_its_place_unless_its_name_repeats(db, client):
+    paths = [["Part I. Air", "Chapter 1. Smoke"], ["Part I. Air", "Chapter II. Dust"], ["Part II. Soil", "Chapter 1"]]
+    long = code("long", [article(n, "A rule.", path=paths[n // 40]) for n in range(1, 120)], "Long Act 2001")
+    citing = "See Chapter 2 of the Long Act 2001. See Chapter 1 of the Long Act 2001. See Part 2 of the Long Act 2001."
+    add_codes(long, code("citing", [article(1, citing)]))
+    Code.objects.update(published=True)
+    page = client.get("/codes/citing/articles/art-1/", follow=True).text
+    dust, repeated, soil = map(unescape, re.findall(r'<a data-preview href="([^"]+)"', page))
+    for address, title in [(dust, "Chapter II. Dust"), (soil, "Part II. Soil")]:
+        place, anchor = client.get(address)["Location"].split("#")
+        assert title in etree.HTML(client.get(place).text).xpath("string(//*[@id=$id])", id=anchor)
+        assert title in client.get(f"{address}&preview").text
+    assert client.get(repeated).status_code == 200
