@@ -10,7 +10,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
-from legalindex.api.access import Call, OpenView, SiteView
+from legalindex.api import wanted_acts
+from legalindex.api.access import Call, IndexView, OpenView, SiteView
 from legalindex.api.index_settings import NewIndex
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.paging import paged_schema
@@ -20,13 +21,10 @@ from legalindex.judgments.queries import (
     filtered,
     judgments_open_to,
     may_correct,
-    missing_acts,
-    missing_objects,
 )
 from legalindex.judgments.services import Correction
 from legalindex.topics.models import Index
 from legalindex.workflows import judgments as workflow
-from legalindex.workflows.wanted_acts import request_supply, request_wanted
 
 
 def _index_field(**options: Any) -> serializers.Field:
@@ -76,8 +74,11 @@ class JudgmentCorrection(serializers.Serializer):
     )
 
 
-class JudgmentFiles(serializers.Serializer):
+class JudgmentFilesOnly(serializers.Serializer):
     files = serializers.ListField(child=serializers.FileField(), source="uploaded", min_length=1)
+
+
+class JudgmentFiles(JudgmentFilesOnly):
     index = _index_field(default=None)
 
 
@@ -91,19 +92,6 @@ class JudgmentQueueing(JudgmentFilter):
 
 class ChangedJudgments(serializers.Serializer):
     changed = serializers.IntegerField()
-
-
-class WantedAct(serializers.Serializer):
-    id = serializers.IntegerField(source="example")
-    name = serializers.CharField(source="act_name")
-    region = serializers.CharField()
-    judgments = serializers.IntegerField()
-    provisions = serializers.IntegerField()
-
-
-class SuppliedAct(serializers.Serializer):
-    file = serializers.FileField()
-    on = serializers.DateField(help_text="A day on which this text was in force.")
 
 
 def _chosen(call: Call, filters: dict[str, Any]) -> QuerySet[Judgment]:
@@ -122,6 +110,16 @@ class Judgments(OpenView):
     def post(self, request: Request) -> Response:
         """Import judgments. With an index, the provisions that they rule on are queued in it."""
         return job_answer(workflow.request_import(by=self.user, **self.valid(JudgmentFiles)))
+
+
+class IndexJudgments(IndexView):
+    role = Role.ADMIN
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=JudgmentFilesOnly, responses={202: JobState})
+    def post(self, request: Request, slug: str) -> Response:
+        """Import judgments, and queue the provisions that they rule on in this index."""
+        return job_answer(workflow.request_import(index=self.index, by=self.user, **self.valid(JudgmentFilesOnly)))
 
 
 class OneJudgment(OpenView):
@@ -179,35 +177,14 @@ class ResidualSubjects(SiteView):
         return Response(NewIndex(workflow.start_residual_index(by=self.user)).data, status=201)
 
 
-class WantedActs(SiteView):
-    @extend_schema(responses=paged_schema(WantedAct))
-    def get(self, request: Request) -> Response:
-        """The acts that judgments rule on and the library lacks, the most wanted first."""
-        return self.paged(missing_acts(), WantedAct)
-
-    @extend_schema(request=None, responses={202: JobState})
-    def post(self, request: Request) -> Response:
-        """Fetch the hundred most wanted that an official source has, as they stood when they were judged."""
-        return job_answer(request_wanted(provision=None, by=self.user))
-
-
-class SupplyAct(SiteView):
-    parser_classes = [MultiPartParser]
-
-    @extend_schema(request=SuppliedAct, responses={202: JobState})
-    def post(self, request: Request, provision_id: int) -> Response:
-        """Give the text of a wanted act. It becomes an upload that waits for confirmation."""
-        provision, given = get_object_or_404(missing_objects(), pk=provision_id), self.valid(SuppliedAct)
-        return job_answer(request_supply(provision=provision, uploaded=[given["file"]], on=given["on"], by=self.user))
-
-
 urlpatterns = [
     path("api/judgments/", Judgments.as_view()),
     path("api/judgments/publish/", PublishJudgments.as_view()),
     path("api/judgments/queue/", QueueObjects.as_view()),
     path("api/judgments/residual-subjects/", ResidualSubjects.as_view()),
-    path("api/judgments/wanted-acts/", WantedActs.as_view()),
-    path("api/judgments/wanted-acts/<int:provision_id>/", SupplyAct.as_view()),
+    path("api/indexes/<slug:slug>/judgments/", IndexJudgments.as_view()),
+    # Before the addresses of single judgments, whose ids may hold slashes.
+    *wanted_acts.calls,
     path("api/judgments/<path:key>/correct/", CorrectJudgment.as_view()),
     path("api/judgments/<path:key>/", OneJudgment.as_view()),
 ]

@@ -15,12 +15,16 @@ from legalindex.topics.services import withhold_public_codes
 _MOVED = ["live", "placement", "position", "recheck"]
 
 
-def join_index(*, index: Index, code_ids: Collection[int], source: Import | None = None) -> set[int]:
+def join_index(
+    *, index: Index, code_ids: Collection[int], source: Import | None = None, excerpts_only: bool = False
+) -> set[int]:
     """Returns the ids of the codes that were new to the index."""
     joining = set(code_ids) - set(index.indexed_codes.values_list("code", flat=True))
-    IndexedCode.objects.bulk_create(IndexedCode(index=index, code_id=pk, source=source) for pk in sorted(joining))
+    IndexedCode.objects.bulk_create(
+        IndexedCode(index=index, code_id=pk, source=source, excerpts_only=excerpts_only) for pk in sorted(joining)
+    )
     withhold_public_codes(index=index, code_ids=joining)
-    if partial := _excerpted(index) & set(code_ids):
+    if not excerpts_only and (partial := _excerpted(index) & set(code_ids)):
         index.indexed_codes.filter(code__in=partial).update(excerpts_only=False)
         make_way_for_whole_codes(index, partial)
         joining |= partial

@@ -8,6 +8,7 @@ from legalindex.accounts.models import Role, User, Viewer, site_role
 from legalindex.citations.numbers import leading_number
 from legalindex.judgments.models import CourtDecision, Judgment, RuledProvision
 from legalindex.topics.access import indexes_open_to
+from legalindex.topics.models import Index
 
 OBJECT, PARAMETER = RuledProvision.Role.OBJECT, RuledProvision.Role.PARAMETER
 
@@ -58,24 +59,41 @@ def regions_in(judgments: QuerySet[Judgment]) -> list[str]:
     return list(objects.order_by("region").values_list("region", flat=True).distinct())
 
 
-def missing_objects() -> QuerySet[RuledProvision]:
+def missing_objects(index: Index | None = None) -> QuerySet[RuledProvision]:
     """Those whose act the library lacks, has only as it stood later, or has without their article."""
     lacking = Q(code=None) | (Q(placement=None) & ~Q(article=""))
-    return RuledProvision.objects.filter(lacking, role=OBJECT, incidental=False).exclude(lookup="")
+    missing = RuledProvision.objects.filter(lacking, role=OBJECT, incidental=False).exclude(lookup="")
+    return missing.filter(decision__judgment__filed_in=index) if index else missing
 
 
-def places_wanted(act_names: Collection[str]) -> dict[str, list[str]]:
+def closed_objects(index: Index) -> QuerySet[RuledProvision]:
+    """Those in a private code that the index lacks, and that its people must not get to read by citing it."""
+    objects = RuledProvision.objects.filter(role=OBJECT, incidental=False, decision__judgment__confined_in=index)
+    private = objects.exclude(code=None).exclude(code__published=True, code__edition__published=True)
+    return private.exclude(code__in=index.indexed_codes.values("code"))
+
+
+def judgments_managed_by(user: User) -> QuerySet[Judgment]:
+    """Those that the user's file may replace: for an admin of an index, the private ones that nobody else files."""
+    if site_role(user) == Role.ADMIN:
+        return Judgment.objects.all()
+    own = indexes_open_to(user, Role.ADMIN)
+    others = Judgment.objects.filter(filed_in__in=Index.objects.exclude(pk__in=own))
+    return Judgment.objects.filter(filed_in__in=own, published=False).exclude(pk__in=others)
+
+
+def places_wanted(act_names: Collection[str], index: Index | None = None) -> dict[str, list[str]]:
     """By act, its missing articles and paragraphs in order. The whole act is an empty text."""
-    rows = missing_objects().filter(act_name__in=act_names).only("act_name", "article", "paragraph")
+    rows = missing_objects(index).filter(act_name__in=act_names).only("act_name", "article", "paragraph")
     places: dict[str, dict[str, None]] = {}
     for row in sorted(rows, key=lambda row: (leading_number(row.article), row.article, leading_number(row.paragraph))):
         places.setdefault(row.act_name, {})[row.place] = None
     return {name: list(found) for name, found in places.items()}
 
 
-def missing_acts() -> QuerySet[Any, Any]:
+def missing_acts(index: Index | None = None) -> QuerySet[Any, Any]:
     """The most wanted first, each with the id of one of its objects, and of one that a fetch could satisfy."""
-    counted = missing_objects().values("act_name", "region")
+    counted = missing_objects(index).values("act_name", "region")
     return counted.annotate(
         judgments=Count("decision__judgment", distinct=True),
         provisions=Count("pk"),

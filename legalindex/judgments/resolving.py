@@ -13,6 +13,7 @@ from legalindex.citations.resolve import Home
 from legalindex.indexing.excerpts import excerpt_unit, whole_act_unit
 from legalindex.indexing.models import Unit
 from legalindex.judgments.models import Excerpt, Judgment, RuledProvision
+from legalindex.judgments.queries import closed_objects
 from legalindex.legislation.models import CodeName, Edition, Placement
 from legalindex.legislation.references.library import Library
 from legalindex.topics.locks import hold_tree
@@ -102,6 +103,7 @@ def _cut_out(provisions: QuerySet[RuledProvision]) -> set[Index]:
     for index in Index.objects.filter(pk__in=found.values("decision__judgment__filed_in")).order_by("pk"):
         hold_tree(index)
         waiting = found.filter(decision__judgment__filed_in=index).exclude(excerpts__unit__index=index)
+        waiting = waiting.exclude(pk__in=closed_objects(index))
         for row in waiting.select_related("code", "placement__code", "placement__wording", "placement__edition"):
             assert row.code
             if row.placement and index.unit == Index.UnitKind.ARTICLE:

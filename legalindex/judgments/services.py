@@ -10,6 +10,7 @@ from legalindex.bulk import in_batches
 from legalindex.formats.judgments import ParsedJudgment
 from legalindex.judgments.extraction import Extracted, extract, provisions_typed
 from legalindex.judgments.models import CourtDecision, Judgment, RuledProvision
+from legalindex.judgments.queries import judgments_managed_by
 
 Prepared = tuple[Judgment, Extracted]
 
@@ -21,6 +22,8 @@ class Stored:
     changed: list[Judgment] = field(default_factory=list)
     # The file differs, but an expert has checked these, and they stay.
     kept: list[Judgment] = field(default_factory=list)
+    # The file differs, and they are not the sender's to change. They are not among `ids`.
+    foreign: list[Judgment] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -40,14 +43,17 @@ def prepare(parsed: ParsedJudgment) -> Prepared:
     return judgment, extract(judgment)
 
 
-def store_judgments(prepared: Sequence[Prepared]) -> Stored:
+def store_judgments(prepared: Sequence[Prepared], by: User | None) -> Stored:
     """Call it in a transaction. Of a judgment that comes twice, the last counts."""
     latest = {judgment.key: (judgment, extracted) for judgment, extracted in prepared}
     known = Judgment.objects.in_bulk(list(latest), field_name="key")
     stored, fresh = Stored(), []
-    for key, (judgment, extracted) in latest.items():
+    managed = judgments_managed_by(by) if by else Judgment.objects.all()
+    for key, (judgment, extracted) in list(latest.items()):
         if (earlier := known.get(key)) is None:
             fresh.append((judgment, extracted))
+        elif earlier.digest != judgment.digest and not managed.filter(pk=earlier.pk).exists():
+            stored.foreign.append(latest.pop(key)[0])
         elif earlier.digest != judgment.digest and earlier.checked_by_id:
             stored.kept.append(earlier)
         elif earlier.digest != judgment.digest:

@@ -14,7 +14,10 @@ register = template.Library()
 # In the order in which an index is built. Pages that are not named come under the last heading.
 SECTIONS = [
     (_("Topics"), ["import-topics", "tree", "tree-health"]),
-    (_("Legislation"), ["import-codes", "fetch-to-index", "add-codes", "import-filings", "index-imports"]),
+    (
+        _("Legislation"),
+        ["import-codes", "fetch-to-index", "add-codes", "import-filings", "index-add-judgments", "index-imports"],
+    ),
     (_("The team"), ["members", "progress", "review-settings"]),
     (_("Suggestions"), ["learning", "support", "evaluations", "simulations"]),
 ]

@@ -41,9 +41,9 @@ def indexes_showing(viewer: Viewer, code: Code) -> QuerySet[Index]:
     return indexes_open_to(viewer).filter(codes=code).exclude(pk__in=withheld)
 
 
-def not_withheld(viewer: Viewer) -> Exists:
+def not_withheld(viewer: Viewer) -> Q:
     """A condition on index entries."""
-    return ~Exists(_withheld_from(viewer).filter(index=OuterRef("unit__index"), code=OuterRef("unit__code")))
+    return ~Q(Exists(_withheld_from(viewer).filter(index=OuterRef("unit__index"), code=OuterRef("unit__code"))))
 
 
 def editions_open_to(viewer: Viewer) -> QuerySet[Edition]:

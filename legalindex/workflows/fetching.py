@@ -43,6 +43,7 @@ def fetch_codes(
     index: Index | None = None,
     by: User | None = None,
     confirmed: bool = False,
+    excerpts_only: bool = False,
     progress: Progress = ignore_progress,
 ) -> tuple[list[str], str]:
     """Each act as it stood on each day (today, if none is given), all or nothing. Gives messages, and where to go next.
@@ -62,7 +63,7 @@ def fetch_codes(
     name = ", ".join(dict.fromkeys(f"{found.source.name}: {found.identifier}" for found, _day in fetched))
     with refusing_bad_files():
         try:
-            importing = CodeImport(codes, index=index, by=by, confirmed=confirmed)
+            importing = CodeImport(codes, index=index, by=by, confirmed=confirmed, excerpts_only=excerpts_only)
             with transaction.atomic():
                 messages = importing.carry_out(name).messages
                 stored = [_record(found, day) for found, day in fetched]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -113,10 +114,11 @@ class CodeImport:
         by: User | None,
         confirmed: bool = False,
         matches: Mapping[int, Matches] | None = None,
+        excerpts_only: bool = False,
         progress: Progress = ignore_progress,
     ) -> None:
         self.codes, self.index, self.by, self.confirmed, self.progress = codes, index, by, confirmed, progress
-        self.matches = matches or {}
+        self.matches, self.excerpts_only = matches or {}, excerpts_only
         if index:
             index.refresh_from_db()
         self.rounds = _rounds(codes)
@@ -182,8 +184,9 @@ class CodeImport:
         # Being named as a code's source gives the index's admins a say over it.
         known = [plan.code for plan, _edition in stored if plan.code and plan.code.key not in self.new_keys]
         foreign = {code.pk for code in known if not _manages(self.by, code)}
-        changed = bool(join_index(index=index, code_ids=foreign))
-        changed |= bool(join_index(index=index, code_ids={edition.code_id for _plan, edition in stored}, source=source))
+        join = partial(join_index, index=index, excerpts_only=self.excerpts_only)
+        changed = bool(join(code_ids=foreign))
+        changed |= bool(join(code_ids={edition.code_id for _plan, edition in stored}, source=source))
         messages += withheld_notes(index) if changed else []
         in_force = set(Code.objects.filter(indexes=index).values_list("edition", flat=True))
         filings = {}

@@ -15,8 +15,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 
 from legalindex.accounts.audit import log_action
-from legalindex.accounts.models import User
+from legalindex.accounts.models import Role, User, site_role
 from legalindex.bulk import analyse_if_grown, in_batches
+from legalindex.citations.cited import Act
 from legalindex.formats.judgments import ParsedJudgment, read_judgments
 from legalindex.formats.trees import read_tree
 from legalindex.formats.unpacking import storable
@@ -24,9 +25,13 @@ from legalindex.jobs.kinds import JobKind, Progress, Result, ignore_progress
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
 from legalindex.judgments.models import Excerpt, Judgment, RuledProvision
-from legalindex.judgments.resolving import resolve_judgments, withdraw_unwanted
+from legalindex.judgments.queries import OBJECT, closed_objects, judgments_open_to
+from legalindex.judgments.resolving import ITALY, resolve_judgments, withdraw_unwanted
 from legalindex.judgments.services import Correction, correct_decisions, prepare, replace_ruling, store_judgments
+from legalindex.legislation.models import Code
+from legalindex.legislation.references.library import Library
 from legalindex.legislation.services import lock_library
+from legalindex.topics.access import codes_open_to
 from legalindex.topics.models import Index
 from legalindex.workflows.editions import follow_up
 from legalindex.workflows.imports import import_topics, refusing_bad_files
@@ -52,16 +57,30 @@ def import_judgments(
         progress(0.7 * done / len(parsed))
         prepared.append(prepare(judgment))
     with _following(()) as ids:
-        stored = store_judgments(prepared)
+        stored = store_judgments(prepared, by)
         ids += stored.ids if index else [judgment.pk for judgment in stored.changed]
         if index:
-            _join(index, stored.ids)
+            _join(index, stored.ids, confined=by is not None and site_role(by) < Role.READER)
         if stored.changed:
             log_action(by=by, action=gettext_noop("imported judgments"), subject=name)
     counts = {"read": len(parsed), "new": len(stored.changed), "flagged": sum(bool(j.problem) for j in stored.changed)}
     summary = _("Judgments read: %(read)d. New or changed: %(new)d. Flagged for an expert to check: %(flagged)d.")
     kept = _("%(judgment)s differs in the file, but an expert has checked it, so it stays as it is.")
-    return [summary % counts, *(kept % {"judgment": judgment} for judgment in stored.kept)]
+    foreign = _("%(judgment)s is on this site with another text, and was left out. Ask an admin of the site to add it.")
+    return [
+        summary % counts,
+        *(closed_notes(index) if index else ()),
+        *(foreign % {"judgment": judgment} for judgment in stored.foreign),
+        *(kept % {"judgment": judgment} for judgment in stored.kept),
+    ]
+
+
+def closed_notes(index: Index) -> list[str]:
+    note = _(
+        "Judged provisions that are in private acts of the library: %d. "
+        "They reach this index once an admin of the site puts their judgments in its review queue."
+    )
+    return [note % count] if (count := closed_objects(index).count()) else []
 
 
 def keep_files(uploaded: Sequence[File]) -> Kept:
@@ -102,7 +121,8 @@ def import_uploaded(progress: Progress, *, kept: Kept, index_id: int | None, use
         parsed = [judgment for data, name in contents for judgment in read_judgments(data, name)]
         names = ", ".join(name for _data, name in contents)
         messages = import_judgments(parsed, name=names, index=index, by=by, progress=progress)
-    page = reverse("judgment", args=[parsed[0].key]) if len(parsed) == 1 else reverse("judgments")
+    only = judgments_open_to(by).filter(key=parsed[0].key).first() if len(parsed) == 1 else None
+    page = only.get_absolute_url() if only else reverse("judgments")
     return {"messages": messages[:20], "next": page}
 
 
@@ -131,6 +151,8 @@ def correct_judgment(
             replace_ruling(judgment=judgment, ruling=ruling, revision=revision, by=by)
         else:
             correct_decisions(judgment=judgment, corrections=corrections, revision=revision, by=by)
+        if _cites_closed_code(judgment, by):
+            judgment.confined_in.add(*judgment.filed_in.all())
         log_action(by=by, action=gettext_noop("checked a judgment"), subject=judgment.key)
 
 
@@ -184,6 +206,16 @@ def _following(judgment_ids: Sequence[int]) -> Iterator[list[int]]:
         analyse_if_grown(RuledProvision)
 
 
-def _join(index: Index, judgment_ids: Sequence[int]) -> None:
+def _join(index: Index, judgment_ids: Sequence[int], *, confined: bool = False) -> None:
     for batch in in_batches(judgment_ids):
-        index.judgments.add(*Judgment.objects.filter(pk__in=batch).values_list("pk", flat=True))
+        ids = list(Judgment.objects.filter(pk__in=batch).values_list("pk", flat=True))
+        index.judgments.add(*ids)
+        (index.confined_judgments.add if confined else index.confined_judgments.remove)(*ids)
+
+
+def _cites_closed_code(judgment: Judgment, by: User) -> bool:
+    objects = RuledProvision.objects.filter(decision__judgment=judgment, role=OBJECT, incidental=False)
+    acts, library = [Act(**act) for act in objects.values_list("act", flat=True)], Library()
+    library.load(acts)
+    cited = Code.objects.filter(pk__in={library.code_of(act, ITALY) or 0 for act in acts})
+    return cited.exclude(pk__in=codes_open_to(by)).exists()

@@ -83,10 +83,17 @@ def start_upload(
     return upload
 
 
-def hold_codes(*, codes: Sequence[ParsedCode], name: str, index: Index | None = None, by: User | None = None) -> Upload:
+def hold_codes(
+    *,
+    codes: Sequence[ParsedCode],
+    name: str,
+    index: Index | None = None,
+    by: User | None = None,
+    excerpts_only: bool = False,
+) -> Upload:
     """Put codes before the admins as an upload that waits for confirmation, for as long as that takes."""
     upload = Upload(content=Content.CODES, name=name, index_id=index.pk if index else None, created_by=by)
-    upload.state = Upload.State.READY
+    upload.state, upload.excerpts_only = Upload.State.READY, excerpts_only
     drafts = list(drafts_of(upload, codes))
     with transaction.atomic():
         upload.save()
@@ -153,7 +160,15 @@ def import_upload(
             matches[position] = draft.matches
         try:
             with refusing_bad_files():
-                prepared = CodeImport(codes, index=index, by=by, confirmed=repeals, matches=matches, progress=progress)
+                prepared = CodeImport(
+                    codes,
+                    index=index,
+                    by=by,
+                    confirmed=repeals,
+                    matches=matches,
+                    excerpts_only=upload.excerpts_only,
+                    progress=progress,
+                )
                 _once(upload, partial(prepared.carry_out, private=private))
         except ValidationError as refusal:
             # The library has changed since the preview was made, or one edition in the upload repeals much of another.

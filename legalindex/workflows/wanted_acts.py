@@ -28,6 +28,8 @@ from legalindex.judgments.resolving import ITALY, edition_on
 from legalindex.legislation.models import Code, Upload
 from legalindex.legislation.queries import placements_in, provision_at
 from legalindex.legislation.references.library import Library
+from legalindex.topics.access import codes_managed_by
+from legalindex.topics.models import Index
 from legalindex.workflows.fetching import MOST_ACTS, fetch_codes
 from legalindex.workflows.imports import refusing_bad_files
 from legalindex.workflows.judgments import Kept, keep_files, kept_contents
@@ -46,31 +48,42 @@ def address_of(provision: RuledProvision) -> str:
     return official_address(Citation(0, 0, Act(**provision.act)), "it")
 
 
-def judgments_wanting(provision: RuledProvision) -> QuerySet[Judgment]:
-    wanting = missing_objects().filter(act_name=provision.act_name).values("decision__judgment")
+def wanted_page(index: Index | None) -> str:
+    """Here and below, an index keeps to its own judgments, and its admins can then amend the acts that arrive."""
+    return reverse("index-wanted-acts", args=[index.slug]) if index else reverse("wanted-acts")
+
+
+def judgments_wanting(provision: RuledProvision, index: Index | None) -> QuerySet[Judgment]:
+    wanting = missing_objects(index).filter(act_name=provision.act_name).values("decision__judgment")
     return Judgment.objects.filter(pk__in=wanting).defer("text", "ruling").order_by("year", "number")
 
 
-def request_wanted(*, provision: RuledProvision | None, by: User) -> Job:
+def request_wanted(*, provision: RuledProvision | None, by: User, index: Index | None = None) -> Job:
     """One object's act, or else the most wanted that a source has."""
-    ids = [provision.pk] if provision else [act["absent"] for act in missing_acts() if act["absent"]]
+    ids = [provision.pk] if provision else [act["absent"] for act in missing_acts(index) if act["absent"]]
     examples = RuledProvision.objects.in_bulk(ids)
     wanted = [examples[pk] for pk in ids if pk in examples]
-    return request_job(
-        FETCH_WANTED, by=by, provision_ids=[p.pk for p in wanted if address_of(p)][:MOST_ACTS], user_id=by.pk
-    )
+    ids = [each.pk for each in wanted if address_of(each)][:MOST_ACTS]
+    return request_job(FETCH_WANTED, by=by, provision_ids=ids, user_id=by.pk, index_id=index and index.pk)
 
 
 @FETCH_WANTED.handler
-def fetch_wanted(progress: Progress, *, provision_ids: list[int], user_id: int) -> Result:
+def fetch_wanted(progress: Progress, *, provision_ids: list[int], user_id: int, index_id: int | None = None) -> Result:
+    index = Index.objects.filter(pk=index_id or 0).first()
     by, messages, fetched, failures = User.objects.get(pk=user_id), [], 0, 0
-    for done, provision in enumerate(missing_objects().filter(pk__in=provision_ids, code=None)):
+    for done, provision in enumerate(missing_objects(index).filter(pk__in=provision_ids, code=None)):
         progress(done / len(provision_ids))
-        days = [min(judgment.day, timezone.localdate()) for judgment in judgments_wanting(provision)]
+        days = [min(judgment.day, timezone.localdate()) for judgment in judgments_wanting(provision, index)]
         try:
             # Today's text too, so that readers never take the judged one for the law in force.
             fetch_codes(
-                [address_of(provision)], days=[*days, timezone.localdate()], language="it", by=by, confirmed=True
+                [address_of(provision)],
+                days=[*days, timezone.localdate()],
+                language="it",
+                index=index,
+                by=by,
+                confirmed=True,
+                excerpts_only=True,
             )
         except ValidationError as fault:
             messages.append(f"{provision.act_name}: {' '.join(fault.messages)}")
@@ -80,37 +93,54 @@ def fetch_wanted(progress: Progress, *, provision_ids: list[int], user_id: int) 
             fetched, failures = fetched + 1, 0
     if messages and not fetched:
         raise ValidationError(messages)
-    return {"messages": [_("Acts fetched: %(count)d.") % {"count": fetched}, *messages], "next": reverse("wanted-acts")}
+    return {"messages": [_("Acts fetched: %(count)d.") % {"count": fetched}, *messages], "next": wanted_page(index)}
 
 
-def request_supply(*, provision: RuledProvision, uploaded: Sequence[File], on: datetime.date, by: User) -> Job:
+def request_supply(
+    *, provision: RuledProvision, uploaded: Sequence[File], on: datetime.date, by: User, index: Index | None = None
+) -> Job:
     kept = keep_files(uploaded)
-    return request_job(SUPPLY, by=by, kept=kept, provision_id=provision.pk, day=on.isoformat(), user_id=by.pk)
+    return request_job(
+        SUPPLY,
+        by=by,
+        kept=kept,
+        provision_id=provision.pk,
+        day=on.isoformat(),
+        user_id=by.pk,
+        index_id=index and index.pk,
+    )
 
 
 @SUPPLY.handler
-def supply(progress: Progress, *, kept: Kept, provision_id: int, day: str, user_id: int) -> Result:
+def supply(
+    progress: Progress, *, kept: Kept, provision_id: int, day: str, user_id: int, index_id: int | None = None
+) -> Result:
+    index = Index.objects.filter(pk=index_id or 0).first()
     with kept_contents(kept) as ((data, name),):
         provision = RuledProvision.objects.filter(pk=provision_id).first()
         if provision is None:
             raise FormatError(_("%s holds several acts, or no judgment wants it any more. Upload one act.") % name)
-        upload = _hold(provision, data, name, datetime.date.fromisoformat(day), User.objects.get(pk=user_id))
+        upload = _hold(provision, data, name, datetime.date.fromisoformat(day), User.objects.get(pk=user_id), index)
     return {"next": upload.get_absolute_url()}
 
 
-def supply_text(*, provision: RuledProvision, text: str, on: datetime.date, by: User) -> Upload:
+def supply_text(
+    *, provision: RuledProvision, text: str, on: datetime.date, by: User, index: Index | None = None
+) -> Upload:
     """Pasted text is read at once, so that a refusal leaves it in its form."""
     if not _HEADED.search(text):
         # The numbers that begin its lines are paragraphs, which the reader of codes would take for articles.
-        article, *others = _articles_wanted(provision)
+        article, *others = _articles_wanted(provision, index)
         if others or not article:
             raise ValidationError(_("Begin each article with its heading, such as “Art. 1”, on a line of its own."))
         text = f"Art. {written(article)}\n{text}"
     with refusing_bad_files():
-        return _hold(provision, text.encode(errors="replace"), _("Pasted text"), on, by)
+        return _hold(provision, text.encode(errors="replace"), _("Pasted text"), on, by, index)
 
 
-def _hold(provision: RuledProvision, data: bytes, name: str, day: datetime.date, by: User) -> Upload:
+def _hold(
+    provision: RuledProvision, data: bytes, name: str, day: datetime.date, by: User, index: Index | None
+) -> Upload:
     """The text takes the name under which it was cited, and waits in a preview like any upload."""
     parsed, *others = read_codes(data, name, language="it")
     if others:
@@ -118,12 +148,16 @@ def _hold(provision: RuledProvision, data: bytes, name: str, day: datetime.date,
     act, library = Act(**provision.act), Library()
     library.load([act])
     known = Code.objects.filter(pk=library.code_of(act, ITALY) or 0).first()
+    if known and not codes_managed_by(by).filter(pk=known.pk).exists():
+        raise FormatError(
+            _("The library has this act, and you do not manage it. Ask an admin of the site to add this text.")
+        )
     cited = provision.act_name[:1].upper() + provision.act_name[1:]
     parsed.key = known.key if known else slug(provision.act_name)
     parsed.aliases, parsed.language = (cited,), "it"
     parsed.title = known.title if known else f"{cited}. {parsed.title}" if parsed.title not in name else cited
     parsed.jurisdiction, parsed.date = provision.region or "it", day
-    wanted = _articles_wanted(provision)
+    wanted = _articles_wanted(provision, index)
     given = {number_key(each.number) for each in parsed.provisions if each.kind == "article"}
     if given <= wanted:
         # Only the judged articles were asked for, so gaps in their numbers are no sign of a fault.
@@ -133,11 +167,11 @@ def _hold(provision: RuledProvision, data: bytes, name: str, day: datetime.date,
     if lacking := sorted(wanted - given - {""}, key=leading_number):
         numbers = ", ".join(map(written, lacking))
         parsed.warnings.append(_("These judged articles are not in it, and stay on the list: %s.") % numbers)
-    return hold_codes(codes=[parsed], name=cited, by=by)
+    return hold_codes(codes=[parsed], name=cited, index=index, by=by, excerpts_only=True)
 
 
-def _articles_wanted(provision: RuledProvision) -> set[str]:
-    articles = missing_objects().filter(act_name=provision.act_name).values_list("article", flat=True)
+def _articles_wanted(provision: RuledProvision, index: Index | None) -> set[str]:
+    articles = missing_objects(index).filter(act_name=provision.act_name).values_list("article", flat=True)
     return set(map(number_key, [provision.article, *articles]))
 
 

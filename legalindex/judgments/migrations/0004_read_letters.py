@@ -1,9 +1,10 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 SAME = ("source_type", "number", "year", "region", "article", "paragraph")
 
 
-def read_letters(apps, schema_editor):
+def read_letters(apps: Apps, schema_editor: object) -> None:
     """Give stored provisions the letters that their passage cites. Nothing else of them changes."""
     from legalindex.citations.rulings import read_ruling
 

@@ -46,6 +46,8 @@ class Upload(models.Model):
     name = models.TextField()
     index_id = models.BigIntegerField(null=True)
     language = models.CharField(max_length=12, blank=True)
+    # True for an act that judgments need: it joins the index, but only what they rule on is queued.
+    excerpts_only = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.READING)
     # Until they are read, the files are in the storage under this name, numbered as in `file_names`.
     folder = models.UUIDField(default=uuid.uuid4)

@@ -62,8 +62,11 @@ def agendas_of(user: User, only: Index | None = None) -> dict[int, Agenda]:
         agenda = agendas[pk] = Agenda(queued - sum(others.values()) + index["second_answers"])
         if index["manages"]:
             agenda.tasks += _for_admins(index, unconfirmed[pk])
-        if index["lacks_texts"] and site_role(user) == Role.ADMIN:
-            agenda.tasks.append(Task(_("Supply the acts that its judgments rule on"), reverse("wanted-acts")))
+        if index["lacks_texts"] and index["manages"]:
+            wanted = (
+                reverse("wanted-acts") if site_role(user) == Role.ADMIN else reverse("index-wanted-acts", args=[slug])
+            )
+            agenda.tasks.append(Task(_("Supply the acts that its judgments rule on"), wanted))
         agenda.tasks += [_own_code(slug, row) for row in list(own.values())[:OWN_CODES_SHOWN]]
         agenda.tasks += _for_experts(index, stages[pk, Stage.INBOX])
         is_finished = index["has_codes"] and not (agenda.tasks or queued or stages[pk, Stage.DOUBLE_REVIEW])

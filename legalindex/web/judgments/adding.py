@@ -13,7 +13,7 @@ from legalindex.accounts.models import Role
 from legalindex.formats.judgments import read_judgments
 from legalindex.judgments.models import Judgment
 from legalindex.topics.models import Index
-from legalindex.web.access import SignedInRequest, for_site
+from legalindex.web.access import SignedInRequest, for_index, for_site
 from legalindex.web.forms import refusals_into
 from legalindex.web.imports.forms import FilesField
 from legalindex.web.judgments.reading import asked_for
@@ -56,15 +56,29 @@ def add(request: SignedInRequest) -> HttpResponse:
     last_used = Index.objects.order_by("-judgments").filter(judgments__isnull=False).values_list("slug", flat=True)
     slug = request.GET.get("index") or last_used.first()
     form = JudgmentsForm(request.POST or None, request.FILES or None, initial={"index": slug})
+    return _imported(request, form) or render(request, "judgments/add.html", {"form": form, "has_index": slug})
+
+
+@for_index(Role.ADMIN)
+def add_to_index(request: SignedInRequest, index: Index) -> HttpResponse:
+    form = FileOrTextForm(request.POST or None, request.FILES or None)
+    return _imported(request, form, index) or render(request, "judgments/add.html", {"form": form, "has_index": True})
+
+
+def _imported(request: SignedInRequest, form: FileOrTextForm, index: Index | None = None) -> HttpResponse | None:
     if form.is_valid():
-        files, text, index = (form.cleaned_data[name] for name in ("files", "text", "index"))
+        files, text, index = (
+            form.cleaned_data["files"],
+            form.cleaned_data["text"],
+            form.cleaned_data.get("index", index),
+        )
         with refusals_into(form), refusing_bad_files():
             if text:
                 # Read here as well, so that a refusal leaves it in the form.
                 read_judgments(text.encode(), name := str(_("Pasted text")))
                 files = [ContentFile(text.encode(), name)]
             return redirect("job", request_import(uploaded=files, index=index, by=request.user).pk)
-    return render(request, "judgments/add.html", {"form": form, "has_index": slug})
+    return None
 
 
 @for_site(Role.ADMIN)

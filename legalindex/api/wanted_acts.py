@@ -1,0 +1,94 @@
+"""The acts that judgments rule on and the library lacks: all of them, or those of one index's judgments."""
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from legalindex.accounts.models import Role
+from legalindex.api.access import Call, IndexView, SiteView
+from legalindex.api.jobs import JobState, job_answer
+from legalindex.api.paging import paged_schema
+from legalindex.judgments.queries import missing_acts, missing_objects
+from legalindex.topics.models import Index
+from legalindex.workflows.wanted_acts import request_supply, request_wanted
+
+
+class WantedAct(serializers.Serializer):
+    id = serializers.IntegerField(source="example")
+    name = serializers.CharField(source="act_name")
+    region = serializers.CharField()
+    judgments = serializers.IntegerField()
+    provisions = serializers.IntegerField()
+
+
+class SuppliedAct(serializers.Serializer):
+    file = serializers.FileField()
+    on = serializers.DateField(help_text="A day on which this text was in force.")
+
+
+class FetchedAct(serializers.Serializer):
+    id = serializers.IntegerField(required=False, min_value=1, max_value=2**62, help_text="Only this wanted act.")
+
+
+class WantedCall(Call):
+    role = Role.ADMIN
+
+    @property
+    def scope(self) -> Index | None:
+        return self.index if isinstance(self, IndexView) else None
+
+
+class Wanted(WantedCall):
+    @extend_schema(responses=paged_schema(WantedAct))
+    def get(self, request: Request, **address: str) -> Response:
+        """The acts that judgments rule on and the library lacks, the most wanted first."""
+        return self.paged(missing_acts(self.scope), WantedAct)
+
+    @extend_schema(request=FetchedAct, responses={202: JobState})
+    def post(self, request: Request, **address: str) -> Response:
+        """Fetch one, or the hundred most wanted that an official source has, as they stood when they were judged."""
+        asked = self.valid(FetchedAct)
+        provision = get_object_or_404(missing_objects(self.scope), pk=asked["id"]) if asked else None
+        return job_answer(request_wanted(provision=provision, index=self.scope, by=self.user))
+
+
+class Supply(WantedCall):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=SuppliedAct, responses={202: JobState})
+    def post(self, request: Request, provision_id: int, **address: str) -> Response:
+        """Give the text of a wanted act. It becomes an upload that waits for confirmation."""
+        provision, given = get_object_or_404(missing_objects(self.scope), pk=provision_id), self.valid(SuppliedAct)
+        return job_answer(
+            request_supply(
+                provision=provision, uploaded=[given["file"]], on=given["on"], index=self.scope, by=self.user
+            )
+        )
+
+
+class WantedOnSite(Wanted, SiteView):
+    pass
+
+
+class WantedInIndex(Wanted, IndexView):
+    pass
+
+
+class SupplyToSite(Supply, SiteView):
+    pass
+
+
+class SupplyToIndex(Supply, IndexView):
+    pass
+
+
+calls = [
+    path("api/judgments/wanted-acts/", WantedOnSite.as_view()),
+    path("api/judgments/wanted-acts/<int:provision_id>/", SupplyToSite.as_view()),
+    path("api/indexes/<slug:slug>/judgments/wanted-acts/", WantedInIndex.as_view()),
+    path("api/indexes/<slug:slug>/judgments/wanted-acts/<int:provision_id>/", SupplyToIndex.as_view()),
+]
