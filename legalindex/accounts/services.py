@@ -13,6 +13,7 @@ from django.utils.translation import gettext_noop
 from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import OneTimeLink, Role, Token, User
 from legalindex.accounts.queries import digest_of, needs_first_admin, valid_links
+from legalindex.accounts.throttle import count_attempt, forget_attempts
 
 LINK_LIFETIME = timedelta(days=3)
 
@@ -127,6 +128,15 @@ def set_password(*, user: User, password: str) -> None:
     user.set_password(password)
     user.save(update_fields=["password"])
     log_action(by=user, action=gettext_noop("chose a password"))
+
+
+def change_password(*, user: User, current: str, password: str, address: str) -> None:
+    """Wrong guesses at the current one count as failed sign-ins from that network address."""
+    count_attempt(name=user.username, address=address)
+    if not user.check_password(current):
+        raise ValidationError(_("The current password is wrong."))
+    forget_attempts(name=user.username, address=address)
+    set_password(user=user, password=password)
 
 
 @transaction.atomic

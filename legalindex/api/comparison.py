@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, serializers
@@ -6,18 +8,29 @@ from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView
+from legalindex.api.paging import Pages, paged_schema
+from legalindex.api.review_types import UnitAddress
 from legalindex.indexing.comparison import Choice, Comparison
+from legalindex.indexing.counts import units_by_id
+from legalindex.topics.models import Topic
 from legalindex.topics.tree import tree_of
 from legalindex.workflows.comparison import TABLES
 
 
-class ComparisonChoice(serializers.Serializer):
-    table = serializers.ChoiceField(list(TABLES), default="subjects")
+class Compared(serializers.Serializer):
     branch = serializers.CharField(default="", help_text="Compare this topic's subtopics instead of the top topics.")
     jurisdiction = serializers.CharField(default="", help_text="For trends, and the one that likeness is measured to.")
     since = serializers.IntegerField(default=None, min_value=1, max_value=9999)
     until = serializers.IntegerField(default=None, min_value=1, max_value=9999)
     estimate = serializers.BooleanField(default=False, help_text="Add undecided units by their best suggestion.")
+
+
+class ComparisonChoice(Compared):
+    table = serializers.ChoiceField(list(TABLES), default="subjects")
+
+
+class FigureChoice(Compared):
+    subject = serializers.CharField(default="", help_text="A topic's id. Without it, all the subjects.")
 
 
 class ComparedFigure(serializers.Serializer):
@@ -37,20 +50,43 @@ class ComparedTable(serializers.Serializer):
     rows = ComparedRow(many=True)
 
 
-class Compare(IndexView):
+class ComparisonCall(IndexView):
     role = Role.VISITOR
 
+    def topic(self, asked: dict[str, Any], name: str) -> Topic | None:
+        topic = tree_of(self.index).by_key.get(asked[name])
+        if asked[name] and not topic:
+            raise exceptions.ValidationError({name: "This index has no such topic."})
+        return topic
+
+    def comparison(self, asked: dict[str, Any]) -> Comparison:
+        if asked["estimate"] and self.index_role < Role.EXPERT:
+            self.permission_denied(self.request, "An estimate needs the role expert.")
+        choice = Choice(self.topic(asked, "branch"), asked["since"], asked["until"], asked["estimate"])
+        return Comparison(self.request.user, tree_of(self.index), choice)
+
+
+class Compare(ComparisonCall):
     @extend_schema(parameters=[ComparisonChoice], responses=ComparedTable)
     def get(self, request: Request, slug: str) -> Response:
         """Subjects by jurisdiction and year. Estimates need the role expert."""
-        asked, tree = self.valid(ComparisonChoice), tree_of(self.index)
-        table, branch, jurisdiction = TABLES[asked.pop("table")], asked.pop("branch"), asked.pop("jurisdiction")
-        if asked["estimate"] and self.index_role < Role.EXPERT:
-            self.permission_denied(request, "An estimate needs the role expert.")
-        if branch and branch not in tree.by_key:
-            raise exceptions.ValidationError({"branch": "This index has no such topic."})
-        comparison = Comparison(request.user, tree, Choice(tree.by_key.get(branch), **asked))
-        return Response(ComparedTable(table(comparison, jurisdiction)).data)
+        asked = self.valid(ComparisonChoice)
+        return Response(ComparedTable(TABLES[asked["table"]](self.comparison(asked), asked["jurisdiction"])).data)
 
 
-urlpatterns = [path("api/indexes/<slug:slug>/comparison/", Compare.as_view())]
+class ComparedUnits(ComparisonCall):
+    @extend_schema(parameters=[FigureChoice], responses=paged_schema(UnitAddress))
+    def get(self, request: Request, slug: str) -> Response:
+        """The units behind one figure."""
+        asked, pages = self.valid(FigureChoice), Pages()
+        found = self.comparison(asked).units(self.topic(asked, "subject"), asked["jurisdiction"])
+        ids: Any = sorted(found)
+        page: list[int] = pages.paginate_queryset(ids, request, self) or []
+        units = units_by_id(page)
+        return pages.get_paginated_response([units[pk].address for pk in page])
+
+
+urlpatterns = [
+    path("api/indexes/<slug:slug>/comparison/", Compare.as_view()),
+    path("api/indexes/<slug:slug>/comparison/units/", ComparedUnits.as_view()),
+]

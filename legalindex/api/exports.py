@@ -1,4 +1,5 @@
 from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
@@ -7,8 +8,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from legalindex.accounts.models import Role
-from legalindex.api.access import Call, IndexView, SiteView
-from legalindex.workflows.exports import Scope, download
+from legalindex.api.access import IndexView, OpenView, SiteView
+from legalindex.topics.access import codes_open_to
+from legalindex.workflows.exports import Download, Scope, download
+from legalindex.workflows.exports.codes import download_code
 
 
 class ExportChoice(serializers.Serializer):
@@ -16,9 +19,13 @@ class ExportChoice(serializers.Serializer):
     to = serializers.CharField(default="", help_text="The format: jsonl, csv, xlsx, skos, annif, akn or html.")
 
 
-_described = extend_schema(
-    parameters=[ExportChoice], responses={(200, "application/octet-stream"): OpenApiTypes.BINARY}
-)
+class CodeChoice(serializers.Serializer):
+    code = serializers.CharField(trim_whitespace=False)
+    to = serializers.CharField(default="jsonl", help_text="The format: jsonl or akn.")
+
+
+_FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
+_described = extend_schema(parameters=[ExportChoice], responses=_FILE)
 
 
 class IndexExport(IndexView):
@@ -27,23 +34,31 @@ class IndexExport(IndexView):
     @_described
     def get(self, request: Request, slug: str, name: str) -> StreamingHttpResponse:
         """One of index, decisions, topics, codes, subject-index, suggestions and corpus."""
-        return _file(self, name, Scope(self.index))
+        return attachment(download(name, self.valid(ExportChoice)["to"], Scope(self.index)))
 
 
 class LibraryExport(SiteView):
     @_described
     def get(self, request: Request, name: str) -> StreamingHttpResponse:
         """An export of the whole library, such as codes or references."""
-        return _file(self, name, Scope())
+        return attachment(download(name, self.valid(ExportChoice)["to"], Scope()))
 
 
-def _file(call: Call, name: str, scope: Scope) -> StreamingHttpResponse:
-    file = download(name, call.valid(ExportChoice)["to"], scope)
+class CodeExport(OpenView):
+    @extend_schema(parameters=[CodeChoice], responses=_FILE)
+    def get(self, request: Request) -> StreamingHttpResponse:
+        """The edition in force of a code that you may read."""
+        asked = self.valid(CodeChoice)
+        return attachment(download_code(get_object_or_404(codes_open_to(request.user), key=asked["code"]), asked["to"]))
+
+
+def attachment(file: Download) -> StreamingHttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, file.file_name)}
     return StreamingHttpResponse(file.pieces, content_type=file.format.content_type, headers=headers)
 
 
 urlpatterns = [
     path("api/indexes/<slug:slug>/exports/<slug:name>/", IndexExport.as_view()),
+    path("api/code-file/", CodeExport.as_view()),
     path("api/exports/<slug:name>/", LibraryExport.as_view()),
 ]

@@ -96,6 +96,10 @@ class ImportRecord(serializers.ModelSerializer):
         fields = ["id", "content", "file_name", "messages", "created_at", "reversed_at"]
 
 
+class ImportFilter(serializers.Serializer):
+    index = serializers.CharField(required=False, help_text="An index's slug.")
+
+
 class ReversalPlan(serializers.Serializer):
     codes = serializers.ListField(child=serializers.CharField(), help_text="Removed from the library.")
     editions = serializers.ListField(child=serializers.CharField(), help_text="Codes that lose an edition.")
@@ -212,9 +216,12 @@ class OneDraft(AdminCall):
 
 
 class Imports(AdminCall):
-    @extend_schema(responses=paged_schema(ImportRecord))
+    @extend_schema(parameters=[ImportFilter], responses=paged_schema(ImportRecord))
     def get(self, request: Request) -> Response:
-        return self.paged(reversals.imports_open_to(self.user), ImportRecord)
+        imports = reversals.imports_open_to(self.user)
+        if slug := self.valid(ImportFilter).get("index"):
+            imports = imports.filter(index_id__in=Index.objects.filter(slug=slug).values("pk"))
+        return self.paged(imports, ImportRecord)
 
 
 class Reversal(AdminCall):

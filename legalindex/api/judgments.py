@@ -32,6 +32,7 @@ def _index_field(**options: Any) -> serializers.Field:
 
 
 class JudgmentFilter(serializers.Serializer):
+    id = serializers.CharField(source="key", required=False, help_text="Only this judgment.")
     year = serializers.IntegerField(required=False, min_value=1000, max_value=2999)
     outcome = serializers.ChoiceField(CourtDecision.Type.values, required=False)
     region = serializers.CharField(required=False)
@@ -53,6 +54,10 @@ class JudgmentLine(serializers.Serializer):
     @extend_schema_field(serializers.ListField(child=serializers.DictField(), help_text="As in the export, with ids."))
     def get_decisions(self, judgment: Judgment) -> list[dict[str, Any]]:
         return [{"id": decision.pk, **decision_line(decision)} for decision in judgment.decisions.all()]
+
+
+class WholeJudgment(JudgmentLine):
+    text = serializers.CharField(help_text="Empty where only the ruling was imported.")
 
 
 class CorrectedDecision(serializers.Serializer):
@@ -95,7 +100,10 @@ class ChangedJudgments(serializers.Serializer):
 
 
 def _chosen(call: Call, filters: dict[str, Any]) -> QuerySet[Judgment]:
-    return filtered(judgments_open_to(call.request.user), **filters).prefetch_related("decisions__provisions")
+    judgments = judgments_open_to(call.request.user)
+    if key := filters.pop("key", None):
+        judgments = judgments.filter(key=key)
+    return filtered(judgments, **filters).prefetch_related("decisions__provisions")
 
 
 class Judgments(OpenView):
@@ -138,13 +146,21 @@ class OneJudgment(OpenView):
 class CorrectJudgment(SiteView):
     role = Role.VISITOR
 
+    def judgment(self, key: str) -> Judgment:
+        judgment = get_object_or_404(judgments_open_to(self.user), key=key)
+        if not may_correct(self.user, judgment):
+            self.permission_denied(self.request, "This call needs the role expert.")
+        return judgment
+
+    @extend_schema(responses=WholeJudgment)
+    def get(self, request: Request, key: str) -> Response:
+        """For experts: the judgment with its whole text."""
+        return Response(WholeJudgment(self.judgment(key)).data)
+
     @extend_schema(request=JudgmentCorrection, responses=JudgmentLine)
     def post(self, request: Request, key: str) -> Response:
         """For experts: correct what was extracted, and mark the judgment as checked."""
-        judgment = get_object_or_404(judgments_open_to(self.user), key=key)
-        if not may_correct(self.user, judgment):
-            self.permission_denied(request, "This call needs the role expert.")
-        given = self.valid(JudgmentCorrection)
+        judgment, given = self.judgment(key), self.valid(JudgmentCorrection)
         corrections = [Correction(**decision) for decision in given.pop("decisions")]
         workflow.correct_judgment(judgment=judgment, corrections=corrections, by=self.user, **given)
         return Response(JudgmentLine(_chosen(self, {}).get(pk=judgment.pk)).data)

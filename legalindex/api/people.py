@@ -6,10 +6,11 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.throttling import BaseThrottle
 
 from legalindex.accounts.audit import audit_entries
 from legalindex.accounts.models import AuditEntry, Role, Token, User
-from legalindex.accounts.services import issue_password_link, issue_token, revoke_token
+from legalindex.accounts.services import change_password, issue_password_link, issue_token, revoke_token
 from legalindex.api.access import Call, IndexView, SiteView
 from legalindex.api.paging import paged_schema
 from legalindex.topics.models import Index
@@ -44,6 +45,11 @@ class Invitation(serializers.Serializer):
 
 class PasswordLink(serializers.Serializer):
     link = serializers.CharField(allow_null=True, help_text="Null where the site mails it.")
+
+
+class NewPassword(serializers.Serializer):
+    current = serializers.CharField(trim_whitespace=False, max_length=1000)
+    password = serializers.CharField(trim_whitespace=False, max_length=1000)
 
 
 class Member(serializers.Serializer):
@@ -96,6 +102,10 @@ class People(SiteView):
 
 
 class OnePerson(SiteView):
+    @extend_schema(responses=Person)
+    def get(self, request: Request, name: str) -> Response:
+        return Response(Person(get_object_or_404(User, username=name)).data)
+
     @extend_schema(request=Person, responses=Person)
     def patch(self, request: Request, name: str) -> Response:
         """Change someone's name, address or role, or deactivate them."""
@@ -108,6 +118,16 @@ class NewPasswordLink(SiteView):
     @extend_schema(request=None, responses={201: PasswordLink})
     def post(self, request: Request, name: str) -> Response:
         return _link(self, issue_password_link(user=get_object_or_404(User, username=name), by=self.user))
+
+
+class OwnPassword(SiteView):
+    role = Role.VISITOR
+
+    @extend_schema(request=NewPassword, responses={204: None})
+    def put(self, request: Request) -> Response:
+        """Change your password. This ends your sign-ins, but not your tokens."""
+        change_password(user=self.user, address=BaseThrottle().get_ident(request) or "", **self.valid(NewPassword))
+        return Response(status=204)
 
 
 class Members(IndexView):
@@ -163,9 +183,16 @@ class OneToken(SiteView):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, token_id: int) -> Response:
-        """Revoke a token of your own."""
-        revoke_token(token=get_object_or_404(self.user.tokens, pk=token_id), by=self.user)
+        """Revoke a token of your own or, as an admin of the site, anyone's."""
+        among = Token.objects if self.user.role == Role.ADMIN else self.user.tokens
+        revoke_token(token=get_object_or_404(among, pk=token_id), by=self.user)
         return Response(status=204)
+
+
+class PersonTokens(SiteView):
+    @extend_schema(responses=paged_schema(ApiToken))
+    def get(self, request: Request, name: str) -> Response:
+        return self.paged(get_object_or_404(User, username=name).tokens.order_by("pk"), ApiToken)
 
 
 class AuditLog(SiteView):
@@ -181,6 +208,8 @@ urlpatterns = [
     path("api/indexes/<slug:slug>/people/", Members.as_view()),
     path("api/indexes/<slug:slug>/people/<str:name>/", OneMember.as_view()),
     path("api/indexes/<slug:slug>/people/<str:name>/second-look/", SecondLook.as_view()),
+    path("api/people/<str:name>/tokens/", PersonTokens.as_view()),
+    path("api/password/", OwnPassword.as_view()),
     path("api/tokens/", Tokens.as_view()),
     path("api/tokens/<int:token_id>/", OneToken.as_view()),
     path("api/audit-log/", AuditLog.as_view()),

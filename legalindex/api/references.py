@@ -77,7 +77,12 @@ class SavedAlias(serializers.ModelSerializer):
         fields = ["id", "name", "created_at"]
 
 
+class MissingActChoice(serializers.Serializer):
+    act = serializers.CharField(trim_whitespace=False, help_text="Its id in the list of missing acts.")
+
+
 class MissingAct(serializers.Serializer):
+    id = serializers.CharField(source="key")
     name = serializers.CharField()
     citations = serializers.IntegerField()
     codes = serializers.IntegerField(help_text="How many codes cite it.")
@@ -180,6 +185,13 @@ class Missing(SiteView):
         return pages.get_paginated_response(MissingAct(queries.describe_missing(page), many=True).data)
 
 
+class CitingMissing(SiteView):
+    @extend_schema(parameters=[MissingActChoice], responses=paged_schema(CitingArticle))
+    def get(self, request: Request) -> Response:
+        """The articles in force that cite a missing act."""
+        return self.paged(queries.citing_missing(self.valid(MissingActChoice)["act"]), CitingArticle)
+
+
 urlpatterns = [
     path("api/references/", Links.as_view()),
     path("api/references/cited-by/", CitedBy.as_view()),
@@ -188,4 +200,5 @@ urlpatterns = [
     path("api/references/aliases/", Aliases.as_view()),
     path("api/references/aliases/<int:alias_id>/", OneAlias.as_view()),
     path("api/references/missing-acts/", Missing.as_view()),
+    path("api/references/missing-acts/cited-by/", CitingMissing.as_view()),
 ]

@@ -10,7 +10,7 @@ from legalindex.api.access import IndexView, SiteView
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.paging import paged_schema
 from legalindex.legislation.models import Code
-from legalindex.provenance.models import Retrieval
+from legalindex.provenance.models import Retrieval, Watch
 from legalindex.workflows.fetching import request_check, request_fetch, set_watched
 
 
@@ -35,6 +35,14 @@ class WatchOrder(serializers.Serializer):
     watched = serializers.BooleanField()
 
 
+class WatchLine(serializers.ModelSerializer):
+    code = serializers.CharField(source="code.key")
+
+    class Meta:
+        model = Watch
+        fields = ["code", "checked_at", "error", "upload"]
+
+
 class Fetches(SiteView):
     @extend_schema(responses=paged_schema(RetrievalLine))
     def get(self, request: Request) -> Response:
@@ -57,6 +65,11 @@ class FetchToIndex(IndexView):
 
 
 class Watching(SiteView):
+    @extend_schema(responses=paged_schema(WatchLine))
+    def get(self, request: Request) -> Response:
+        """The watched codes, each with the upload that holds its last amendment."""
+        return self.paged(Watch.objects.select_related("code").order_by("pk"), WatchLine)
+
     @extend_schema(request=WatchOrder, responses={204: None})
     def put(self, request: Request) -> Response:
         """Begin or stop watching a fetched code. An amendment becomes an upload that waits for confirmation."""

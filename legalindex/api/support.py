@@ -1,14 +1,17 @@
+from typing import Any
+
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView
 from legalindex.api.paging import paged_schema
-from legalindex.learning.support import add_document, documents_of, remove_document
+from legalindex.learning.support import add_document, documents_of, remove_document, text_in
 
 
 class SupportSummary(serializers.Serializer):
@@ -22,21 +25,34 @@ class SupportText(SupportSummary):
     text = serializers.CharField()
 
 
+class NewSupportDocument(SupportSummary):
+    text = serializers.CharField(required=False)
+    file = serializers.FileField(required=False, help_text="Instead of a text, in a multipart body.")
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if ("text" in given) == ("file" in given):
+            raise serializers.ValidationError("Give a text or a file, but not both.")
+        if file := given.pop("file", None):
+            given |= {"text": text_in(file.read(), file.name), "title": given["title"] or file.name[:200]}
+        return given
+
+
 class SupportFilter(serializers.Serializer):
     topic = serializers.CharField(source="topic__key", required=False)
 
 
 class SupportDocuments(IndexView):
     role = Role.ADMIN
+    parser_classes = [JSONParser, MultiPartParser]
 
     @extend_schema(operation_id="support_list", parameters=[SupportFilter], responses=paged_schema(SupportSummary))
     def get(self, request: Request, slug: str) -> Response:
         return self.paged(documents_of(self.index).filter(**self.valid(SupportFilter)), SupportSummary)
 
-    @extend_schema(request=SupportText, responses={201: SupportSummary})
+    @extend_schema(request=NewSupportDocument, responses={201: SupportSummary})
     def post(self, request: Request, slug: str) -> Response:
         """Attach a text to a topic, only for the model to learn from."""
-        body = self.valid(SupportText)
+        body = self.valid(NewSupportDocument)
         document = add_document(index=self.index, topic_key=body.pop("topic")["key"], by=self.user, **body)
         return Response(SupportSummary(document).data, status=201)
 

@@ -45,6 +45,10 @@ class InboxReferral(AtUnit):
     made_at = serializers.DateTimeField()
 
 
+class InboxFilter(serializers.Serializer):
+    reason = serializers.ChoiceField(Referral.Kind.values, source="kind", required=False)
+
+
 class Resolution(serializers.Serializer):
     answer = serializers.CharField(allow_blank=True, default="", max_length=LONGEST_COMMENT)
 
@@ -94,10 +98,10 @@ class DoubtedDecision(serializers.Serializer):
 
 
 class Inbox(IndexView):
-    @extend_schema(responses=paged_schema(InboxReferral))
+    @extend_schema(parameters=[InboxFilter], responses=paged_schema(InboxReferral))
     def get(self, request: Request, slug: str) -> Response:
         """What was skipped, flagged or lacks a topic, oldest first. Deciding a unit resolves its referrals."""
-        return self.paged(open_referrals(self.index), InboxReferral)
+        return self.paged(open_referrals(self.index).filter(**self.valid(InboxFilter)), InboxReferral)
 
     @extend_schema(request=NewReferral, responses={201: InboxReferral})
     def post(self, request: Request, slug: str) -> Response:

@@ -2,15 +2,13 @@
 
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from legalindex.accounts.models import Role, Token
-from legalindex.accounts.services import issue_token, revoke_token, set_password
-from legalindex.accounts.throttle import count_attempt, forget_attempts
+from legalindex.accounts.services import change_password, issue_token, revoke_token, set_password
 from legalindex.web.access import SignedInRequest, for_signed_in
 from legalindex.web.forms import refusals_into
 from legalindex.web.people.forms import ChangePasswordForm, PasswordForm, TokenForm
@@ -23,11 +21,13 @@ def password(request: SignedInRequest) -> HttpResponse:
     form = (ChangePasswordForm if user.has_usable_password() else PasswordForm)(request.POST or None)
     if form.is_valid():
         with refusals_into(form):
-            count_attempt(name=user.username, address=address_of(request))
-            if user.has_usable_password() and not user.check_password(form.cleaned_data["current"]):
-                raise ValidationError(_("The current password is wrong."))
-            forget_attempts(name=user.username, address=address_of(request))
-            set_password(user=user, password=form.cleaned_data["password"])
+            chosen = form.cleaned_data["password"]
+            if user.has_usable_password():
+                change_password(
+                    user=user, current=form.cleaned_data["current"], password=chosen, address=address_of(request)
+                )
+            else:
+                set_password(user=user, password=chosen)
             update_session_auth_hash(request, user)
             messages.success(request, _("Your password is changed, and you are signed out everywhere else."))
             return redirect("home")

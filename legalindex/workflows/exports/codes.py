@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.formats.identity import slug
@@ -14,7 +15,7 @@ from legalindex.legislation.queries import as_parsed
 from legalindex.legislation.references.queries import reference_lines
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
-from legalindex.workflows.exports import AKN, JSONL, Export, Scope
+from legalindex.workflows.exports import AKN, JSONL, Download, Export, Format, Scope
 
 
 def with_topics(code: Code, index: Index | None) -> ParsedCode:
@@ -73,3 +74,14 @@ EXPORTS = [
         of_library=True,
     ),
 ]
+
+
+def download_code(code: Code, format_name: str) -> Download:
+    """One code's text, which anyone who may read it can have."""
+    if format_name == AKN.name:
+        chosen, content = Format("akn", "Akoma Ntoso", "xml", "application/akn+xml"), [as_akn(code, None)]
+    elif format_name == JSONL.name:
+        chosen, content = JSONL, list(as_jsonl([code_line(as_parsed(code))]))
+    else:
+        raise ValidationError(_("This export has no such format. Choose from: %s.") % "jsonl, akn")
+    return Download(f"{slug(code.key)}.{chosen.extension}", chosen, (piece for piece in content))
