@@ -2,7 +2,9 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.installation import wait_until
+from classifier.choices import METHODS
+from tests.faults import Caller
+from tests.installation import Installation, wait_until
 
 
 def test_an_expert_files_two_articles_and_the_worker_learns(installation, new_page):
@@ -44,3 +46,18 @@ def test_an_expert_files_two_articles_and_the_worker_learns(installation, new_pa
         for topic, title in [(accepted_topic, accepted), ("water-quality", corrected)]:
             page.goto(f"/indexes/demo/topics/{topic}/")
             expect(page.get_by_role("link", name=title).first).to_be_visible()
+
+
+def test_an_evaluation_has_a_worker_of_its_own_under_serve(tmp_path):
+    with Installation(tmp_path, database_url="", broker_url="") as site, site.serving("--demo"):
+        admin = Caller(site.port, site.run("add_user", "lawyer", "--role", "admin", "--token").strip())
+
+        def state(kind):
+            return site.query(f"SELECT state FROM jobs_job WHERE kind = '{kind}' ORDER BY id DESC")[0][0]
+
+        endless = {"methods": list(METHODS), "split": "both", "folds": 20, "without_titles": True}
+        assert admin.call("POST", "/api/indexes/demo/evaluations/", endless)[0] == 202
+        wait_until(lambda: state("evaluate") == "running")
+        assert admin.call("POST", "/api/uploads/", {"text": "Article 1\nNo smoke.", "title": "Smoke Act"})[0] == 202
+        wait_until(lambda: state("read-upload") == "done")
+        assert state("evaluate") == "running"

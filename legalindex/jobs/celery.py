@@ -7,6 +7,7 @@ import time
 from celery import Celery
 from django.conf import settings
 from django.db import Error, close_old_connections, connection
+from django.db.models import Q
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
@@ -51,11 +52,11 @@ def send(job: Job) -> None:
         logger.warning("Job %s waits for the broker: %s", job.pk, outage)
 
 
-def dispatch_forever(queues: list[str]) -> None:
+def dispatch_forever(queues: list[str], kinds: Q) -> None:
     while True:
         try:
             for queue in queues:
-                for job in jobs_to_send(queue)[:20]:
+                for job in jobs_to_send(queue).filter(kinds)[:20]:
                     send(job)
         except Error as outage:
             logger.warning("The dispatcher waits for the database: %s", outage)
@@ -64,9 +65,9 @@ def dispatch_forever(queues: list[str]) -> None:
         time.sleep(DISPATCH_SECONDS)
 
 
-def work(queues: list[str]) -> None:
-    """Run a dispatcher and a Celery worker until the process is stopped."""
-    threading.Thread(target=dispatch_forever, args=[queues], daemon=True).start()
+def work(queues: list[str], kinds: Q) -> None:
+    """Run a Celery worker, and a dispatcher for these kinds of job, until the process is stopped."""
+    threading.Thread(target=dispatch_forever, args=[queues, kinds], daemon=True).start()
     worker = app.Worker(
         pool_cls="solo", queues=queues, quiet=True, without_gossip=True, without_mingle=True, without_heartbeat=True
     )

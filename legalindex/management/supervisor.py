@@ -3,13 +3,28 @@
 import subprocess
 import sys
 import threading
+from contextlib import suppress
+
+from django.conf import settings
+from django.db import Error, connection
+
+from legalindex.jobs.kinds import LONG, QUICK
+from legalindex.jobs.queries import claimable_jobs
+from legalindex.workflows.learning_reports import STUDIES
+
+_FOR_STUDIES = f"--queue {LONG} --studies only"
 
 
 class Supervisor:
-    def __init__(self, queues: tuple[str, ...]) -> None:
-        self._workers = {queue: self._start(queue) for queue in queues}
+    """One worker for each queue, and from the first study on a third, so that imports and training need not wait."""
+
+    def __init__(self) -> None:
+        # A broker gives a message to whichever worker is free, so only without one can the jobs be shared out.
+        self._sets_studies_apart = settings.CELERY_BROKER_URL == "memory://"
+        long = f"--queue {LONG}" + " --studies none" * self._sets_studies_apart
+        self._workers = {options: self._start(options) for options in (f"--queue {QUICK}", long)}
         self._stopped = threading.Event()
-        self._watcher = threading.Thread(target=self._restart_the_dead, daemon=True)
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._watcher.start()
 
     def stop(self) -> None:
@@ -20,15 +35,24 @@ class Supervisor:
             worker.kill()
             worker.wait()
 
-    def _restart_the_dead(self) -> None:
+    def _watch(self) -> None:
         while not self._stopped.wait(1):
-            for queue, worker in self._workers.items():
+            for options, worker in self._workers.items():
                 if worker.poll() is not None:
-                    self._workers[queue] = self._start(queue)
+                    self._workers[options] = self._start(options)
+            if self._sets_studies_apart and _FOR_STUDIES not in self._workers and _a_study_waits():
+                self._workers[_FOR_STUDIES] = self._start(_FOR_STUDIES)
 
     @staticmethod
-    def _start(queue: str) -> subprocess.Popen[bytes]:
+    def _start(options: str) -> subprocess.Popen[bytes]:
         # The worker watches this pipe, and ends when it closes: it never outlives a killed server.
-        command = [sys.executable, "-m", "legalindex", "worker", "--queue", queue, "--supervised"]
+        command = [sys.executable, "-m", "legalindex", "worker", *options.split(), "--supervised"]
         # A group of its own keeps Ctrl+C from it. A session of its own would make Linux ignore its low priority.
         return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.stderr, process_group=0)
+
+
+def _a_study_waits() -> bool:
+    with suppress(Error):
+        return claimable_jobs().filter(kind__in=STUDIES).exists()
+    connection.close()
+    return False

@@ -3,6 +3,10 @@ from django.urls import reverse
 from legalindex.jobs.kinds import Progress, Result
 from legalindex.learning.models import Report
 from legalindex.learning.reports import EVALUATE, SIMULATE, work_out
+from legalindex.learning.tree_health import CHECK_HEALTH
+
+# Jobs that train many times over, and that nothing else waits for.
+STUDIES = frozenset(kind.name for kind in (EVALUATE, SIMULATE, CHECK_HEALTH))
 
 
 @EVALUATE.handler

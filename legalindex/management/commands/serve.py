@@ -7,7 +7,6 @@ import waitress
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from legalindex.jobs.kinds import QUEUES
 from legalindex.management.base import LegalindexCommand
 from legalindex.management.links import first_admin_invitation, sign_in_invitation
 from legalindex.management.supervisor import Supervisor
@@ -39,7 +38,7 @@ class Command(LegalindexCommand):
             self.stdout.write(invitation)
         self.stdout.flush()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-        supervisor = Supervisor(QUEUES)
+        supervisor = Supervisor()
         try:
             server.run()
         finally:

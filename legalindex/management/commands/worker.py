@@ -4,10 +4,13 @@ import threading
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
+from django.db.models import Q
+
 from legalindex.discovery import modules_in
 from legalindex.jobs.kinds import QUEUES, QUICK
 from legalindex.management.base import LegalindexCommand
 from legalindex.workflows.housekeeping import request_housekeeping
+from legalindex.workflows.learning_reports import STUDIES
 
 
 class Command(LegalindexCommand):
@@ -16,8 +19,9 @@ class Command(LegalindexCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--queue", action="append", choices=QUEUES, help="default: both")
         parser.add_argument("--supervised", action="store_true", help=SUPPRESS)
+        parser.add_argument("--studies", choices=["only", "none"], help=SUPPRESS)
 
-    def handle(self, *, queue: list[str] | None, supervised: bool, **options: Any) -> None:
+    def handle(self, *, queue: list[str] | None, supervised: bool, studies: str | None, **options: Any) -> None:
         from legalindex.jobs.celery import work
 
         if supervised:
@@ -28,7 +32,8 @@ class Command(LegalindexCommand):
         # Importing a workflow registers its job handlers.
         modules_in("legalindex.workflows")
         request_housekeeping()
-        work(queue or list(QUEUES))
+        is_study = Q(kind__in=STUDIES)
+        work(queue or list(QUEUES), {"only": is_study, "none": ~is_study, None: Q()}[studies])
 
 
 def _end_with_the_server() -> None:
