@@ -121,7 +121,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         # A transaction takes the write lock at its start, so it waits its turn instead of failing halfway.
         "transaction_mode": "IMMEDIATE",
-        "timeout": 60,
+        # Far longer than the largest import holds the lock, so that a decision waits for it rather than fails.
+        "timeout": 900,
         # FULL, because an acknowledged decision must outlive a power cut.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
     }

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from django.db.models import QuerySet
+
 from legalindex.bulk import in_batches, insert_rows, update_rows
 from legalindex.indexing.models import IndexEntry, Origin, Shortlist, Unit
 from legalindex.indexing.parts import align_parts
@@ -65,14 +67,46 @@ def _excerpted(index: Index) -> set[int]:
     return set(index.indexed_codes.filter(excerpts_only=True).values_list("code", flat=True))
 
 
+def _in_force() -> QuerySet[Placement]:
+    return Placement.objects.filter(current=True, repealed=False, code__repealed=False)
+
+
 def _align_articles(index: Index, code_ids: Collection[int]) -> None:
-    in_force = Placement.objects.filter(code__in=code_ids, current=True, repealed=False, code__repealed=False)
-    units = list(index.units.filter(code__in=code_ids).exclude(article=None).select_related("decision", "placement"))
-    units = [unit for unit in units if not unit.pinned]
-    current = {placement.article_id: placement for placement in in_force} if units else {}
-    changed, reworded = [], []
-    for unit in (unit for unit in units if not unit.part):
-        before = (unit.live, unit.placement_id, unit.recheck)
+    in_force = _in_force().filter(code__in=code_ids)
+    own = index.units.filter(code__in=code_ids).exclude(article=None)
+    columns = own.values_list("pk", "article", "live", "placement", "placement__wording", "part", "pinned")
+    units = [row[:-1] for row in columns if not row[-1]]
+    with_parts = {article for _pk, article, *_rest, part in units if part}
+    places = in_force.values_list("article", "pk", "wording", "position")
+    current = {article: place for article, *place in places} if units else {}
+    # Most articles of a new edition only move, which takes no object for each.
+    moved, altered = [], []
+    for pk, article, live, placement, wording, part in units:
+        new_placement, new_wording, position = current.get(article, (None, None, None))
+        if part or (new_placement == placement if live else new_placement is None):
+            continue
+        if live and new_wording == wording and article not in with_parts:
+            moved.append((new_placement, position, pk))
+        else:
+            altered.append(pk)
+    update_rows(Unit, ["placement", "position"], moved)
+    for batch in in_batches(altered):
+        _alter(batch, with_parts)
+    if index.unit == Index.UnitKind.ARTICLE:
+        known = {article for _pk, article, *_rest, part in units if not part}
+        wanted = in_force.filter(kind__in=FILED_KINDS).order_by("code", "position")
+        rows = wanted.values_list("article", "code", "pk", "position")
+        names = ["index", "article", "code", "placement", "position"]
+        insert_rows(Unit, names, [(index.pk, *row) for row in rows if row[0] not in known])
+
+
+def _alter(unit_ids: Collection[int], with_parts: Collection[int | None]) -> None:
+    """Articles that were repealed, restored or reworded, or whose paragraphs must follow."""
+    units = list(Unit.objects.filter(pk__in=unit_ids).select_related("decision__wording", "placement"))
+    in_force = _in_force().filter(article__in=[unit.article_id for unit in units]).select_related("wording")
+    current = {placement.article_id: placement for placement in in_force}
+    reworded = []
+    for unit in units:
         placement = current.get(unit.article_id or 0)
         unit.live = placement is not None
         if placement and unit.placement and placement.pk != unit.placement_id:
@@ -80,23 +114,13 @@ def _align_articles(index: Index, code_ids: Collection[int]) -> None:
                 reworded.append(unit.pk)
             unit.placement, unit.position = placement, placement.position
             mark_if_reworded(unit)
-        if before != (unit.live, unit.placement_id, unit.recheck):
-            changed.append(unit)
-    update_rows(Unit, _MOVED, [(u.live, u.placement_id, u.position, str(u.recheck), u.pk) for u in changed])
-    for batch in in_batches(reworded):
-        # What the machine made of the old wording says nothing of the new.
-        Shortlist.objects.filter(unit__in=batch).delete()
-        IndexEntry.objects.filter(unit__in=batch, origin=Origin.MACHINE).delete()
-    with_parts = {unit.article_id for unit in units if unit.part}
-    for unit in changed:
+    update_rows(Unit, _MOVED, [(u.live, u.placement_id, u.position, str(u.recheck), u.pk) for u in units])
+    # What the machine made of the old wording says nothing of the new.
+    Shortlist.objects.filter(unit__in=reworded).delete()
+    IndexEntry.objects.filter(unit__in=reworded, origin=Origin.MACHINE).delete()
+    for unit in units:
         if unit.article_id in with_parts:
             align_parts(unit)
-    if index.unit == Index.UnitKind.ARTICLE:
-        known = {unit.article_id for unit in units if not unit.part}
-        wanted = in_force.filter(kind__in=FILED_KINDS).order_by("code", "position")
-        rows = wanted.values_list("article", "code", "pk", "position")
-        names = ["index", "article", "code", "placement", "position"]
-        insert_rows(Unit, names, [(index.pk, *row) for row in rows if row[0] not in known])
 
 
 def _align_whole_codes(index: Index, code_ids: Collection[int]) -> None:

@@ -8,6 +8,7 @@ from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from legalindex.accounts.models import Viewer
+from legalindex.bulk import insert_rows
 from legalindex.indexing.models import Decision, IndexEntry, Origin, Unit
 from legalindex.topics.access import codes_open_to, indexes_open_to, not_withheld, placements_open_to
 from legalindex.topics.models import Topic
@@ -45,7 +46,7 @@ def derive_entries(tree: Tree, unit_ids: Sequence[int]) -> None:
             if row.binding and (row.origin == Origin.EXPERT or not _by_expert(standing.get(row.unit_id))):
                 standing[row.unit_id] = row
         entries = [
-            IndexEntry(unit_id=unit, topic_id=topic.pk, origin=row.origin, filed_at=row.made_at)
+            (unit, topic.id, row.origin, row.made_at)
             for unit, row in standing.items()
             for topic in current_topics(tree, row.topics)
         ]
@@ -57,7 +58,7 @@ def derive_entries(tree: Tree, unit_ids: Sequence[int]) -> None:
         with connection.cursor() as cursor:
             cursor.executemany(_SET_DERIVED, [(ids.get(u), pending.get(u), str(refile.get(u, "")), u) for u in batch])
         IndexEntry.objects.filter(unit__in=batch).delete()
-        IndexEntry.objects.bulk_create(entries)
+        insert_rows(IndexEntry, ["unit", "topic", "origin", "filed_at"], entries)
 
 
 def decisions_in_effect() -> QuerySet[Decision]:
@@ -70,7 +71,7 @@ def _by_expert(row: _Row | None) -> bool:
     return row is not None and row.origin == Origin.EXPERT
 
 
-def _provisional_entries(tree: Tree, undecided: list[int]) -> list[IndexEntry]:
+def _provisional_entries(tree: Tree, undecided: list[int]) -> list[tuple[int, int, str, datetime]]:
     """The machine's entries stay until a decision replaces them, and follow the tree meanwhile."""
     if not undecided:
         return []
@@ -80,15 +81,13 @@ def _provisional_entries(tree: Tree, undecided: list[int]) -> list[IndexEntry]:
         for topic in current_topics(tree, [entry.topic_id])
         if tree.is_fileable(topic)
     }
-    return [
-        IndexEntry(unit_id=unit, topic_id=topic, origin=Origin.MACHINE, filed_at=filed_at)
-        for (unit, topic), filed_at in kept.items()
-    ]
+    return [(unit, topic, Origin.MACHINE.value, filed_at) for (unit, topic), filed_at in kept.items()]
 
 
 def current_topics(tree: Tree, topic_ids: Iterable[int]) -> list[Topic]:
     """Where filings under these topics stand today: merges followed, retired topics left out, none twice."""
-    return list(dict.fromkeys(filter(None, (tree.successor(tree.by_id[pk]) for pk in topic_ids))))
+    successors = (tree.successor(tree.by_id[pk]) for pk in topic_ids)
+    return list({topic.id: topic for topic in successors if topic}.values())
 
 
 def entries_open_to(viewer: Viewer) -> QuerySet[IndexEntry]:

@@ -24,7 +24,13 @@ def open_referrals(index: Index) -> QuerySet[Referral]:
 def waiting_proposals(index: Index) -> QuerySet[TopicProposal]:
     return (
         index.topic_proposals.filter(state=TopicProposal.State.WAITING)
-        .select_related("referral__made_by", "referral__unit__code", "referral__unit__placement__wording", "parent")
+        .select_related(
+            "referral__made_by",
+            "referral__unit__code",
+            "referral__unit__placement__wording",
+            "referral__unit__placement__code",
+            "parent",
+        )
         .order_by("pk")
     )
 

@@ -22,7 +22,7 @@ from legalindex.jobs.services import request_job
 from legalindex.learning.scheduling import request_shortlists
 from legalindex.legislation.models import Code, Edition, Import, Placement
 from legalindex.legislation.services import bring_into_force, lock_library
-from legalindex.search.services import make_searchable
+from legalindex.search.services import Terms, make_searchable
 from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index, IndexedCode
 
@@ -49,7 +49,12 @@ def align_indexes(code_ids: Collection[int]) -> set[Index]:
     return set(indexes)
 
 
-def follow_up(code_ids: Collection[int], indexes: Collection[Index], prepared: "Prepared | None" = None) -> None:
+def follow_up(
+    code_ids: Collection[int],
+    indexes: Collection[Index],
+    prepared: "Prepared | None" = None,
+    terms: Terms | None = None,
+) -> None:
     """The last step of every change to the library: references, search, judgments, shortlists and the calendar."""
     if code_ids:
         # The grammars take a moment to load, and every command passes through this module.
@@ -57,7 +62,7 @@ def follow_up(code_ids: Collection[int], indexes: Collection[Index], prepared: "
         from legalindex.legislation.references.linking import link_codes
 
         link_codes(code_ids, prepared)
-        make_searchable(code_ids)
+        make_searchable(code_ids, terms)
         indexes = {*indexes, *resolve_to_codes(code_ids)}
         _await_next_change()
         analyse_if_grown(Placement)

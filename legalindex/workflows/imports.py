@@ -20,9 +20,10 @@ from legalindex.formats.parsed import FormatError, ParsedCode, ParsedTree
 from legalindex.indexing.alignment import join_index
 from legalindex.jobs.kinds import Progress, ignore_progress
 from legalindex.legislation.models import Code, Content, Edition, Import
-from legalindex.legislation.planning import Matches, Plan, plan_editions, still_hold
+from legalindex.legislation.planning import Matches, Plan, plan_editions, same_wording, still_hold
 from legalindex.legislation.references.linking import Prepared, prepare
 from legalindex.legislation.services import lock_library, store_editions
+from legalindex.search.services import Terms, prepare_terms
 from legalindex.topics.access import codes_managed_by, codes_open_to
 from legalindex.topics.changes import Change
 from legalindex.topics.loading import plan_loading
@@ -126,10 +127,12 @@ class CodeImport:
         self.new_keys: set[str] = set()
         self.plans = self._plan(self.rounds[0])
         self.prepared: Prepared = {}
-        unknown = [plan.parsed for plan in self.plans if not plan.known]
-        for done, parsed in enumerate(unknown):
+        self.terms: Terms = {}
+        unknown = [plan for plan in self.plans if not plan.known]
+        for done, plan in enumerate(unknown):
             progress(0.4 * done / len(unknown))
-            self.prepared.update(prepare([parsed]))
+            self.prepared.update(prepare([plan.parsed]))
+            self.terms.update(prepare_terms(_new_wordings(plan)))
 
     @transaction.atomic
     def carry_out(self, file_name: str, *, private: bool = False) -> Outcome:
@@ -157,7 +160,7 @@ class CodeImport:
         if index and self._file(index, stored, source, messages):
             touched.add(index)
         self.progress(0.75)
-        follow_up(changed, touched, self.prepared)
+        follow_up(changed, touched, self.prepared, self.terms)
         counts = {"read": len(self.codes), "new": len(changed)}
         messages.insert(0, _("Codes read: %(read)d. New or changed: %(new)d.") % counts)
         for plan, _edition in stored:
@@ -285,6 +288,12 @@ def filings_in(parsed: ParsedCode, tree: Tree) -> Filings:
                     % {"place": parsed.place, "unit": article or parsed.key, "key": key, "index": tree.index}
                 )
     return {article: sorted({tree.by_key[key].pk for key in keys}) for article, keys in filings.items()}
+
+
+def _new_wordings(plan: Plan) -> Iterator[tuple[str, str, str]]:
+    for at, provision in enumerate(plan.parsed.provisions):
+        if at not in plan.earlier or not same_wording(provision, plan.earlier[at]):
+            yield provision.heading, provision.text, plan.parsed.language
 
 
 def _manages(by: User | None, code: Code | None) -> bool:
