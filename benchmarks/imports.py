@@ -1,18 +1,17 @@
-"""Importing, with references and search included: `python -m benchmarks.imports [DATA] [--articles N]`.
+"""Importing real files, with references and search included; or how long an import holds up an expert.
 
 Times are of this process's CPU, from the file's bytes to the commit, on a library that starts empty.
 """
 
 import argparse
-import json
-import resource
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from benchmarks.generated import Library
-from benchmarks.site import SHARED, scratch_site
+from benchmarks.site import INDEX, SHARED, fill, scratch_site, write_lines
+from tests.faults import Caller
+from tests.installation import Installation
 
 
 def timed(name: str, work: Callable[[], int], unit: str) -> None:
@@ -22,13 +21,11 @@ def timed(name: str, work: Callable[[], int], unit: str) -> None:
     print(f"{name:42} {count:7,} {unit:9}{cpu:6.2f} s CPU {wall:6.2f} s wall {count / cpu:8,.0f} a second", flush=True)
 
 
-def measure(data: Path, articles: int) -> None:
+def measure(data: Path) -> None:
     from legalindex.formats.batch import read_batch
-    from legalindex.formats.filings import read_filings
     from legalindex.formats.trees import read_tree
     from legalindex.topics.models import Index
     from legalindex.workflows.exports import Scope, download
-    from legalindex.workflows.filings import FilingImport
     from legalindex.workflows.imports import import_codes, import_topics
 
     def tree(content: bytes, slug: str) -> int:
@@ -43,53 +40,51 @@ def measure(data: Path, articles: int) -> None:
         import_codes(codes=read, file_name="benchmark", index=Index.objects.filter(slug=slug).first(), confirmed=True)
         return sum(len(code.provisions) for code in read)
 
-    def lines(records: list[dict[str, Any]]) -> list[tuple[str, bytes]]:
-        return [("codes.jsonl", "".join(json.dumps(record) + "\n" for record in records).encode())]
-
     def export(name: str, form: str, slug: str) -> bytes:
         return b"".join(download(name, form, Scope(Index.objects.get(slug=slug))).pieces)
 
-    if data.is_dir():
-        corpus = data / "corpora/constitutions"
-        tree((corpus / "topics.csv").read_bytes(), "constitutions")
-        files = [(file.name, file.read_bytes()) for file in sorted(corpus.glob("*.jsonl.gz"))]
-        timed("Constitutions, JSON Lines, with filings", lambda: codes(files, "constitutions"), "articles")
-        files = [(file.name, file.read_bytes()) for file in sorted(data.glob("formats/bwb/*.xml"))]
-        timed("Dutch acts, XML", lambda: codes(files), "articles")
-        timed("The same six times, a civil code's size", lambda: codes(files, copies=6), "articles")
-        eurovoc = (data / "formats/topics-table/eurovoc-export-en.csv").read_bytes()
-        timed("EuroVoc, CSV", lambda: tree(eurovoc, "eurovoc"), "topics")
-        skos = export("topics", "skos", "eurovoc")
-        timed("EuroVoc, SKOS", lambda: tree(skos, "eurovoc-skos"), "topics")
+    corpus = data / "corpora/constitutions"
+    tree((corpus / "topics.csv").read_bytes(), "constitutions")
+    files = [(file.name, file.read_bytes()) for file in sorted(corpus.glob("*.jsonl.gz"))]
+    timed("Constitutions, JSON Lines, with filings", lambda: codes(files, "constitutions"), "articles")
+    files = [(file.name, file.read_bytes()) for file in sorted(data.glob("formats/bwb/*.xml"))]
+    timed("Dutch acts, XML", lambda: codes(files), "articles")
+    timed("The same six times, a civil code's size", lambda: codes(files, copies=6), "articles")
+    eurovoc = (data / "formats/topics-table/eurovoc-export-en.csv").read_bytes()
+    timed("EuroVoc, CSV", lambda: tree(eurovoc, "eurovoc"), "topics")
+    skos = export("topics", "skos", "eurovoc")
+    timed("EuroVoc, SKOS", lambda: tree(skos, "eurovoc-skos"), "topics")
 
-    library = Library(topics=400)
-    records = list(library.codes(articles, decided=0.5))
-    for slug in ("generated", "copy"):
-        tree(library.topics_csv().encode(), slug)
-    files = lines(records)
-    timed("Generated, JSON Lines, with filings", lambda: codes(files, "generated"), "articles")
-    timed("The same again", lambda: codes(files, "generated"), "articles")
-    for record in records:
-        for provision in record["provisions"][::10]:
-            provision["text"] += " This sentence is new."
-    files = lines(records)
-    timed("New editions, a tenth amended", lambda: codes(files, "generated"), "articles")
-    timed("Export of the index, CSV", lambda: export("index", "csv", "generated").count(b"\n"), "rows")
-    sheet = export("index", "csv", "generated")
 
-    def filings() -> int:
-        rows = read_filings(sheet, "index.csv")
-        FilingImport(rows, index=Index.objects.get(slug="copy"), by=None).carry_out("index.csv")
-        return len(rows)
-
-    timed("Filings, CSV", filings, "rows")
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+def wait_during(site: Installation, articles: int) -> None:
+    """An expert decides without a pause under `serve`, while a command imports."""
+    fill(site, 1000)
+    site.run("train", "--index", INDEX)
+    token = site.run("add_user", "expert", "--role", "expert", "--token").strip()
+    file = write_lines(Path(site.env["LEGALINDEX_DATA"]) / "new.jsonl", Library(seed=1).codes(articles, prefix="new"))
+    waits = []
+    with site.serving(), site.start("import_codes", file, "--index", INDEX) as importing:
+        caller, start = Caller(site.port, token), time.perf_counter()
+        caller.connection.timeout = None
+        while importing.poll() is None:
+            asked = time.perf_counter()
+            status, decision = caller.next_decision()
+            assert (status, caller.decide(decision)) == (200, 201)
+            waits.append(time.perf_counter() - asked)
+            time.sleep(0.25)
+        seconds = time.perf_counter() - start
+    assert importing.returncode == 0
+    assert site.query("SELECT COUNT(*) FROM indexing_decision WHERE origin = 'expert'") == [(len(waits),)]
+    print(f"{articles:,} articles in {seconds:.1f} s; {len(waits)} decisions saved, the slowest in {max(waits):.1f} s")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=SHARED)
-    parser.add_argument("--articles", type=int, default=10_000)
+    parser.add_argument("--wait", type=int, metavar="ARTICLES", help="time decisions during an import of this size")
     arguments = parser.parse_args()
-    with scratch_site():
-        measure(arguments.data, arguments.articles)
+    with scratch_site() as site:
+        if arguments.wait:
+            wait_during(site, arguments.wait)
+        else:
+            measure(arguments.data)

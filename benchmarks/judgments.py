@@ -1,49 +1,31 @@
-"""Judgments through the real commands, and the comparison page with each constitution as a jurisdiction."""
+"""How well and how fast rulings are read, through the commands: python -m benchmarks.judgments [DATA FOLDER]"""
 
 import json
-import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.site import SHARED, milliseconds, scratch_site
+from benchmarks.held_out import parts, scorer
+from benchmarks.site import SHARED, write_lines
+from tests.installation import Installation
 
 
 def main() -> None:
-    data = Path(sys.argv[1]) if sys.argv[1:] else SHARED
-    gold, corpus = data / "judgments/rulings.jsonl.gz", data / "corpora/constitutions"
-
-    def score(*words: object) -> str:
-        return subprocess.check_output([sys.executable, data / "tools/score.py", *map(str, words)], text=True)
-
-    with scratch_site() as site, tempfile.TemporaryDirectory() as folder:
-        rulings, found = Path(folder) / "rulings.jsonl", Path(folder) / "found.jsonl"
-        score("unlabel", gold, rulings)
+    shared = Path(sys.argv[1]) if len(sys.argv) > 1 else SHARED
+    score = scorer(shared)
+    judgments = score.read(shared / "judgments" / "rulings.jsonl.gz")
+    with tempfile.TemporaryDirectory() as folder, Installation(Path(folder) / "data") as site:
+        file = write_lines(Path(folder) / "rulings.jsonl", score.unlabel(judgments))
+        site.run("export", "judgments")
         start = time.perf_counter()
-        site.run("import_judgments", rulings)
+        site.run("import_judgments", file)
         seconds = time.perf_counter() - start
-        found.write_text(site.run("export", "judgments"))
-        figures = json.loads(score("judgments", gold, found))
-        print(json.dumps(figures | {"rulings a second, whole command": round(figures["judgments"] / seconds)}))
-
-        site.run("import_topics", corpus / "topics.csv", "--index", "c")
-        site.run("import_codes", corpus / "train.jsonl.gz", corpus / "test.jsonl.gz", "--index", "c")
-        from django.test import Client
-
-        from legalindex.accounts.models import Role
-        from legalindex.accounts.services import add_user
-        from legalindex.workflows.comparison import TABLES
-
-        (client := Client()).force_login(add_user(name="reader", role=Role.READER))
-        for table in TABLES:
-            times = milliseconds(lambda table=table: client.get("/indexes/c/compare/", {"table": table}))
-            print(
-                json.dumps(
-                    {"comparison": table, "median ms": round(statistics.median(times)), "slowest": round(max(times))}
-                )
-            )
+        found = [json.loads(line) for line in site.run("export", "judgments").splitlines()]
+        [(flagged,)] = site.query("SELECT COUNT(*) FROM judgments_judgment WHERE problem <> ''")
+    for name, part in parts(judgments).items():
+        print(f"{name}:", score.judgments(part, found))
+    print(f"The import command took {seconds:.1f} s for {len(judgments)} rulings, and flagged {flagged}.")
 
 
 if __name__ == "__main__":

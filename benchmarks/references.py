@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from benchmarks.held_out import parts, scorer
-from benchmarks.site import SHARED
+from benchmarks.site import SHARED, write_lines
 from legalindex.citations.find import find_references
 from tests.installation import Installation
 
@@ -34,8 +34,7 @@ def accuracy(shared: Path, language: str) -> None:
     score = scorer(shared)
     acts = score.read(shared / "references" / f"{language}.jsonl.gz")
     with tempfile.TemporaryDirectory() as folder, Installation(Path(folder) / "data") as site:
-        file = Path(folder) / "acts.jsonl"
-        file.write_text("".join(json.dumps(act) + "\n" for act in score.unlabel(acts)))
+        file = write_lines(Path(folder) / "acts.jsonl", score.unlabel(acts))
         site.run("export", "references")
         start = time.perf_counter()
         site.run("import_codes", file)

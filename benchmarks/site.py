@@ -4,10 +4,10 @@ import json
 import os
 import statistics
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import django
 
@@ -47,20 +47,15 @@ def fill(site: Installation, articles: int, *, topics: int = 400, decided: float
     with tempfile.TemporaryDirectory() as folder:
         tree, codes = Path(folder) / "topics.csv", Path(folder) / "codes.jsonl"
         tree.write_text(library.topics_csv())
-        codes.write_text("".join(json.dumps(code) + "\n" for code in library.codes(articles, decided=decided)))
+        write_lines(codes, library.codes(articles, decided=decided))
         site.run("import_topics", tree, "--index", INDEX)
         site.run("import_codes", codes, "--index", INDEX)
 
 
-def milliseconds(call: Callable[[], object], times: int = 20) -> list[float]:
-    """The wall time of each call, after one to warm up."""
-    call()
-    found = []
-    for _ in range(times):
-        start = time.perf_counter()
-        call()
-        found.append(1000 * (time.perf_counter() - start))
-    return found
+def write_lines(file: Path, records: Iterable[dict[str, Any]]) -> Path:
+    with file.open("w") as lines:
+        lines.writelines(json.dumps(record) + "\n" for record in records)
+    return file
 
 
 def p95(values: list[float]) -> float:

@@ -1,14 +1,11 @@
 """The commands: those that fill the library, and those that take something out of it."""
 
-import json
 import shutil
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from benchmarks.everything.meter import Meter
 from benchmarks.generated import Library, judgments, regional_laws
-from benchmarks.site import INDEX
+from benchmarks.site import INDEX, write_lines
 from legalindex.workflows.exports import all_exports
 from tests.installation import Installation
 
@@ -66,9 +63,3 @@ def take_out(meter: Meter, *, slow: bool) -> None:
         meter.command("backup backup.zip")
         with Installation(meter.folder / "restored") as empty:
             meter.command("restore backup.zip", site=empty)
-
-
-def write_lines(file: Path, records: Iterable[dict[str, Any]]) -> Path:
-    with file.open("w") as lines:
-        lines.writelines(json.dumps(record) + "\n" for record in records)
-    return file

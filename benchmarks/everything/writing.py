@@ -11,10 +11,10 @@ from uuid import uuid4
 from django.db import connection
 from django.db.models.functions import Mod
 
-from benchmarks.everything.commands import SAMPLE, WIDE, write_lines
+from benchmarks.everything.commands import SAMPLE, WIDE
 from benchmarks.everything.meter import Meter, Person
 from benchmarks.generated import Library, judgments
-from benchmarks.site import INDEX
+from benchmarks.site import INDEX, write_lines
 from legalindex.accounts.models import Role, User
 from legalindex.accounts.services import add_user
 from legalindex.indexing.models import Decision, IndexEntry, Origin, Referral, Shortlist, Unit
