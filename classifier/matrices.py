@@ -71,6 +71,10 @@ class Postings(Stored):
         return result
 
     @cached_property
+    def vectors(self) -> csr_array:
+        return self.by_term.T.tocsr()
+
+    @cached_property
     def _common(self) -> tuple[NDArray[np.bool_], Scores]:
         """A few common terms cause most of a sparse product's work, and BLAS does their share many times faster."""
         frequency = np.diff(self.by_term.indptr)
@@ -89,11 +93,32 @@ def products(left: csr_array, right: csr_array) -> Scores:
 
 def heaviest(matrix: csr_array, count: int) -> csr_array:
     """Only the largest positive entries of each row, which are stored largest first."""
-    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-    order = np.argsort(rows - matrix.data.clip(0) / (2.0 * float(matrix.data.max(initial=1e-9))), kind="stable")
-    kept = order[(np.arange(len(rows)) - matrix.indptr[rows] < count) & (matrix.data[order] > 0)]
-    starts = np.searchsorted(rows[kept], np.arange(matrix.shape[0] + 1)).astype(matrix.indptr.dtype)
+    best = strongest(matrix, count)
+    rows = np.repeat(np.arange(best.shape[0]), np.diff(best.indptr))
+    order = np.argsort(rows - best.data.clip(0) / (2.0 * float(best.data.max(initial=1e-9))), kind="stable")
+    kept = order[best.data[order] > 0]
+    starts = np.searchsorted(rows[kept], np.arange(best.shape[0] + 1)).astype(best.indptr.dtype)
+    return csr_array((best.data[kept], best.indices[kept], starts), shape=best.shape)
+
+
+def strongest(matrix: csr_array, count: int) -> csr_array:
+    """Only the `count` largest entries of each row, in no order."""
+    kept = np.ones(matrix.nnz, bool)
+    lengths = np.diff(matrix.indptr)
+    for row in np.flatnonzero(lengths > count).tolist():
+        start, end = matrix.indptr[row : row + 2]
+        kept[start + np.argpartition(matrix.data[start:end], -count)[:-count]] = False
+    starts = np.r_[0, np.cumsum(lengths.clip(max=count))].astype(matrix.indptr.dtype)
     return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
+
+
+def best_entries(matrix: csr_array, count: int) -> tuple[Rows, Scores]:
+    """The columns and values of each row's largest entries, largest first. Short rows are filled up with zeros."""
+    best = heaviest(matrix, count)
+    filled = np.arange(count) < np.diff(best.indptr)[:, None]
+    columns, values = np.zeros(filled.shape, np.intp), np.zeros(filled.shape, np.float32)
+    columns[filled], values[filled] = best.indices, best.data
+    return columns, values
 
 
 def spread(values: Scores, columns: Rows, width: int) -> csr_array:

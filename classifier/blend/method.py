@@ -60,7 +60,7 @@ def _folds(examples: Examples) -> list[Rows]:
     if len(rows) < FEWEST["wording"]:
         return []
     random = np.random.default_rng(examples.seed)
-    count = max(FOLDS, len(rows) * FOLDS // (2 * ENOUGH))
+    count = max(FOLDS, len(rows) // ENOUGH)
     codes = np.unique(examples.batch.codes[rows], return_inverse=True)[1]
     sizes = np.bincount(codes)
     turn = random.permutation(len(sizes))[codes]

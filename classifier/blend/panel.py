@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array, vstack
 
 from classifier.blend import shards
+from classifier.blend.digest import Digest, digests
 from classifier.blend.keywords import Keywords
 from classifier.blend.relations import Relations
 from classifier.blend.spaces import MeaningSpace, Space, TermSpace
@@ -27,6 +28,8 @@ FIELDS = {
 FIRST_GUESS = {"ridge": 1.0, "centroid": 0.4, "description": 0.25}
 # Above this many examples each further view costs seconds, and adds next to nothing to the whole.
 MOST_FOR_ALL_VIEWS = 2000
+# Above this many, comparing a unit with every example would take over a millisecond.
+MOST_COMPARED = 7000
 LEAST_EMBEDDED = 0.5
 
 # By name, a row a unit and a column a candidate.
@@ -58,7 +61,7 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Panel(Stored):
-    views: dict[str, View]
+    views: dict[str, View | Digest]
     keywords: Keywords
     relations: Relations
     # A row an example: first the descriptions, then the decided units.
@@ -72,21 +75,20 @@ class Panel(Stored):
         return replace(self, views=views, truth=vstack([self.truth, truth], format="csr"))
 
     def _sheet(self, batch: Batch) -> Sheet:
-        likeness = {name: view.likeness(batch) for name, view in self.views.items()}
-        scores = {name: view.scores(likeness[name]) for name, view in self.views.items()}
+        readings = {name: view.read(batch) for name, view in self.views.items()}
+        scores = {name: reading.scores for name, reading in readings.items()}
         for view in scores.values():
             view["guess"] = np.asarray(sum(weight * view[name] for name, weight in FIRST_GUESS.items()))
         meaning = scores.pop("meaning", {})
-        examples = np.log(np.diff(self._by_topic.indptr), dtype=np.float32)
+        examples = self._examples
         # The number of examples only settles ties, as for an empty text.
         columns = best_columns(scores["whole"]["guess"] + meaning.get("guess", 0) / 2 + 1e-6 * examples, CANDIDATES)
-        nearest = self._nearest(likeness["whole"], columns)
+        nearest, likeness = readings["whole"].nearest(columns)
 
         tables = {f"{view} {name}": table for view in scores for name, table in scores[view].items()}
         tables |= self.keywords.scores(batch) | self.relations.scores(scores["whole"]["ridge"])
         signals = {name: pick(table, columns) for name, table in tables.items()}
-        signals["nearest"] = pick(likeness["whole"], nearest[..., 0])
-        signals["second nearest"] = pick(likeness["whole"], nearest[..., 1])
+        signals |= {"nearest": likeness[..., 0], "second nearest": likeness[..., 1]}
         lengths = np.log([[len(wording(unit)) + 1] for unit in batch.units])
         sizes = {
             "examples": examples[columns],
@@ -95,26 +97,12 @@ class Panel(Stored):
         }
 
         semantic = {f"meaning {name}": pick(table, columns) for name, table in meaning.items()}
-        embedded = likeness["meaning"].max(axis=1) > 0 if meaning else np.zeros(len(batch), bool)
+        embedded = readings["meaning"].recognised if meaning else np.zeros(len(batch), bool)
         return Sheet(columns, nearest, with_gaps(signals) | sizes, with_gaps(semantic), embedded)
 
     @cached_property
-    def _by_topic(self) -> csr_array:
-        return self.truth.T.tocsr()
-
-    def _nearest(self, likeness: Scores, columns: Rows) -> Rows:
-        by_topic = self._by_topic
-        nearest = np.repeat(columns.reshape(-1, 1), 2, axis=1)
-        order = np.argsort(columns, axis=None, kind="stable")
-        topics, starts = np.unique(columns.flat[order], return_index=True)
-        for topic, places in zip(topics, np.split(order, starts[1:]), strict=True):
-            examples = by_topic.indices[by_topic.indptr[topic] + 1 : by_topic.indptr[topic + 1]]
-            alike = likeness[places[:, None] // columns.shape[1], examples]
-            for rank in range(min(2, len(examples))):
-                best = alike.argmax(axis=1)
-                nearest[places, rank] = examples[best]
-                alike[np.arange(len(best)), best] = -1
-        return nearest.reshape(*columns.shape, 2)
+    def _examples(self) -> Scores:
+        return np.log(self.truth.sum(axis=0), dtype=np.float32)
 
 
 def fit_panels(lesson: Lesson, memory: Batch, hide: Sequence[Rows]) -> list[Panel]:
@@ -126,7 +114,10 @@ def fit_panels(lesson: Lesson, memory: Batch, hide: Sequence[Rows]) -> list[Pane
     spaces: dict[str, Space] = {name: TermSpace(FIELDS[name]) for name in names}
     if np.mean([bool(unit.embedding) for unit in examples.batch.units or memory.units]) >= LEAST_EMBEDDED:
         spaces["meaning"] = MeaningSpace.around(memory)
-    views = {name: fit_views(space.extended(memory), truth, plan, hide) for name, space in spaces.items()}
+    exact = {name: fit_views(space.extended(memory), truth, plan, hide) for name, space in spaces.items()}
+    views: dict[str, Sequence[View | Digest]] = dict(exact)
+    if len(examples) > MOST_COMPARED:
+        views["whole"] = digests(exact.pop("whole"), memory, FIELDS["whole"])
 
     truths = [without(truth, hidden) for hidden in hide]
     keywords = Keywords.fit(truths, memory, examples.descriptions, lesson.vocabulary)

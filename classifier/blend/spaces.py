@@ -38,7 +38,7 @@ class TermSpace(Stored):
         start, found = 0, []
         for part in self.parts:
             end = start + part.by_term.shape[1]
-            found.append(part.by_term[:, rows[(start <= rows) & (rows < end)] - start].T.tocsr())
+            found.append(part.vectors[rows[(start <= rows) & (rows < end)] - start])
             start = end
         vectors = vstack(found, format="csr")
         return products(vectors, vectors)

@@ -1,3 +1,4 @@
+import io
 import random
 from dataclasses import replace
 from itertools import pairwise
@@ -8,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from classifier.blend import method, shards
+from classifier.blend import digest, method, panel, shards
 from classifier.blend.spaces import TermSpace
 from classifier.blend.view import fit_views
 from classifier.corpus import Topic, Unit
 from classifier.examples import truth_of
 from classifier.features import Vocabulary
-from classifier.model import train
+from classifier.model import Model, train
 from classifier.ranking import Ranking
 from classifier.ticks import find_companions, ticks
 
@@ -54,7 +55,7 @@ class TestRidge:
         return truth_of(batch.units, ["water", "air", "waste", "noise", "forests", "fines"])
 
     def assert_alike(self, one, other, batch):
-        ours, theirs = one.scores(one.likeness(batch)), other.scores(other.likeness(batch))
+        ours, theirs = one.read(batch).scores, other.read(batch).scores
         for name in ("ridge", "centroid", "description"):
             np.testing.assert_allclose(ours[name], theirs[name], atol=1e-4)
 
@@ -143,6 +144,47 @@ def test_an_index_too_large_for_one_solve_is_learned_in_shards(monkeypatch, deci
     shortlists = model.shortlist(new)
     assert share_right(new, shortlists) > 0.9
     assert all(set(best(one).words) <= set(unit.text.split()) for unit, one in zip(new, shortlists, strict=True))
+
+
+class TestDigest:
+    """What stands in for the exact comparison in a large index."""
+
+    @pytest.fixture(autouse=True)
+    def large(self, monkeypatch):
+        monkeypatch.setattr(panel, "MOST_COMPARED", 50)
+
+    def test_it_is_exact_while_nothing_is_cut(self, monkeypatch, decided):
+        monkeypatch.setattr(digest, "TERMS_A_TOPIC", 10**6)
+        batch, ridge = Vocabulary.fit(decided[:40])[1], TestRidge()
+        view = ridge.view(batch, 40, hidden=range(30, 40))
+        [short] = digest.digests([view], batch, view.space.weights)
+        ridge.assert_alike(short, view, batch)
+        columns = np.tile(np.arange(6), (40, 1))
+        np.testing.assert_allclose(
+            short.read(batch).nearest(columns)[1], view.read(batch).nearest(columns)[1], atol=1e-5
+        )
+
+    def test_a_saved_one_ranks_explains_and_learns(self, monkeypatch, decided, topics, write_code):
+        for name, value in {"TERMS_A_TOPIC": 40, "TERMS_AN_EXAMPLE": 20, "EXAMPLES_A_TERM": 5}.items():
+            monkeypatch.setattr(digest, name, value)
+        file = io.BytesIO()
+        train([*decided, Unit("other", "Windmill blades")], topics).model.save(file)
+        file.seek(0)
+        model, new = Model.load(file), write_code("new")
+        assert isinstance(model.ranker.panel.views["whole"], digest.Digest)
+        shortlists = model.shortlist(new)
+        assert share_right(new, shortlists) > 0.9
+        for unit, first in zip(new, map(best, shortlists), strict=True):
+            assert first.words and set(first.words) <= set(unit.text.split())
+            assert first.similar and all(first.topic in decided[int(key)].topics for key in first.similar)
+        assert best(model.shortlist([Unit("new", "")])[0]).score < 0.5
+
+        taught = Unit("taught", "Windmill blades", topics=frozenset(["noise"]), key="taught")
+        first = best(model.refresh([Unit("new", "The blades of a windmill")], recent=[taught])[0])
+        assert (first.topic, first.similar[0]) == ("noise", "taught")
+
+    def test_a_held_out_unit_does_not_see_its_own_decision(self, decided, topics):
+        test_a_held_out_unit_does_not_see_its_own_decision(decided, topics)
 
 
 def test_compression_is_kept_only_where_it_helps(monkeypatch, decided, topics):
