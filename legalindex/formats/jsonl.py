@@ -44,6 +44,8 @@ def code_line(code: ParsedCode) -> dict[str, Any]:
         line["date"] = code.date.isoformat()
     if code.repealed_on:
         line["repealed"] = code.repealed_on.isoformat()
+    if code.partial:
+        line["partial"] = True
     return line | _filing(code.topics) | {"provisions": [_provision_line(each) for each in code.provisions]}
 
 
@@ -130,6 +132,7 @@ def _code(record: Any, place: str) -> ParsedCode:
         jurisdiction=text_in(record, "jurisdiction", place),
         date=_date(record, "date", place),
         repealed_on=_date(record, "repealed", place),
+        partial=record.get("partial") is True,
         topics=_topics(record, place),
         place=place,
     )

@@ -19,7 +19,10 @@ from legalindex.formats.unpacking import ZIP, decode, open_zip, storable, unpack
 # The longest real judgments have about half a million characters.
 MAX_CHARACTERS = 5_000_000
 _ECLI = re.compile(r"ECLI:IT:COST:(\d{4}):(\d{1,4})", re.I)
-_HEADING = re.compile(r"\b(?:sentenza|ordinanza)\s+(?:n\.?\s*)?(\d{1,4})\s*(?:/|del|anno)\s*(\d{4})\b", re.I)
+_HEADING = re.compile(r"\b(sentenza|ordinanza)\s+(?:n\.?\s*)?(\d{1,4})\s*(?:/|del|anno)\s*(\d{4})\b", re.I)
+_PRONOUNCED = re.compile(r"pronunciato\s+la\s+seguente\s+(sentenza|ordinanza)\b", re.I)
+# Our own words, the Court's, and the letters of its open data.
+_KINDS = dict.fromkeys(["judgment", "sentenza", "s"], "judgment") | dict.fromkeys(["order", "ordinanza", "o"], "order")
 _DECIDED = re.compile(r"cos[ìíi]'?\s+deciso(.{0,250})", re.I | re.S)
 # JSON Lines under a stray first line, which must not pass for the text of one judgment.
 _RECORD = re.compile(r'^\{ *"', re.M)
@@ -35,6 +38,8 @@ class ParsedJudgment:
     # Either may be empty, but not both.
     ruling: str
     text: str
+    # "judgment", "order", or empty where the file does not say.
+    kind: str = ""
 
 
 def read_judgments(data: bytes, name: str) -> list[ParsedJudgment]:
@@ -48,12 +53,11 @@ def read_judgments(data: bytes, name: str) -> list[ParsedJudgment]:
 
 def read_judgment_text(text: str, name: str, *, year: int | None = None, number: int | None = None) -> ParsedJudgment:
     """One judgment, or only its ruling. Its number and year are in its heading, unless they are given."""
-    # Further down, these words cite other judgments.
-    head = re.split(r"(?i)ha pronunciato|ritenuto|considerato|per questi motivi|dichiara", text[:1500])[0]
+    head = _head(text)
     if ecli := _ECLI.search(head):
         year, number = year or int(ecli[1]), number or int(ecli[2])
     elif heading := _HEADING.search(head):
-        year, number = year or int(heading[2]), number or int(heading[1])
+        year, number = year or int(heading[3]), number or int(heading[2])
     if not (year and number):
         raise FormatError(
             gettext(
@@ -62,6 +66,17 @@ def read_judgment_text(text: str, name: str, *, year: int | None = None, number:
             )
         )
     return _judgment({"year": year, "number": number, "text": text}, name)
+
+
+def kind_of(text: str) -> str:
+    """Whether a whole text calls itself a judgment or an order."""
+    named = _HEADING.search(_head(text)) or _PRONOUNCED.search(text[:5000])
+    return _KINDS.get(named[1].lower(), "") if named else ""
+
+
+def _head(text: str) -> str:
+    """Further down, a number and year cite another judgment."""
+    return re.split(r"(?i)ha pronunciato|ritenuto|considerato|per questi motivi|dichiara", text[:1500])[0]
 
 
 def _read(data: bytes, name: str, unpacked: list[int], depth: int) -> Iterator[ParsedJudgment]:
@@ -145,4 +160,6 @@ def _judgment(record: Any, place: str) -> ParsedJudgment:
     day = _DAY_FIRST.sub(r"\3-\2-\1", given("data_decisione")) or given("decided")
     closing = _DECIDED.search(ruling or text)
     decided = stated_date(day, place) or (find_date(" ".join(closing[1].split())) if closing else None)
-    return ParsedJudgment(key or f"ECLI:IT:COST:{year}:{int(number)}", int(year), int(number), decided, ruling, text)
+    kind = _KINDS.get(given("kind", "tipologia_pronuncia").lower()) or kind_of(text)
+    key = key or f"ECLI:IT:COST:{year}:{int(number)}"
+    return ParsedJudgment(key, int(year), int(number), decided, ruling, text, kind)

@@ -63,6 +63,8 @@ class ParsedCode:
     descriptor: str = ""
     # The day on which the act was made, where only its title tells it. Every later edition repeats that.
     title_date: datetime.date | None = None
+    # It has only some of the act's articles.
+    partial: bool = False
     # True where the file gives neither an id nor the title of a law.
     anonymous: bool = False
 

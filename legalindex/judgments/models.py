@@ -18,7 +18,13 @@ class Judgment(models.Model):
         NO_DECISION = "no_decision", _("No decision was recognised in this ruling")
         INCOMPLETE = "incomplete", _("A decision names no provision that was recognised")
 
+    class Kind(models.TextChoices):
+        JUDGMENT = "judgment"
+        ORDER = "order"
+
     key = models.TextField(unique=True)
+    # Empty where the file did not say. The Court numbers both kinds in one series.
+    kind = models.CharField(max_length=8, choices=Kind, blank=True, default="")
     year = models.PositiveSmallIntegerField()
     number = models.PositiveIntegerField()
     decided = models.DateField(null=True)
@@ -43,7 +49,9 @@ class Judgment(models.Model):
         indexes = [models.Index(fields=["-year", "-number"])]
 
     def __str__(self) -> str:
-        return str(_("Judgment %(number)s of %(year)s") % {"number": self.number, "year": self.year})
+        names = {"judgment": _("Judgment %(number)s of %(year)s"), "order": _("Order %(number)s of %(year)s")}
+        name = names.get(self.kind, _("Constitutional Court, no. %(number)s of %(year)s"))
+        return name % {"number": self.number, "year": self.year}
 
     def get_absolute_url(self) -> str:
         return reverse("judgment", args=[self.key])

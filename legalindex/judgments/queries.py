@@ -105,7 +105,16 @@ def missing_acts(index: Index | None = None) -> QuerySet[Any, Any]:
 def rulings_on(article_id: int, viewer: Viewer) -> QuerySet[CourtDecision]:
     """The decisions that have this article, in any of its wordings, as an object."""
     objects = RuledProvision.objects.filter(role=OBJECT, placement__article=article_id)
-    decisions = CourtDecision.objects.filter(pk__in=objects.values("decision"), judgment__in=judgments_open_to(viewer))
+    return _decisions_on(objects).filter(judgment__in=judgments_open_to(viewer))
+
+
+def rulings_behind(unit_id: int) -> QuerySet[CourtDecision]:
+    """The decisions whose object this unit files. Whoever has a role in its index may read them."""
+    return _decisions_on(RuledProvision.objects.filter(excerpts__unit=unit_id))
+
+
+def _decisions_on(objects: QuerySet[RuledProvision]) -> QuerySet[CourtDecision]:
+    decisions = CourtDecision.objects.filter(pk__in=objects.values("decision"))
     newest = decisions.order_by("-judgment__year", "-judgment__number", "pk")
     return newest.select_related("judgment").defer("judgment__text", "judgment__ruling")
 

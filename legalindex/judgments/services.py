@@ -39,7 +39,7 @@ class Correction:
 def prepare(parsed: ParsedJudgment) -> Prepared:
     digest = hashlib.sha256(repr((parsed.decided, parsed.ruling, parsed.text)).encode()).hexdigest()
     judgment = Judgment(key=parsed.key, year=parsed.year, number=parsed.number, decided=parsed.decided, digest=digest)
-    judgment.ruling, judgment.text = parsed.ruling, parsed.text
+    judgment.kind, judgment.ruling, judgment.text = parsed.kind, parsed.ruling, parsed.text
     return judgment, extract(judgment)
 
 
@@ -64,8 +64,11 @@ def store_judgments(prepared: Sequence[Prepared], by: User | None) -> Stored:
             )
             # A new text has not been seen by whoever published the old one.
             judgment.published = earlier.published and judgment.ruling == earlier.ruling
+            judgment.kind = judgment.kind or earlier.kind
             judgment.save()
             fresh.append((judgment, extracted))
+        elif judgment.kind and judgment.kind != earlier.kind:
+            Judgment.objects.filter(pk=earlier.pk).update(kind=judgment.kind)
     stored.changed = [judgment for judgment, _extracted in fresh]
     for batch in in_batches(judgment.pk for judgment in stored.changed if judgment.pk):
         CourtDecision.objects.filter(judgment__in=batch).delete()

@@ -27,4 +27,5 @@ def as_parsed(code: Code) -> ParsedCode:
         jurisdiction=code.jurisdiction,
         date=code.edition.in_force_from if code.edition and code.edition.dated else None,
         repealed_on=code.repealed_on,
+        partial=bool(code.edition and code.edition.partial),
     )

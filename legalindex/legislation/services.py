@@ -39,6 +39,7 @@ def store_editions(plans: Sequence[Plan], source: Import) -> list[Edition]:
             title=plan.parsed.title,
             in_force_from=plan.date,
             dated=plan.parsed.date is not None,
+            partial=plan.parsed.partial,
             digest=plan.digest,
             source=source,
         )

@@ -61,8 +61,10 @@ def refresh_summaries(upload: Upload) -> None:
         Draft.objects.filter(pk=pk).update(summary=_summary(draft, code_in(draft), index, upload.created_by))
 
 
-def correct_details(*, draft: Draft, left_out: bool | None = None, **details: str | datetime.date | None) -> None:
-    """`details` are any of key, title, language and date."""
+def correct_details(
+    *, draft: Draft, left_out: bool | None = None, **details: str | bool | datetime.date | None
+) -> None:
+    """`details` are any of key, title, language, date and partial."""
     with _correcting(draft) as parsed:
         if details.get("date") and str(details["date"]) != draft.summary["date"]:
             parsed.title_date = None
@@ -145,6 +147,7 @@ def _summary(draft: Draft, parsed: ParsedCode, index: Index | None, by: User | N
         "date": plan.parsed.date and plan.parsed.date.isoformat(),
         "place": parsed.place,
         "articles": sum(provision.kind == "article" for provision in parsed.provisions),
+        "partial": parsed.partial,
         "warnings": parsed.warnings,
     }
     try:

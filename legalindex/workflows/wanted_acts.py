@@ -19,13 +19,14 @@ from legalindex.citations.numbers import leading_number, number_key, written
 from legalindex.formats.codes import read_codes
 from legalindex.formats.identity import slug
 from legalindex.formats.parsed import FormatError, ParsedCode, Provision
+from legalindex.formats.structure.numbers import numbering_gaps
 from legalindex.jobs.kinds import JobKind, Progress, Result
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
 from legalindex.judgments.models import Judgment, RuledProvision
 from legalindex.judgments.queries import missing_acts, missing_objects
 from legalindex.judgments.resolving import ITALY, edition_on
-from legalindex.legislation.models import Code, Upload
+from legalindex.legislation.models import Code, Edition, Upload
 from legalindex.legislation.queries import placements_in, provision_at
 from legalindex.legislation.references.library import Library
 from legalindex.topics.access import codes_managed_by
@@ -159,11 +160,13 @@ def _hold(
     parsed.jurisdiction, parsed.date = provision.region or "it", day
     wanted = _articles_wanted(provision, index)
     given = {number_key(each.number) for each in parsed.provisions if each.kind == "article"}
+    parsed.partial = given <= wanted or bool(numbering_gaps(parsed.provisions))
     if given <= wanted:
         # Only the judged articles were asked for, so gaps in their numbers are no sign of a fault.
         parsed.warnings = []
     if known and (edition := edition_on(known.pk, day)):
         _keep_the_rest(parsed, edition)
+        parsed.partial &= Edition.objects.get(pk=edition).partial
     if lacking := sorted(wanted - given - {""}, key=leading_number):
         numbers = ", ".join(map(written, lacking))
         parsed.warnings.append(_("These judged articles are not in it, and stay on the list: %s.") % numbers)

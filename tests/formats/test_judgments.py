@@ -82,3 +82,19 @@ def test_accents_that_were_saved_apart_read_as_whole_letters():
 def test_lines_under_a_stray_heading_are_not_taken_for_one_judgment():
     with pytest.raises(FormatError, match="line 1"):
         read_judgments(b'# mine\n{"id": "ECLI:IT:COST:2013:900", "ruling": "dichiara"}\n', "a")
+
+
+@pytest.mark.parametrize(
+    ("given", "kind"),
+    [
+        ({"tipologia_pronuncia": "O"}, "order"),
+        ({"kind": "judgment"}, "judgment"),
+        ({"text": WHOLE}, "judgment"),
+        ({"text": WHOLE.replace("SENTENZA", "ORDINANZA")}, "order"),
+        ({"text": "LA CORTE COSTITUZIONALE\nha pronunciato la seguente\nORDINANZA\nnel giudizio"}, "order"),
+        ({"text": "ha pronunciato la seguente\nnel giudizio promosso con ordinanza n. 4 del 2012"}, ""),
+        ({}, ""),
+    ],
+)
+def test_an_order_is_told_from_a_judgment_only_where_the_file_says_so(given, kind):
+    assert read_judgments(jsonl(line(**given)), "rulings.jsonl")[0].kind == kind

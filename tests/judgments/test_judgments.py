@@ -111,7 +111,7 @@ def test_an_object_is_queued_as_it_stood_when_it_was_judged(residual, admin, api
     assert api.post(f"/api/indexes/{residual.slug}/next/").json()["shortlist"][0]["id"] == "tourism"
     assert "Gli alberghi e i campeggi" in client_of(admin).get(unit.get_absolute_url(), follow=True).text
     today = client_of(admin).get(f"/articles/{unit.article_id}/", follow=True).text
-    assert "Testo del tutto nuovo" in today and "Judgment 900 of 2013" in today
+    assert "Testo del tutto nuovo" in today and "no. 900 of 2013" in today
     assert [act["region"] for act in api.get("/api/judgments/wanted-acts/").json()["results"]] == ["Veneto"]
 
 

@@ -89,3 +89,24 @@ def test_a_judged_paragraph_that_the_text_lacks_is_pointed_out(residual, admin, 
     paste(pages, "116. La pesca nelle acque interne è libera.")
     confirm(pages)
     assert pages.get(residual.judgments.get().get_absolute_url()).text.count("Paragraph not found") == 1
+
+
+@pytest.mark.parametrize(("numbers", "partial"), [([2], True), ([2, 3], True), ([1, 2, 3], False)])
+def test_readers_are_told_of_an_act_that_is_only_partly_here(residual, admin, client_of, numbers, partial):
+    pages = client_of(admin)
+    strike_down(f"dell'art. 2 {VENETO}", residual)
+    paste(pages, "\n\n".join(f"Art. {number}\n1. La caccia è libera." for number in numbers))
+    confirm(pages)
+    for page in (Code.objects.get(), open_units(residual).get()):
+        assert ("Only a part of this act" in pages.get(page.get_absolute_url(), follow=True).text) == partial
+
+
+def test_the_desk_names_the_order_behind_an_excerpt(residual, admin, client_of):
+    pages, ruling = client_of(admin), f"dichiara l'illegittimità costituzionale dell'art. 2 {VENETO}."
+    strike_down(f"dell'art. 2 {VENETO}", residual)
+    paste(pages, "1. La caccia è libera.")
+    confirm(pages)
+    desk = f"/indexes/{residual.slug}/review/"
+    assert "Constitutional Court, no. 900 of 2013</a> (Unconstitutional)" in pages.get(desk).text
+    add_judgments(line(ruling=ruling, decided="2013-07-03", kind="order"))
+    assert "Order 900 of 2013</a> (Unconstitutional)" in pages.get(desk).text

@@ -42,6 +42,8 @@ class Edition(models.Model):
     in_force_from = models.DateField()
     # False when the file gave no date, so that the day of the import stands in for it.
     dated = models.BooleanField()
+    # Only some of the act's articles were given, such as those that a judgment ruled on.
+    partial = models.BooleanField(default=False)
     published = models.BooleanField(default=True)
     digest = models.CharField(max_length=64)
     source = models.ForeignKey(Import, models.PROTECT, related_name="editions")
@@ -125,8 +127,10 @@ class Placement(models.Model):
 
     @property
     def label(self) -> str:
-        """Such as "Article 5a"; empty for a provision without a number."""
-        return f"{self.get_kind_display()} {self.number}" if self.number else ""
+        """Such as "Article 5a"; empty for a provision without a number. Some files put the word in the number."""
+        if not self.number or self.number.lower().startswith(self.kind):
+            return self.number
+        return f"{self.get_kind_display()} {self.number}"
 
     @property
     def path(self) -> list[str]:

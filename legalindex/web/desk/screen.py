@@ -17,6 +17,7 @@ from legalindex.indexing.models import Unit
 from legalindex.indexing.parts import can_split
 from legalindex.indexing.progress import backlog
 from legalindex.indexing.queue import OPEN, Order
+from legalindex.judgments.queries import rulings_behind
 from legalindex.learning.suggesting import shortlist_for
 from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import SignedInRequest
@@ -24,6 +25,8 @@ from legalindex.web.desk.receipts import write_receipt
 from legalindex.web.desk.related import related_to
 from legalindex.web.desk.scope import Asked
 from legalindex.web.desk.wording import drawn_text
+
+JUDGMENTS_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,7 @@ def _unit_context(request: SignedInRequest, tree: Tree, unit: Unit, ticks: Colle
         "branches": list(dict.fromkeys(filter(None, (tree.parent(choice.topic) for choice in choices)))),
         "text": text,
         "related": related_to(tree, unit, expert, shortlist, text.cited),
+        "judged": rulings_behind(unit.pk)[:JUDGMENTS_NAMED],
         "referrals": referrals,
         "answers": [first, unit.pending] if first else [],
         "colleague": unit.leased_to if unit.is_leased and unit.leased_to_id != expert.pk else None,

@@ -30,7 +30,7 @@ _FATES = {
 def draft(request: SignedInRequest, upload_id: int, position: int) -> HttpResponse:
     draft = _draft(request, upload_id, position)
     parsed = drafts.code_in(draft)
-    details = {name: getattr(parsed, name) for name in ("title", "key", "language")}
+    details = {name: getattr(parsed, name) for name in ("title", "key", "language", "partial")}
     if "as-edition" in request.POST and (like := draft.summary.get("like")):
         drafts.correct_details(draft=draft, key=like["id"], title=like["title"])
         return redirect(draft.upload)
