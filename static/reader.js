@@ -57,7 +57,7 @@
   });
   document.addEventListener("keydown", ({ key }) => key === "Escape" && close());
   document.addEventListener("htmx:beforeSwap", close);
-  addEventListener("pagehide", close);
+  for (const change of ["pagehide", "resize"]) addEventListener(change, close);
 
   // The citation names the paragraph that the address points to.
   const citation = document.getElementById("citation");

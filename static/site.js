@@ -1,5 +1,6 @@
-// What every htmx request shares: the CSRF token, and a failure that cannot be missed.
+// What every page shares: htmx's CSRF token, a failure that cannot be missed, and menus that close.
 (() => {
+  const DATABASE_WAIT = 900_000;
   const failure = document.getElementById("failure");
 
   function fail(message) {
@@ -13,6 +14,18 @@
     if (!token) return;
     detail.headers["X-CSRFToken"] = token;
     delete detail.parameters.csrfmiddlewaretoken;
+  });
+
+  // On SQLite a save waits while a large import writes, and goes through afterwards.
+  document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
+    if (requestConfig.verb === "get") return;
+    const slow = document.getElementById("slow");
+    const timer = setTimeout(() => (slow.textContent = slow.dataset.message), 3000);
+    xhr.timeout = DATABASE_WAIT;
+    xhr.addEventListener("loadend", () => {
+      clearTimeout(timer);
+      slow.textContent = "";
+    });
   });
 
   document.addEventListener("htmx:afterRequest", ({ detail }) => {
@@ -35,8 +48,19 @@
     document.addEventListener(silence, () => fail(failure.dataset.offline));
   }
 
-  document.addEventListener("click", ({ target }) => {
-    if (target.closest("[data-print]")) print();
-    for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu.contains(target);
+  document.addEventListener("click", ({ target }) => target.closest("[data-print]") && print());
+
+  // An open menu lies over the page, so it must not stay there when the focus moves on.
+  for (const move of ["click", "focusin"]) {
+    document.addEventListener(move, ({ target }) => {
+      for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu.contains(target);
+    });
+  }
+
+  document.addEventListener("keydown", ({ key, target }) => {
+    const menu = key === "Escape" && target.closest("details.menu[open]");
+    if (!menu) return;
+    menu.open = false;
+    menu.querySelector("summary").focus();
   });
 })();

@@ -10,7 +10,7 @@ import lxml.html
 from legalindex.citations.addresses import act_at, official_address
 from legalindex.citations.cited import Citation
 from legalindex.formats.batch import read_batch
-from legalindex.formats.messages import gettext
+from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedCode
 from legalindex.sources.connection import Connection
 from legalindex.sources.source import Source, SourceError, Wanted
@@ -131,5 +131,5 @@ def _files(connection: Connection, celex: str, language: str) -> list[tuple[str,
     )
 
 
-CREDIT = "© European Union, reused under Decision 2011/833/EU. Only the Official Journal is authentic."
+CREDIT = gettext_noop("© European Union, reused under Decision 2011/833/EU. Only the Official Journal is authentic.")
 SOURCE = Source("cellar", "Cellar", (HOST,), 0.5, CREDIT, identify, download)

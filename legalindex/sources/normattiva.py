@@ -12,7 +12,7 @@ import lxml.html
 
 from legalindex.citations.addresses import act_at
 from legalindex.formats.codes import read_codes
-from legalindex.formats.messages import gettext
+from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import ParsedCode
 from legalindex.formats.unpacking import open_zip
 from legalindex.sources.connection import Connection
@@ -124,5 +124,5 @@ def _export(connection: Connection, year: str, number: str, day: datetime.date) 
         return [archive.read(member) for *_, member in versions.values()]
 
 
-CREDIT = "Normattiva (CC BY 4.0). Only the printed Gazzetta Ufficiale is authentic."
+CREDIT = gettext_noop("Normattiva (CC BY 4.0). Only the printed Gazzetta Ufficiale is authentic.")
 SOURCE = Source("normattiva", "Normattiva", ("www.normattiva.it", "api.normattiva.it"), 0.5, CREDIT, identify, download)

@@ -10,7 +10,7 @@ import lxml.html
 
 from legalindex.folding import fold
 from legalindex.formats.identity import complete
-from legalindex.formats.messages import gettext
+from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import ParsedCode, Provision
 from legalindex.formats.unpacking import storable
 from legalindex.sources.connection import Connection
@@ -160,5 +160,5 @@ def _plain(markup: str) -> str:
     return "\n".join(filter(None, (" ".join(line.split()) for line in fragment.text_content().split("\n"))))
 
 
-CREDIT = "Vlaamse Codex, which is not an official publication."
+CREDIT = gettext_noop("Vlaamse Codex, which is not an official publication.")
 SOURCE = Source("vlaamse-codex", "The Vlaamse Codex", (HOST,), 1, CREDIT, identify, download)

@@ -14,10 +14,12 @@ from legalindex.legislation.models import Code, Placement
 from legalindex.provenance.models import Retrieval
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
+from legalindex.web.languages import language_in_words
 from legalindex.web.navigation import Menu, links_in
 
 register = template.Library()
 register.filter(jurisdiction_name)
+register.filter(language_in_words)
 
 
 @register.simple_tag(takes_context=True)
@@ -54,6 +56,12 @@ def percent(share: float | None, digits: int = 0) -> str:
 def decimals(number: float | None, digits: int = 1) -> str:
     """For people to read, with their language's decimal sign. A number without this filter always has a point."""
     return "–" if number is None else f"{number:.{digits}f}".replace(".", get_format("WRITTEN_DECIMAL_SEPARATOR"))
+
+
+@register.filter
+def signed(number: float, digits: int = 1) -> str:
+    """A gain or a loss."""
+    return ("−" if round(number, digits) < 0 else "+") + decimals(abs(number), digits)
 
 
 @register.simple_tag

@@ -4,6 +4,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.urls import reverse
@@ -33,9 +34,14 @@ def request_backup(*, by: User) -> Job:
 
 @BACK_UP.handler
 def back_up(progress: Progress) -> Result:
-    with tempfile.TemporaryFile() as file:
-        write_backup(file, progress)
-        name = default_storage.save(f"{OWN_FOLDER}/legalindex-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip", File(file))
+    name = f"{OWN_FOLDER}/legalindex-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
+    try:
+        with tempfile.TemporaryFile() as file:
+            write_backup(file, progress)
+            name = default_storage.save(name, File(file))
+    except OSError as fault:
+        message = _("The backup could not be saved (%(reason)s). Make room on the disk or let the server write there.")
+        raise ValidationError(message % {"reason": fault}) from fault
     for old in stored_backups()[KEPT:]:
         default_storage.delete(f"{OWN_FOLDER}/{old}")
     return {"next": reverse("backups"), "name": Path(name).name}

@@ -14,7 +14,7 @@ def test_from_an_uploaded_judgment_to_the_comparison(sources, admin, page_of):
     def finish_the_job():
         page.wait_for_url("**/jobs/**")
         assert not run_jobs()
-        press("Continue", "link")
+        page.wait_for_url(lambda address: "/jobs/" not in address)
 
     page.goto("/admin/")
     press("Add judgments", "link")

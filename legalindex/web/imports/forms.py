@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.formats.limits import MAX_KEY_LENGTH
+from legalindex.web.languages import LanguageSelect
 
 
 class ManyFilesInput(forms.FileInput):
@@ -17,13 +18,14 @@ class FilesField(forms.FileField):
         return [forms.FileField.clean(self, file, initial) for file in data or ()]
 
 
-def language_field(help_text: Any) -> forms.Field:
+def language_field(help_text: Any = "") -> forms.Field:
     invalid = {"invalid": _('Use two letters, such as "en" or "nl".')}
     return forms.RegexField(
         r"^[A-Za-z]{2,3}\Z",
         label=_("Language"),
         required=False,
         strip=True,
+        widget=LanguageSelect,
         help_text=help_text,
         error_messages=invalid,
     )
@@ -43,7 +45,7 @@ class CodesForm(forms.Form):
     )
     text = forms.CharField(label=_("Or paste the text of one act"), required=False, strip=False, widget=forms.Textarea)
     title = forms.CharField(label=_("Title of the pasted act"), required=False, max_length=2000)
-    language = language_field(_('Such as "en". Leave it empty to have it recognised.'))
+    language = language_field()
 
 
 class TopicsForm(forms.Form):
@@ -54,7 +56,7 @@ class TopicsForm(forms.Form):
         help_text=_("A spreadsheet, an indented text file, SKOS, or an Annif vocabulary."),
     )
     text = forms.CharField(label=_("Or paste an indented outline"), required=False, strip=False, widget=forms.Textarea)
-    language = language_field(_('For a tree in several languages: the one to work in, such as "en".'))
+    language = language_field(_("For a tree in several languages: the one to work in."))
 
 
 class FilingsForm(forms.Form):
@@ -76,8 +78,9 @@ class DetailsForm(forms.Form):
         max_length=MAX_KEY_LENGTH,
         help_text=_("With the id of an act in the library, this becomes a new edition of that act."),
     )
-    language = language_field("")
+    language = language_field()
     date = date_field(_("In force from"), _("Without a date, it is in force from the day of the import."))
+    partial = forms.BooleanField(label=_("Tell readers that this is only a part of the act"), required=False)
     left_out = forms.BooleanField(label=_("Leave this act out of the import"), required=False)
 
 

@@ -1,6 +1,10 @@
+from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from legalindex.jobs.models import Job
 from legalindex.jobs.queries import stalled_queues
@@ -22,7 +26,8 @@ def jobs(request: SignedInRequest) -> HttpResponse:
     found = jobs_open_to(request.user).select_related("requested_by").defer("arguments", "result").order_by("-pk")
     state = request.GET.get("state", "")
     # The site's own routine work would bury the rest, so it shows only when asked for by its state.
-    found = found.filter(state=state) if state else found.exclude(requested_by=None, state__in=["done", "cancelled"])
+    routine = Q(requested_by=None) & (Q(state__in=["done", "cancelled"]) | Q(due_at__gt=timezone.now()))
+    found = found.filter(state=state) if state else found.exclude(routine)
     page = page_of(request, found)
     indexes = Index.objects.in_bulk({job.index_id for job in page})
     context = {
@@ -39,6 +44,12 @@ def jobs(request: SignedInRequest) -> HttpResponse:
 def job(request: SignedInRequest, job_id: int) -> HttpResponse:
     """A job's progress, and then its outcome. Send people here after they start long work."""
     job = get_object_or_404(jobs_open_to(request.user), pk=job_id)
+    said = job.result.get("messages", [])
+    # Whoever has watched it finish need not press a button to go on, unless there is much to read.
+    if request.htmx and job.state == Job.State.DONE and "next" in job.result and len(said) <= 1:
+        for message in said:
+            messages.info(request, message)
+        return HttpResponseClientRedirect(job.result["next"])
     context = {"job": job, "stalled": job.is_open and job.queue in stalled_queues()}
     return render(request, "jobs/_progress.html" if request.htmx else "jobs/job.html", context)
 

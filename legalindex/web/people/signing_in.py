@@ -37,6 +37,10 @@ def sign_in(request: HttpRequest, user: User) -> None:
 class SignInForm(AuthenticationForm):
     error_messages = {"invalid_login": gettext_lazy("The user name or the password is wrong.")}
 
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.fields["username"].label = _("User name")
+
     def clean_username(self) -> str:
         typed = self.cleaned_data["username"]
         return User.objects.filter(username__iexact=typed).values_list("username", flat=True).first() or typed

@@ -36,9 +36,9 @@ def article_links(request: SignedInRequest, key: str, article: str) -> HttpRespo
     rows = [
         {
             "link": link,
-            "before": text[max(0, link.start - _CONTEXT) : link.start].rpartition("\n")[2],
+            "before": _words_before(text, link.start),
             "words": text[link.start : link.end],
-            "after": text[link.end : link.end + _CONTEXT].partition("\n")[0],
+            "after": _words_after(text, link.end),
         }
         for link in page
     ]
@@ -140,3 +140,13 @@ def _start_near(text: str, words: str, start: int | None) -> int | None:
         return None
     found = text.find(words, max(0, start - len(words) + 1), start + corrections.LONGEST_WORDS)
     return found if found >= 0 else None
+
+
+def _words_before(text: str, at: int) -> str:
+    line = text[max(0, at - _CONTEXT - 1) : at].rpartition("\n")[2]
+    return f"… {line.partition(' ')[2]}" if len(line) > _CONTEXT else line
+
+
+def _words_after(text: str, at: int) -> str:
+    line = text[at : at + _CONTEXT + 1].partition("\n")[0]
+    return f"{line.rpartition(' ')[0]} …" if len(line) > _CONTEXT else line
