@@ -1,9 +1,29 @@
 import os
 import sys
+from importlib.metadata import version
 
 from django.core.management import execute_from_command_line
+
+# Django's own list has some forty commands, among them ones that empty the database.
+USAGE = """usage: legalindex COMMAND [--help]
+
+  serve, web, worker        run the site: on this computer, or in parts on servers
+  add_user, password_link   let people in
+  import_topics, import_codes, import_filings, import_judgments, fetch
+                            bring trees, legislation, filings and judgments in
+  train, evaluate, simulate make suggestions, and measure them
+  export                    write the index, its topics, the codes and more
+  backup, restore           everything, in one file
+  check --deploy            check a server's settings
+
+Data is kept in the folder LEGALINDEX_DATA, or where DATABASE_URL points."""
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "legalindex.settings"
-    execute_from_command_line(["legalindex", *sys.argv[1:]])
+    if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+        print(USAGE)
+    elif sys.argv[1:] in (["version"], ["--version"]):
+        print(version("legalindex"))
+    else:
+        execute_from_command_line(["legalindex", *sys.argv[1:]])
