@@ -1,5 +1,6 @@
 """The three kinds of API call. Each states who may make it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.http import Http404
@@ -34,10 +35,13 @@ class Call(APIView):
         given.is_valid(raise_exception=True)
         return dict(given.validated_data)
 
-    def paged(self, rows: Any, serializer: type[BaseSerializer], **context: Any) -> Response:
+    def paged(
+        self, rows: Any, serializer: type[BaseSerializer], load: Callable[[list], Any] = list, **context: Any
+    ) -> Response:
+        """`load` turns one page of the rows into what the serializer takes."""
         pages = Pages()
         page: Any = pages.paginate_queryset(rows, self.request, self)
-        return pages.get_paginated_response(serializer(page, many=True, context=context | {"view": self}).data)
+        return pages.get_paginated_response(serializer(load(page), many=True, context=context | {"view": self}).data)
 
     def demand(self, held: Role) -> None:
         needed = self.role if self.request.method in ("GET", "HEAD", "OPTIONS") else max(self.role, self.writing_role)

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView
-from legalindex.api.paging import Pages, paged_schema
+from legalindex.api.paging import paged_schema
 from legalindex.api.review_types import UnitAddress
 from legalindex.indexing.comparison import Choice, Comparison
 from legalindex.indexing.counts import units_by_id
@@ -78,12 +78,11 @@ class ComparedUnits(ComparisonCall):
     @extend_schema(parameters=[FigureChoice], responses=paged_schema(UnitAddress))
     def get(self, request: Request, slug: str) -> Response:
         """The units behind one figure."""
-        asked, pages = self.valid(FigureChoice), Pages()
+        asked = self.valid(FigureChoice)
         found = self.comparison(asked).units(self.topic(asked, "subject"), asked["jurisdiction"])
-        ids: Any = sorted(found)
-        page: list[int] = pages.paginate_queryset(ids, request, self) or []
-        units = units_by_id(page)
-        return pages.get_paginated_response([units[pk].address for pk in page])
+        return self.paged(
+            sorted(found), UnitAddress, lambda ids: [u.address for _, u in sorted(units_by_id(ids).items())]
+        )
 
 
 urlpatterns = [

@@ -90,8 +90,7 @@ class ReadingCall(IndexView):
     role = Role.VISITOR
 
     def topic(self, key: str) -> Topic:
-        tree = tree_of(self.index)
-        if key not in tree.by_key or (topic := tree.successor(tree.by_key[key])) is None:
+        if (topic := tree_of(self.index).standing_for(key)) is None:
             raise Http404("There is no such topic.")
         return topic
 

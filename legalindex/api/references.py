@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.api.access import OpenView, SiteView
-from legalindex.api.paging import Pages, paged_schema
+from legalindex.api.paging import paged_schema
 from legalindex.legislation.models import Alias, Code, LinkCorrection, Placement
 from legalindex.legislation.references import corrections, queries
 from legalindex.topics.access import codes_open_to
@@ -180,9 +180,7 @@ class Missing(SiteView):
     @extend_schema(responses=paged_schema(MissingAct))
     def get(self, request: Request) -> Response:
         """The acts that are cited but could not be linked, most cited first."""
-        pages = Pages()
-        page = pages.paginate_queryset(queries.missing_acts(), request, self) or []
-        return pages.get_paginated_response(MissingAct(queries.describe_missing(page), many=True).data)
+        return self.paged(queries.missing_acts(), MissingAct, queries.describe_missing)
 
 
 class CitingMissing(SiteView):

@@ -12,13 +12,14 @@ from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView
-from legalindex.api.paging import Pages, paged_schema
+from legalindex.api.paging import paged_schema
 from legalindex.api.review_types import STAGES, code_named, key_field
 from legalindex.indexing import review_settings as limits
 from legalindex.indexing.audit import live_accuracy
 from legalindex.indexing.models import ReviewSettings
 from legalindex.indexing.progress import Work, backlog, codes_by_urgency, progress_of, report
 from legalindex.indexing.review_settings import change_settings, withdraw_provisional
+from legalindex.legislation.models import Code
 
 
 def _percent(bounds: tuple[int, int], **options: Any) -> serializers.IntegerField:
@@ -83,10 +84,11 @@ class Progress(IndexView):
     @extend_schema(responses=paged_schema(ProgressOfCode))
     def get(self, request: Request, slug: str) -> Response:
         """Each code's progress and the work left, unfinished codes first."""
-        pages = Pages()
-        codes = pages.paginate_queryset(codes_by_urgency(self.index), request, self) or []
+        return self.paged(codes_by_urgency(self.index), ProgressOfCode, self._progress)
+
+    def _progress(self, codes: list[Code]) -> list[dict[str, Any]]:
         found = progress_of(self.index, [code.pk for code in codes])
-        return pages.get_paginated_response([{"code": code.key} | asdict(found[code.pk]) for code in codes])
+        return [{"code": code.key} | asdict(found[code.pk]) for code in codes]
 
 
 class Accuracy(IndexView):

@@ -3,12 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
-from pkgutil import iter_modules
 from re import Match, Pattern
 
-from legalindex.citations import grammars
 from legalindex.citations.cited import Act
+from legalindex.discovery import modules_in
 
 # Kinds of act that only the surrounding text can fill in: "this Act", and "that Act", whose title is its noun.
 THIS, SAME = "this", "same"
@@ -87,5 +85,6 @@ def always(pattern: Pattern[str], text: str, position: int) -> Match[str]:
 @cache
 def all_grammars() -> dict[str, Grammar]:
     """By language code, which is the module's name."""
-    names = [module.name for module in iter_modules(grammars.__path__)]
-    return {name: import_module(f"{grammars.__name__}.{name}").GRAMMAR for name in names}
+    return {
+        module.__name__.rpartition(".")[2]: module.GRAMMAR for module in modules_in("legalindex.citations.grammars")
+    }

@@ -7,8 +7,6 @@ LATIN = (
     r"|(?:un|duo|ter|quater|quinquies|quin|sexies|sex|septies|octies|no[nv]ies|duode|unde)?-?(?:de|vi|tri)cies"
     r"(?:[- ]?(?:semel|bis|ter|quater|quinquies|sexies|septies|octies|no[nv]ies))?)"
 )
-ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[IVXLC])"
-_ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 _ORNAMENT = re.compile(r"^(?:art(?:ikel|icolo|icle)?|sec(?:tion)?|§)\.?|[\s()°º]|[-‑–/.](?=[a-z]{3})|\.$")
 
 
@@ -25,11 +23,6 @@ def written(key: str) -> str:
 def leading_number(number: str) -> int:
     """For putting articles in order: 2 for "2-bis", and 0 where it has no digits."""
     return int(found[0]) if (found := re.search(r"\d{1,9}", number)) else 0
-
-
-def roman_value(numeral: str) -> int:
-    values = [_ROMAN_VALUES[letter] for letter in numeral.upper()]
-    return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))
 
 
 def full_year(digits: str) -> str:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from legalindex.citations.addresses import act_at, country_of
 from legalindex.citations.cited import VAGUE, Act
 from legalindex.citations.grammar import SAME, THIS, all_grammars
-from legalindex.citations.numbers import ROMAN, number_key, roman_value
+from legalindex.citations.numbers import number_key
 from legalindex.citations.regions import region_in
 from legalindex.citations.titles import plain, readings, title_words
+from legalindex.numerals import ROMAN, roman_value
 
 _REGIONAL = ("legge.regionale", "legge.provinciale", "regolamento.regionale", "decreto.regionale", "statuto")
 _DATE_FIRST = re.compile(r"(\d\d? \w+ \d{4})\.? ?[-–—] ?(\w+(?: besluit| van de Vlaamse Regering)?) ", re.I)

@@ -1,10 +1,10 @@
 """Parses XML without loading any external entity or opening any connection."""
 
-import codecs
 import re
 from html.entities import name2codepoint
 from typing import TypeAlias
 
+from charset_normalizer.utils import any_specified_encoding
 from lxml import etree
 
 from legalindex.formats.lines import tidy
@@ -14,17 +14,12 @@ from legalindex.formats.unpacking import decode
 
 Element: TypeAlias = etree._Element
 
-_DECLARED_ENCODING = re.compile(rb"""\s*<(?:\?xml[^>]{0,80}encoding|.{0,2000}?charset)=["']?([\w-]+)""", re.S | re.I)
-
 
 def markup_text(data: bytes, name: str) -> str:
     """Editors save a file as UTF-8 or Windows-1252 without changing what it declares, so only others are believed."""
-    declared = _DECLARED_ENCODING.match(data)
-    if declared and re.fullmatch(rb"(?i)iso-8859-(?:[2-9]|1[0-6])|windows-125[013-8]", declared[1]):
-        try:
-            return codecs.decode(data, declared[1].decode(), "replace")
-        except LookupError:
-            pass
+    declared = any_specified_encoding(data[:2000]) or ""
+    if re.fullmatch(r"iso8859_\d+|cp125[013-8]", declared):
+        return data.decode(declared, "replace")
     return decode(data, name)
 
 

@@ -45,26 +45,10 @@ class Table:
         return {column: row.cell(position) for column, position in self.columns.items()}
 
 
-def read_table(data: bytes, name: str, columns: Mapping[str, Collection[str]], required: Collection[str]) -> Table:
-    """The table under the first header that has the `required` columns. `columns` gives each one's other names."""
-    table = find_table(read_sheets(data, name), columns, required)
-    if table is None:
-        wanted = ", ".join(f'"{column}"' for column in required)
-        raise FormatError(
-            gettext(
-                "{name}: no header row with {wanted} was found. Name the columns in the first row: {columns}.",
-                name=name,
-                wanted=wanted,
-                columns=", ".join(columns),
-            )
-        )
-    check_widths(table, name)
-    return table
-
-
 def find_table(
     sheets: list[list[Row]], columns: Mapping[str, Collection[str]], required: Collection[str]
 ) -> Table | None:
+    """The table under the first header that has the `required` columns. `columns` gives each one's other names."""
     for rows in sheets:
         for position, row in enumerate(rows[:HEADER_WITHIN]):
             names = [header_name(cell[:200]) for cell in row.cells]

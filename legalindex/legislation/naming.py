@@ -12,6 +12,7 @@ from legalindex.citations.phrases import Phrase
 from legalindex.folding import fold
 from legalindex.legislation.models import Code, Placement
 from legalindex.legislation.queries import placements_in
+from legalindex.numerals import roman_value
 
 _ARTICLE = re.compile(r"^(?:articles?|artikel(?:en|s)?|articol[oi]|artt?|sections?|secs?|ss?|§+)(?![a-z])\.?\s*")
 _ANNEX = r"(?:annexe?|schedule|bijlage|allegato|anhang|anlage)\b\.?"
@@ -29,7 +30,6 @@ _PARAGRAPH = re.compile(
 )
 _RANGE = re.compile(r"\s*(?:[-–—]|\.\.+|\b(?:to|through|t/m|tot en met|a|al|bis)\s)\s*")
 _LIST = re.compile(r"\s*(?:[,;&\n]|\s(?:and|en|e|et|und)\s)\s*")
-_ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 
 # A provision, with the label of one of its paragraphs or none.
 Named = list[tuple[Placement, str]]
@@ -167,10 +167,7 @@ def _plain(number: str) -> str:
 
 
 def _numeral(number: str) -> str:
-    if not number or set(number) - _ROMAN.keys():
-        return number
-    values = [_ROMAN[letter] for letter in number]
-    return str(sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True)))
+    return str(roman_value(number)) if re.fullmatch("[ivxl]+", number) else number
 
 
 def _divisions(text: str) -> list[tuple[str, str]]:

@@ -36,8 +36,8 @@ def read_filters(
         if len(holders) > 1:
             raise ValidationError(_("Several indexes have that topic. Name the index as well."))
         in_index = holders[0] if holders else None
-    if topic and in_index and topic in (tree := tree_of(in_index)).by_key:
-        under = tree.successor(tree.by_key[topic])
+    if topic and in_index:
+        under = tree_of(in_index).standing_for(topic)
     if (code and not in_code) or (index and not in_index) or (topic and not under):
         raise ValidationError(_("The code, index or topic to search in is not here."))
     return Filters(in_code, jurisdiction, in_index, under)

@@ -83,7 +83,7 @@ def place(tree: Tree, *, key: str, beside: str, after: bool) -> Change:
 def merge(tree: Tree, *, key: str, into: str) -> Change:
     """The topic's filings, subtopics, names and links pass to the other."""
     target = live_topic(tree, into)
-    if key != into and key in tree.by_key and tree.successor(tree.by_key[key]) == target:
+    if key != into and tree.standing_for(key) == target:
         return Change(Action.MERGE, {}, key)
     topic = live_topic(tree, key)
     if topic == target:

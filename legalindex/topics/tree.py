@@ -54,10 +54,13 @@ class Tree:
             topic = self.by_id[topic.merged_into_id]
         return topic if topic.is_live else None
 
+    def standing_for(self, key: str) -> Topic | None:
+        """The successor of the topic with this key, if there ever was one."""
+        return self.successor(self.by_key[key]) if key in self.by_key else None
+
     def linked(self, topic: Topic, keys: Iterable[str]) -> list[Topic]:
         """Where a topic's `see_also` or `other_parents` lead today."""
-        found = (self.successor(self.by_key[key]) for key in keys if key in self.by_key)
-        return [other for other in dict.fromkeys(found) if other and other != topic]
+        return [other for other in dict.fromkeys(map(self.standing_for, keys)) if other and other != topic]
 
     def is_fileable(self, topic: Topic) -> bool:
         return topic.is_live and not (self.index.leaves_only and self.children(topic))

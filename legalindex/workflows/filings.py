@@ -5,9 +5,8 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from difflib import get_close_matches
-from functools import cache
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -23,91 +22,19 @@ from legalindex.indexing.alignment import join_index, units_for
 from legalindex.indexing.entries import current_topics
 from legalindex.indexing.imported import Provenance, import_filings
 from legalindex.indexing.models import Origin, Unit
-from legalindex.indexing.parts import can_split, named_paragraph, paragraph_unit, split_article
+from legalindex.indexing.parts import can_split, paragraph_unit, split_article
 from legalindex.jobs.kinds import Progress, ignore_progress
 from legalindex.legislation.models import Code, Content, Import, OpenRow, Placement
-from legalindex.legislation.naming import Named, Provisions, Unmatched
-from legalindex.legislation.references.lookup import look_up
+from legalindex.legislation.naming import Unmatched
 from legalindex.legislation.services import lock_library
-from legalindex.topics.access import codes_open_to
 from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index, Topic
-from legalindex.topics.naming import TopicNames
-from legalindex.topics.tree import tree_of
 from legalindex.workflows.editions import follow_up, whole_unit
+from legalindex.workflows.filing_matches import Match, Matcher
 from legalindex.workflows.imports import Outcome, allow_branches, finish_import, start_import
 from legalindex.workflows.publishing import withheld_notes
 
 CORRECTABLE = ("code", "article", "part", "chapter", "annex", "topics")
-
-
-@dataclass
-class Match:
-    row: ParsedFiling
-    digest: str
-    problem: str = ""
-    conflict: bool = False
-    code: Code | None = None
-    # Empty for the whole act.
-    provisions: Named | None = None
-    topics: Sequence[int] = ()
-
-
-class Matcher:
-    def __init__(self, index: Index, by: User | None) -> None:
-        self.index, self.topics = index, TopicNames(tree_of(index))
-        self.library = codes_open_to(by) if by else Code.objects.all()
-        self.by_key = {code.key: code for code in self.library}
-        self.members = set(index.indexed_codes.values_list("code", flat=True))
-        self.by_name = defaultdict(list)
-        for code in self.by_key.values():
-            for name in {" ".join(fold(name).split()) for name in (code.key, code.title, *code.aliases)}:
-                self.by_name[name].append(code)
-        self.provisions_of, self.look_up = cache(Provisions), cache(lambda name: look_up(name, among=self.library))
-        self.topics_named = cache(self.topics.named)
-
-    def match(self, row: ParsedFiling, digest: str) -> Match:
-        try:
-            code = self.code_named(row.code)
-            provisions = self._provisions(code, row)
-            if row.no_topic and row.topics:
-                raise Unmatched(_('This row has topics, and is also marked "no topic".'))
-            if not (topics := [topic.pk for topic in self.topics_named(row.topics)]) and not row.no_topic:
-                raise Unmatched(_("This row names no topic."))
-        except Unmatched as problem:
-            return Match(row, digest, str(problem))
-        return Match(row, digest, code=code, provisions=provisions, topics=topics)
-
-    def code_named(self, name: str) -> Code:
-        found = [self.by_key[name]] if name in self.by_key else self.by_name.get(" ".join(fold(name).split()), [])
-        found = [code for code in found if code.pk in self.members] or found
-        if len(found) > 1:
-            keys = ", ".join(code.key for code in found[:5])
-            raise Unmatched(_('Several acts are called "%(name)s". Use an id: %(ids)s.') % {"name": name, "ids": keys})
-        if not found and name and (cited := self.look_up(name[:300])) and not cited.placement:
-            return cited.code
-        if not found:
-            raise Unmatched(_('The library has no act "%s".') % name)
-        return found[0]
-
-    def _provisions(self, code: Code, row: ParsedFiling) -> Named:
-        if not (row.article or row.chapter or row.annex or row.part):
-            return []
-        if self.index.unit == Index.UnitKind.CODE and not row.by_id:
-            raise Unmatched(_("This index files whole acts, but the row names a part of one."))
-        provisions = self.provisions_of(code)
-        if row.by_id and row.article:
-            named = [(provisions.with_id(row.article), "")]
-        else:
-            named = provisions.named(row.article, chapter=row.chapter)
-        named += [(placement, "") for placement in (provisions.annex(row.annex) if row.annex else ())]
-        if not named or (row.part and len(named) > 1):
-            raise Unmatched(_("Name one article for this paragraph."))
-        named = [(placement, row.part or label) for placement, label in named]
-        for placement, label in named:
-            if label and not named_paragraph(placement.wording.text, label):
-                raise Unmatched(_("%(article)s has no paragraph %(part)s.") % {"article": placement, "part": label})
-        return named
 
 
 class FilingImport:

@@ -1,13 +1,10 @@
 """Judgments on their way to the desk: importing and correcting them, and queueing their objects."""
 
-import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
 
-from django.core.exceptions import ValidationError
 from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -20,7 +17,6 @@ from legalindex.bulk import analyse_if_grown, in_batches
 from legalindex.citations.cited import Act
 from legalindex.formats.judgments import ParsedJudgment, read_judgments
 from legalindex.formats.trees import read_tree
-from legalindex.formats.unpacking import storable
 from legalindex.jobs.kinds import JobKind, Progress, Result, ignore_progress
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
@@ -34,13 +30,12 @@ from legalindex.legislation.services import lock_library
 from legalindex.topics.access import codes_open_to
 from legalindex.topics.models import Index
 from legalindex.workflows.editions import follow_up
-from legalindex.workflows.imports import import_topics, refusing_bad_files
+from legalindex.workflows.imports import import_topics
 from legalindex.workflows.indexes import start_index
+from legalindex.workflows.kept_files import Kept, keep_files, kept_contents
 
 IMPORT = JobKind("import-judgments", gettext_lazy("Importing judgments"))
 QUEUE = JobKind("queue-objects", gettext_lazy("Cutting out the provisions that were judged"))
-# A stored file and the name that it came with.
-Kept = Sequence[Sequence[str]]
 
 
 def import_judgments(
@@ -81,33 +76,6 @@ def closed_notes(index: Index) -> list[str]:
         "They reach this index once an admin of the site puts their judgments in its review queue."
     )
     return [note % count] if (count := closed_objects(index).count()) else []
-
-
-def keep_files(uploaded: Sequence[File]) -> Kept:
-    return [[default_storage.save(f"uploads/{uuid.uuid4().hex}", file), storable(file.name or "")] for file in uploaded]
-
-
-@contextmanager
-def kept_contents(kept: Kept) -> Iterator[list[tuple[bytes, str]]]:
-    """The files go once they are imported or refused. After any other fault they stay, for the next try."""
-    contents = []
-    for stored, name in kept:
-        if not default_storage.exists(stored):
-            raise ValidationError(
-                _("%(name)s has been dealt with already. To try again, upload it again.") % {"name": name}
-            )
-        with default_storage.open(stored) as file:
-            contents.append((file.read(), name))
-    refusal = None
-    try:
-        with refusing_bad_files():
-            yield contents
-    except ValidationError as fault:
-        refusal = fault
-    for stored, _name in kept:
-        default_storage.delete(stored)
-    if refusal:
-        raise refusal
 
 
 def request_import(*, uploaded: Sequence[File], index: Index | None, by: User) -> Job:

@@ -42,7 +42,7 @@ def test_a_support_document_comes_as_a_file(index, admin, api_of):
 
 def test_a_compared_figure_lists_its_units(index, expert, api_of):
     units = api_of(expert).get(f"{INDEX}comparison/units/?subject=media").json()["results"]
-    assert units == [{"code": "rivers", "article": "art-1"}, {"code": "rivers", "article": "art-3"}]
+    assert [(unit["code"], unit["article"]) for unit in units] == [("rivers", "art-1"), ("rivers", "art-3")]
 
 
 def test_a_missing_act_lists_what_cites_it(admin, api_of):

@@ -4,14 +4,15 @@ import openpyxl
 import pytest
 
 from legalindex.formats.parsed import FormatError
-from legalindex.formats.tables import read_table
+from legalindex.formats.tables import check_widths, find_table, read_sheets
 
 COLUMNS = {"id": ("code",), "label": ()}
 RECORDS = [{"id": "01.10", "label": "Città, società"}, {"id": "02", "label": "Behörden"}]
 
 
 def records(data):
-    table = read_table(data, "table", COLUMNS, required=COLUMNS)
+    table = find_table(read_sheets(data, "table"), COLUMNS, required=COLUMNS)
+    check_widths(table, "table")
     return [table.record(row) for row in table.rows]
 
 
@@ -45,7 +46,6 @@ def test_a_workbook_is_read_as_it_is_shown():
     [
         (b'id,label\n1,"two\nlines"\n2,"open\n3,c', "line 4: a double quote"),
         (b"id,label\n1,a\n2,Land, water", "line 3: this row has 3 cells"),
-        (b"1,a\n2,b", "no header row"),
         (b" \n", "is empty"),
         (b"PK\x03\x04cut", "cut short"),
         (b"\xd0\xcf\x11\xe0....", "password"),

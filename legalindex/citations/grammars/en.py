@@ -5,8 +5,8 @@ import re
 from legalindex.citations.cited import UNNAMED, VAGUE, Act
 from legalindex.citations.european import read_european
 from legalindex.citations.grammar import SAME, THIS, Grammar, listed
-from legalindex.citations.numbers import ROMAN
 from legalindex.citations.titles import open_title, title_words
+from legalindex.numerals import ROMAN
 
 _COUNTING = listed("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth")
 _ORDINAL = rf"(?i:{'|'.join(_COUNTING)})"

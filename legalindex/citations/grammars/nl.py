@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from legalindex.citations.cited import UNNAMED, VAGUE, Act
 from legalindex.citations.european import read_european
 from legalindex.citations.grammar import SAME, THIS, Grammar, always, listed
-from legalindex.citations.numbers import LATIN, ROMAN, series
+from legalindex.citations.numbers import LATIN, series
 from legalindex.citations.titles import open_title, title_words
 from legalindex.formats.dates import find_date
 from legalindex.formats.structure.words import CITED_AS
+from legalindex.numerals import ROMAN
 
 _UNITS = listed("een twee drie vier vijf zes zeven acht negen")
 _COUNTING = [

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from legalindex.formats.lines import Line
-from legalindex.formats.structure.numbers import NUMBER, ROMAN, Position, bare_number, position
+from legalindex.formats.structure.numbers import NUMBER, Position, bare_number, position
 from legalindex.formats.structure.words import REPEAL_NOTE, any_of
+from legalindex.numerals import ROMAN
 
 # Ways to number articles, the least ambiguous first: "Article 5"; "Section 5" or "§ 5"; "5."; "5.1".
 FAMILIES = ("article", "section", "bare", "dotted")

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import Provision
 from legalindex.formats.structure.words import any_of
+from legalindex.numerals import ROMAN, roman_value
 
 _LATIN = (
     "(?i:bis|ter|quater|quinquies|sexies|septies|octies|no[nv]ies|[a-z]{0,10}(?:decies|[vt]r?icies|vicies|gies)[a-z]*)"
 )
-ROMAN = "(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
 _ARABIC = r"\d{1,6}(?:[a-z]{0,2}[.:/-]\d{1,4}){0,5}"
 _SUFFIX = (
     rf"(?:(?:[ -]|[a-z])?{_LATIN}(?:\.\d\d?)?|-?[A-Z]{{1,3}}\d?|[a-z]{{1,3}}(?:\.?\d{{1,3}})?| [a-z](?=$| [A-Z(]))"
@@ -64,9 +64,7 @@ def position(number: str) -> Position | None:
         return None
     if match[2]:
         return Position((match[1] or "").strip(". "), tuple(map(int, re.findall(r"\d+", match[2]))), match[3].lower())
-    values = [{"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}[letter] for letter in match[4]]
-    total = sum(-value if value < following else value for value, following in pairwise([*values, 0]))
-    return Position("roman", (total,), match[5].lower())
+    return Position("roman", (roman_value(match[4]),), match[5].lower())
 
 
 def follows(before: Position, after: Position) -> bool:

@@ -17,13 +17,13 @@ from legalindex.indexing.progress import backlog, codes_by_urgency, progress_of,
 from legalindex.indexing.provisional import machine_entries
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_index
-from legalindex.web.forms import refusals_into
+from legalindex.web.forms import DayField, refusals_into
 from legalindex.web.paging import page_of
 
 
 class PeriodForm(forms.Form):
-    first = forms.DateField(label=_("From"), widget=forms.DateInput({"type": "date"}))
-    last = forms.DateField(label=_("To"), widget=forms.DateInput({"type": "date"}))
+    first = DayField(label=_("From"))
+    last = DayField(label=_("To"))
 
 
 @for_index(Role.EXPERT)

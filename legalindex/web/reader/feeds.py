@@ -1,5 +1,3 @@
-import re
-
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.utils.feedgenerator import Atom1Feed
@@ -8,6 +6,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Role
+from legalindex.formats.writing import xml_safe
 from legalindex.indexing.counts import Filings, units_by_id
 from legalindex.indexing.models import IndexEntry, Origin
 from legalindex.topics.models import Index
@@ -16,14 +15,13 @@ from legalindex.web.access import Request, for_index
 from legalindex.web.reader.topics import opening_of, unit_address
 
 LENGTH = 50
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 @for_index(Role.VISITOR)
 def topic_feed(request: Request, index: Index, key: str) -> HttpResponse:
     """What was most recently filed under a topic and its subtopics."""
     tree = tree_of(index)
-    if key not in tree.by_key or (topic := tree.successor(tree.by_key[key])) is None:
+    if (topic := tree.standing_for(key)) is None:
         raise Http404
     if topic.key != key:
         return redirect("topic-feed", index.slug, topic.key)
@@ -31,11 +29,11 @@ def topic_feed(request: Request, index: Index, key: str) -> HttpResponse:
     units = units_by_id(newest)
     origins = dict(IndexEntry.objects.filter(unit__in=units).values_list("unit", "origin"))
     feed = Atom1Feed(
-        title=_plain(f"{topic} · {index}"),
+        title=xml_safe(f"{topic} · {index}"),
         link=request.build_absolute_uri(topic.get_absolute_url()),
         description=None,
         subtitle=_("Newly filed under this topic"),
-        author_name=_plain(index.title),
+        author_name=xml_safe(index.title),
         language=get_language(),
         feed_url=request.build_absolute_uri(request.path),
     )
@@ -45,14 +43,10 @@ def topic_feed(request: Request, index: Index, key: str) -> HttpResponse:
         notes += [_("Not yet rechecked")] if unit.recheck else []
         title = f"{unit} · {unit.code}" if unit.placement else str(unit)
         feed.add_item(
-            title=_plain(title + "".join(f" [{note}]" for note in notes)),
+            title=xml_safe(title + "".join(f" [{note}]" for note in notes)),
             link=request.build_absolute_uri(unit_address(unit)),
-            description=format_html_join("", "<p>{}</p>", [(_plain(opening_of(unit)),)]),
+            description=format_html_join("", "<p>{}</p>", [(xml_safe(opening_of(unit)),)]),
             unique_id=request.build_absolute_uri(f"{index.get_absolute_url()}#unit-{pk}"),
             updateddate=filed_at,
         )
     return HttpResponse(feed.writeString("utf-8"), content_type=feed.content_type)
-
-
-def _plain(text: str) -> str:
-    return _NOT_XML.sub(" ", text)

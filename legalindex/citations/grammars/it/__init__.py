@@ -4,7 +4,8 @@ import re
 
 from legalindex.citations.grammar import Grammar, listed
 from legalindex.citations.grammars.it.acts import ADJECTIVE, ENACTED_BY, MONTH, TO, read_act, read_next_act, read_vague
-from legalindex.citations.numbers import LATIN, ROMAN, roman_value, series
+from legalindex.citations.numbers import LATIN, series
+from legalindex.numerals import ROMAN, roman_value
 
 _COUNTING = listed(
     "primo secondo terzo quarto quinto sesto settimo ottavo nono decimo undicesimo dodicesimo tredicesimo "
