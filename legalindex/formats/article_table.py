@@ -7,7 +7,7 @@ from legalindex.formats.cells import listed, unguarded
 from legalindex.formats.dates import stated_date
 from legalindex.formats.lines import tidy
 from legalindex.formats.messages import at_line, gettext
-from legalindex.formats.parsed import KINDS, FormatError, ParsedCode, Provision
+from legalindex.formats.parsed import FormatError, ParsedCode, Provision, kind_named
 from legalindex.formats.structure.numbers import bare_number
 from legalindex.formats.structure.words import any_of
 from legalindex.formats.tables import HEADER_WITHIN, Row, Table, check_widths, find_table, header_name, read_sheets
@@ -29,6 +29,7 @@ COLUMNS = {
     "date": ("datum", "data"),
     "topics": ("topic", "onderwerpen", "argomenti", "sujets", "themen"),
 }
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?")
 _DIVISION = re.compile(any_of("division"))
 
 
@@ -61,6 +62,20 @@ def read_article_table(data: bytes, name: str) -> list[ParsedCode]:
         raise FormatError(
             gettext("{name} has a header but no article with text. Add a row for each article.", name=name)
         )
+    for code in codes.values():
+        # Such as a row of totals, or of notes under the header.
+        if not any(provision.text for provision in code.provisions):
+            raise FormatError(
+                gettext(
+                    "{place}: this row begins an act that has no text. Remove the row, or add the text.",
+                    place=code.place,
+                )
+            )
+        code.place = name
+        # Programs that took the column for numbers write 12 as 12.0.
+        if all(re.fullmatch(r"\d+\.0|", provision.number) for provision in code.provisions):
+            for provision in code.provisions:
+                provision.number = provision.number.removesuffix(".0")
     return list(codes.values())
 
 
@@ -82,7 +97,9 @@ def _add_rows(table: Table, codes: dict[tuple[str, ...], ParsedCode], name: str)
         identity = (act["code id"], "" if act["code id"] else act["code"])
         if not (record["number"] or record["text"] or record.get("heading")):
             continue
-        code = codes.setdefault(identity, ParsedCode(act["code id"], act["code"], [], act["language"], date=date))
+        code = codes.setdefault(
+            identity, ParsedCode(act["code id"], act["code"], [], act["language"], date=date, place=place)
+        )
         provision = _provision(record, row, levels, place)
         if provision.key and (identity, provision.key) in keys:
             raise FormatError(
@@ -116,14 +133,10 @@ def _meaning_of_title(table: Table) -> str:
 
 
 def _provision(record: dict[str, str], row: Row, levels: list[int], place: str) -> Provision:
-    kind = record.get("kind", "").lower() or "article"
-    if kind not in KINDS:
+    if _SPREADSHEET_ERROR.fullmatch(record["number"]):
         raise FormatError(
             gettext(
-                '{place}: "{kind}" is not a kind of provision. Use one of: {kinds}.',
-                place=place,
-                kind=kind,
-                kinds=", ".join(KINDS),
+                '{place}: "{number}" is not the number of an article. Correct it.', place=place, number=record["number"]
             )
         )
     path = [*record.get("path", "").split(" > "), *map(row.cell, levels)]
@@ -133,6 +146,6 @@ def _provision(record: dict[str, str], row: Row, levels: list[int], place: str) 
         heading=tidy(record.get("heading", "")),
         text=unguarded(record["text"]),
         path=tuple(filter(None, map(tidy, path))),
-        kind=kind,
+        kind=kind_named(record.get("kind", ""), place),
         topics=tuple(listed(record.get("topics", ""))) or None,
     )

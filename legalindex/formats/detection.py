@@ -6,6 +6,7 @@ from pathlib import PurePath
 from legalindex.formats.jsonl import read_jsonl
 from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, ParsedCode, Progress
+from legalindex.formats.records import is_json
 from legalindex.formats.unpacking import ZIP, decode, open_zip
 
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\x00", b"MM\x00*")
@@ -38,7 +39,7 @@ def read_file(data: bytes, name: str, language: str, progress: Progress) -> list
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix
     if opening.startswith("{\\rtf"):
         raise FormatError(gettext("{name} is in Rich Text Format. Open it, and save it as .docx.", name=name))
-    if re.match(r"\s*(?:\[\s*)?\{", opening) or suffix in (".jsonl", ".ndjson"):
+    if is_json(opening, name):
         return read_jsonl(decode(data, name), name)
     tag = _FIRST_TAG.match(opening)
     is_html = tag and _HTML_TAGS.fullmatch(tag[1])

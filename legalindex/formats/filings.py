@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from legalindex.formats import limits
 from legalindex.formats.cells import joined, unguarded
 from legalindex.formats.dates import parse_date
-from legalindex.formats.jsonl import records, text_in, texts_in
 from legalindex.formats.messages import at_line, gettext, gettext_noop
 from legalindex.formats.parsed import FormatError
+from legalindex.formats.records import is_json, records, text_in, texts_in
 from legalindex.formats.tables import check_widths, find_table, header_name, read_sheets, unread_columns
 from legalindex.formats.unpacking import ZIP, decode, unpack
 
@@ -65,7 +65,7 @@ class ParsedFiling:
 def read_filings(data: bytes, name: str) -> list[ParsedFiling]:
     data = unpack(data, name)
     text = "" if data.startswith(ZIP) else decode(data, name)
-    filings = _from_lines(text, name) if re.match(r"[\s\[]*\{", text) else _from_table(data, name)
+    filings = _from_lines(text, name) if is_json(text, name) else _from_table(data, name)
     if not filings:
         raise FormatError(gettext("{name} has no filings. Add a row for each.", name=name))
     limits.check_count(len(filings), limits.MAX_ROWS, gettext_noop("rows"), name)
@@ -129,7 +129,7 @@ def _from_lines(text: str, name: str) -> list[ParsedFiling]:
                 )
             )
         keys = ("code", "article", "part", "origin", "status", "author", "date", "note")
-        cells = {key: text_in(record, key, place) for key in keys}
+        cells = {key: text_in(record, key, place).strip() for key in keys}
         cells["topics"] = joined(texts_in(record, "topics", place))
         filings.append(ParsedFiling(line, **cells, no_topic=record.get("no_topic") is True, by_id=True))
     return filings

@@ -1,19 +1,13 @@
 """Codes as JSON Lines: one code a line, in and out."""
 
 import datetime
-import json
-import re
-from collections.abc import Iterator
 from typing import Any
 
 from legalindex.formats.dates import stated_date
 from legalindex.formats.messages import at_line, gettext
-from legalindex.formats.parsed import KINDS, FormatError, Link, ParsedCode, Provision
+from legalindex.formats.parsed import FormatError, Link, ParsedCode, Provision, kind_named
+from legalindex.formats.records import records, text_in, texts_in
 from legalindex.formats.unpacking import storable
-
-_BETWEEN_CODES = re.compile(r"[\s\ufeff,\[\]\x1a]*")
-# Ids such as 1.10 stay as they were typed, even where the quotes were left off.
-_DECODER = json.JSONDecoder(parse_float=str, strict=False)
 
 
 def read_jsonl(text: str, name: str) -> list[ParsedCode]:
@@ -70,33 +64,6 @@ def _filing(topics: tuple[str, ...] | None) -> dict[str, Any]:
     return {"topics": list(topics)} if topics else {"no_topic": True}
 
 
-def records(text: str, name: str) -> Iterator[tuple[int, Any]]:
-    """Each value with its line. Indented JSON and one array of codes are read too, as editors save them so."""
-    line, counted, position = 1, 0, 0
-    line_end = "\n" if "\n" in text else "\r"
-    while (position := _BETWEEN_CODES.match(text, position).end()) < len(text):  # type: ignore[union-attr]
-        line += text.count(line_end, counted, position)
-        counted = position
-        try:
-            record, position = _DECODER.raw_decode(text, position)
-        except (ValueError, RecursionError) as error:
-            cause = (
-                error.msg.removesuffix(" at").lower()
-                if isinstance(error, json.JSONDecodeError)
-                else gettext("too large")
-            )
-            raise FormatError(
-                gettext(
-                    "{name}, line {line}: this is not valid JSON ({cause}). The line may be cut short. Correct or "
-                    "remove it, then import again.",
-                    name=name,
-                    line=line,
-                    cause=cause,
-                )
-            ) from None
-        yield line, record
-
-
 def _code(record: Any, place: str) -> ParsedCode:
     if not isinstance(record, dict) or not isinstance(record.get("provisions"), list):
         raise FormatError(
@@ -143,16 +110,6 @@ def _provision(record: Any, place: str) -> Provision:
         raise FormatError(
             gettext('{place}: it has no "text". Each provision needs "id", "number" and "text".', place=place)
         )
-    kind = text_in(record, "kind", place).strip().lower() or "article"
-    if kind not in KINDS:
-        raise FormatError(
-            gettext(
-                '{place}: "{kind}" is not a kind of provision. Use one of: {kinds}.',
-                place=place,
-                kind=kind,
-                kinds=", ".join(KINDS),
-            )
-        )
     text = text_in(record, "text", place)
     return Provision(
         key=text_in(record, "id", place).strip(),
@@ -160,7 +117,7 @@ def _provision(record: Any, place: str) -> Provision:
         heading=text_in(record, "heading", place),
         text=text,
         path=texts_in(record, "path", place),
-        kind=kind,
+        kind=kind_named(text_in(record, "kind", place), place),
         topics=_topics(record, place),
         links=_links(record.get("links"), len(text)),
     )
@@ -187,25 +144,3 @@ def _links(values: Any, length: int) -> tuple[Link, ...]:
             case {"start": int(start), "end": int(end), "address": str(address)} if 0 <= start < end <= length:
                 links.append(Link(start, end, storable(address)))
     return tuple(links)
-
-
-def text_in(record: dict[str, Any], key: str, place: str) -> str:
-    value = record.get(key)
-    if value is None:
-        return ""
-    if type(value) not in (str, int):
-        raise FormatError(
-            gettext('{place}: "{key}" must be text. Write it between double quotes.', place=place, key=key)
-        )
-    return storable(str(value))
-
-
-def texts_in(record: dict[str, Any], key: str, place: str) -> tuple[str, ...]:
-    values = record.get(key) or []
-    if isinstance(values, str):
-        values = [values]
-    if not isinstance(values, list) or any(type(value) not in (str, int) for value in values):
-        raise FormatError(
-            gettext('{place}: "{key}" must be a list of texts, such as ["one", "two"].', place=place, key=key)
-        )
-    return tuple(storable(str(value)) for value in values)

@@ -10,10 +10,10 @@ from typing import Any
 
 from legalindex.formats import limits
 from legalindex.formats.dates import find_date, stated_date
-from legalindex.formats.jsonl import records
 from legalindex.formats.markup import drop_namespaces, parse_xml
 from legalindex.formats.messages import at_line, gettext, gettext_noop
 from legalindex.formats.parsed import FormatError
+from legalindex.formats.records import records
 from legalindex.formats.unpacking import ZIP, decode, open_zip, storable, unpack
 
 # The longest real judgments have about half a million characters.

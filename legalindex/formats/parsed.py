@@ -4,6 +4,8 @@ import datetime
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from legalindex.formats.messages import gettext
+
 KINDS = ("article", "preamble", "recital", "closing", "annex", "schedule")
 
 # Called with how much is done, and of how much.
@@ -103,3 +105,16 @@ class ParsedTree:
     # False where the file gives no ids, or no hierarchy, of its own.
     has_ids: bool = True
     has_parents: bool = True
+
+
+def kind_named(stated: str, place: str) -> str:
+    """A provision whose file states no kind is an article."""
+    if (kind := stated.strip().lower() or "article") not in KINDS:
+        message = gettext(
+            '{place}: "{kind}" is not a kind of provision. Use one of: {kinds}.',
+            place=place,
+            kind=kind,
+            kinds=", ".join(KINDS),
+        )
+        raise FormatError(message)
+    return kind

@@ -6,6 +6,7 @@ from legalindex.formats import limits
 from legalindex.formats.languages import language_code
 from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedTree
+from legalindex.formats.records import is_json
 from legalindex.formats.tables import Row, read_sheets, split_rows
 from legalindex.formats.topics.lines import read_topic_lines
 from legalindex.formats.topics.outlines import has_depth, path_separator, read_outline, read_staircase
@@ -15,7 +16,6 @@ from legalindex.formats.unpacking import ZIP, decode, open_zip, unpack
 
 _XML = re.compile(r"\s*<(\?xml|!|(?!urn:)(\w+:)?\w+[\s>])")
 _TURTLE = re.compile(r"^\s*(@prefix\s|@base\s|(PREFIX\s+\S*|BASE)\s*<|<\S+>\s+(<\S+>|a)\s+[<\"_])", re.M | re.I)
-_JSON = re.compile(r"[\s\[]*\{")
 
 
 def read_tree(data: bytes, name: str, *, language: str = "") -> ParsedTree:
@@ -42,7 +42,7 @@ def _read(data: bytes, name: str, language: str) -> ParsedTree:
     text = decode(data, name)
     if _XML.match(text):
         return read_skos(_plain_xml(data, name), name, language, xml=True)
-    if _JSON.match(text):
+    if is_json(text, name):
         return read_topic_lines(text, name)
     if _TURTLE.search(text[:20_000]):
         return read_skos(text, name, language, xml=False)

@@ -3,8 +3,11 @@ import io
 import openpyxl
 import pytest
 
+from legalindex.formats.codes import read_codes
+from legalindex.formats.filings import read_filings
 from legalindex.formats.parsed import FormatError
 from legalindex.formats.tables import check_widths, find_table, read_sheets
+from legalindex.formats.trees import read_tree
 
 COLUMNS = {"id": ("code",), "label": ()}
 RECORDS = [{"id": "01.10", "label": "Città, società"}, {"id": "02", "label": "Behörden"}]
@@ -54,3 +57,32 @@ def test_a_workbook_is_read_as_it_is_shown():
 def test_names_the_cause(data, cause):
     with pytest.raises(FormatError, match=cause):
         records(data)
+
+
+ARTICLES = "act,number,text\nInns Act,1.0,Inns close.\nInns Act,2.0,Bars too.\n"
+
+
+def test_whole_numbers_with_a_point_are_whole_numbers():
+    (code,) = read_codes(ARTICLES.encode(), "acts.csv")
+    assert [each.number for each in code.provisions] == ["1", "2"]
+    (code,) = read_codes(ARTICLES.replace("2.0", "1.1").encode(), "acts.csv")
+    assert [each.number for each in code.provisions] == ["1.0", "1.1"]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"), [("Total,3,", "an act that has no text"), (",#REF!,Text.", "not the number")]
+)
+def test_a_row_that_is_no_article_is_refused(row, cause):
+    with pytest.raises(FormatError, match=f"line 4: .*{cause}"):
+        read_codes((ARTICLES + row).encode(), "acts.csv")
+
+
+def test_a_padded_origin_is_still_the_machine():
+    (filing,) = read_filings(b'{"code": "inns", "topics": ["air"], "origin": " machine "}', "index.jsonl")
+    assert filing.origin == "machine"
+
+
+@pytest.mark.parametrize("read", [read_codes, read_filings, read_tree])
+def test_a_stray_first_line_of_json_lines_is_named(read):
+    with pytest.raises(FormatError, match="line 1: this is not valid JSON"):
+        read(b'# exported today\n{"id": "a"}', "sent.jsonl")

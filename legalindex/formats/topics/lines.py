@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from legalindex.formats.cells import joined
-from legalindex.formats.jsonl import records as records
-from legalindex.formats.jsonl import text_in as text_in
-from legalindex.formats.jsonl import texts_in as texts_in
 from legalindex.formats.messages import at_line, gettext
 from legalindex.formats.parsed import FormatError, ParsedTopic, ParsedTree
+from legalindex.formats.records import records, text_in, texts_in
 from legalindex.formats.topics.building import add_topic, parents_first
 
 _LISTS = ("synonyms", "other_parents", "see_also")
@@ -46,7 +44,7 @@ def read_topic_lines(text: str, name: str) -> ParsedTree:
         topic = ParsedTopic(
             key=text_in(record, "id", place).strip(),
             parent=None,
-            label=text_in(record, "label", place),
+            label=text_in(record, "label", place).strip(),
             description=text_in(record, "description", place),
             notation=text_in(record, "notation", place),
             synonyms=texts_in(record, "synonyms", place),

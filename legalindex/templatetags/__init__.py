@@ -1,1 +1,0 @@
-"""Template filters that only some pages load."""
