@@ -52,11 +52,7 @@ class UploadPreview(UploadState):
 
     def get_preview(self, upload: Upload) -> list[dict[str, Any]]:
         found = list(upload.drafts.order_by("position").values("position", "left_out", "summary"))
-        if (
-            found
-            and upload.content == Content.TOPICS
-            and (index := Index.objects.filter(pk=upload.index_id or 0).first())
-        ):
+        if found and upload.content == Content.TOPICS and (index := Index.with_id(upload.index_id)):
             return [{"id": key, **change} for key, change in uploads.tree_preview(upload, index)[2].items()]
         return [{"position": row["position"], "left_out": row["left_out"], **row["summary"]} for row in found]
 

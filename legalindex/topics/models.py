@@ -37,6 +37,11 @@ class Index(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("index", args=[self.slug])
 
+    @classmethod
+    def with_id(cls, pk: int | None) -> "Index | None":
+        """Jobs, uploads and imports hold a plain id, or none where they are for the library alone."""
+        return cls.objects.filter(pk=pk).first() if pk else None
+
 
 class IndexedCode(models.Model):
     index = models.ForeignKey(Index, models.CASCADE, related_name="indexed_codes")

@@ -8,6 +8,9 @@ from django.utils.formats import get_format
 
 from legalindex.accounts.models import Role, site_role
 from legalindex.indexing.comparison import jurisdiction_name
+from legalindex.indexing.entries import current_topics
+from legalindex.indexing.models import Decision
+from legalindex.indexing.shortlists import SHOWN, Offer, offers
 from legalindex.judgments.models import CourtDecision
 from legalindex.judgments.queries import rulings_on
 from legalindex.legislation.models import Code, Placement
@@ -83,3 +86,14 @@ def judgments_on(context: template.Context, placement: Placement) -> list[CourtD
 @register.simple_tag
 def retrieval_of(code: Code) -> Retrieval | None:
     return code.retrievals.order_by("pk").last()
+
+
+@register.filter
+def topics_in(decision: Decision, tree: Tree) -> list[Topic]:
+    """Merges are followed. A retired topic stays, or the decision would read as "no topic"."""
+    return list(dict.fromkeys((current_topics(tree, [pk]) or [tree.by_id[pk]])[0] for pk in decision.topics))
+
+
+@register.filter
+def offers_in(decision: Decision, tree: Tree) -> list[Offer]:
+    return offers(tree, decision.shortlist)[:SHOWN]

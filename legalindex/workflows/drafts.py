@@ -30,7 +30,7 @@ COMPARED = 20
 
 def drafts_of(upload: Upload, codes: Sequence[ParsedCode]) -> Iterator[Draft]:
     """Not yet saved."""
-    index = Index.objects.filter(pk=upload.index_id or 0).first()
+    index = Index.with_id(upload.index_id)
     for position, parsed in enumerate(codes):
         draft = Draft(upload=upload, position=position, content=_content(parsed))
         draft.summary = _summary(draft, parsed, index, upload.created_by)
@@ -55,7 +55,7 @@ def plan_of(draft: Draft, parsed: ParsedCode, by: User | None) -> Plan | None:
 
 
 def refresh_summaries(upload: Upload) -> None:
-    index = Index.objects.filter(pk=upload.index_id or 0).first()
+    index = Index.with_id(upload.index_id)
     for pk in upload.drafts.values_list("pk", flat=True):
         draft = Draft.objects.get(pk=pk)
         Draft.objects.filter(pk=pk).update(summary=_summary(draft, code_in(draft), index, upload.created_by))
@@ -129,7 +129,7 @@ def _correcting(draft: Draft) -> Iterator[ParsedCode]:
         draft.content = _content(parsed)
         draft.save()
     # Matching a long code takes a while, and needs no lock.
-    draft.summary = _summary(draft, parsed, Index.objects.filter(pk=upload.index_id or 0).first(), upload.created_by)
+    draft.summary = _summary(draft, parsed, Index.with_id(upload.index_id), upload.created_by)
     Draft.objects.filter(pk=draft.pk).update(summary=draft.summary)
 
 

@@ -97,7 +97,7 @@ def request_fetch(
 def fetch(
     progress: Progress, *, asked: list[str], day: str, language: str, index_id: int | None, user_id: int
 ) -> Result:
-    index, by = Index.objects.filter(pk=index_id or 0).first(), User.objects.get(pk=user_id)
+    index, by = Index.with_id(index_id), User.objects.get(pk=user_id)
     days = [datetime.date.fromisoformat(day)]
     messages, page = fetch_codes(asked, days=days, language=language, index=index, by=by, progress=progress)
     return {"messages": messages, "next": page}

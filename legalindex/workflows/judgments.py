@@ -84,7 +84,7 @@ def request_import(*, uploaded: Sequence[File], index: Index | None, by: User) -
 
 @IMPORT.handler
 def import_uploaded(progress: Progress, *, kept: Kept, index_id: int | None, user_id: int) -> Result:
-    index, by = Index.objects.filter(pk=index_id or 0).first(), User.objects.get(pk=user_id)
+    index, by = Index.with_id(index_id), User.objects.get(pk=user_id)
     with kept_contents(kept) as contents:
         parsed = [judgment for data, name in contents for judgment in read_judgments(data, name)]
         names = ", ".join(name for _data, name in contents)

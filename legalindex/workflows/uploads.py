@@ -253,7 +253,7 @@ def _once(upload: Upload, carry_out: Callable[[str], Outcome]) -> None:
 
 
 def _index_of(upload: Upload) -> Index | None:
-    index = Index.objects.filter(pk=upload.index_id or 0).first()
+    index = Index.with_id(upload.index_id)
     if upload.index_id and index is None:
         raise ValidationError(_("The index that this upload was for no longer exists."))
     return index

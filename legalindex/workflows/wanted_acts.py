@@ -33,7 +33,7 @@ from legalindex.topics.access import codes_managed_by
 from legalindex.topics.models import Index
 from legalindex.workflows.fetching import MOST_ACTS, fetch_codes
 from legalindex.workflows.imports import refusing_bad_files
-from legalindex.workflows.judgments import Kept, keep_files, kept_contents
+from legalindex.workflows.kept_files import Kept, keep_files, kept_contents
 from legalindex.workflows.uploads import hold_codes
 
 FETCH_WANTED = JobKind("fetch-wanted", gettext_lazy("Fetching the acts that were judged"))
@@ -70,7 +70,7 @@ def request_wanted(*, provision: RuledProvision | None, by: User, index: Index |
 
 @FETCH_WANTED.handler
 def fetch_wanted(progress: Progress, *, provision_ids: list[int], user_id: int, index_id: int | None = None) -> Result:
-    index = Index.objects.filter(pk=index_id or 0).first()
+    index = Index.with_id(index_id)
     by, messages, fetched, failures = User.objects.get(pk=user_id), [], 0, 0
     for done, provision in enumerate(missing_objects(index).filter(pk__in=provision_ids, code=None)):
         progress(done / len(provision_ids))
@@ -116,7 +116,7 @@ def request_supply(
 def supply(
     progress: Progress, *, kept: Kept, provision_id: int, day: str, user_id: int, index_id: int | None = None
 ) -> Result:
-    index = Index.objects.filter(pk=index_id or 0).first()
+    index = Index.with_id(index_id)
     with kept_contents(kept) as ((data, name),):
         provision = RuledProvision.objects.filter(pk=provision_id).first()
         if provision is None:

@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.formats.limits import MAX_KEY_LENGTH
+from legalindex.web.forms import DayField
 from legalindex.web.languages import LanguageSelect
 
 
@@ -29,11 +30,6 @@ def language_field(help_text: Any = "") -> forms.Field:
         help_text=help_text,
         error_messages=invalid,
     )
-
-
-def date_field(label: Any, help_text: Any) -> forms.Field:
-    widget = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
-    return forms.DateField(label=label, required=False, help_text=help_text, widget=widget)
 
 
 class CodesForm(forms.Form):
@@ -79,7 +75,11 @@ class DetailsForm(forms.Form):
         help_text=_("With the id of an act in the library, this becomes a new edition of that act."),
     )
     language = language_field()
-    date = date_field(_("In force from"), _("Without a date, it is in force from the day of the import."))
+    date = DayField(
+        label=_("In force from"),
+        required=False,
+        help_text=_("Without a date, it is in force from the day of the import."),
+    )
     partial = forms.BooleanField(label=_("Tell readers that this is only a part of the act"), required=False)
     left_out = forms.BooleanField(label=_("Leave this act out of the import"), required=False)
 
@@ -109,4 +109,4 @@ class RowForm(forms.Form):
 
 
 class RepealForm(forms.Form):
-    on = date_field(_("Repealed from"), _("Leave it empty if the act is not repealed."))
+    on = DayField(label=_("Repealed from"), required=False, help_text=_("Leave it empty if the act is not repealed."))

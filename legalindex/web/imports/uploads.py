@@ -36,7 +36,7 @@ _FIELDS = {
 
 def enter_index(request: SignedInRequest, index_id: int | None) -> Index | None:
     """Shows the index's bar on a page whose address does not name it. Only its admins get this far."""
-    if index := Index.objects.filter(pk=index_id or 0).first():
+    if index := Index.with_id(index_id):
         request.index, request.role = index, Role.ADMIN
     return index
 

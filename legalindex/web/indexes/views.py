@@ -2,7 +2,8 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Role
 from legalindex.indexing.retraining import TRAIN
@@ -10,7 +11,21 @@ from legalindex.jobs.queries import latest_job
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_index, for_site
 from legalindex.web.forms import refusals_into
+from legalindex.web.home.agenda import agendas_of
+from legalindex.web.navigation import Menu, links_in
 from legalindex.workflows.indexes import change_settings, start_index
+
+# In the order in which an index is built. Pages that are not named come under the last heading.
+SECTIONS = [
+    (_("Topics"), ["import-topics", "tree", "tree-health"]),
+    (
+        _("Legislation"),
+        ["import-codes", "fetch-to-index", "add-codes", "import-filings", "index-add-judgments", "index-imports"],
+    ),
+    (_("The team"), ["members", "progress", "review-settings"]),
+    (_("Suggestions"), ["learning", "support", "evaluations", "simulations"]),
+]
+REST = _("Publishing and settings")
 
 
 class NewIndexForm(forms.ModelForm):
@@ -37,10 +52,15 @@ def new_index(request: SignedInRequest) -> HttpResponse:
 
 @for_index(Role.ADMIN)
 def manage(request: SignedInRequest, index: Index) -> HttpResponse:
+    cards = {
+        link.view: {"label": link.label, "summary": link.summary, "url": reverse(link.view, args=[index.slug])}
+        for link in links_in(Menu.MANAGE)
+    }
+    sections = [(title, [cards.pop(view) for view in views]) for title, views in SECTIONS]
     context = {
         "index": index,
-        "has_topics": index.topics.exists(),
-        "has_codes": index.codes.exists(),
+        "sections": [*sections, (REST, list(cards.values()))],
+        "tasks": agendas_of(request.user, index)[index.pk].tasks,
         "training": latest_job(TRAIN, index.pk),
     }
     return render(request, "indexes/manage.html", context)
