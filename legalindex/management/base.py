@@ -29,6 +29,8 @@ class LegalindexCommand(BaseCommand):
             raise CommandError(" ".join(refusal.messages)) from refusal
         except OperationalError as outage:
             raise CommandError(f"The database cannot be used: {outage}") from outage
+        except UnicodeEncodeError as fault:
+            raise CommandError(f"{fault.object[:80]!a} is not text in this terminal's encoding. Use UTF-8.") from fault
         except BrokenPipeError:
             sys.exit(1)
         except OSError as fault:

@@ -18,6 +18,7 @@ from legalindex.backups.layout import OWN_FOLDER
 from legalindex.backups.restoring import restore_backup
 from legalindex.backups.writing import write_backup
 from legalindex.bulk import analyse_if_grown
+from legalindex.formats.unpacking import storable
 from legalindex.jobs.kinds import JobKind, Progress, Result, ignore_progress
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
@@ -65,4 +66,4 @@ def restore(path: Path, progress: Progress = ignore_progress) -> None:
     restore_backup(path, progress)
     rebuild()
     analyse_if_grown(Placement)
-    log_action(by=None, action=gettext_noop("restored a backup"), subject=path.name)
+    log_action(by=None, action=gettext_noop("restored a backup"), subject=storable(path.name))

@@ -1,7 +1,7 @@
 import pytest
 from django.core.management import CommandError, call_command
 
-from legalindex.legislation.models import Code
+from legalindex.legislation.models import Code, Import
 
 pytestmark = pytest.mark.django_db
 RULE = (
@@ -34,3 +34,11 @@ def test_a_chapter_alone_becomes_an_act_only_when_that_is_asked(run, part):
 def test_another_text_without_a_title_is_a_new_act(run):
     run("Chapter 2. Ships\n\nArticle 3\nShips keep their waste on board.\n\nArticle 4\nMasters keep a record.\n")
     assert Code.objects.count() == 2
+
+
+def test_bytes_that_are_not_text_are_replaced_in_a_file_name_and_refused_in_a_name(tmp_path):
+    (file := tmp_path / "caf\udce9.txt").write_text(f"Inns Act 2020\n\n{FIRST}")
+    call_command("import_codes", file)
+    assert Import.objects.get().file_name == "caf\ufffd.txt"
+    with pytest.raises(CommandError, match="not text"):
+        call_command("password_link", "zo\udceb")

@@ -8,7 +8,7 @@ from legalindex.formats.batch import Batch, read_batch
 from legalindex.formats.parsed import FormatError
 from legalindex.legislation.planning import whole_of
 from legalindex.management.base import LegalindexCommand, index_named
-from legalindex.management.files import read_limited
+from legalindex.management.files import name_of, read_limited
 from legalindex.workflows.imports import LargeRepeal, import_codes, refusing_bad_files
 
 
@@ -26,7 +26,7 @@ class Command(LegalindexCommand):
     def handle(self, *, files: list[Path], index: str | None, language: str, **options: Any) -> None:
         joined = index_named(index) if index else None
         with refusing_bad_files():
-            batch = read_batch([(file.name, read_limited(file)) for file in files], language=language)
+            batch = read_batch([(name_of(file), read_limited(file)) for file in files], language=language)
             if not options["as_new"]:
                 _set_parts_aside(batch)
             if batch.failures and not (options["skip_bad"] and batch.codes):
@@ -35,7 +35,7 @@ class Command(LegalindexCommand):
             try:
                 outcome = import_codes(
                     codes=batch.codes,
-                    file_name=", ".join(file.name for file in files),
+                    file_name=", ".join(name_of(file) for file in files),
                     index=joined,
                     confirmed=options["confirm_repeals"],
                     progress=self.show_progress,

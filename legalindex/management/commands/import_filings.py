@@ -4,7 +4,7 @@ from typing import Any
 
 from legalindex.formats.filings import read_filings
 from legalindex.management.base import LegalindexCommand, index_named
-from legalindex.management.files import read_limited
+from legalindex.management.files import name_of, read_limited
 from legalindex.workflows.filings import FilingImport
 from legalindex.workflows.imports import refusing_bad_files
 
@@ -19,6 +19,6 @@ class Command(LegalindexCommand):
     def handle(self, *, file: Path, index: str, **options: Any) -> None:
         target = index_named(index)
         with refusing_bad_files():
-            rows = read_filings(read_limited(file), file.name)
+            rows = read_filings(read_limited(file), name_of(file))
             filings = FilingImport(rows, index=target, by=None, progress=self.show_progress)
-            self.tell(*filings.carry_out(file.name).messages, *filings.problems)
+            self.tell(*filings.carry_out(name_of(file)).messages, *filings.problems)

@@ -4,7 +4,7 @@ from typing import Any
 
 from legalindex.formats.judgments import read_judgments
 from legalindex.management.base import LegalindexCommand, index_named
-from legalindex.management.files import read_limited
+from legalindex.management.files import name_of, read_limited
 from legalindex.workflows.imports import refusing_bad_files
 from legalindex.workflows.judgments import import_judgments
 
@@ -17,7 +17,7 @@ class Command(LegalindexCommand):
         parser.add_argument("--index", metavar="SLUG", help="queue the provisions that they rule on in this index")
 
     def handle(self, *, files: list[Path], index: str | None, **options: Any) -> None:
-        filed_in, names = index_named(index) if index else None, ", ".join(file.name for file in files)
+        filed_in, names = index_named(index) if index else None, ", ".join(name_of(file) for file in files)
         with refusing_bad_files():
-            parsed = [judgment for file in files for judgment in read_judgments(read_limited(file), file.name)]
+            parsed = [judgment for file in files for judgment in read_judgments(read_limited(file), name_of(file))]
         self.tell(*import_judgments(parsed, name=names, index=filed_in, progress=self.show_progress))

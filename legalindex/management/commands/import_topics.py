@@ -4,7 +4,7 @@ from typing import Any
 
 from legalindex.formats.trees import read_tree
 from legalindex.management.base import LegalindexCommand
-from legalindex.management.files import read_limited
+from legalindex.management.files import name_of, read_limited
 from legalindex.topics.models import Index
 from legalindex.workflows.imports import import_topics, refusing_bad_files
 
@@ -20,5 +20,5 @@ class Command(LegalindexCommand):
 
     def handle(self, *, file: Path, index: str, unit: str | None, language: str, **options: Any) -> None:
         with refusing_bad_files():
-            parsed = read_tree(read_limited(file), file.name, language=language)
-            self.tell(*import_topics(parsed=parsed, slug=index, unit=unit, file_name=file.name).messages)
+            parsed = read_tree(read_limited(file), name_of(file), language=language)
+            self.tell(*import_topics(parsed=parsed, slug=index, unit=unit, file_name=name_of(file)).messages)
