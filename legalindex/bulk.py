@@ -22,6 +22,8 @@ def in_batches(values: Iterable[T], size: int = 5000) -> Iterator[Sequence[T]]:
 
 def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> list[int]:
     """Each row has a value for each named field; the other fields get their defaults. Returns the ids, in order."""
+    if not rows:
+        return []
     connection = connections["default"]
     quote, meta = connection.ops.quote_name, model._meta
     concrete = {name: field for field in meta.concrete_fields for name in (field.name, field.attname)}
@@ -65,6 +67,15 @@ def update_rows(model: type[models.Model], names: Sequence[str], rows: Sequence[
     changes = ", ".join(f"{columns[name]} = %s" for name in names)
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {quote(meta.db_table)} SET {changes} WHERE {columns[meta.pk.name]} = %s", rows)
+
+
+def with_values(statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    """Run a statement that has `VALUES {}` in it, over these rows. It finds them as `column1`, `column2` and so on."""
+    if rows:
+        marks = f"({', '.join(['%s'] * len(rows[0]))})"
+        with connection.cursor() as cursor:
+            for batch in in_batches(rows, _VALUES_A_STATEMENT // len(rows[0])):
+                cursor.execute(statement.format(", ".join([marks] * len(batch))), list(chain.from_iterable(batch)))
 
 
 def analyse_if_grown(model: type[models.Model]) -> None:

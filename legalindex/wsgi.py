@@ -1,9 +1,11 @@
 import gc
 import os
+import threading
 from importlib import import_module
 
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
+from django.utils.module_loading import import_string
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "legalindex.settings")
 application = get_wsgi_application()
@@ -12,3 +14,4 @@ application = get_wsgi_application()
 reverse("home")
 import_module("classifier.health.what_if")
 gc.freeze()
+threading.Thread(target=import_string("legalindex.web.warming.warm_up"), daemon=True).start()

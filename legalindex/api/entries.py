@@ -8,12 +8,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from legalindex.accounts.models import Role, Viewer
+from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView, OpenView
 from legalindex.api.paging import paged_schema
 from legalindex.indexing.affected import Amendment, amendments_cited
 from legalindex.indexing.counts import Filings, subtree_ids
-from legalindex.indexing.entries import entries_open_to
+from legalindex.indexing.entries import entries_in
 from legalindex.indexing.models import IndexEntry, Unit
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index, Topic
@@ -73,10 +73,10 @@ class EntryFilter(TopicChoice):
     code = serializers.CharField(required=False, trim_whitespace=False)
 
 
-def entries_listed(viewer: Viewer) -> QuerySet[IndexEntry]:
+def as_listed(entries: QuerySet[IndexEntry]) -> QuerySet[IndexEntry]:
     # Fetched for one page only: joined, they would be read for every entry before the sort.
     units = Prefetch("unit", Unit.objects.select_related("code", "placement"))
-    return entries_open_to(viewer).prefetch_related("topic__index", units).order_by("-pk")
+    return entries.prefetch_related("topic__index", units).order_by("-pk")
 
 
 class Indexes(OpenView):
@@ -106,7 +106,7 @@ class Entries(ReadingCall):
     def get(self, request: Request, slug: str) -> Response:
         """What is filed, newest first. A topic includes its subtopics."""
         asked = self.valid(EntryFilter)
-        entries = entries_listed(request.user).filter(topic__index=self.index)
+        entries = as_listed(entries_in(request.user, self.index))
         if "topic" in asked:
             entries = entries.filter(topic__in=subtree_ids(tree_of(self.index), self.topic(asked["topic"])))
         if "code" in asked:

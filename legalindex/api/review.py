@@ -21,6 +21,7 @@ from legalindex.api.review_types import (
     key_field,
     topic_named,
     unit_at,
+    units_at,
 )
 from legalindex.api.suggestions import ScoredTopic
 from legalindex.indexing.decisions import Answer, record_batch, record_decision, undo_batch, undo_decision
@@ -111,7 +112,7 @@ class Next(IndexView):
             code_id=code_named(self.index, asked["code"]).pk if "code" in asked else None,
             topic=topic_named(self.index, asked["topic"]) if "topic" in asked else None,
             recheck=asked["recheck"],
-            unit_ids=[unit_at(self.index, address).pk for address in asked["units"]] if "units" in asked else None,
+            unit_ids=[unit.pk for unit in units_at(self.index, asked["units"])] if "units" in asked else None,
         )
 
 
@@ -162,8 +163,8 @@ class Batches(IndexView):
         """File several units, all or none."""
         given = self.valid(NewBatch)
         answers = [
-            Answer(unit_at(self.index, row), row["topics"], row.get("revision"), note=row.get("note", ""))
-            for row in given["decisions"]
+            Answer(unit, row["topics"], row.get("revision"), note=row.get("note", ""))
+            for unit, row in zip(units_at(self.index, given["decisions"]), given["decisions"], strict=True)
         ]
         _, created = record_batch(index=self.index, expert=self.user, answers=answers, token=given["token"])
         saved = decisions_open_to(self.user, self.index).filter(batch=given["token"]).order_by("pk")

@@ -9,7 +9,7 @@ from legalindex.api.suggestions import ScoredTopic
 from legalindex.indexing.entries import current_topics
 from legalindex.indexing.models import Decision, Unit
 from legalindex.indexing.shortlists import SHOWN, offers, scored
-from legalindex.indexing.units import find_unit
+from legalindex.indexing.units import find_units
 from legalindex.legislation.models import Code
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
@@ -22,11 +22,17 @@ def key_field(**options: Any) -> serializers.CharField:
 
 
 def unit_at(index: Index, address: dict[str, Any]) -> Unit:
-    unit = find_unit(index, code=address["code"], article=address["article"], part=address["part"] or "")
-    if unit is None:
-        raise exceptions.ValidationError({"article": "This index has no such code and article."})
-    unit.index = index
-    return unit
+    return units_at(index, [address])[0]
+
+
+def units_at(index: Index, addresses: list[dict[str, Any]]) -> list[Unit]:
+    units = []
+    for unit in find_units(index, [(each["code"], each["article"], each["part"] or "") for each in addresses]):
+        if unit is None:
+            raise exceptions.ValidationError({"article": "This index has no such code and article."})
+        unit.index = index
+        units.append(unit)
+    return units
 
 
 def code_named(index: Index, key: str) -> Code:

@@ -9,8 +9,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from legalindex.api.access import OpenView
-from legalindex.api.entries import FiledEntry, entries_listed
+from legalindex.api.entries import FiledEntry, as_listed
 from legalindex.api.paging import paged_schema
+from legalindex.indexing.entries import entries_open_to
 from legalindex.legislation.models import Code, Edition, Placement
 from legalindex.legislation.paragraphs import paragraphs_of
 from legalindex.legislation.queries import placements_in
@@ -165,7 +166,7 @@ class OneArticle(ArticleCall):
         vars(placement).update(
             paragraphs=paragraphs_of(placement.wording.text),
             links=links.get(placement.wording_id, []),
-            entries=entries_listed(request.user).filter(unit__placement=placement),
+            entries=as_listed(entries_open_to(request.user).filter(unit__placement=placement)),
         )
         return Response(ArticleInFull(placement).data)
 

@@ -15,7 +15,7 @@ from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.paging import paged_schema
 from legalindex.api.topics import PREVIEW, EditedTopic, NewTopic, TreeCall, topic_id
 from legalindex.indexing.inbox import settle_proposal, waiting_proposals
-from legalindex.indexing.units import units_of
+from legalindex.indexing.units import addresses_of
 from legalindex.learning.tree_health import confusion, request_check, sparse_topics, unit_ids_in
 from legalindex.topics import log
 from legalindex.topics.changes import DEEPEST
@@ -68,8 +68,7 @@ class AdminCall(TreeCall):
     role = Role.ADMIN
 
     def addresses(self, ids: list[int]) -> dict[int, dict]:
-        units = units_of(self.index).defer("placement__wording__text").in_bulk(ids)
-        return {pk: unit.address for pk, unit in units.items()}
+        return addresses_of(self.index, ids)
 
 
 class Log(AdminCall):

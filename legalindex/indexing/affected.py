@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from django.db.models import Count, F, Q
 
 from legalindex.accounts.models import Viewer
+from legalindex.hints import Last
 from legalindex.legislation.models import Code, Edition, Placement, Reference
 from legalindex.topics.access import codes_open_to, editions_open_to
 from legalindex.topics.models import Index
@@ -32,7 +33,8 @@ def amendments_cited(viewer: Viewer, index: Index, article_id: int | None = None
     if article_id:
         references = references.filter(target_article=article_id)
     unit = "wording__placements__units__"
-    citing = references.filter(**{f"{unit}index": index, f"{unit}live": True, f"{unit}decision__isnull": False})
+    citing = references.alias(index=Last(f"{unit}index"), live=F(f"{unit}live"), decision=F(f"{unit}decision"))
+    citing = citing.filter(index=index.pk, live=True, decision__isnull=False)
     editions = defaultdict(list)
     for edition in (
         editions_open_to(viewer).filter(code__in=codes).select_related("source").order_by("in_force_from", "pk")

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.db.models import Count, Min, Q
-from django.db.models.fields.json import KT
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Viewer
@@ -133,22 +132,21 @@ class Comparison:
 
     def _units_by_subject(self) -> dict[Topic, dict[tuple[str, int | None], set[int]]]:
         index, subjects = self.tree.index, self.tree.children(self.choice.branch)
-        machine = set(
-            IndexEntry.objects.filter(origin=Origin.MACHINE, unit__index=index).values_list("unit", flat=True)
-        )
+        # Those of other indexes do no harm, and leaving them out would take a look at every unit.
+        machine = set(IndexEntry.objects.filter(origin=Origin.MACHINE).values_list("unit", flat=True))
         found: dict[Topic, defaultdict] = {subject: defaultdict(set) for subject in subjects}
         for subject in subjects:
             for code, units in self._filings.by_code(self._filings.units_under(subject) - machine).items():
                 if code in self._place:
                     found[subject][self._place[code]].update(units)
         if self.choice.estimate:
-            subject_of = {pk: subject for subject in subjects for pk in subtree_ids(self.tree, subject)}
+            under = {pk: found[subject] for subject in subjects for pk in subtree_ids(self.tree, subject)}
+            heirs = {key: self.tree.successor(topic) for key, topic in self.tree.by_key.items()}
+            groups = {key: under[heir.id] for key, heir in heirs.items() if heir and heir.id in under}
             undecided = Shortlist.objects.filter(index=index, unit__live=True, unit__divided=False, unit__decision=None)
-            for unit, code, key in undecided.values_list("unit", "unit__code", KT("suggestions__0__id")):
-                topic = self.tree.by_key.get(str(key))
-                topic = topic and self.tree.successor(topic)
-                if topic and topic.pk in subject_of and code in self._place:
-                    found[subject_of[topic.pk]][self._place[code]].add(unit)
+            for unit, code, key in undecided.values_list("unit", "unit__code", "best"):
+                if key in groups and code in self._place:
+                    groups[key][self._place[code]].add(unit)
         return dict(found)
 
 

@@ -9,11 +9,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
-from uuid import UUID
+from itertools import groupby
 
 from django.db.models import Q, QuerySet, Sum
 
 from legalindex.accounts.models import Viewer
+from legalindex.hints import listed
 from legalindex.indexing.models import IndexEntry, Unit
 from legalindex.legislation.models import Code, Edition, Placement
 from legalindex.topics.access import codes_shown_in, editions_open_to
@@ -22,6 +23,7 @@ from legalindex.topics.tree import Tree
 
 # Beyond this many topics, reading the whole index is quicker than naming them in a query.
 MANY_TOPICS = 1500
+INDEXES_KEPT = 8
 
 
 @dataclass
@@ -32,8 +34,8 @@ class _Kept:
     units_in: defaultdict[int, set[int]] = field(default_factory=lambda: defaultdict(set))
 
 
-@lru_cache(maxsize=8)
-def _kept(index_id: int, tree_stamp: UUID) -> _Kept:
+@lru_cache(maxsize=INDEXES_KEPT)
+def kept_for(index_id: int) -> _Kept:
     return _Kept()
 
 
@@ -43,7 +45,7 @@ class Filings:
     def __init__(self, viewer: Viewer, tree: Tree, root: Topic | None = None) -> None:
         self.tree = tree
         self.codes: QuerySet[Code] = codes_shown_in(viewer, tree.index)
-        self._kept = _kept(tree.index.pk, tree.index.tree_stamp)
+        self._kept = kept_for(tree.index.pk)
         self._filed = self._refresh(subtree_ids(tree, root) if root else None)
         private = set(self._kept.units_in) - set(self.codes.values_list("pk", flat=True))
         self._hidden = set(tree.index.units.filter(live=False).values_list("pk", flat=True))
@@ -62,9 +64,10 @@ class Filings:
         return len(self.units_under(topic))
 
     def by_code(self, units: Iterable[int]) -> dict[int, list[int]]:
-        grouped = defaultdict(list)
-        for unit in units:
-            grouped[self._kept.code_of[unit]].append(unit)
+        grouped: defaultdict[int, list[int]] = defaultdict(list)
+        # A code's units mostly have successive ids.
+        for code, run in groupby(sorted(units), self._kept.code_of.__getitem__):
+            grouped[code] += run
         return grouped
 
     def newest(self, topic: Topic, count: int) -> dict[int, datetime]:
@@ -98,7 +101,7 @@ class Filings:
     def _entries(self, topic_ids: list[int] | None) -> QuerySet[IndexEntry]:
         if topic_ids is None or len(topic_ids) > MANY_TOPICS:
             return IndexEntry.objects.filter(topic__in=self.tree.index.topics.all())
-        return IndexEntry.objects.filter(topic__in=topic_ids)
+        return IndexEntry.objects.filter(topic__in=listed(topic_ids))
 
 
 class Listing:

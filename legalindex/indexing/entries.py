@@ -4,22 +4,34 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.lookups import Exact, In
 
-from legalindex.accounts.models import Viewer
-from legalindex.bulk import insert_rows
+from legalindex.accounts.models import Role, Viewer, site_role
+from legalindex.bulk import in_batches, insert_rows, with_values
+from legalindex.hints import Last, listed
 from legalindex.indexing.models import Decision, IndexEntry, Origin, Unit
-from legalindex.topics.access import codes_open_to, indexes_open_to, not_withheld, placements_open_to
-from legalindex.topics.models import Topic
+from legalindex.topics.access import codes_open_to, codes_shown_in, indexes_open_to, not_withheld, placements_open_to
+from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import Tree
 
 BATCH = 500
-# Plain SQL, because `bulk_update` takes longer to build its statement than all the rest takes to run.
+# Plain SQL, because the ORM takes longer to build these statements than the database takes to run them.
+# 0 stands for no decision, since PostgreSQL cannot tell the type of a column of nulls.
 _SET_DERIVED = """
     UPDATE indexing_unit
-    SET decision_id = %s, pending_id = %s, recheck = CASE WHEN recheck IN ('', 'tree') THEN %s ELSE recheck END
-    WHERE id = %s
+    SET decision_id = NULLIF(column2, 0), pending_id = NULLIF(column3, 0),
+        recheck = CASE WHEN recheck IN ('', 'tree') THEN column4 ELSE recheck END
+    FROM (VALUES {}) AS derived
+    WHERE id = column1 AND (
+        COALESCE(decision_id, 0) <> column2 OR COALESCE(pending_id, 0) <> column3
+        OR (recheck IN ('', 'tree') AND recheck <> column4)
+    )
+"""
+_ADD_ENTRIES = """
+    INSERT INTO indexing_indexentry (unit_id, topic_id, origin, filed_at)
+    SELECT unit_id, column2, origin, made_at
+    FROM (VALUES {}) AS filed CROSS JOIN indexing_decision WHERE id = column1 ORDER BY column1, column2
 """
 
 
@@ -34,31 +46,29 @@ class _Row(NamedTuple):
 
 def derive_entries(tree: Tree, unit_ids: Sequence[int]) -> None:
     """Set these units' standing decisions, need of refiling and entries afresh. Call it holding the tree."""
-    for start in range(0, len(unit_ids), BATCH):
-        batch = unit_ids[start : start + BATCH]
+    for batch in in_batches(unit_ids, BATCH):
         standing: dict[int, _Row] = {}
         pending: dict[int, int | None] = {}
-        rows = decisions_in_effect().filter(unit__in=batch).order_by("pk").values_list(*_Row._fields)
+        rows = decisions_in_effect().filter(unit__in=listed(batch)).order_by("pk").values_list(*_Row._fields)
         for row in map(_Row._make, rows):
             if row.origin == Origin.EXPERT:
                 pending[row.unit_id] = None if row.binding else row.id
             # An import never overrides an expert.
             if row.binding and (row.origin == Origin.EXPERT or not _by_expert(standing.get(row.unit_id))):
                 standing[row.unit_id] = row
-        entries = [
-            (unit, topic.id, row.origin, row.made_at)
-            for unit, row in standing.items()
-            for topic in current_topics(tree, row.topics)
-        ]
-        entries += _provisional_entries(tree, [unit for unit in batch if unit not in standing])
-        refile = {
-            unit: Unit.Recheck.TREE for unit, row in standing.items() if tree.needs_refiling(row.topics, row.made_at)
-        }
-        ids = {unit: row.id for unit, row in standing.items()}
-        with connection.cursor() as cursor:
-            cursor.executemany(_SET_DERIVED, [(ids.get(u), pending.get(u), str(refile.get(u, "")), u) for u in batch])
-        IndexEntry.objects.filter(unit__in=batch).delete()
-        insert_rows(IndexEntry, ["unit", "topic", "origin", "filed_at"], entries)
+        derived = []
+        for unit in batch:
+            stands = standing.get(unit)
+            refile = stands and tree.needs_refiling(stands.topics, stands.made_at)
+            recheck = Unit.Recheck.TREE.value if refile else ""
+            derived.append((unit, stands.id if stands else 0, pending.get(unit) or 0, recheck))
+        with_values(_SET_DERIVED, derived)
+        provisional = _provisional_entries(tree, [unit for unit in batch if unit not in standing])
+        IndexEntry.objects.filter(unit__in=listed(batch)).delete()
+        with_values(
+            _ADD_ENTRIES, [(row.id, t.id) for row in standing.values() for t in current_topics(tree, row.topics)]
+        )
+        insert_rows(IndexEntry, ["unit", "topic", "origin", "filed_at"], provisional)
 
 
 def decisions_in_effect() -> QuerySet[Decision]:
@@ -91,14 +101,24 @@ def current_topics(tree: Tree, topic_ids: Iterable[int]) -> list[Topic]:
 
 
 def entries_open_to(viewer: Viewer) -> QuerySet[IndexEntry]:
+    """For the entries of a few units."""
+    if site_role(viewer) >= Role.READER:
+        return _of_open_wordings(viewer)
     # Correlated, or SQLite starts from every code instead of from the few entries that are asked for.
-    return IndexEntry.objects.filter(
+    return _of_open_wordings(viewer).filter(
         Exists(indexes_open_to(viewer).filter(pk=OuterRef("unit__index"))),
         Exists(codes_open_to(viewer).filter(pk=OuterRef("unit__code"))),
         not_withheld(viewer),
-        # An excerpt may be from an earlier edition that was withdrawn.
-        Q(unit__pinned=False)
-        | Q(unit__placement=None)
-        | Exists(placements_open_to(viewer).filter(pk=OuterRef("unit__placement"))),
-        unit__live=True,
     )
+
+
+def entries_in(viewer: Viewer, index: Index) -> QuerySet[IndexEntry]:
+    """The same for a whole index that the viewer may read. Its codes are looked up once, not for each entry."""
+    codes = codes_shown_in(viewer, index).values("pk")
+    return _of_open_wordings(viewer).filter(Exact(Last("unit__index"), index.pk), In(Last("unit__code"), codes))
+
+
+def _of_open_wordings(viewer: Viewer) -> QuerySet[IndexEntry]:
+    # An excerpt may be from an earlier edition that was withdrawn.
+    is_open = Exists(placements_open_to(viewer).filter(pk=OuterRef("unit__placement")))
+    return IndexEntry.objects.filter(Q(unit__pinned=False) | Q(unit__placement=None) | is_open, unit__live=True)

@@ -122,18 +122,21 @@ def report(index: Index, first: date, last: date) -> Report:
     zone = timezone.get_current_timezone()
     days = datetime.combine(first, time.min, zone), datetime.combine(last, time.max, zone)
     decisions = decisions_in_effect().filter(unit__index=index, made_at__range=days)
-    found = Report(imported=decisions.filter(origin=Origin.IMPORTED).count())
+    found = Report()
     modes: defaultdict[str, Work] = defaultdict(Work)
     codes: defaultdict[int, Work] = defaultdict(Work)
     people: defaultdict[int, Work] = defaultdict(Work)
     # Whether an unsettled answer kept the ticks would give that answer away.
     offered = Q(kept_ticks__isnull=False, unit__pending=None)
-    groups = decisions.filter(origin=Origin.EXPERT).values_list("mode", "unit__code", "expert")
-    for mode, code, expert, count, with_shortlist, accepted in groups.annotate(
+    groups = decisions.values_list("origin", "mode", "unit__code", "expert")
+    for origin, mode, code, expert, count, with_shortlist, accepted in groups.annotate(
         count=Count("pk"),
         offered=Count("pk", filter=offered),
         accepted=Count("pk", filter=offered & Q(kept_ticks=True)),
     ):
+        if origin == Origin.IMPORTED:
+            found.imported += count
+            continue
         for work in (found.total, modes[mode], codes[code], people[expert]):
             work.decisions += count
             work.offered += with_shortlist

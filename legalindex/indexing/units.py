@@ -1,8 +1,14 @@
 """Which units an index has."""
 
-from django.db.models import QuerySet
+from collections.abc import Iterable, Sequence
 
+from django.db.models import QuerySet
+from django.db.models.lookups import Exact
+
+from legalindex.bulk import in_batches
+from legalindex.hints import Last, listed
 from legalindex.indexing.models import Unit
+from legalindex.indexing.models.filing import address
 from legalindex.legislation.models import Code, Placement
 from legalindex.topics.models import Index
 
@@ -16,13 +22,33 @@ def units_of(index: Index) -> QuerySet[Unit]:
     )
 
 
-def find_unit(index: Index, *, code: str, article: str | None, part: str = "") -> Unit | None:
+def addresses_of(index: Index, unit_ids: Iterable[int]) -> dict[int, dict[str, str | None]]:
+    """`Unit.address` of those that are live, without an object for each."""
+    units = Unit.objects.filter(Exact(Last("index"), index.pk), live=True)
+    return {
+        pk: address(*parts)
+        for batch in in_batches(set(unit_ids))
+        for pk, *parts in units.filter(pk__in=listed(batch)).values_list("pk", "code__key", "placement__key", "part")
+    }
+
+
+def find_units(index: Index, wanted: Sequence[tuple[str, str | None, str]]) -> list[Unit | None]:
+    """By code, article and part. Articles in force take one query together."""
+    codes, articles = ({each[at] for each in wanted} for at in (0, 1))
+    editions = Code.objects.filter(key__in=codes).values("edition")
+    placed = Placement.objects.filter(edition__in=editions, key__in=articles - {None})
+    ids = {(code, key): article for code, key, article in placed.values_list("code__key", "key", "article")}
+    units = units_of(index).filter(article__in=[ids[each[:2]] for each in wanted if each[:2] in ids], pinned=False)
+    found = {(unit.article_id, unit.part): unit for unit in units}
+    return [
+        (ids.get((code, article)) and found.get((ids[code, article], part))) or _other_unit(index, code, article, part)
+        for code, article, part in wanted
+    ]
+
+
+def _other_unit(index: Index, code: str, article: str | None, part: str) -> Unit | None:
     if article is None:
         return units_of(index).filter(code__key=code, article=None).first()
-    edition = Code.objects.filter(key=code).values("edition")
-    placement = Placement.objects.filter(edition__in=edition, key=article).values("article")
-    if unit := units_of(index).filter(article__in=placement, part=part, pinned=False).first():
-        return unit
     # An excerpt keeps the id that it had in its own edition.
     excerpts = units_of(index).filter(code__in=Code.objects.filter(key=code), pinned=True)
     return excerpts.filter(placement__key=article, part=part).first()

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Viewer
+from legalindex.hints import listed
 from legalindex.indexing.models import IndexEntry
 from legalindex.legislation.models import Code
 from legalindex.search.queries import Filters, Match
@@ -46,11 +47,11 @@ def read_filters(
 def offer_filters(viewer: Viewer, matches: list[Match], index: Index | None) -> Offer:
     """The codes and topics that hold most of the matches, and all their jurisdictions."""
     by_code = Counter(match.code for match in matches)
-    codes = Code.objects.filter(pk__in=by_code)
+    codes = Code.objects.filter(pk__in=listed(by_code))
     jurisdictions = codes.exclude(jurisdiction="").order_by("jurisdiction").values_list("jurisdiction", flat=True)
     indexes = dict(indexes_open_to(viewer).filter(**{"pk": index.pk} if index else {}).values_list("pk", "unit"))
     entries = IndexEntry.objects.filter(not_withheld(viewer))
-    filed = entries.filter(unit__placement__in=[match.placement for match in matches])
+    filed = entries.filter(unit__placement__in=listed([match.placement for match in matches]))
     rows = list(filed.values_list("topic", "unit__index", "unit__live"))
     if whole := [pk for pk, unit in indexes.items() if unit == Index.UnitKind.CODE]:
         filed = entries.filter(unit__index__in=whole, unit__code__in=by_code)

@@ -9,6 +9,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Left
 
 from legalindex.accounts.models import Viewer
+from legalindex.hints import listed
 from legalindex.indexing.counts import subtree_ids
 from legalindex.indexing.models import IndexEntry
 from legalindex.legislation.models import Code, Placement
@@ -146,7 +147,7 @@ class Search:
         return list(map(Match._make, rows[:limit]))
 
     def _ranked(self, matches: list[Match], bonus: dict[Match, float]) -> list[Match]:
-        texts = SearchText.objects.filter(pk__in=[match.wording for match in matches])
+        texts = SearchText.objects.filter(pk__in=listed([match.wording for match in matches]))
         runs = {language: _runs(phrases) for language, phrases in self._wanted.items()}
         scores = {
             pk: _score(terms, runs.get(language, []))

@@ -19,7 +19,9 @@ def indexes_open_to(viewer: Viewer, role: Role = Role.VISITOR) -> QuerySet[Index
     needed = max(role, Role.READER)
     if site_role(viewer) >= needed:
         return Index.objects.all()
-    member = Q(pk__in=Membership.objects.filter(user=viewer.pk or 0, role__gte=needed).values("index"))
+    if not isinstance(viewer, User):
+        return Index.objects.filter(published=True) if role == Role.VISITOR else Index.objects.none()
+    member = Q(pk__in=Membership.objects.filter(user=viewer, role__gte=needed).values("index"))
     return Index.objects.filter(member | Q(published=True) if role == Role.VISITOR else member)
 
 
@@ -69,7 +71,8 @@ def codes_managed_by(viewer: Viewer) -> QuerySet[Code]:
 
 
 def _withheld_from(viewer: Viewer) -> QuerySet[IndexedCode]:
-    return IndexedCode.objects.filter(withheld=True).exclude(index__in=indexes_open_to(viewer, Role.READER))
+    withheld = IndexedCode.objects.filter(withheld=True)
+    return withheld.exclude(index__in=indexes_open_to(viewer, Role.READER)) if isinstance(viewer, User) else withheld
 
 
 def _open(viewer: Viewer, public: Q, code_field: str) -> Q:

@@ -9,9 +9,11 @@ from django.db import transaction
 from django.db.models import Q
 
 from legalindex.accounts.models import User
+from legalindex.bulk import in_batches
+from legalindex.hints import listed
 from legalindex.indexing.entries import derive_entries
 from legalindex.indexing.inbox import settle_proposal
-from legalindex.indexing.models import IndexEntry, Origin, TopicProposal
+from legalindex.indexing.models import IndexEntry, Origin, TopicProposal, Unit
 from legalindex.indexing.retraining import request_training
 from legalindex.topics import edits, log
 from legalindex.topics.changes import Change, Differences, apply_change, differences, tree_after
@@ -89,8 +91,8 @@ def preview_edit(*, index: Index, plan: Plan) -> Preview:
     after = tree_after(before, change)
     units = _units_naming(before, _shifted(before, after))
     carried = to_refile = relieved = 0
-    for start in range(0, len(units), 5000):
-        decided = index.units.filter(pk__in=units[start : start + 5000], live=True).exclude(decision=None)
+    for batch in in_batches(units):
+        decided = Unit.objects.filter(pk__in=listed(batch), live=True).exclude(decision=None)
         for topics, made_at in decided.values_list("decision__topics", "decision__made_at"):
             # A decision made since this tree was read may name a topic that it lacks.
             topics = [pk for pk in topics if pk in before.by_id]
@@ -113,7 +115,13 @@ def _shifted(before: Tree, after: Tree) -> list[Topic]:
         successor = tree.successor(tree.by_id[pk])
         return successor and (successor.id, bool(tree.children(successor)), successor.divided_at)
 
-    return [topic for pk, topic in before.by_id.items() if fate(before, pk) != fate(after, pk)]
+    def is_untouched_leaf(topic: Topic) -> bool:
+        return after.by_id[topic.id] is topic and not (
+            topic.merged_into_id or before.children(topic) or after.children(topic)
+        )
+
+    suspects = (topic for topic in before.by_id.values() if not is_untouched_leaf(topic))
+    return [topic for topic in suspects if fate(before, topic.id) != fate(after, topic.id)]
 
 
 def _units_naming(tree: Tree, topics: list[Topic]) -> list[int]:

@@ -4,12 +4,12 @@ import os
 
 import schemathesis
 from django.core.signals import request_finished, request_started
+from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections, transaction
 from hypothesis import given, settings
 
 from legalindex.accounts.services import issue_token
 from legalindex.api.schema import openapi_schema
-from legalindex.wsgi import application
 from tests.library import run_jobs
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 2))
@@ -20,7 +20,7 @@ KNOWN = {"slug": "environment", "code": "chimneys", "article": "art-1"}
 def test_no_call_gives_a_server_error(index, admin):
     assert not run_jobs()
     schema = schemathesis.openapi.from_dict(openapi_schema())
-    schema.app = application
+    schema.app = get_wsgi_application()
     headers, statuses = {"Authorization": f"Token {issue_token(user=admin)}"}, set()
 
     def attempt(case):

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 
 import openpyxl
 import pytest
@@ -10,7 +11,7 @@ from legalindex.formats.jsonl import code_line
 from legalindex.formats.trees import read_tree
 from legalindex.indexing.models import IndexEntry, Origin
 from legalindex.indexing.parts import split_article
-from legalindex.workflows.exports import Scope, all_exports, download
+from legalindex.workflows.exports import Scope, all_exports, download, subject_index
 from legalindex.workflows.filings import FilingImport
 from legalindex.workflows.imports import import_topics
 from tests.library import TOPICS, UNFILED, add_codes, article, code, decide, make_index, unit
@@ -105,3 +106,15 @@ def test_every_export_downloads_by_page_and_api(index, admin, client_of, api_of)
             assert client.get(f"{page}/exports/", {"export": export.name, "as": form.name}).getvalue() is not None
             assert form.extension in api.get(f"{call}/exports/{export.name}/", {"to": form.name})["Content-Disposition"]
     assert "<cite>Rivers Act</cite>: 1, 3" in client.get("/indexes/environment/subject-index/").text
+
+
+def test_a_large_subject_index_comes_in_parts_of_whole_letters(index, admin, client_of, monkeypatch):
+    def topics(html):
+        return re.findall(r"<dt>(\w+)", html)
+
+    monkeypatch.setattr(subject_index, "ENTRIES_A_PART", 1)
+    pages = [client_of(admin).get("/indexes/environment/subject-index/", {"page": page}) for page in (1, 2, 3, "all")]
+    letters = [["Appeals"], ["Penalties", "Permits"], ["Water"]]
+    assert [topics(page.text) for page in pages] == [*letters, ["Appeals", "Penalties", "Permits", "Water"]]
+    file = exported("subject-index", "html", index).decode()
+    assert topics(file) == topics(pages[-1].text) and file.rstrip().endswith("</html>")

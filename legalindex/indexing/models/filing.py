@@ -18,6 +18,10 @@ class Origin(models.TextChoices):
     MACHINE = "machine", _("Filed by the machine, not yet checked")
 
 
+def address(code: str, article: str | None, part: str) -> dict[str, str | None]:
+    return {"code": code, "article": article} | ({"part": part} if part else {})
+
+
 class Unit(models.Model):
     """What is filed in an index: a whole code, an article or annex, or a part of one."""
 
@@ -109,8 +113,7 @@ class Unit(models.Model):
     @property
     def address(self) -> dict[str, str | None]:
         """How exports and the API name this unit."""
-        address = {"code": self.code.key, "article": self.placement.key if self.placement else None}
-        return address | {"part": self.part} if self.part else address
+        return address(self.code.key, self.placement.key if self.placement else None, self.part)
 
     @property
     def paragraph(self) -> str:
@@ -193,6 +196,7 @@ class IndexEntry(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["unit", "topic"], name="filed_once")]
+        indexes = [models.Index(fields=["unit"], condition=Q(origin="machine"), name="filed_by_the_machine")]
 
 
 class Shortlist(models.Model):

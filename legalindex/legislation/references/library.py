@@ -1,5 +1,6 @@
 """The library as citations see it: codes by their names, and articles by their numbers."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -29,7 +30,7 @@ class Library:
         self._names = CodeName.objects.all() if among is None else CodeName.objects.filter(code__in=among)
         self._candidates: dict[str, list[Candidate]] = {"": []}
         self._chosen: dict[tuple[Act, Home], int | None] = {}
-        self.contents = lru_cache(maxsize=256)(_contents)
+        self._contents: dict[int, Contents] = {}
         self.repealed = lru_cache(maxsize=256)(_repealed)
 
     def load(self, acts: Iterable[Act]) -> None:
@@ -40,6 +41,19 @@ class Library:
             names = self._names.filter(key__in=batch)
             for key, code, act, *home in names.values_list("key", "code", "act", *(f"code__{f}" for f in HOME_FIELDS)):
                 self._candidates[key].append(Candidate(code, Act(**act), home_of(*home)))
+
+    def load_contents(self, code_ids: Iterable[int | None]) -> None:
+        for batch in in_batches({pk for pk in code_ids if pk} - self._contents.keys()):
+            rows = defaultdict(list)
+            placements = Placement.objects.filter(code__in=batch, current=True).order_by("code", "position")
+            for code, *row in placements.values_list("code", "article", "number", "kind"):
+                rows[code].append(row)
+            self._contents |= {pk: Contents(rows[pk]) for pk in batch}
+
+    def contents(self, code_id: int) -> Contents:
+        if code_id not in self._contents:
+            self.load_contents([code_id])
+        return self._contents[code_id]
 
     def candidates(self, key: str) -> list[Candidate]:
         return self._candidates[key]
@@ -64,8 +78,3 @@ def _repealed(code_id: int) -> dict[str, tuple[int, str]]:
     gone = earlier.exclude(Exists(Placement.objects.filter(article=OuterRef("article"), current=True)))
     rows = gone.order_by("edition__in_force_from", "edition").values_list("article", "number")
     return {number_key(number): (article, number) for article, number in rows}
-
-
-def _contents(code_id: int) -> Contents:
-    placements = Placement.objects.filter(code=code_id, current=True).order_by("position")
-    return Contents(placements.values_list("article", "number", "kind"))

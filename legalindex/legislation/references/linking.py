@@ -116,7 +116,7 @@ def _link_editions(editions: Sequence[Edition], library: Library, prepared: Prep
             for correction in (*corrections.get((code.key, key), ()), *corrections.get(article, ())):
                 marked = _corrected(marked, correction, text)
             cited[wording] = citing, article, marked
-    library.load(citation.act for _, _, marked in cited.values() for citation, _ in marked if citation.act)
+    _load(library, [(citation, citing.home) for citing, _, marked in cited.values() for citation, _ in marked])
     wanted = [
         row
         for wording, (citing, article, marked) in cited.items()
@@ -164,7 +164,7 @@ def _link_again(keys: Collection[str], library: Library) -> None:
             for _, wording, start, end, origin, parts, *_, code in stored
             if origin != RANGE
         ]
-        library.load(citation.act for _, citation, _, _ in cited if citation.act)
+        _load(library, [(citation, homes[code]) for _, citation, _, code in cited])
         none = Contents(())
         wanted = [
             row
@@ -172,6 +172,12 @@ def _link_again(keys: Collection[str], library: Library) -> None:
             for row in _rows(wording, None, citation, origin, _Citing(code, homes[code], none), library)
         ]
         _store((row[:-1] for row in stored), wanted)
+
+
+def _load(library: Library, cited: Sequence[tuple[Citation, Home]]) -> None:
+    """Fetch at once all that resolving these citations will ask for."""
+    library.load(citation.act for citation, _ in cited if citation.act)
+    library.load_contents(library.code_of(c.act, home) for c, home in cited if c.act and (c.article or c.division))
 
 
 def _rows(

@@ -4,13 +4,14 @@ from django.shortcuts import get_object_or_404, render
 
 from legalindex.accounts.models import Role
 from legalindex.api.exports import attachment
-from legalindex.indexing.entries import entries_open_to
+from legalindex.indexing.entries import entries_in
 from legalindex.topics.access import codes_open_to
 from legalindex.topics.models import Index
 from legalindex.web.access import Request, for_anyone, for_index, for_site
+from legalindex.web.paging import page_of
 from legalindex.workflows.exports import Scope, download, exports_of
 from legalindex.workflows.exports.codes import download_code
-from legalindex.workflows.exports.subject_index import subject_index
+from legalindex.workflows.exports.subject_index import SubjectIndex
 
 
 @for_index(Role.ADMIN)
@@ -33,7 +34,9 @@ def one_code(request: Request, key: str, form: str) -> HttpResponseBase:
 
 @for_index(Role.VISITOR)
 def printable(request: Request, index: Index) -> HttpResponse:
-    return render(request, "imports/subject_index.html", subject_index(index, entries_open_to(request.user)))
+    book = SubjectIndex(index, entries_in(request.user, index))
+    page = page_of(request, book.parts, len(book.parts) if request.GET.get("page") == "all" else 1)
+    return render(request, "imports/subject_index.html", {"index": index, "page": page} | book.shown(*page))
 
 
 def _exports(request: Request, scope: Scope) -> HttpResponseBase:

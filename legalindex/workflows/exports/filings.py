@@ -11,6 +11,7 @@ from legalindex.formats.topics.skos import address_of
 from legalindex.formats.writing import as_csv, as_jsonl, as_xlsx
 from legalindex.indexing.entries import current_topics
 from legalindex.indexing.models import Decision, IndexEntry, Shortlist
+from legalindex.indexing.models.filing import address
 from legalindex.indexing.queue import open_units
 from legalindex.indexing.shortlists import offers, scored
 from legalindex.indexing.texts import text_of
@@ -30,7 +31,7 @@ def suggestion_lines(index: Index) -> Lines:
     tree = tree_of(index)
     shortlists = Shortlist.objects.filter(unit__in=open_units(index)).order_by("unit")
     for code, article, part, suggestions in shortlists.values_list(*_ADDRESS, "suggestions").iterator():
-        yield _address(code, article, part) | {"topics": scored(offers(tree, suggestions))}
+        yield address(code, article, part) | {"topics": scored(offers(tree, suggestions))}
 
 
 def index_lines(index: Index, *, full: bool = False) -> Lines:
@@ -39,7 +40,7 @@ def index_lines(index: Index, *, full: bool = False) -> Lines:
     told = [f"unit__decision__{name}" for name in ("expert__username", "author", "made_at", "note")]
     rows = entries.values_list("topic__key", "origin", *_ADDRESS, *([*_NAMES, *told] if full else []))
     for (origin, code, article, part, *more), group in groupby(rows.iterator(), key=lambda row: row[1:]):
-        line = _address(code, article, part) | {"topics": [row[0] for row in group], "origin": origin}
+        line = address(code, article, part) | {"topics": [row[0] for row in group], "origin": origin}
         yield line | _particulars(*more) if full else line
 
 
@@ -58,7 +59,7 @@ def decision_lines(index: Index) -> Lines:
         topics = [tree.successor(tree.by_id[each]) or tree.by_id[each] for each in topic_ids]
         status = "standing" if pk == standing else "undone" if undone else "replaced" if binding else "overruled"
         filing = {"topics": list(dict.fromkeys(topic.key for topic in topics)), "no_topic": not topics}
-        yield _address(code, article, part) | filing | {"origin": origin, "status": status} | _particulars(*more)
+        yield address(code, article, part) | filing | {"origin": origin, "status": status} | _particulars(*more)
 
 
 def corpus_lines(scope: Scope) -> Iterator[bytes]:
@@ -69,10 +70,6 @@ def corpus_lines(scope: Scope) -> Iterator[bytes]:
             heading = unit.placement.wording.heading if unit.placement else unit.code.title
             text = " ".join(f"{heading} {text_of(unit)}".split())
             yield f"{text}\t{' '.join(f'<{address_of(topic.key)}>' for topic in topics)}\n".encode()
-
-
-def _address(code: str, article: str | None, part: str) -> dict[str, Any]:
-    return {"code": code, "article": article} | ({"part": part} if part else {})
 
 
 def _particulars(title: str, number: str, heading: str, expert: str, author: str, when: Any, note: str) -> dict:

@@ -1,0 +1,26 @@
+"""Quicker ways to say the same thing in a query."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models import BigIntegerField, Func
+from django.db.models.expressions import RawSQL
+
+
+class Last(Func):
+    """A column to test last: `filter(Exact(Last("unit__index"), 7))`.
+
+    SQLite has no statistics, so it takes any indexed column for a selective one, and would start from all the units of
+    an index. A plus sign hides the column's index from it.
+    """
+
+    template = "%(expressions)s"
+    output_field = BigIntegerField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, template="+%(expressions)s", **context)
+
+
+def listed(ids: Collection[int]) -> RawSQL | list[int]:
+    """For `__in`. Django inspects each value of a plain list, which takes longer than the database takes to answer."""
+    return RawSQL(", ".join(["%s"] * len(ids)), list(ids)) if ids else []

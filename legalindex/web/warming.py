@@ -1,0 +1,20 @@
+"""Fills what a web process keeps in memory, so that the first readers after a start do not wait for it."""
+
+from contextlib import suppress
+
+from django.contrib.auth.models import AnonymousUser
+from django.db import Error, connection
+
+from legalindex.indexing.counts import INDEXES_KEPT, Filings
+from legalindex.search.queries import Filters, Search
+from legalindex.topics.models import Index
+from legalindex.topics.tree import tree_of
+
+
+def warm_up() -> None:
+    # If the database is away, requests fill it all as they need it.
+    with suppress(Error):
+        Search(AnonymousUser(), "Article 1 of the Act", Filters()).results(0, 1)
+        for index in Index.objects.order_by("-published", "-pk")[:INDEXES_KEPT]:
+            Filings(AnonymousUser(), tree_of(index))
+    connection.close()
