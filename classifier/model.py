@@ -14,6 +14,7 @@ from classifier.corpus import CannotTrain, Progress, Shortlist, Suggestion, Topi
 from classifier.examples import Examples, Lesson, describe, truth_of
 from classifier.features import Vocabulary
 from classifier.matrices import Rows
+from classifier.messages import gettext
 from classifier.methods import BY_NAME
 from classifier.priority import Needs
 from classifier.ranking import Ranker, Ranking
@@ -103,7 +104,7 @@ def train(
         raise CannotTrain(f'There is no method "{method}". Choose one of: {", ".join(BY_NAME)}.')
     fileable = [topic for topic in topics if topic.fileable]
     if not fileable:
-        raise CannotTrain("Training needs at least one topic to file under. Add or import topics first.")
+        raise CannotTrain(gettext("Training needs at least one topic to file under. Add or import topics first."))
     keys = tuple(topic.key for topic in fileable)
     vocabulary, everything = Vocabulary.fit([*units, *describe(fileable, topics)])
     descriptions = everything.take(np.arange(len(units), len(everything)))

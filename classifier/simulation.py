@@ -8,6 +8,7 @@ from random import Random
 from classifier.choices import STRATEGIES
 from classifier.corpus import CannotTrain, Progress, Shortlist, Topic, Unit
 from classifier.cycle import retrain_due
+from classifier.messages import gettext
 from classifier.model import Model, train
 
 # The queue's orders that follow the shortlists, each as a key by which the highest is asked first.
@@ -58,7 +59,12 @@ def simulate(
     """Learning curves for each strategy. `units` is the whole index, as for `train`."""
     filed = [row for row, unit in enumerate(units) if unit.topics and not unit.support]
     if len(filed) < 10:
-        raise CannotTrain(f"A simulation replays past decisions. It needs at least 10, and there are {len(filed)}.")
+        raise CannotTrain(
+            gettext(
+                "A simulation replays past decisions. It needs at least 10, and the index has {count}.",
+                count=len(filed),
+            )
+        )
     random = Random(seed)
     sizes = Counter(units[row].code for row in filed)
     unseen = set(random.sample(sorted(sizes), max(1, len(sizes) // 5)))

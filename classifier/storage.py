@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from classifier.corpus import UnreadableModel
+from classifier.messages import gettext
 
 FORMAT = 6
 
@@ -77,5 +78,5 @@ def read(file: BinaryIO) -> Any:
             if outline["format"] == FORMAT:
                 return build(outline["content"])
     except (zipfile.BadZipFile, EOFError, KeyError, TypeError, ValueError) as fault:
-        raise UnreadableModel("The model's file is damaged. Train the index again.") from fault
-    raise UnreadableModel("The model was saved by another version of the program. Train the index again.")
+        raise UnreadableModel(gettext("The model's file is damaged. Train the index again.")) from fault
+    raise UnreadableModel(gettext("The model was saved by another version of the program. Train the index again."))

@@ -3,7 +3,7 @@ import gc
 from django.apps import AppConfig
 from django.utils.translation import gettext
 
-from legalindex.formats.messages import translate_with
+from classifier.messages import translate_with
 
 
 class LegalindexConfig(AppConfig):

@@ -136,3 +136,11 @@ def test_topics_follow_each_reader_though_the_tree_is_shared(admin, client_of):
 def test_a_bad_file_is_explained_in_the_readers_language():
     with translation.override("it"), pytest.raises(FormatError, match=r"legge\.txt è vuoto"):
         read_codes(b" ", "legge.txt")
+
+
+def test_the_classifier_refuses_in_the_language_of_whoever_asked(admin, client_of):
+    client, dutch = client_of(admin), {"Accept-Language": "nl"}
+    order = {"methods": ["svm"], "split": "code"}
+    address = client.post(f"/indexes/{make_index(codes=()).slug}/manage/evaluations/", order, headers=dutch).url
+    run_jobs()
+    assert "het register heeft er 0" in client.get(address, headers=dutch).text

@@ -9,6 +9,7 @@ from classifier.corpus import CannotTrain, Progress, Topic, Unit
 from classifier.evaluation.figures import Case, Estimate, Figures, cases_of, gain, measure
 from classifier.evaluation.folds import cross_validate, decided_rows, split, trained_by
 from classifier.evaluation.references import in_two_phases, neighbours, with_neighbours_text
+from classifier.messages import gettext
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,11 @@ def evaluate(
     fileable = {topic.key for topic in topics if topic.fileable}
     if (filed := sum(not fileable.isdisjoint(units[row].topics or ()) for row in rows)) < 2:
         raise CannotTrain(
-            f"An evaluation checks suggestions against past decisions. It needs at least 2, and the index has {filed}. "
-            "Decide some articles or import filed ones first."
+            gettext(
+                "An evaluation checks suggestions against past decisions. It needs at least 2, and the index has "
+                "{count}. Decide some articles or import filed ones first.",
+                count=filed,
+            )
         )
     results: list[list[Case]] = []
     outcomes = []

@@ -9,6 +9,7 @@ from scipy.special import softmax
 
 from classifier.corpus import CannotEmbed
 from classifier.matrices import Scores
+from classifier.messages import gettext
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,11 @@ class Bert:
         design = config.get("model_type"), config.get("hidden_act"), config.get("position_embedding_type", "absolute")
         if design != ("bert", "gelu", "absolute"):
             raise CannotEmbed(
-                f'A model of type "{design[0]}" can be used only in ONNX form. '
-                "Choose one that has an onnx/model.onnx file, or a BERT model."
+                gettext(
+                    'A model of type "{type}" can be used only in ONNX form. '
+                    "Choose one that has an onnx/model.onnx file, or a BERT model.",
+                    type=design[0],
+                )
             )
         weights = load_file(file).items()
         return cls(config, {name.removeprefix("bert."): np.asarray(array, np.float32) for name, array in weights})

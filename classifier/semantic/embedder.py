@@ -11,6 +11,7 @@ import numpy as np
 
 from classifier.corpus import CannotEmbed
 from classifier.matrices import Scores
+from classifier.messages import gettext
 from classifier.semantic.bert import Bert
 from classifier.semantic.texts import DEFAULT_MODEL
 
@@ -33,14 +34,20 @@ class Embedder:
         """`name` is a folder or a model on the Hub, which is downloaded once."""
         if not all(map(find_spec, LIBRARIES)):
             raise CannotEmbed(
-                "Ranking by meaning needs an optional part of the program. "
-                'Install it with: pip install "legalindex[semantic]"'
+                gettext(
+                    "Ranking by meaning needs an optional part of the program. "
+                    'Install it with: pip install "legalindex[semantic]"'
+                )
             )
         folder = Path(name).expanduser() if Path(name).expanduser().is_dir() else _download(name)
         weights = _weights_in(folder)
         if not weights:
             raise CannotEmbed(
-                f'"{name}" is not a sentence embedding model. It needs tokenizer.json and one of: {", ".join(WEIGHTS)}.'
+                gettext(
+                    '"{name}" is not a sentence embedding model. It needs tokenizer.json and one of: {files}.',
+                    name=name,
+                    files=", ".join(WEIGHTS),
+                )
             )
         try:
             embedder = cls._open(folder, weights)
@@ -49,7 +56,9 @@ class Embedder:
             raise
         # The three libraries' errors share no narrower class.
         except Exception as fault:
-            raise CannotEmbed(f'The model "{name}" cannot be read. Download it again, or choose another.') from fault
+            raise CannotEmbed(
+                gettext('The model "{name}" cannot be read. Download it again, or choose another.', name=name)
+            ) from fault
         return embedder
 
     @classmethod
@@ -96,8 +105,11 @@ def _download(name: str) -> Path:
     # Network errors come in the classes of whichever HTTP library this version of the Hub's client uses.
     except Exception as fault:
         raise CannotEmbed(
-            f'"{name}" is not a folder, and could not be downloaded from the Hugging Face Hub. Check the name and the '
-            "connection, or download the model elsewhere and give its folder."
+            gettext(
+                '"{name}" is not a folder, and could not be downloaded from the Hugging Face Hub. Check the name and '
+                "the connection, or download the model elsewhere and give its folder.",
+                name=name,
+            )
         ) from fault
 
 

@@ -1,19 +1,8 @@
-"""Messages in the reader's language, for the packages that know nothing of Django. They are English until the app
-supplies its translations. The functions have gettext's names, by which the messages are found for translating."""
+"""Messages in the reader's language, for the packages that know nothing of Django. They share the classifier's hook."""
 
-from collections.abc import Callable
+from classifier.messages import gettext
 
-_translate: Callable[[str], str] = str
-
-
-def translate_with(translate: Callable[[str], str]) -> None:
-    global _translate
-    _translate = translate
-
-
-def gettext(message: str, /, **values: object) -> str:
-    """`values` fill the message's {placeholders}."""
-    return _translate(message).format(**values)
+__all__ = ["at_line", "gettext", "gettext_noop"]
 
 
 def gettext_noop(message: str) -> str:

@@ -102,7 +102,7 @@ def cautions(evaluation: dict[str, Any]) -> list[str]:
     if evaluation["decided"] < 100:
         found.append(_("With so few decisions the figures are rough: read the ranges, not the single numbers."))
     if not evaluation["linked"] and any(outcome["trial"]["references"] for outcome in evaluation["outcomes"]):
-        found.append(_("No decided unit cites another or is cited by one, so references could make no difference."))
+        found.append(_("No decided article cites another or is cited by one, so references could make no difference."))
     return found
 
 
