@@ -61,7 +61,7 @@ def simulate(
     if len(filed) < 10:
         raise CannotTrain(
             gettext(
-                "A simulation replays past decisions. It needs at least 10, and the index has {count}.",
+                "A simulation replays past decisions. It needs at least 10, and there are {count}.",
                 count=len(filed),
             )
         )
