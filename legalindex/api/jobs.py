@@ -9,8 +9,8 @@ from legalindex.accounts.models import Role
 from legalindex.api.access import SiteView
 from legalindex.api.paging import paged_schema
 from legalindex.jobs.models import Job
-from legalindex.jobs.services import cancel_job, retry_job
-from legalindex.workflows.jobs import jobs_open_to
+from legalindex.jobs.services import cancel_job
+from legalindex.workflows.jobs import jobs_open_to, retry_as
 
 
 class JobState(serializers.ModelSerializer):
@@ -53,7 +53,7 @@ class Retry(JobCall):
     @extend_schema(request=None, responses={202: JobState})
     def post(self, request: Request, job_id: int) -> Response:
         """Run a failed or cancelled job again."""
-        return job_answer(retry_job(self.job(job_id)))
+        return job_answer(retry_as(job=self.job(job_id), by=self.user))
 
 
 class Cancel(JobCall):

@@ -4,11 +4,13 @@ import uuid
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from legalindex.accounts.models import Role
 from legalindex.accounts.services import set_password
 from legalindex.formats.codes import read_codes
 from legalindex.judgments.models import Judgment
-from legalindex.legislation.models import Code
+from legalindex.legislation.models import Code, Import
 from legalindex.provenance.models import Watch
+from legalindex.topics.models import Membership
 from tests.judgments.rulings import WHOLE, add_judgments, line
 from tests.library import add_codes, article, code
 
@@ -76,3 +78,15 @@ def test_the_inbox_the_imports_and_the_watched_codes_are_listed(index, admin, ap
     lists = [f"{INDEX}inbox/?reason=skipped", f"{INDEX}inbox/?reason=flagged", "/api/sources/watch/"]
     lists += ["/api/imports/", "/api/imports/?index=environment"]
     assert [api.get(address).json()["count"] for address in lists] == [1, 0, 1, 3, 2]
+
+
+def test_a_former_admin_cannot_start_their_stopped_job_again(index, expert, api_of, client_of):
+    membership, api = Membership.objects.create(index=index, user=expert, role=Role.ADMIN), api_of(expert)
+    job = api.post(f"/api/imports/{Import.objects.latest('pk').pk}/reversal/")["Location"]
+    api.post(f"{job}cancel/")
+    assert api.post(f"{job}retry/").status_code == 202
+    api.post(f"{job}cancel/")
+    membership.delete()
+    assert api.post(f"{job}retry/").status_code == 403
+    assert client_of(expert).post(f"{job.removeprefix('/api')}retry/").status_code == 403
+    assert api.get(job).json()["state"] == "cancelled"

@@ -8,11 +8,11 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from legalindex.jobs.models import Job
 from legalindex.jobs.queries import stalled_queues
-from legalindex.jobs.services import cancel_job, retry_job
+from legalindex.jobs.services import cancel_job
 from legalindex.topics.models import Index
 from legalindex.web.access import Request, SignedInRequest, for_anyone, for_signed_in
 from legalindex.web.paging import page_of
-from legalindex.workflows.jobs import jobs_open_to
+from legalindex.workflows.jobs import jobs_open_to, retry_as
 
 
 @for_anyone
@@ -57,7 +57,7 @@ def job(request: SignedInRequest, job_id: int) -> HttpResponse:
 @for_signed_in
 @require_POST
 def retry(request: SignedInRequest, job_id: int) -> HttpResponse:
-    return redirect("job", retry_job(get_object_or_404(jobs_open_to(request.user), pk=job_id)).pk)
+    return redirect("job", retry_as(job=get_object_or_404(jobs_open_to(request.user), pk=job_id), by=request.user).pk)
 
 
 @for_signed_in
