@@ -42,8 +42,7 @@ def code_named(index: Index, key: str) -> Code:
 
 
 def topic_named(index: Index, key: str) -> Topic:
-    tree = tree_of(index)
-    if key not in tree.by_key or (topic := tree.successor(tree.by_key[key])) is None:
+    if (topic := tree_of(index).standing_for(key)) is None:
         raise exceptions.ValidationError({"topic": "This index has no such topic."})
     return topic
 

@@ -14,6 +14,7 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Role, User
+from legalindex.bulk import in_batches
 from legalindex.indexing.entries import BATCH, current_topics, decisions_in_effect, derive_entries
 from legalindex.indexing.inbox import close_referrals
 from legalindex.indexing.models import Decision, ReviewSettings, Shortlist, Unit
@@ -79,8 +80,8 @@ def undo_batch(*, index: Index, batch: UUID, expert: User) -> list[Decision]:
 def reopen(tree: Tree, settled: Mapping[int, str]) -> None:
     """These units have lost their standing decision. Give each back the recheck that the decision had settled."""
     ids = sorted(settled)
-    for start in range(0, len(ids), BATCH):
-        units = list(Unit.objects.filter(pk__in=ids[start : start + BATCH]).select_related("decision", "placement"))
+    for batch in in_batches(ids, BATCH):
+        units = list(Unit.objects.filter(pk__in=batch).select_related("decision", "placement"))
         for unit in units:
             unit.recheck = settled[unit.pk]
             mark_if_reworded(unit)

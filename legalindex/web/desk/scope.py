@@ -29,13 +29,11 @@ class Asked:
 
 def asked_in(request: HttpRequest, index: Index) -> Asked:
     given = {name: value for name, value in request.GET.dict().items() if value}
-    tree = tree_of(index)
     code = index.codes.filter(key=given["code"]).first() if "code" in given else None
-    topic = tree.by_key.get(given.get("topic", ""))
     scope = Scope(
         order=given["order"] if given.get("order") in Order.values else Order.INFORMATIVE,
         code_id=code.pk if code else None,
-        topic=tree.successor(topic) if topic else None,
+        topic=tree_of(index).standing_for(given.get("topic", "")),
         recheck=given["recheck"] if given.get("recheck") in Unit.Recheck.values else "",
         unit_ids=[int(pk) for pk in re.findall(r"[0-9]{1,15}", given["units"])[:MOST_UNITS]]
         if "units" in given

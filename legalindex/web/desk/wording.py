@@ -1,12 +1,11 @@
 """A unit's text for the desk: with its links and the words behind the suggestions, or with what an amendment did."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from itertools import pairwise
 
-from django.utils.html import escape, format_html
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from legalindex.accounts.models import User
@@ -18,12 +17,10 @@ from legalindex.legislation.paragraphs import paragraphs_of
 from legalindex.legislation.queries import placements_in
 from legalindex.legislation.references.queries import links_in
 from legalindex.topics.access import codes_open_to
+from legalindex.web.difference import difference
 from legalindex.web.reader.wording import draw_wording, shorten
 
 LONGEST, AROUND, MOST_ARTICLES = 30_000, 1_500, 100
-# Comparing takes time that grows with the square of the length, so longer passages are shown as replaced whole.
-MOST_COMPARED = 1_500
-UNCHANGED_LINES_SHOWN = 3
 
 
 @dataclass
@@ -75,36 +72,6 @@ def _drawn_code(unit: Unit, choices: Sequence[Choice]) -> DrawnText:
 
 def _references(wording: Wording) -> list[tuple[int, int]]:
     return list(wording.references.order_by("start", "pk").values_list("start", "target_article"))
-
-
-def difference(then: str, now: str) -> SafeString:
-    """The new text, with <del> and <ins> around what went and came. Long unchanged stretches are left out."""
-    old, new = then.splitlines(keepends=True), now.splitlines(keepends=True)
-    pieces: list[str] = []
-    for change, left, right, start, end in SequenceMatcher(None, old, new).get_opcodes():
-        if change != "equal":
-            pieces += _changed_words("".join(old[left:right]), "".join(new[start:end]))
-        elif len(now) > LONGEST and end - start > 2 * UNCHANGED_LINES_SHOWN:
-            kept = [*new[start : start + UNCHANGED_LINES_SHOWN], "[…]\n", *new[end - UNCHANGED_LINES_SHOWN : end]]
-            pieces += map(escape, kept)
-        else:
-            pieces += map(escape, new[start:end])
-    return mark_safe("".join(pieces))
-
-
-def _changed_words(then: str, now: str) -> Iterator[str]:
-    old, new = (re.findall(r"\w+|\W", text) for text in (then, now))
-    whole = [("replace", 0, len(old), 0, len(new))]
-    short = max(len(old), len(new)) <= MOST_COMPARED
-    changes = SequenceMatcher(str.isspace, old, new, autojunk=False).get_opcodes() if short else whole
-    for change, left, right, start, end in changes:
-        if change == "equal":
-            yield escape("".join(new[start:end]))
-            continue
-        if left < right:
-            yield format_html("<del>{}</del>", "".join(old[left:right]))
-        if start < end:
-            yield format_html("<ins>{}</ins>", "".join(new[start:end]))
 
 
 def _reasons(text: str, choices: Sequence[Choice]) -> list[tuple[int, int]]:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from legalindex.legislation.models import Content, Draft, Placement, Upload
 from legalindex.web.access import SignedInRequest, for_signed_in
-from legalindex.web.desk.wording import difference
+from legalindex.web.difference import difference
 from legalindex.web.forms import refusals_into
 from legalindex.web.imports.forms import DetailsForm, MatchForm, SplitForm
 from legalindex.web.imports.uploads import enter_index

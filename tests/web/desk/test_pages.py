@@ -10,7 +10,7 @@ from classifier.precision import supported_threshold
 from legalindex.indexing.audit import live_accuracy
 from legalindex.indexing.inbox import refer
 from legalindex.topics import edits
-from legalindex.web.desk.wording import difference
+from legalindex.web.difference import difference
 from legalindex.workflows.tree import edit_tree
 from tests.library import UNFILED, add_codes, article, code, decide, filed_under, make_index, make_user, unit
 from tests.reviewing import THREE_PARAGRAPHS, form_in, many, set_review, suggest, ticked_in
