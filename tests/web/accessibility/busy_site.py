@@ -1,0 +1,166 @@
+"""A site on which every page has something to show."""
+
+import uuid
+from functools import partial
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from legalindex.accounts.models import OneTimeLink, Role
+from legalindex.accounts.services import issue_link, issue_token
+from legalindex.formats.codes import read_codes
+from legalindex.formats.filings import read_filings
+from legalindex.indexing.assignments import assign
+from legalindex.indexing.inbox import refer
+from legalindex.judgments.models import Judgment
+from legalindex.judgments.queries import missing_objects
+from legalindex.learning import reports, tree_health
+from legalindex.learning.recipes import recipe_of
+from legalindex.learning.steering import change_learning
+from legalindex.learning.support import add_document
+from legalindex.legislation.models import Code
+from legalindex.legislation.queries import as_parsed
+from legalindex.legislation.references.queries import missing_acts
+from legalindex.topics import edits
+from legalindex.topics.models import HealthReport, Index
+from legalindex.workflows import uploads
+from legalindex.workflows.backups import request_backup
+from legalindex.workflows.demo import load_demo
+from legalindex.workflows.fetching import fetch_codes
+from legalindex.workflows.filings import FilingImport
+from legalindex.workflows.imports import import_codes
+from legalindex.workflows.judgments import publish_judgments, start_residual_index
+from legalindex.workflows.publishing import publish_index
+from legalindex.workflows.tree import edit_tree
+from tests.judgments.rulings import STATE_LAW, STATE_VERSIONS, WHOLE, add_judgments, line
+from tests.library import add_codes, article, code, decide, jsonl, make_user, run_jobs, unit
+from tests.reviewing import audit, set_review
+
+JUDGMENT = line(text=WHOLE, decided="2013-07-03")
+WORDS = {
+    "slug": "demo",
+    "codes": "water",
+    "articles": "water-4",
+    "topics": "discharges",
+    "judgments": JUDGMENT["id"],
+    "form": "akn",
+}
+LONG_TITLE = "Regulations on Environmentalimpactassessmentproceduresimplementation of harbours, quays and dry docks"
+
+
+def fill_site(admin, expert, sources):
+    """Returns the words that fill the site's addresses, and the addresses that show further states of its pages."""
+    load_demo()
+    index = Index.objects.get(slug="demo")
+    change_learning(index=index, by=admin, method="naive-bayes")
+    add_codes(code("docks", [article(1, "Section 3 of the Harbours Act 1999 applies.")], LONG_TITLE))
+    edit_tree(index=index, plan=partial(edits.retire, key="grants"), by=admin)
+    issue_token(user=admin, name="Intranet")
+    add_document(index=index, topic_key="noise", text="Loud music and engines at night.", title="Handbook", by=admin)
+    _amend(index)
+    Code.objects.filter(key__in=["water", "nature"]).update(jurisdiction="Eastmark (fictional)")
+    publish_index(index=index, published=True, by=admin, with_codes=True)
+    excerpt = _judge(admin, sources)
+    assert not run_jobs()
+    disputed = _review(index, admin, expert)
+
+    recipe = recipe_of(index)
+    evaluation = reports.evaluation_options(recipe, methods=["naive-bayes", "majority"])
+    simulation = reports.simulation_options(recipe, strategies=["random", "reading"], budget=4)
+    ordered = [
+        reports.request_report(index=index, kind=kind, options=options, by=admin)
+        for kind, options in [("evaluation", evaluation), ("simulation", simulation)]
+    ]
+    tree_health.request_check(index=index, by=admin)
+    search = tree_health.request_candidates(index=index, key="discharges", by=admin)
+    request_backup(by=admin)
+    send = partial(uploads.start_upload, index=index, by=admin)
+    sent = [
+        send(content="topics", text="id,parent,label\npollution,,Pollution\nsoil,pollution,Soil\n"),
+        send(content="codes", files=[SimpleUploadedFile("scan.pdf", b"%PDF-1.4 cut short")]),
+    ]
+    assert not run_jobs()
+    _add_rare_findings(index)
+
+    # These are left waiting for a worker.
+    ordered.append(reports.request_report(index=index, kind="simulation", options=simulation | {"budget": 5}, by=admin))
+    sent.append(send(content="codes", text="Article 1\nBells may be rung.", title="Bells Act"))
+    filings = read_filings(b"Act;Article;Topics\nWaste Act;99;Recycling\nWater;1;Rivers", "index.csv")
+    FilingImport(filings, index=index, by=admin).carry_out("index.csv")
+    edition = code("water", [article(4, "1. No person shall fish.\n2. Nor swim.", id="water-4"), article(30, "New.")])
+    held = uploads.hold_codes(codes=read_codes(jsonl(edition), "water"), name="water.docx", index=index, by=admin)
+
+    words = WORDS | {
+        "position": 0,
+        "provision_id": missing_objects().first().pk,
+        "act": missing_acts()[0]["act_key"],
+        "secret": issue_link(purpose=OneTimeLink.Purpose.PASSWORD, user=expert),
+    }
+    at = "/indexes/demo"
+    return words, [
+        *(reverse(report.kind, args=["demo", report.pk]) for report in ordered),
+        *(upload.get_absolute_url() for upload in sent),
+        *(reverse("job", args=[job.pk]) for job in (search, sent[-1].job)),
+        *(f"{at}/compare/?table={name}&estimate=1" for name in ("trends", "distinctive", "likeness")),
+        *(f"/search/?q={query}" for query in ("permit", "permit&code=water", "zebra")),
+        f"/uploads/{held.pk}/acts/0/",
+        f"/uploads/{held.pk}/acts/0/water-4/",
+        f"/first-admin/{issue_link(purpose=OneTimeLink.Purpose.FIRST_ADMIN)}/",
+        f"/indexes/{excerpt.index.slug}/review/units/{excerpt.pk}/",
+        excerpt.get_absolute_url(),
+        "/codes/water/articles/water-6/",
+        f"{at}/review/units/{unit(index, 'water', 2).pk}/",
+        f"{at}/?find=water",
+        f"{at}/topics/water/",
+        f"{at}/review/codes/waste/",
+        f"{at}/review/units/{disputed.pk}/",
+        f"{at}/review/units/{disputed.pk}/history/",
+        f"{at}/manage/support/?q=water",
+        f"{at}/tree/topics/water/dissolve/",
+        f"{at}/tree/topics/grants/",
+        f"{at}/tree/topics/discharges/merge/?to=abstraction",
+        f"{at}/tree/topics/discharges/articles/?job={search.pk}",
+        f"{at}/tree/health/confusion/articles/?filed=pollution&suggested=regulation",
+        f"{at}/tree/health/topics/?kind=thin",
+    ]
+
+
+def _amend(index):
+    water = as_parsed(Code.objects.get(key="water"))
+    for provision in water.provisions[:8]:
+        provision.text += " The Minister may make further rules."
+    water.date = water.date.replace(year=2024)
+    import_codes(codes=[water], file_name="water-2024.docx", index=index)
+
+
+def _judge(admin, sources):
+    residual = start_residual_index(by=admin)
+    change_learning(index=residual, by=admin, method="majority")
+    add_judgments(JUDGMENT, index=residual)
+    sources.italian[STATE_LAW] = STATE_VERSIONS
+    fetch_codes([STATE_LAW], days=[Judgment.objects.get().day])
+    publish_judgments(judgments=Judgment.objects.all(), published=True, by=admin)
+    return residual.units.get()
+
+
+def _review(index, admin, expert):
+    undecided = partial(unit, index, "climate-energy")
+    decide(undecided(1), admin, "principles")
+    decide(undecided(2), expert, "definitions")
+    audit(undecided(3), expert, "greenhouse")
+    refer(unit=undecided(4), expert=expert, kind="flagged", token=uuid.uuid4(), comment="Is this a plan?")
+    refer(unit=undecided(5), expert=expert, kind="proposed", token=uuid.uuid4(), label="Carbon budgets")
+    assign(index=index, code=Code.objects.get(key="waste"), experts=[expert])
+    set_review(index, double_percent=100, provisional_percent=90)
+    decide(undecided(6), expert, "energy")
+    decide(undecided(6), make_user(Role.EXPERT), "greenhouse")
+    decide(undecided(7), expert, "energy")
+    return undecided(6)
+
+
+def _add_rare_findings(index):
+    """The demo is too small to show these."""
+    report = HealthReport.objects.get(index=index)
+    group = {"words": ["river", "basin"], "units": 4, "examples": [unit(index, "water", 3).pk]}
+    report.findings |= {"homeless": [group], "splits": [{"topic": "permits", "groups": [group, group]}]}
+    report.save()
