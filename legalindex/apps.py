@@ -1,6 +1,9 @@
 import gc
+from typing import Any
 
 from django.apps import AppConfig
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 from django.utils.translation import gettext
 
 from classifier.messages import translate_with
@@ -11,5 +14,15 @@ class LegalindexConfig(AppConfig):
 
     def ready(self) -> None:
         translate_with(gettext)
+        connection_created.connect(_without_jit)
         # At Python's own threshold, a full collection stalls about one request in fifty for over 100 ms.
         gc.set_threshold(50_000, 20, 20)
+
+
+def _without_jit(connection: BaseDatabaseWrapper, **details: Any) -> None:
+    """PostgreSQL overrates the access filters, and spends half a second compiling a query that runs in a tenth.
+
+    A statement rather than a connection option, which a pooler may refuse.
+    """
+    if connection.vendor == "postgresql":
+        connection.connection.execute("SET jit = off")

@@ -3,8 +3,10 @@
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models import BigIntegerField, Func
+from django.db.models import BigIntegerField, F, Func, QuerySet
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import In
 
 
 class Last(Func):
@@ -19,6 +21,11 @@ class Last(Func):
 
     def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
         return self.as_sql(compiler, connection, template="+%(expressions)s", **context)
+
+
+def among(column: str, ids: QuerySet[Any, Any]) -> Func:
+    """As `__in`, but a test of each row and never a join, which PostgreSQL may misjudge as one of a few rows."""
+    return Coalesce(In(F(column), ids), False)
 
 
 def listed(ids: Collection[int]) -> RawSQL | list[int]:

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.api.access import OpenView
-from legalindex.learning.suggesting import suggest
+from legalindex.learning.suggesting import suggest_for_each
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
@@ -113,23 +113,28 @@ class AnnifCall(OpenView):
             "modification_time": model.created_at if model else None,
         }
 
-    def results(self, index: Index, text: str, *, limit: int, threshold: float, language: str) -> list[dict[str, Any]]:
+    def results(
+        self, index: Index, texts: list[str], *, limit: int, threshold: float, language: str
+    ) -> list[list[dict[str, Any]]]:
         if language and language not in _languages(index):
             raise exceptions.ParseError(f'language "{language}" not supported by vocabulary')
         try:
-            shortlist = suggest(index=index, text=text) if text else []
+            shortlists = iter(suggest_for_each(index=index, texts=list(filter(None, texts))))
         except ValidationError as lack:
             raise CannotRun(" ".join(lack.messages)) from lack
         return [
-            {
-                "uri": offer.topic.key,
-                "label": offer.topic.labels.get(language, offer.topic.label),
-                "notation": offer.topic.notation or None,
-                "score": offer.score,
-            }
-            for offer in shortlist
-            if offer.score > 0 and offer.score >= threshold
-        ][:limit]
+            [
+                {
+                    "uri": offer.topic.key,
+                    "label": offer.topic.labels.get(language, offer.topic.label),
+                    "notation": offer.topic.notation or None,
+                    "score": offer.score,
+                }
+                for offer in (next(shortlists) if text else [])
+                if offer.score > 0 and offer.score >= threshold
+            ][:limit]
+            for text in texts
+        ]
 
     def handle_exception(self, exc: Exception) -> Response:
         response = super().handle_exception(exc)
@@ -181,7 +186,8 @@ class Suggest(AnnifCall):
 
     @extend_schema(request=AnnifText, responses=AnnifResults)
     def post(self, request: Request, slug: str) -> Response:
-        return Response({"results": self.results(self.project(slug), **self.valid(AnnifText))})
+        index, asked = self.project(slug), self.valid(AnnifText)
+        return Response({"results": self.results(index, [asked.pop("text")], **asked)[0]})
 
 
 @extend_schema(tags=["annif"])
@@ -190,13 +196,12 @@ class SuggestBatch(AnnifCall):
     def post(self, request: Request, slug: str) -> Response:
         index, options = self.project(slug), AnnifOptions(data=request.query_params)
         options.is_valid(raise_exception=True)
+        documents = self.valid(AnnifBatch)["documents"]
+        results = self.results(index, [each["text"] for each in documents], **options.validated_data)
         return Response(
             [
-                {
-                    "results": self.results(index, found["text"], **options.validated_data),
-                    "document_id": found["document_id"],
-                }
-                for found in self.valid(AnnifBatch)["documents"]
+                {"results": found, "document_id": each["document_id"]}
+                for each, found in zip(documents, results, strict=True)
             ]
         )
 

@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.lookups import Exact, In
+from django.db.models.lookups import Exact
 
 from legalindex.accounts.models import Role, Viewer, site_role
 from legalindex.bulk import in_batches, insert_rows, with_values
-from legalindex.hints import Last, listed
+from legalindex.hints import Last, among, listed
 from legalindex.indexing.models import Decision, IndexEntry, Origin, Unit
 from legalindex.topics.access import codes_open_to, codes_shown_in, indexes_open_to, not_withheld, placements_open_to
 from legalindex.topics.models import Index, Topic
@@ -74,7 +74,10 @@ def derive_entries(tree: Tree, unit_ids: Sequence[int]) -> None:
 def decisions_in_effect() -> QuerySet[Decision]:
     """All but the undos and what they took back."""
     # Not `undoes=None`: SQLite takes that unique column for the most selective one, and then reads every decision.
-    return Decision.objects.exclude(undoes__isnull=False).filter(undone_by=None)
+    # Nor `undone_by=None`, of which PostgreSQL expects one row.
+    return Decision.objects.exclude(undoes__isnull=False).filter(
+        ~Exists(Decision.objects.filter(undoes=OuterRef("pk")))
+    )
 
 
 def _by_expert(row: _Row | None) -> bool:
@@ -115,7 +118,7 @@ def entries_open_to(viewer: Viewer) -> QuerySet[IndexEntry]:
 def entries_in(viewer: Viewer, index: Index) -> QuerySet[IndexEntry]:
     """The same for a whole index that the viewer may read. Its codes are looked up once, not for each entry."""
     codes = codes_shown_in(viewer, index).values("pk")
-    return _of_open_wordings(viewer).filter(Exact(Last("unit__index"), index.pk), In(Last("unit__code"), codes))
+    return _of_open_wordings(viewer).filter(Exact(Last("unit__index"), index.pk), among("unit__code", codes))
 
 
 def _of_open_wordings(viewer: Viewer) -> QuerySet[IndexEntry]:

@@ -1,5 +1,7 @@
 """Shortlists on the spot, for pasted text and for units that the worker has not reached yet."""
 
+from collections.abc import Sequence
+
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -26,7 +28,7 @@ def shortlist_for(unit: Unit) -> list[Offer]:
         stored = row.suggestions if row else None
         (example,) = classifier_units(tree, Unit.objects.filter(pk=unit.pk)).values()
         try:
-            row = row or _ranked(index, unit.pk, example)
+            row = row or _ranked(index, unit.pk, [example])[0]
         except ModelLost:
             row = as_row(index.pk, unit.pk, UNRANKED, NO_MODEL)
         mend(tree, [row], [example])
@@ -36,21 +38,25 @@ def shortlist_for(unit: Unit) -> list[Offer]:
 
 
 def suggest(*, index: Index, text: str, heading: str = "") -> list[Offer]:
+    return suggest_for_each(index=index, texts=[text], heading=heading)[0]
+
+
+def suggest_for_each(*, index: Index, texts: Sequence[str], heading: str = "") -> list[list[Offer]]:
     """Raises `ModelLost` rather than give a program poorer answers that it cannot tell from good ones."""
-    tree, whole = tree_of(index), index.unit == Index.UnitKind.CODE
-    example = corpus.Unit(
-        code="", text=text, heading="" if whole else heading, code_title=heading if whole else "", whole_code=whole
-    )
-    row = _ranked(index, 0, example)
-    mend(tree, [row], [example])
-    if not (found := offers(tree, row.suggestions)):
+    tree = tree_of(index)
+    whole = index.unit == Index.UnitKind.CODE
+    heading, title = ("", heading) if whole else (heading, "")
+    examples = [corpus.Unit(code="", text=text, heading=heading, code_title=title, whole_code=whole) for text in texts]
+    rows = _ranked(index, 0, examples) if examples else []
+    mend(tree, rows, examples)
+    if not all(found := [offers(tree, row.suggestions) for row in rows]):
         raise ValidationError(_("This index has no topics to suggest. Add or import topics first."))
     return found
 
 
-def _ranked(index: Index, unit_id: int, example: corpus.Unit) -> Shortlist:
+def _ranked(index: Index, unit_id: int, examples: list[corpus.Unit]) -> list[Shortlist]:
     """Empty before the first training, when all topics are new ones and mending brings them in."""
     if (version := version_in_use(index)) is None:
-        return as_row(index.pk, unit_id, UNRANKED, NO_MODEL)
-    (shortlist,) = usable_model(version).shortlist(with_embeddings(version.embedder, [example]))
-    return as_row(index.pk, unit_id, shortlist, version.number)
+        return [as_row(index.pk, unit_id, UNRANKED, NO_MODEL) for _example in examples]
+    shortlists = usable_model(version).shortlist(with_embeddings(version.embedder, examples))
+    return [as_row(index.pk, unit_id, shortlist, version.number) for shortlist in shortlists]

@@ -6,7 +6,7 @@ from legalindex.indexing.models import Shortlist
 from legalindex.indexing.parts import split_article
 from legalindex.jobs.models import Job
 from legalindex.learning import scheduling
-from legalindex.learning.suggesting import shortlist_for, suggest
+from legalindex.learning.suggesting import shortlist_for, suggest, suggest_for_each
 from legalindex.learning.versions import version_in_use
 from legalindex.topics.locks import editing_tree
 from legalindex.topics.models import Topic
@@ -90,3 +90,9 @@ def test_paragraphs_are_classified_by_their_own_text(index):
     assert not run_jobs()
     assert [next(iter(stored(part))) for part in parts] == ["air", "appeals"]
     assert not Shortlist.objects.filter(unit=whole).exists()
+
+
+def test_texts_sent_together_get_what_each_would_get_alone(index):
+    assert not run_jobs()
+    texts = ["No chimney shall emit dark smoke.", "Sewage in a river.", "An appeal lies to the court."]
+    assert suggest_for_each(index=index, texts=texts) == [suggest(index=index, text=text) for text in texts]

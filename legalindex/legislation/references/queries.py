@@ -90,6 +90,12 @@ def citing_code(code: Code, *, among: QuerySet[Code]) -> QuerySet[Placement]:
     return _in_force(among).filter(wording__in=code.cited_by.values("wording")).exclude(code=code)
 
 
+def is_cited(code: Code, *, among: QuerySet[Code]) -> bool:
+    """Whether `citing_code` has any. Asked for just one of those, PostgreSQL would try every article in turn."""
+    references = code.cited_by.filter(_is_among(among, "wording__article__code"), wording__placements__current=True)
+    return references.exclude(wording__article__code=code).exists()
+
+
 def citing_counts(article_ids: Collection[int], *, among: QuerySet[Code]) -> dict[int, int]:
     """How many other articles in force cite each of these; those that none cites are left out."""
     references = _between_articles().filter(

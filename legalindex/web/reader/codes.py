@@ -8,7 +8,7 @@ from legalindex.accounts.models import Role, User, Viewer
 from legalindex.indexing.entries import entries_open_to
 from legalindex.indexing.models import IndexEntry
 from legalindex.legislation.models import Code
-from legalindex.legislation.references.queries import citing_code, citing_counts, links_in
+from legalindex.legislation.references.queries import citing_code, citing_counts, is_cited, links_in
 from legalindex.topics.access import codes_managed_by, codes_open_to, indexes_open_to, indexes_showing
 from legalindex.web.access import Request, for_anyone
 from legalindex.web.paging import page_of
@@ -71,7 +71,7 @@ def code(request: Request, key: str) -> HttpResponse:
         "articles": articles,
         "entries": entries[None],
         "article_count": sum(row.kind == "article" for row in contents.rows),
-        "is_cited": citing_code(code, among=among).exists(),
+        "is_cited": is_cited(code, among=among),
         "indexes": indexes_showing(request.user, code).order_by("title"),
         "reviewed": indexes_open_to(request.user, Role.EXPERT).filter(codes=code) if request.user.pk else (),
         "corrects": corrects(request.user, code),
