@@ -63,6 +63,10 @@ class Filings:
     def count(self, topic: Topic) -> int:
         return len(self.units_under(topic))
 
+    def own_counts(self) -> dict[int, int]:
+        """By topic id, without its subtopics. Empty topics are left out."""
+        return {pk: count for pk, units in self._filed.items() if (count := len(set(units) - self._hidden))}
+
     def by_code(self, units: Iterable[int]) -> dict[int, list[int]]:
         grouped: defaultdict[int, list[int]] = defaultdict(list)
         # A code's units mostly have successive ids.

@@ -91,9 +91,9 @@ def citing_code(code: Code, *, among: QuerySet[Code]) -> QuerySet[Placement]:
 
 
 def is_cited(code: Code, *, among: QuerySet[Code]) -> bool:
-    """Whether `citing_code` has any. Asked for just one of those, PostgreSQL would try every article in turn."""
-    references = code.cited_by.filter(_is_among(among, "wording__article__code"), wording__placements__current=True)
-    return references.exclude(wording__article__code=code).exists()
+    """Whether `citing_code` has any. Counted, because asked for just one, PostgreSQL tries every article in turn."""
+    citing = code.cited_by.filter(wording__placements__current=True).values("wording__placements__code")
+    return among.filter(pk__in=citing).exclude(pk=code.pk).count() > 0
 
 
 def citing_counts(article_ids: Collection[int], *, among: QuerySet[Code]) -> dict[int, int]:

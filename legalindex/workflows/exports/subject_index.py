@@ -1,7 +1,7 @@
 """The index as at the back of a book: topics from A to Z, each with its acts and article numbers."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from html import escape
 from itertools import groupby
@@ -43,9 +43,9 @@ class Heading:
 class SubjectIndex:
     """Of the entries given, in parts of whole letters, so that a large index is never read at once."""
 
-    def __init__(self, index: Index, entries: QuerySet[IndexEntry]) -> None:
+    def __init__(self, index: Index, entries: QuerySet[IndexEntry], counts: Mapping[int, int]) -> None:
+        """`counts` gives the number of entries of each topic that has any."""
         self._entries, tree = entries, tree_of(index)
-        counts = dict(entries.filter(topic__index=index).values_list("topic").annotate(Count("pk")))
         headings = []
         for topic in (topic for topic in tree.below() if topic.pk in counts):
             related = "; ".join(str(other) for other in tree.linked(topic, topic.see_also) if other.pk in counts)
@@ -58,7 +58,7 @@ class SubjectIndex:
         room = ENTRIES_A_PART
         for _letter, group in groupby(headings, lambda heading: heading.letter):
             letter = list(group)
-            size = sum(counts.get(heading.topic_id, 0) for heading in letter)
+            size = sum(counts.get(heading.topic_id or 0, 0) for heading in letter)
             if size > room and self.parts[-1]:
                 self.parts.append([])
                 room = ENTRIES_A_PART
@@ -95,7 +95,9 @@ class SubjectIndex:
 
 
 def _page(scope: Scope) -> Iterator[bytes]:
-    book = SubjectIndex(scope.index, IndexEntry.objects.filter(unit__live=True))
+    entries = IndexEntry.objects.filter(unit__live=True)
+    counts = entries.filter(topic__index=scope.index).values_list("topic").annotate(Count("pk"))
+    book = SubjectIndex(scope.index, entries, dict(counts))
     opening, closing = render_to_string("imports/subject_index_file.html", {"index": scope.index}).split("</body>")
     yield opening.encode()
     for part in book.parts:
