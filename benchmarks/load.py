@@ -109,7 +109,7 @@ def _measure(port: int, tokens: list[str], options: argparse.Namespace) -> dict:
     with ThreadPoolExecutor(len(steps)) as pool:
         people = [pool.submit(every_pause, seed, step) for seed, step in enumerate(steps)]
         while time.monotonic() < end:
-            request_training(Index.objects.get())
+            request_training(Index.objects.get(slug=INDEX))
             time.sleep(1)
             training.append(Job.objects.filter(kind=TRAIN.name, state=Job.State.RUNNING).exists())
         for person in people:
