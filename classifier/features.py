@@ -119,6 +119,11 @@ class Vocabulary(Stored):
     def read(self, units: Sequence[Unit]) -> Batch:
         return self._weigh(units, _count(units, self.language))
 
+    def words(self, texts: Sequence[str], languages: Sequence[str]) -> csr_array:
+        """Bare texts, as rows of the "words" field."""
+        words = Words.read(texts, [language or self.language for language in languages])
+        return self.fields["words"].weigh(words.stems_and_pairs())
+
     def spellings(self, units: Sequence[Unit]) -> list[dict[int, str]]:
         """For each unit, how it spells the word in each column of the "words" field."""
         words = Words.read([wording(unit) for unit in units], [unit.language or self.language for unit in units])

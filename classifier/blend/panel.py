@@ -11,7 +11,8 @@ from classifier.blend import shards
 from classifier.blend.digest import Digest, digests
 from classifier.blend.keywords import Keywords
 from classifier.blend.relations import Relations
-from classifier.blend.spaces import MeaningSpace, Space, TermSpace
+from classifier.blend.spaces import MeaningSpace, Space, TermSpace, ThemeSpace
+from classifier.blend.themes import Themes
 from classifier.blend.view import View, fit_views, without
 from classifier.examples import Lesson
 from classifier.features import Batch, wording
@@ -26,10 +27,10 @@ FIELDS = {
 }
 # Chooses the candidates, and ranks them until there are decisions to learn from.
 FIRST_GUESS = {"ridge": 1.0, "centroid": 0.4, "description": 0.25}
-# Above this many examples each further view costs seconds, and adds next to nothing to the whole.
-MOST_FOR_ALL_VIEWS = 2000
-# Above this many, comparing a unit with every example would take over a millisecond.
+# Above this many examples, comparing a unit with each would take over a millisecond.
 MOST_COMPARED = 7000
+# The further views, and the sizes above which they cost more than they add to the whole.
+MOST_EXAMPLES = {"letters": 2000, "headings": MOST_COMPARED, "themes": MOST_COMPARED}
 LEAST_EMBEDDED = 0.5
 
 # By name, a row a unit and a column a candidate.
@@ -110,11 +111,7 @@ def fit_panels(lesson: Lesson, memory: Batch, hide: Sequence[Rows]) -> list[Pane
     examples = lesson.examples
     truth = vstack([eye_array(len(examples.topics), dtype=np.float32), examples.truth], format="csr")
     plan = shards.plan(memory, truth, examples.topics, examples.seed)
-    names = list(FIELDS) if len(examples) <= MOST_FOR_ALL_VIEWS else ["whole"]
-    spaces: dict[str, Space] = {name: TermSpace(FIELDS[name]) for name in names}
-    if np.mean([bool(unit.embedding) for unit in examples.batch.units or memory.units]) >= LEAST_EMBEDDED:
-        spaces["meaning"] = MeaningSpace.around(memory)
-    exact = {name: fit_views(space.extended(memory), truth, plan, hide) for name, space in spaces.items()}
+    exact = {name: fit_views(space.extended(memory), truth, plan, hide) for name, space in _spaces(lesson, memory).items()}
     views: dict[str, Sequence[View | Digest]] = dict(exact)
     if len(examples) > MOST_COMPARED:
         views["whole"] = digests(exact.pop("whole"), memory, FIELDS["whole"])
@@ -128,6 +125,17 @@ def fit_panels(lesson: Lesson, memory: Batch, hide: Sequence[Rows]) -> list[Pane
         Panel({name: fitted[at] for name, fitted in views.items()}, keywords[at], relations[at], known)
         for at, known in enumerate(truths)
     ]
+
+
+def _spaces(lesson: Lesson, memory: Batch) -> dict[str, Space]:
+    examples = lesson.examples
+    names = [name for name, most in MOST_EXAMPLES.items() if len(examples) <= most]
+    spaces: dict[str, Space] = {name: TermSpace(FIELDS[name]) for name in FIELDS if name == "whole" or name in names}
+    if "themes" in names and (themes := Themes.learn(lesson)):
+        spaces["themes"] = ThemeSpace.around(memory, themes)
+    if np.mean([bool(unit.embedding) for unit in examples.batch.units or memory.units]) >= LEAST_EMBEDDED:
+        spaces["meaning"] = MeaningSpace.around(memory)
+    return spaces
 
 
 def with_gaps(signals: Signals) -> Signals:

@@ -1,11 +1,12 @@
 """Ways to measure how alike a unit is to each remembered example."""
 
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
 from scipy.sparse import vstack
 
+from classifier.blend.themes import Themes
 from classifier.features import Batch
 from classifier.matrices import Postings, Rows, Scores, products
 from classifier.storage import Stored
@@ -48,12 +49,35 @@ class TermSpace(Stored):
 
 
 @dataclass(frozen=True)
-class MeaningSpace(Stored):
-    """Closeness of sentence embeddings. A unit without one is like no other."""
+class PointSpace(Stored):
+    """Closeness of dense vectors. A unit without one is like no other."""
 
-    # The embeddings of one corpus share a large common part, which says nothing about topics.
+    # The vectors of one corpus share a large common part, which says nothing about topics.
     centre: Scores
     vectors: Scores
+
+    def points(self, batch: Batch) -> Scores:
+        """A row a unit; zeros for one that has no vector."""
+        raise NotImplementedError
+
+    def likeness(self, batch: Batch) -> Scores:
+        return _closeness(self._directions(batch), self.vectors)
+
+    def among(self, rows: Rows) -> Scores:
+        return _closeness(self.vectors[rows], self.vectors[rows])
+
+    def extended(self, batch: Batch) -> Self:
+        return replace(self, vectors=np.vstack([self.vectors, self._directions(batch)]))
+
+    def _directions(self, batch: Batch) -> Scores:
+        points = self.points(batch)
+        vectors = (points - self.centre) * points.any(axis=1, keepdims=True)
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+
+
+@dataclass(frozen=True)
+class MeaningSpace(PointSpace):
+    """By sentence embeddings."""
 
     @classmethod
     def around(cls, batch: Batch) -> "MeaningSpace":
@@ -61,23 +85,25 @@ class MeaningSpace(Stored):
         vectors = np.array([np.frombuffer(one, np.float16) for one in found if len(one) == len(found[0])], np.float32)
         return cls(vectors.mean(axis=0), vectors[:0].copy())
 
-    def covers(self, batch: Batch) -> np.ndarray:
-        return np.array([len(unit.embedding or b"") == 2 * len(self.centre) for unit in batch.units], bool)
+    def points(self, batch: Batch) -> Scores:
+        points = np.zeros((len(batch), len(self.centre)), np.float32)
+        for row, unit in enumerate(batch.units):
+            if unit.embedding and len(unit.embedding) == 2 * len(self.centre):
+                points[row] = np.frombuffer(unit.embedding, np.float16)
+        return points
 
-    def likeness(self, batch: Batch) -> Scores:
-        return _closeness(self._read(batch), self.vectors)
 
-    def among(self, rows: Rows) -> Scores:
-        return _closeness(self.vectors[rows], self.vectors[rows])
+@dataclass(frozen=True)
+class ThemeSpace(PointSpace):
+    themes: Themes
 
-    def extended(self, batch: Batch) -> "MeaningSpace":
-        return replace(self, vectors=np.vstack([self.vectors, self._read(batch)]))
+    @classmethod
+    def around(cls, batch: Batch, themes: Themes) -> "ThemeSpace":
+        points = themes.of(batch)
+        return cls(points.mean(axis=0), points[:0].copy(), themes)
 
-    def _read(self, batch: Batch) -> Scores:
-        vectors = np.zeros((len(batch), len(self.centre)), np.float32)
-        for row in np.flatnonzero(self.covers(batch)).tolist():
-            vectors[row] = np.frombuffer(batch.units[row].embedding or b"", np.float16) - self.centre
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+    def points(self, batch: Batch) -> Scores:
+        return self.themes.of(batch)
 
 
 def _closeness(left: Scores, right: Scores) -> Scores:
