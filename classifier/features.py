@@ -22,9 +22,9 @@ FIELD_WEIGHTS = {"words": 0.7, "pairs": 0.7, "heading": 0.4, "heading-letters": 
 RARITY_POWER = 1.4
 
 
-def wording(unit: Unit) -> str:
+def wording(unit: Unit, longest: int = LONGEST_TEXT) -> str:
     """The unit's heading and text, cut where reading on costs more than it tells."""
-    return f"{heading(unit)}\n{unit.text[:LONGEST_TEXT]}".strip()
+    return f"{heading(unit)}\n{unit.text[:longest]}".strip()
 
 
 def heading(unit: Unit) -> str:

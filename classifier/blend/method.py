@@ -14,7 +14,6 @@ from classifier.blend.ranker import Blend, Verdict, shown_keys
 from classifier.blend.reasons import WordWeights
 from classifier.corpus import Unit
 from classifier.examples import Examples, Lesson, truth_of
-from classifier.features import wording
 from classifier.matrices import Rows
 from classifier.ranking import Learned, Ranking
 
@@ -43,10 +42,9 @@ def fit_blend(lesson: Lesson) -> Learned:
 
     rehearsal = Rehearsal(lesson, folds, blind)
     lesson.progress(0.7)
-    compressing = Compressing([wording(unit) for unit in memory.units])
+    compressing = Compressing.of(memory.units)
     if rehearsal.gains_from(compressing):
-        rehearsal.signals |= compressing.signals(rehearsal.units, rehearsal.sheet.nearest)
-        blend = replace(blend, compressing=compressing)
+        blend = replace(blend, compressing=rehearsal.take_in(compressing))
     rehearsal.learn("wording", np.arange(len(rehearsal.units)), {})
     rehearsal.learn("meaning", *rehearsal.verdict.heed_meaning())
     lesson.progress(0.85)
@@ -125,6 +123,13 @@ class Rehearsal:
             for signals in (plain, plain | more)
         )
         return after < (1 - COMPRESSION_GAIN) * before
+
+    def take_in(self, compressing: Compressing) -> Compressing:
+        signals, known = compressing.signals(self.units, self.sheet.nearest), self.example >= 0
+        compressing = compressing.leaning(self.verdict.odds[known], take_signals(signals, known), self.right[known])
+        self.signals |= signals
+        self.verdict.heed_compression(compressing, signals)
+        return compressing
 
     def context(self) -> tuple[Rows, Signals]:
         topics = [topic.key for topic in self.examples.topics]

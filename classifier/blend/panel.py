@@ -111,7 +111,9 @@ def fit_panels(lesson: Lesson, memory: Batch, hide: Sequence[Rows]) -> list[Pane
     examples = lesson.examples
     truth = vstack([eye_array(len(examples.topics), dtype=np.float32), examples.truth], format="csr")
     plan = shards.plan(memory, truth, examples.topics, examples.seed)
-    exact = {name: fit_views(space.extended(memory), truth, plan, hide) for name, space in _spaces(lesson, memory).items()}
+    exact = {
+        name: fit_views(space.extended(memory), truth, plan, hide) for name, space in _spaces(lesson, memory).items()
+    }
     views: dict[str, Sequence[View | Digest]] = dict(exact)
     if len(examples) > MOST_COMPARED:
         views["whole"] = digests(exact.pop("whole"), memory, FIELDS["whole"])

@@ -33,13 +33,15 @@ class Verdict:
         self._first_guess = expit(self.odds)
         self._stages: list[tuple[Network, np.ndarray]] = []
 
+    def heed_compression(self, compressing: Compressing, signals: Signals) -> None:
+        first, second = compressing.lean
+        self._lean(np.arange(len(self.odds)), first, second * signals["compression gap"])
+
     def heed_meaning(self) -> tuple[Rows, Signals]:
         """Lean towards the embeddings' first guess, and give what the stage that learns from them needs."""
         rows = np.flatnonzero(self.sheet.embedded)
         if len(rows):
-            odds = self.odds[rows]
-            leaning = 0.7 * odds + 3 * _behind(self.sheet.semantic["meaning guess"][rows])
-            self.odds[rows] = leaning + (odds.max(axis=1) - leaning.max(axis=1))[:, None]
+            self._lean(rows, 0.7, 3 * _behind(self.sheet.semantic["meaning guess"][rows]))
         return rows, take_signals(self.sheet.semantic, rows)
 
     def correct(self, network: Network, rows: np.ndarray, odds: Scores) -> None:
@@ -62,6 +64,12 @@ class Verdict:
         first_guess = pick(self._first_guess, order)
         return Ranking(pick(self.sheet.columns, order), probabilities, first_guess=first_guess), order
 
+    def _lean(self, rows: Rows, kept: float, added: Scores) -> None:
+        """Reorders the candidates, and leaves the odds of the best as they are."""
+        odds = self.odds[rows]
+        leaning = kept * odds + added
+        self.odds[rows] = leaning + (odds.max(axis=1) - leaning.max(axis=1))[:, None]
+
     def _evidence(self) -> Scores:
         guesses = self.sheet.signals["whole guess"], self.sheet.semantic.get("meaning guess", 0)
         return np.maximum(*guesses).max(axis=1, keepdims=True)
@@ -81,10 +89,10 @@ class Blend(Stored):
     def rank(self, batch: Batch) -> Ranking:
         undecided = batch.take(batch.undecided)
         sheet = self.panel.sheet(undecided)
-        signals = sheet.signals
+        signals, verdict = sheet.signals, Verdict(sheet)
         if self.compressing:
             signals = signals | self.compressing.signals(undecided.units, sheet.nearest)
-        verdict = Verdict(sheet)
+            verdict.heed_compression(self.compressing, signals)
 
         def apply(stage: str, rows: np.ndarray, more: Signals) -> None:
             if len(rows) and (network := self.stages.get(stage)):
