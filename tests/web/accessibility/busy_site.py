@@ -1,10 +1,12 @@
 """A site on which every page has something to show."""
 
 import uuid
+from datetime import timedelta
 from functools import partial
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import timezone
 
 from legalindex.accounts.models import OneTimeLink, Role
 from legalindex.accounts.services import issue_link, issue_token
@@ -12,6 +14,7 @@ from legalindex.formats.codes import read_codes
 from legalindex.formats.filings import read_filings
 from legalindex.indexing.assignments import assign
 from legalindex.indexing.inbox import refer
+from legalindex.jobs.models import Job
 from legalindex.judgments.models import Judgment
 from legalindex.judgments.queries import missing_objects
 from legalindex.learning import reports, tree_health
@@ -82,13 +85,14 @@ def fill_site(admin, expert, sources):
     assert not run_jobs()
     _add_rare_findings(index)
 
-    # These are left waiting for a worker.
+    # These are left waiting for a worker, one of them for so long that the pages warn of it.
     ordered.append(reports.request_report(index=index, kind="simulation", options=simulation | {"budget": 5}, by=admin))
     sent.append(send(content="codes", text="Article 1\nBells may be rung.", title="Bells Act"))
     filings = read_filings(b"Act;Article;Topics\nWaste Act;99;Recycling\nWater;1;Rivers", "index.csv")
     FilingImport(filings, index=index, by=admin).carry_out("index.csv")
     edition = code("water", [article(4, "1. No person shall fish.\n2. Nor swim.", id="water-4"), article(30, "New.")])
     held = uploads.hold_codes(codes=read_codes(jsonl(edition), "water"), name="water.docx", index=index, by=admin)
+    Job.objects.filter(pk=sent[-1].job_id).update(due_at=timezone.now() - timedelta(hours=1))
 
     words = WORDS | {
         "position": 0,

@@ -5,8 +5,9 @@ from playwright.sync_api import expect
 
 from legalindex.learning.tree_health import request_check
 from legalindex.workflows.backups import request_backup
-from tests.library import run_jobs, unit
-from tests.reviewing import suggest
+from tests.library import add_codes, run_jobs, unit
+from tests.reviewing import many, suggest
+from tests.web.accessibility.inspection import NARROW
 
 AT = "/indexes/environment"
 
@@ -136,3 +137,14 @@ def test_watching_work_keeps_the_focus_and_then_goes_on(admin, page):
     expect(page.get_by_role("button", name="Stop this work")).to_be_focused()
     assert not run_jobs()
     expect(page.get_by_role("heading", level=1)).to_have_text("Backups")
+
+
+def test_the_focus_is_never_under_the_bar_of_a_whole_code(index, admin, page_of):
+    add_codes(many("fuel", 12), index=index)
+    page = page_of(admin, viewport=NARROW, locale="it")
+    page.goto(f"{AT}/review/codes/fuel/")
+    page.locator(".row .open").last.focus()
+    for _ in range(20):
+        page.keyboard.press("Shift+Tab")
+        bar = page.locator(".selection-bar").bounding_box()
+        assert page.locator(":focus").bounding_box()["y"] >= bar["y"] + bar["height"]
