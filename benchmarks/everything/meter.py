@@ -30,7 +30,7 @@ from legalindex.jobs.models import Job
 from tests.addresses import routes
 from tests.installation import ROOT, Installation
 
-TIMES, FEWEST_TIMES, PATIENCE_SECONDS = 8, 3, 1
+TIMES, FEWEST_TIMES, PATIENCE_SECONDS = 6, 3, 1
 
 
 class Meter:

@@ -26,7 +26,8 @@ WITH_A_WIDE_TREE = ("<slug:slug>/", "/tree/", "/topics/", "/topics/<key:key>/", 
 def read(meter: Meter) -> None:
     admin, expert = (User.objects.get(username=name) for name in ("admin", "expert-0"))
     people = {"": Person(meter, admin), "expert": Person(meter, expert), "visitor": Person(meter)}
-    words, queries = _words(expert), _queries()
+    words = _words(expert)
+    queries = _queries(words["act"])
     for route, view in routes():
         if route.startswith(LEFT_OUT) or (hasattr(view, "cls") and not hasattr(view.cls, "get")):
             continue
@@ -64,6 +65,7 @@ def _words(expert: User) -> dict[str, Any]:
         "article_id": Placement.objects.get(code__key="code-0", key="art-11", current=True).article_id,
         "unit_id": expert.decisions.latest("pk").unit_id,
         "user_id": expert.pk,
+        "people": expert.username,
         "topics": "t0",
         "judgments": Judgment.objects.earliest("pk").key,
         "provision_id": missing_objects().earliest("pk").pk,
@@ -76,7 +78,7 @@ def _words(expert: User) -> dict[str, Any]:
     }
 
 
-def _queries() -> dict[str, dict[str, str]]:
+def _queries(missing_act: str) -> dict[str, dict[str, str]]:
     """By the end of a route: its query strings, each with its note."""
     words, today = Library().words, date.today()
     common, title = words[0], Code.objects.get(key="code-1").title
@@ -103,7 +105,10 @@ def _queries() -> dict[str, dict[str, str]]:
         "/entries/": {"": {}, "largest topic": {"topic": "a0"}, "one code": {"code": "code-1"}},
         "/decisions/": {"": {}, "one expert": {"expert": "expert-1"}, "one article": article[""]},
         "/report/": {"": {"first": today - timedelta(days=30), "last": today}},
+        "/comparison/units/": {"": {}},
         "/units/": {"": {"code": "code-0"}},
+        "/code-file/": {"": {"code": "code-0"}},
+        "/missing-acts/cited-by/": {"": {"act": missing_act}},
         "/api/articles/": {"": {"code": "long-0"}},
         "/manage/exports/": {"": {}, "the index": {"export": "index"}},
     }
@@ -125,6 +130,8 @@ def _others(route: str, words: dict[str, Any]) -> dict[str, str]:
         others[WIDE] = {"slug": WIDE}
     if route.endswith(("/reverse/", "/reversal/", "imports/<int:import_id>/")):
         others["the whole library"] = {"import_id": Code.objects.get(key="code-1").edition.source_id}
+    if "judgments/wanted/" in route and "<slug:slug>" in route:
+        others["the judgments' index"] = {"slug": Index.objects.latest("pk").slug}
     if route == "api/exports/<slug:name>/":
         others["judgments"] = {"exports": "judgments"}
     return {note: fill(route, words | other) for note, other in others.items()}
