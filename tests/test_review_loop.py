@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 from playwright.sync_api import expect
 
@@ -61,3 +63,18 @@ def test_an_evaluation_has_a_worker_of_its_own_under_serve(tmp_path):
         assert admin.call("POST", "/api/uploads/", {"text": "Article 1\nNo smoke.", "title": "Smoke Act"})[0] == 202
         wait_until(lambda: state("read-upload") == "done")
         assert state("evaluate") == "running"
+
+
+def test_a_decision_waits_for_sqlites_one_writer_and_the_desk_says_so(tmp_path, new_page):
+    with Installation(tmp_path, database_url="", broker_url="") as site, site.serving("--demo"):
+        page = new_page(base_url=site.address)
+        page.goto(site.server.stdout.readline().split()[-1])
+        page.goto("/indexes/demo/review/")
+        expect(page.locator("#desk h1")).to_be_focused()
+        with closing(sqlite3.connect(tmp_path / "legalindex.sqlite3", timeout=60)) as importing:
+            importing.execute("BEGIN IMMEDIATE")
+            page.keyboard.press("n")
+            expect(page.locator("#slow")).to_contain_text("Still saving")
+        expect(page.locator("#status")).to_contain_text("Saved")
+        expect(page.locator("#slow")).to_be_empty()
+        assert site.query("SELECT COUNT(*) FROM indexing_decision WHERE origin = 'expert'") == [(1,)]
