@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import cache
 from typing import NamedTuple
 
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.lookups import Exact
 
-from legalindex.accounts.models import Role, Viewer, site_role
+from legalindex.accounts.models import Role, User, Viewer, site_role
 from legalindex.bulk import in_batches, insert_rows, with_values
 from legalindex.hints import Last, among, listed
 from legalindex.indexing.models import Decision, IndexEntry, Origin, Unit
@@ -105,6 +107,16 @@ def current_topics(tree: Tree, topic_ids: Iterable[int]) -> list[Topic]:
 
 def entries_open_to(viewer: Viewer) -> QuerySet[IndexEntry]:
     """For the entries of a few units."""
+    return _entries_open_to(viewer) if isinstance(viewer, User) else _public_entries().all()
+
+
+@cache
+def _public_entries() -> QuerySet[IndexEntry]:
+    """Building the query takes up to a tenth of a reader's page. Only copies of it are ever run."""
+    return _entries_open_to(AnonymousUser())
+
+
+def _entries_open_to(viewer: Viewer) -> QuerySet[IndexEntry]:
     if site_role(viewer) >= Role.READER:
         return _of_open_wordings(viewer)
     # Correlated, or SQLite starts from every code instead of from the few entries that are asked for.

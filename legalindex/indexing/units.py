@@ -37,12 +37,14 @@ def find_units(index: Index, wanted: Sequence[tuple[str, str | None, str]]) -> l
     codes, articles = ({each[at] for each in wanted} for at in (0, 1))
     editions = Code.objects.filter(key__in=codes).values("edition")
     placed = Placement.objects.filter(edition__in=editions, key__in=articles - {None})
-    ids = {(code, key): article for code, key, article in placed.values_list("code__key", "key", "article")}
-    units = units_of(index).filter(article__in=[ids[each[:2]] for each in wanted if each[:2] in ids], pinned=False)
-    found = {(unit.article_id, unit.part): unit for unit in units}
+    rows = placed.values_list("code__key", "key", "article")
+    ids: dict[tuple[str, str | None], int] = {(code, key): article for code, key, article in rows}
+    article_ids = [ids.get((code, article), 0) for code, article, _part in wanted]
+    units = index.units.filter(article__in=article_ids, live=True, pinned=False)
+    found = {(unit.article_id, unit.part): unit for unit in units.select_related("code", "placement")}
     return [
-        (ids.get((code, article)) and found.get((ids[code, article], part))) or _other_unit(index, code, article, part)
-        for code, article, part in wanted
+        found.get((article_id, part)) or _other_unit(index, code, article, part)
+        for article_id, (code, article, part) in zip(article_ids, wanted, strict=True)
     ]
 
 

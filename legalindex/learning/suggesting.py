@@ -23,7 +23,7 @@ UNRANKED = corpus.Shortlist(())
 def shortlist_for(unit: Unit) -> list[Offer]:
     """Always five suggestions, if the tree has five topics to file under. What is shown is what is stored."""
     index, tree = unit.index, tree_of(unit.index)
-    row = Shortlist.objects.filter(unit=unit).first()
+    row: Shortlist | None = getattr(unit, "shortlist", None)
     if row is None or needs_mending(tree, row):
         stored = row.suggestions if row else None
         (example,) = classifier_units(tree, Unit.objects.filter(pk=unit.pk)).values()

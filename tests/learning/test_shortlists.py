@@ -4,6 +4,7 @@ from django.utils import timezone
 from classifier import cycle
 from legalindex.indexing.models import Shortlist
 from legalindex.indexing.parts import split_article
+from legalindex.indexing.queue import unit_to_show
 from legalindex.jobs.models import Job
 from legalindex.learning import scheduling
 from legalindex.learning.suggesting import shortlist_for, suggest, suggest_for_each
@@ -33,14 +34,15 @@ def test_before_any_training_descriptions_give_five(index):
     assert list(stored(unit(index, "chimneys", 1))) == keys(offered)
 
 
-def test_a_stored_shortlist_has_its_reasons_and_costs_one_query(trained, django_assert_num_queries):
+def test_a_stored_shortlist_has_its_reasons_and_costs_no_query(trained, django_assert_num_queries):
     asked = unit(trained, "chimneys", 2)
     best = shortlist_for(asked)[0]
     assert best.topic.key == "permits"
     assert {"permit", "application", "agency"} & set(best.words)
     assert unit(trained, "rivers", 2).pk in best.similar
-    with django_assert_num_queries(1):
-        shortlist_for(asked)
+    shown = unit_to_show(trained, asked.pk)
+    with django_assert_num_queries(0):
+        shortlist_for(shown)
 
 
 def test_a_new_topic_is_suggested_at_once_and_a_dead_one_never(trained):

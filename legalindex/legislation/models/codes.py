@@ -130,7 +130,8 @@ class Placement(models.Model):
         """Such as "Article 5a"; empty for a provision without a number. Some files put the word in the number."""
         if not self.number or self.number.lower().startswith(self.kind):
             return self.number
-        return f"{self.get_kind_display()} {self.number}"
+        # `get_kind_display` translates every kind each time.
+        return f"{self.Kind(self.kind).label} {self.number}"
 
     @property
     def path(self) -> list[str]:

@@ -46,8 +46,8 @@ class Library:
         for batch in in_batches({pk for pk in code_ids if pk} - self._contents.keys()):
             rows = defaultdict(list)
             placements = Placement.objects.filter(code__in=batch, current=True).order_by("code", "position")
-            for code, *row in placements.values_list("code", "article", "number", "kind"):
-                rows[code].append(row)
+            for code, article, number, kind in placements.values_list("code", "article", "number", "kind"):
+                rows[code].append((article, number, kind))
             self._contents |= {pk: Contents(rows[pk]) for pk in batch}
 
     def contents(self, code_id: int) -> Contents:
