@@ -42,7 +42,7 @@ class Judgment(models.Model):
     revision = models.PositiveIntegerField(default=0)
     # The indexes in which its objects are to be filed.
     filed_in = models.ManyToManyField(Index, related_name="judgments")
-    # Those of them in which it opens no private code, since someone who may not read the whole library vouches for it.
+    # Those of them in which it opens no private code, since its citations are the word of someone who may not open one.
     confined_in = models.ManyToManyField(Index, related_name="confined_judgments")
 
     class Meta:

@@ -12,22 +12,25 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 
 from legalindex.accounts.audit import log_action
-from legalindex.accounts.models import Role, User, site_role
+from legalindex.accounts.models import User
 from legalindex.bulk import analyse_if_grown, in_batches
-from legalindex.citations.cited import Act
 from legalindex.formats.judgments import ParsedJudgment, read_judgments
 from legalindex.formats.trees import read_tree
 from legalindex.jobs.kinds import JobKind, Progress, Result, ignore_progress
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
+from legalindex.judgments.confining import (
+    acts_ruled_on,
+    confine_corrected,
+    confine_replaced,
+    file_imported,
+    file_judgments,
+)
 from legalindex.judgments.models import Excerpt, Judgment, RuledProvision
-from legalindex.judgments.queries import OBJECT, closed_objects, judgments_open_to
-from legalindex.judgments.resolving import ITALY, resolve_judgments, withdraw_unwanted
+from legalindex.judgments.queries import closed_objects, judgments_open_to
+from legalindex.judgments.resolving import resolve_judgments, withdraw_unwanted
 from legalindex.judgments.services import Correction, correct_decisions, prepare, replace_ruling, store_judgments
-from legalindex.legislation.models import Code
-from legalindex.legislation.references.library import Library
 from legalindex.legislation.services import lock_library
-from legalindex.topics.access import codes_open_to
 from legalindex.topics.models import Index
 from legalindex.workflows.editions import follow_up
 from legalindex.workflows.imports import import_topics
@@ -54,8 +57,9 @@ def import_judgments(
     with _following(()) as ids:
         stored = store_judgments(prepared, by)
         ids += stored.ids if index else [judgment.pk for judgment in stored.changed]
+        confine_replaced(judgment_ids=[judgment.pk for judgment in stored.changed], by=by)
         if index:
-            _join(index, stored.ids, confined=by is not None and site_role(by) < Role.READER)
+            file_imported(index=index, judgment_ids=stored.ids, by=by)
         if stored.changed:
             log_action(by=by, action=gettext_noop("imported judgments"), subject=name)
     counts = {"read": len(parsed), "new": len(stored.changed), "flagged": sum(bool(j.problem) for j in stored.changed)}
@@ -104,7 +108,7 @@ def queue_objects(progress: Progress, *, judgment_ids: list[int], index_id: int)
     for done, batch in enumerate(in_batches(judgment_ids, 100)):
         progress(100 * done / len(judgment_ids))
         with _following(batch):
-            _join(index, batch)
+            file_judgments(index=index, judgment_ids=batch)
     units = Excerpt.objects.filter(unit__index=index).values("unit").distinct().count()
     message = _("Provisions from judgments in this index: %(units)d. The others follow as their acts arrive.")
     return {"messages": [message % {"units": units}], "next": reverse("wanted-acts")}
@@ -115,12 +119,12 @@ def correct_judgment(
 ) -> None:
     """Either the decisions are corrected, or another passage is named as the ruling."""
     with _following([judgment.pk]):
+        cited_before = set(acts_ruled_on(judgment).values())
         if ruling:
             replace_ruling(judgment=judgment, ruling=ruling, revision=revision, by=by)
         else:
             correct_decisions(judgment=judgment, corrections=corrections, revision=revision, by=by)
-        if _cites_closed_code(judgment, by):
-            judgment.confined_in.add(*judgment.filed_in.all())
+        confine_corrected(judgment=judgment, cited_before=cited_before, by=by)
         log_action(by=by, action=gettext_noop("checked a judgment"), subject=judgment.key)
 
 
@@ -172,18 +176,3 @@ def _following(judgment_ids: Sequence[int]) -> Iterator[list[int]]:
         withdraw_unwanted(units)
         follow_up((), indexes)
         analyse_if_grown(RuledProvision)
-
-
-def _join(index: Index, judgment_ids: Sequence[int], *, confined: bool = False) -> None:
-    for batch in in_batches(judgment_ids):
-        ids = list(Judgment.objects.filter(pk__in=batch).values_list("pk", flat=True))
-        index.judgments.add(*ids)
-        (index.confined_judgments.add if confined else index.confined_judgments.remove)(*ids)
-
-
-def _cites_closed_code(judgment: Judgment, by: User) -> bool:
-    objects = RuledProvision.objects.filter(decision__judgment=judgment, role=OBJECT, incidental=False)
-    acts, library = [Act(**act) for act in objects.values_list("act", flat=True)], Library()
-    library.load(acts)
-    cited = Code.objects.filter(pk__in={library.code_of(act, ITALY) or 0 for act in acts})
-    return cited.exclude(pk__in=codes_open_to(by)).exists()

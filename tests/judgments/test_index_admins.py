@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from legalindex.accounts.models import Role
 from legalindex.indexing.queue import open_units
@@ -15,6 +16,7 @@ from legalindex.legislation.models import Code, Upload
 from legalindex.topics.access import codes_open_to
 from legalindex.topics.models import Membership
 from legalindex.workflows.fetching import fetch_codes
+from legalindex.workflows.judgments import correct_judgment
 from tests.judgments.rulings import REGIONAL_LAW, RULING, STATE_LAW, STATE_VERSIONS, WHOLE, add_judgments, line
 from tests.library import jsonl, make_index, make_user, run_jobs
 
@@ -69,6 +71,47 @@ def test_nor_does_a_correction(own, local, api_of):
     correction = {"revision": 0, "ruling": RULING}
     assert api_of(local).post("/api/judgments/ECLI:IT:COST:2013:900/correct/", correction).status_code == 200
     assert closed_objects(own).count() == 1 and not codes_open_to(local)
+
+
+def draft_arrives():
+    """The State's law, as a private act of another index."""
+    fetch_codes([STATE_LAW], days=[date(2013, 1, 1)], index=make_index("other", codes=()))
+
+
+def test_nor_does_citing_an_act_before_it_arrives(own, local, api_of):
+    send(api_of(local), line())
+    draft_arrives()
+    assert closed_objects(own).count() == 1 and not codes_open_to(local)
+
+
+@pytest.mark.parametrize("site_role", [Role.VISITOR, Role.EXPERT])
+@pytest.mark.parametrize("imported_again", [False, True])
+def test_nor_does_correcting_it_in_before_it_arrives(own, local, admin, api_of, client_of, site_role, imported_again):
+    expert = Membership.objects.create(index=own, user=make_user(site_role, "eva"), role=Role.EXPERT).user
+    add_judgments(line(ruling="La Corte rinvia."), index=own)
+    correct_judgment(judgment=Judgment.objects.get(), revision=0, ruling=RULING, by=expert)
+    if imported_again:
+        add_judgments(line(ruling="La Corte rinvia."), index=own)
+    draft_arrives()
+    assert not codes_open_to(local) and not open_units(own)
+    assert f"{own}: Judged provisions that are in private" in client_of(admin).get(reverse("wanted-acts")).text
+    api_of(admin).post("/api/judgments/queue/", {"index": own.slug})
+    assert not run_jobs() and open_units(own).get().code == Code.objects.get()
+
+
+def test_a_check_that_names_no_other_act_holds_nothing_back(own, local):
+    add_judgments(line(), index=own)
+    correct_judgment(judgment=Judgment.objects.get(), revision=0, ruling=RULING, by=local)
+    fetch_codes([STATE_LAW], days=[date(2013, 1, 1)])
+    assert open_units(own).get().code == Code.objects.get()
+
+
+def test_a_file_for_one_index_opens_nothing_to_the_senders_other(own, local, api_of):
+    second = Membership.objects.create(index=make_index("second", codes=()), user=local, role=Role.ADMIN).index
+    add_judgments(line(ruling="La Corte rinvia."), index=second)
+    assert "New or changed: 1" in send(api_of(local), line())
+    draft_arrives()
+    assert closed_objects(second).count() == 1 and not codes_open_to(local)
 
 
 def test_the_judgment_of_another_can_be_neither_replaced_nor_read_by_its_id(own, local, api_of):

@@ -50,7 +50,7 @@ def wanted_acts(request: SignedInRequest, index: Index | None = None) -> HttpRes
         "rows": rows,
         "indexes": indexes,
         "fetchable": any(row["address"] for row in rows),
-        "notes": closed_notes(index) if index else [],
+        "notes": [note if index else f"{each}: {note}" for each in indexes for note in closed_notes(each)],
     }
     return render(request, "judgments/wanted.html", context)
 
