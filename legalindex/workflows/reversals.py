@@ -139,14 +139,17 @@ def _of_others(source: Import) -> QuerySet[Decision]:
 
 def _remove_edition(edition: Edition) -> None:
     """It is out of force and out of sight already. Its rows go too, unless a decision needs them."""
-    units = Unit.objects.filter(placement__edition=edition)
+    # Each query names the code, or PostgreSQL would read whole tables for each edition.
+    units = Unit.objects.filter(code=edition.code_id, placement__edition=edition)
     elsewhere = Placement.objects.filter(code=edition.code_id, edition__reversed=False).order_by("pk")
     for unit in units.filter(article__in=elsewhere.values("article"), pinned=False):
         units.filter(pk=unit.pk).update(placement=elsewhere.filter(article=unit.article_id).last())
     decisions = Decision.objects.filter(unit__code=edition.code_id)
-    units.filter(decisions=None).delete()
+    units.exclude(pk__in=decisions.values("unit")).delete()
     if not units.exists() and not decisions.filter(edition=edition).exists():
         Edition.with_reversed.filter(pk=edition.pk).delete()
-        unread = Wording.objects.filter(article__code=edition.code_id, placements=None)
+        placed = Placement.objects.filter(code=edition.code_id).values("wording")
+        unread = Wording.objects.filter(article__code=edition.code_id).exclude(pk__in=placed)
         unread.exclude(pk__in=decisions.exclude(wording=None).values("wording")).delete()
-        Article.objects.filter(code=edition.code_id, wordings=None).delete()
+        worded = Wording.objects.filter(article__code=edition.code_id).values("article")
+        Article.objects.filter(code=edition.code_id).exclude(pk__in=worded).delete()
