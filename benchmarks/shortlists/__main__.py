@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 from pathlib import Path
 
-from benchmarks.shortlists import papers, peers, workers
+from benchmarks.shortlists import papers, peers, sizes, workers
 from benchmarks.site import SHARED
 from classifier.choices import REFERENCE_USES
 
@@ -27,6 +27,8 @@ MEASURES: dict[str, Callable[[Namespace], Iterable[dict]]] = {
     "authors": lambda given: papers.authors(given.data),
     "excerpts": lambda given: papers.excerpts(given.data),
     "scale": lambda given: peers.scale(),
+    "large": lambda given: sizes.large(),
+    "members": lambda given: sizes.members(given.data),
     "methods": lambda given: papers.methods(given.data),
     "structure": lambda given: peers.variants(given.data, "constitutions", *STRUCTURE),
     "references": lambda given: chain.from_iterable(

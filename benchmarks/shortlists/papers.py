@@ -94,7 +94,7 @@ def authors(data: Path) -> Rows:
     folder = data / "corpora" / "italian-authors"
     books = read_units(folder / "books.jsonl.gz")
     topics = read_topics(folder, books)
-    settings = [(method, Compression()) for method in ("bcn", "amdl", "ncd", "svm")]
+    settings = [(method, Compression()) for method in ("blend", "bcn", "amdl", "ncd", "svm")]
     settings += [("bcn", Compression("gzip")), ("amdl", Compression("gzip"))]
     for method, compression in settings:
         shortlists = out_of_fold(books, topics, method=method, compression=compression, folds=len(books))

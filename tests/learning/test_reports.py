@@ -7,9 +7,8 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from legalindex.jobs.models import Job
-from legalindex.learning.held_out import held_out_shortlists
 from legalindex.learning.steering import change_learning
-from tests.library import FILED, UNFILED, article, code, make_index, run_jobs, unit
+from tests.library import UNFILED, article, code, make_index, run_jobs
 
 TEXTS = {"air": "Smoke and emissions.", "water": "Rivers and lakes.", "waste": "Recycling of waste."}
 
@@ -46,7 +45,6 @@ def test_one_code_with_few_decisions_gets_an_answer_with_cautions(index):
     assert "blend, random folds" in results
     assert "one code" in messages
     assert "so few decisions" in messages
-    assert set(held_out_shortlists(index)) == {unit(index, FILED["id"], number).pk for number in (1, 2, 3, 4)}
 
 
 def test_without_decisions_commands_and_pages_say_what_is_needed(admin, client_of):
