@@ -39,11 +39,13 @@ def table(results: dict[int, dict[str, Figure]]) -> str:
     def misses(name: str) -> str:
         before, after = small.get(name, large[name]), large[name]
         fixed = start_up if name.startswith("legalindex") else 0
+        # A write that touches thousands of rows does so in batches.
+        more_queries = name.startswith("GET") and after.queries > before.queries + 1
         found = {
             "slow": after.ms > (MOST_HELP_MS if name == HELP else MOST_REQUEST_MS)
             and (after.is_awaited or name == HELP),
             "grows": many > few and after.ms - fixed > max(before.ms - fixed, LEAST_MS) * MOST_GROWTH / 10 * many / few,
-            "queries": after.is_awaited and (after.queries > before.queries + 1 or after.repeats > MOST_REPEATS),
+            "queries": after.is_awaited and (more_queries or after.repeats > MOST_REPEATS),
         }
         return " ".join(miss for miss, holds in found.items() if holds)
 

@@ -2,6 +2,7 @@
 
 import argparse
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
 from benchmarks.everything.figures import Figure
@@ -15,6 +16,8 @@ def measure(articles: int, options: argparse.Namespace) -> tuple[dict[str, Figur
 
         meter = Meter(site, Path(folder), articles, options.only)
         commands.build(meter, options.keep)
+        # From here on this process is set up as a web server's is.
+        import_module("legalindex.wsgi")
         writing.work(meter, slow=options.slow)
         reading.read(meter)
         commands.take_out(meter, slow=options.slow)

@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from django.db import connection
 from django.db.models.functions import Mod
+from django.test import Client
 
 from benchmarks.everything.commands import SAMPLE, WIDE
 from benchmarks.everything.meter import Meter, Person
@@ -206,7 +207,8 @@ def _library(team: Team) -> None:
     admin.time("POST", f"{PAGES}/manage/publish/", {"index": "publish-with-codes"})
     admin.time("POST", "/admin/publish/", {"action": "publish-all"})
     admin.time("POST", "/codes/code-1/publish/", {"action": "publish"})
-    admin.time("POST", "/api/publish/codes/", {"published": True, "codes": ["code-1"]})
+    for address in ("/api/publish/codes/", f"{API}/publish/codes/"):
+        admin.time("POST", address, {"published": True, "codes": ["code-1"]})
     admin.time("POST", f"/api/publish/editions/{code.edition_id}/", {"published": False})
     for slug in (INDEX, WIDE):
         admin.do("POST", f"/api/indexes/{slug}/publish/", {"published": True, "with_codes": True})
@@ -241,7 +243,9 @@ def _judgments(team: Team) -> None:
     file.name = "judgment.jsonl"
     admin.do("POST", "/api/judgments/", {"files": file})
     meter.job("import-judgments", "one", needed=False)
-    admin.time("POST", "/admin/judgments/add/", {"text": f"Sentenza 2/1999\n{judgment.ruling}"})
+    admin.time("POST", f"{API}/judgments/", {"files": file})
+    for address in ("/admin/judgments/add/", f"{PAGES}/manage/judgments/"):
+        admin.time("POST", address, {"text": f"Sentenza 2/1999\n{judgment.ruling}"})
     correction = {"revision": judgment.revision, "ruling": judgment.ruling}
     admin.time("POST", f"/judgments/{judgment.key}/ruling/", correction)
     admin.time("POST", f"/api/judgments/{judgment.key}/correct/", correction)
@@ -276,6 +280,12 @@ def _people(team: Team) -> None:
     admin.time("POST", f"/account/tokens/{token}/revoke/")
     admin.time("DELETE", f"/api/tokens/{token}/")
     admin.time("POST", "/language/", {"language": "en"})
+    user = add_user(name="newcomer-with-password", role=Role.READER)
+    user.set_password(password := uuid4().hex)
+    user.save()
+    # Each is a new browser, since one that is signed in is sent on at once.
+    fields = {"username": user.username, "password": password}
+    team.meter.request("POST", "/sign-in/", "", lambda: Client().post("/sign-in/", fields), range(302, 303))
 
     admin.time("POST", "/admin/backups/")
     job = admin.do("POST", "/api/backups/").json()["id"]

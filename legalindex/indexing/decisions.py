@@ -102,10 +102,11 @@ def _record(
             )
             if created := not decisions:
                 double_percent = ReviewSettings.of(index).double_percent
+                stored = Shortlist.objects.in_bulk([answer.unit.pk for answer in answers.values() if not answer.shown])
                 for token, answer in answers.items():
                     unit = units[answer.unit.pk]
                     _check(tree, unit, answer, chosen[token])
-                    decision = _draft(unit, answer)
+                    decision = _draft(unit, answer.note, answer.shown or stored.get(unit.pk))
                     decision.expert, decision.topics, decision.mode = expert, chosen[token], mode
                     decision.token, decision.batch = token, batch
                     if decision.shortlist and mode != Decision.Mode.AUDIT:
@@ -148,12 +149,11 @@ def _check(tree: Tree, unit: Unit, answer: Answer, topic_ids: list[int]) -> None
             raise ValidationError(_('"%s" has subtopics. Choose one of them. Nothing was saved.') % successor)
 
 
-def _draft(unit: Unit, answer: Answer) -> Decision:
-    shown = answer.shown or Shortlist.objects.filter(unit=unit).first()
+def _draft(unit: Unit, note: str, shown: Shortlist | None) -> Decision:
     copy = [{key: s[key] for key in ("id", "score", "ticked")} for s in shown.suggestions] if shown else []
     return Decision(
         unit=unit,
-        note=answer.note,
+        note=note,
         shortlist=copy,
         model_number=shown.model_number if shown else None,
         settled=unit.recheck,
