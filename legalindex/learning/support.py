@@ -50,7 +50,7 @@ def add_document(*, index: Index, topic_key: str, text: str, title: str = "", by
         raise ValidationError(_('This index has no topic "%s". Nothing was saved.') % topic_key)
     if not tree.is_fileable(topic):
         raise ValidationError(_('Nothing can be filed under "%s", so it is never suggested. Choose another.') % topic)
-    if not text:
+    if not any(map(str.isalpha, text)):
         raise ValidationError(_("The document has no text. Nothing was saved."))
     if len(text) > LONGEST_DOCUMENT:
         raise ValidationError(_("The document has more than two million characters. Add the parts that matter."))

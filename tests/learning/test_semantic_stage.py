@@ -23,7 +23,7 @@ def test_embeddings_are_made_after_the_shortlists_and_once_for_each_wording(inde
     settings.SEMANTIC_MODEL = MODEL
     Job.objects.all().delete()
     train_index(index=index)
-    assert (Shortlist.objects.count(), Embedding.objects.count()) == (3, 0)
+    assert (Shortlist.objects.count(), Embedding.objects.count(), version_in_use(index).embedder) == (3, 0, "")
     assert not run_jobs()
     assert (version_in_use(index).number, version_in_use(index).embedder) == (2, MODEL)
 
@@ -38,7 +38,8 @@ def test_a_missing_model_is_explained_and_shortlists_come_all_the_same(index, ad
     settings.SEMANTIC_MODEL = str(tmp_path)
     (failed,) = run_jobs()
     assert (failed.kind, Shortlist.objects.count()) == ("embed", 3)
-    assert "go by words alone" in client_of(admin).get(reverse("learning", args=[index.slug])).text
+    page = client_of(admin).get(reverse("learning", args=[index.slug])).text
+    assert "go by words alone" in page and "With meaning" not in page
     with pytest.raises(CommandError) as refusal:
         call_command("train", "--index", index.slug)
     assert str(refusal.value) == failed.error

@@ -30,7 +30,7 @@ def test_a_document_teaches_its_topic_until_it_is_removed(index, admin, api_of):
 
 
 @pytest.mark.parametrize(
-    "body", [{"topic": "media", "text": TEXT}, {"topic": "none", "text": TEXT}, {"topic": "air", "text": " "}]
+    "body", [{"topic": "media", "text": TEXT}, {"topic": "none", "text": TEXT}, {"topic": "air", "text": " ... "}]
 )
 def test_refuses_a_document_that_could_teach_nothing(index, admin, api_of, body):
     assert api_of(admin).post(f"/api/indexes/{index.slug}/support-documents/", body).status_code == 400

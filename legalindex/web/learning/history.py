@@ -12,7 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from legalindex.accounts.models import Role
 from legalindex.indexing.retraining import TRAIN
 from legalindex.jobs.queries import latest_job
-from legalindex.learning.recipes import learning_of, recipe_of
+from legalindex.learning.recipes import learning_of, recipe_of, site_embedder
 from legalindex.learning.scheduling import EMBED, decisions_since
 from legalindex.learning.steering import change_learning, go_back_to, resume_learning
 from legalindex.learning.versions import check_file, versions_of
@@ -42,7 +42,7 @@ def history(request: SignedInRequest, index: Index) -> HttpResponse:
         "failed": versions[0] if versions and not versions[0].finished_at else None,
         "paused": learning_of(index).paused,
         "training": training,
-        "embedding": latest_job(EMBED, index.pk) if recipe_of(index).embedder else None,
+        "embedding": latest_job(EMBED, index.pk) if recipe_of(index).embedder_used else None,
     }
     return render(request, "learning/history.html", context)
 
@@ -59,7 +59,8 @@ def learning_settings(request: SignedInRequest, index: Index) -> HttpResponse:
             )
             messages.success(request, _("The settings are saved."))
             return redirect("learning", index.slug)
-    return render(request, "learning/settings.html", {"index": index, "form": form})
+    context = {"index": index, "form": form, "paused": learning_of(index).paused, "embedder": site_embedder()}
+    return render(request, "learning/settings.html", context)
 
 
 @for_index(Role.ADMIN)

@@ -3,6 +3,7 @@ from typing import Any
 from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import floatformat
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -63,12 +64,23 @@ def evaluation(request: SignedInRequest, index: Index, report_id: int) -> HttpRe
         "report": report,
         "cautions": cautions(report.result),
         "outcomes": outcomes,
-        "gaps": [(outcome, outcomes[outcome["gap"]["against"]]) for outcome in outcomes[1:]],
+        "gaps": [
+            (each, outcomes[each["gap"]["against"]], [difference(each["gap"][hit]) for hit in ("hit1", "hit3")])
+            for each in outcomes[1:]
+        ],
+        "with_references": any(each["trial"]["references"] for each in outcomes),
         "chosen": chosen,
         "calibration": chart_of(series, [0, 0.25, 0.5, 0.75, 1], "{:.0%}".format),
         "page": page,
         "tree": tree,
-        "topics": [(row, tree.by_key.get(row["topic"]), tree.by_key.get(row["taken_for"])) for row in page],
+        "topics": [
+            (
+                row | {"missed": round(row["units"] * (1 - row["shortlisted"]))},
+                tree.by_key.get(row["topic"]),
+                tree.by_key.get(row["taken_for"]),
+            )
+            for row in page
+        ],
     }
     return render(request, "learning/evaluation.html", context)
 
@@ -86,6 +98,13 @@ def simulation(request: SignedInRequest, index: Index, report_id: int) -> HttpRe
         "code": index.codes.filter(key=report.result["code"]).first() or report.result["code"],
     }
     return render(request, "learning/simulation.html", context)
+
+
+def difference(estimate: dict[str, float]) -> dict[str, Any]:
+    """In percentage points. The verdict goes by the range as it is printed, so that the two never disagree."""
+    points = {name: round(100 * estimate[name], 1) for name in ("value", "low", "high")}
+    signed = {name: ("+" if size > 0 else "") + floatformat(size, 1) for name, size in points.items()}
+    return signed | {"better": points["low"] > 0, "worse": points["high"] < 0}
 
 
 def _start(request: SignedInRequest, kind: str, options: dict[str, Any]) -> HttpResponse:

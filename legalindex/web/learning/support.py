@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Role
+from legalindex.learning.recipes import learning_of
 from legalindex.learning.support import add_document, documents_of, remove_document, taught_topic, text_in
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
@@ -41,7 +42,10 @@ def of_topic(request: SignedInRequest, index: Index, key: str) -> HttpResponse:
             if file:
                 text, title = text_in(file.read(), file.name), title or file.name
             add_document(index=index, topic_key=key, text=text, title=title, by=request.user)
-            messages.success(request, _("The document is saved, and the model is learning from it."))
+            if learning_of(index).paused:
+                messages.warning(request, _("The document is saved. It is learned once you resume learning."))
+            else:
+                messages.success(request, _("The document is saved, and the model is learning from it."))
             return redirect("support-topic", index.slug, key)
     merged = [other.pk for other in tree.by_id.values() if other.merged_into_id and tree.successor(other) == topic]
     page = page_of(request, documents_of(index).filter(topic__in=[topic.pk, *merged]))
