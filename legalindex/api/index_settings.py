@@ -20,7 +20,7 @@ class NewIndex(serializers.ModelSerializer):
 class IndexSettings(serializers.ModelSerializer):
     class Meta:
         model = Index
-        fields = ["title", "description", "leaves_only", "open_suggestions"]
+        fields = ["title", "description", "unit", "leaves_only", "open_suggestions"]
 
 
 class StartIndex(SiteView):

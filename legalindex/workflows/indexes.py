@@ -3,13 +3,16 @@
 from itertools import count
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
 from legalindex.indexing.retraining import request_training
+from legalindex.legislation.services import lock_library
 from legalindex.topics.models import Index
 from legalindex.topics.services import create_index, update_index
 from legalindex.workflows.tree import refile_branches
@@ -26,11 +29,19 @@ def start_index(*, title: str, by: User, slug: str = "", **fields: str) -> Index
     return index
 
 
+def has_legislation(index: Index) -> bool:
+    return index.indexed_codes.exists() or index.units.exists()
+
+
 @transaction.atomic
 def change_settings(*, index: Index, by: User, **fields: Any) -> None:
     changed = {name: value for name, value in fields.items() if getattr(index, name) != value}
     if not changed:
         return
+    if "unit" in changed:
+        lock_library()
+        if has_legislation(index):
+            raise ValidationError(_("What is filed can change only while the index has no legislation."))
     update_index(index=index, **changed)
     subject = ", ".join(f"{name} = {value}" for name, value in changed.items())
     log_action(by=by, action=gettext_noop("changed the settings"), subject=subject, index_id=index.pk)

@@ -13,7 +13,7 @@ from legalindex.web.access import SignedInRequest, for_index, for_site
 from legalindex.web.forms import refusals_into
 from legalindex.web.home.agenda import agendas_of
 from legalindex.web.navigation import Menu, links_in
-from legalindex.workflows.indexes import change_settings, start_index
+from legalindex.workflows.indexes import change_settings, has_legislation, start_index
 
 # In the order in which an index is built. Pages that are not named come under the last heading.
 SECTIONS = [
@@ -38,7 +38,8 @@ class NewIndexForm(forms.ModelForm):
 class SettingsForm(forms.ModelForm):
     class Meta:
         model = Index
-        fields = ["title", "description", "leaves_only", "open_suggestions"]
+        fields = ["title", "description", "unit", "leaves_only", "open_suggestions"]
+        widgets = {"unit": forms.RadioSelect}
 
 
 @for_site(Role.ADMIN)
@@ -69,6 +70,8 @@ def manage(request: SignedInRequest, index: Index) -> HttpResponse:
 @for_index(Role.ADMIN)
 def index_settings(request: SignedInRequest, index: Index) -> HttpResponse:
     form = SettingsForm(request.POST or None, instance=Index.objects.get(pk=index.pk))
+    form.fields["unit"].disabled = has_legislation(index)
+    form.fields["unit"].help_text = _("What is filed can change only while the index has no legislation.")
     if form.is_valid():
         with refusals_into(form):
             change_settings(index=index, by=request.user, **form.cleaned_data)
