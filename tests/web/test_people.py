@@ -86,6 +86,25 @@ def test_guessing_is_throttled_without_locking_the_owner_out(client):
     assert sign_in(client, "owner", PASSWORD["password"], "127.0.0.2").status_code == 302
 
 
+def test_wrong_passwords_are_logged_but_never_an_unknown_name(client):
+    add_user(name="Owner", role=Role.EXPERT, password=PASSWORD["password"])
+    for name in ["owner"] * 7 + [PASSWORD["password"]]:
+        sign_in(client, name, "wrong")
+    refused = AuditEntry.objects.filter(action="refused a sign-in")
+    assert [entry.subject for entry in refused] == ["Owner (127.0.0.1)"] * 5
+
+
+def test_deactivating_takes_a_second_step_and_coming_back_takes_a_link(admin, page_of):
+    person, page = add_user(name="owner", role=Role.EXPERT, password=PASSWORD["password"]), page_of(admin)
+    page.goto(f"/admin/people/{person.pk}/")
+    confirm, lack = page.get_by_role("button", name="Deactivate"), page.get_by_text("has no password")
+    assert not confirm.is_visible() and not lack.is_visible()
+    page.get_by_text("Deactivate…").click()
+    confirm.click()
+    page.get_by_role("button", name="Reactivate").click()
+    lack.wait_for()
+
+
 def test_a_reset_goes_by_mail_and_hides_who_has_an_account(client, settings, mailoutbox, client_of):
     settings.SENDS_MAIL, settings.SITE_URL = True, "https://index.example"
     user = add_user(name="owner", role=Role.EXPERT, email="owner@index.example")

@@ -5,12 +5,16 @@ from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Role
 
-INDEX_ROLES = [
-    (Role.READER, _("Reader: sees everything, private drafts too")),
+HIGHER_ROLES = [
     (Role.EXPERT, _("Expert: also files articles")),
     (Role.ADMIN, _("Admin: also imports, edits topics, publishes and invites")),
 ]
-SITE_ROLES = [(Role.VISITOR, _("None: only the roles that single indexes give")), *INDEX_ROLES]
+INDEX_ROLES = [(Role.READER, _("Reader: sees this index, its private drafts too")), *HIGHER_ROLES]
+SITE_ROLES = [
+    (Role.VISITOR, _("None: only the roles that single indexes give")),
+    (Role.READER, _("Reader: sees everything, private drafts too")),
+    *HIGHER_ROLES,
+]
 
 
 def role_field(label: Any, choices: list) -> forms.Field:

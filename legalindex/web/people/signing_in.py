@@ -48,7 +48,14 @@ class SignInForm(AuthenticationForm):
     def clean(self) -> dict[str, Any]:
         attempt = {"name": self.cleaned_data.get("username", ""), "address": address_of(self.request)}
         count_attempt(**attempt)
-        cleaned = super().clean()
+        try:
+            cleaned = super().clean()
+        except ValidationError:
+            # An unknown name may be a password that was typed in the wrong field, so it is never written down.
+            if User.objects.filter(username=attempt["name"]).exists():
+                subject = "{name} ({address})".format(**attempt)
+                log_action(by=None, action=gettext_noop("refused a sign-in"), subject=subject)
+            raise
         if self.user_cache:
             forget_attempts(**attempt)
         return cleaned
