@@ -9,8 +9,7 @@ from legalindex.accounts.models import Role
 from legalindex.api.access import SiteView
 from legalindex.api.paging import paged_schema
 from legalindex.jobs.models import Job
-from legalindex.jobs.services import cancel_job
-from legalindex.workflows.jobs import jobs_open_to, retry_as
+from legalindex.workflows.jobs import cancel_as, jobs_open_to, retry_as
 
 
 class JobState(serializers.ModelSerializer):
@@ -59,7 +58,7 @@ class Retry(JobCall):
 class Cancel(JobCall):
     @extend_schema(request=None, responses=JobState)
     def post(self, request: Request, job_id: int) -> Response:
-        cancel_job(self.job(job_id))
+        cancel_as(job=self.job(job_id), by=self.user)
         return Response(JobState(self.job(job_id)).data)
 
 

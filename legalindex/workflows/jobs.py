@@ -1,9 +1,11 @@
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_noop
 
+from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import Role, User
 from legalindex.jobs.models import Job
-from legalindex.jobs.services import retry_job
+from legalindex.jobs.services import cancel_job, retry_job
 from legalindex.topics.access import indexes_open_to
 from legalindex.workflows.people import MAIL_LINK
 
@@ -23,4 +25,12 @@ def retry_as(*, job: Job, by: User) -> Job:
         or indexes_open_to(by, Role.ADMIN).filter(pk=job.index_id or 0).exists()
     ):
         raise PermissionDenied
+    if job.state in (Job.State.FAILED, Job.State.CANCELLED):
+        log_action(by=by, action=gettext_noop("started work again"), subject=job.label, index_id=job.index_id)
     return retry_job(job)
+
+
+def cancel_as(*, job: Job, by: User) -> None:
+    if job.is_open:
+        log_action(by=by, action=gettext_noop("stopped work"), subject=job.label, index_id=job.index_id)
+    cancel_job(job)

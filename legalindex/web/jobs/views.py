@@ -8,11 +8,10 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from legalindex.jobs.models import Job
 from legalindex.jobs.queries import stalled_queues
-from legalindex.jobs.services import cancel_job
 from legalindex.topics.models import Index
 from legalindex.web.access import Request, SignedInRequest, for_anyone, for_signed_in
 from legalindex.web.paging import page_of
-from legalindex.workflows.jobs import jobs_open_to, retry_as
+from legalindex.workflows.jobs import cancel_as, jobs_open_to, retry_as
 
 
 @for_anyone
@@ -51,7 +50,9 @@ def job(request: SignedInRequest, job_id: int) -> HttpResponse:
             messages.info(request, message)
         return HttpResponseClientRedirect(job.result["next"])
     context = {"job": job, "stalled": job.is_open and job.queue in stalled_queues()}
-    return render(request, "jobs/_progress.html" if request.htmx else "jobs/job.html", context)
+    if request.htmx:
+        return render(request, "jobs/_progress.html", context)
+    return render(request, "jobs/job.html", context | {"for_index": Index.with_id(job.index_id)})
 
 
 @for_signed_in
@@ -63,5 +64,5 @@ def retry(request: SignedInRequest, job_id: int) -> HttpResponse:
 @for_signed_in
 @require_POST
 def cancel(request: SignedInRequest, job_id: int) -> HttpResponse:
-    cancel_job(get_object_or_404(jobs_open_to(request.user), pk=job_id))
+    cancel_as(job=get_object_or_404(jobs_open_to(request.user), pk=job_id), by=request.user)
     return redirect("job", job_id)
