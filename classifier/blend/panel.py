@@ -27,6 +27,9 @@ FIELDS = {
 }
 # Chooses the candidates, and ranks them until there are decisions to learn from.
 FIRST_GUESS = {"ridge": 1.0, "centroid": 0.4, "description": 0.25}
+# The themes' share of it before the first decision, and the decisions that halve it as the ranker takes over.
+THEMES_SAY = 0.3
+THEMES_HALF_LIFE = 100
 # Above this many examples, comparing a unit with each would take over a millisecond.
 MOST_COMPARED = 7000
 # The further views, and the sizes above which they cost more than they add to the whole.
@@ -80,6 +83,10 @@ class Panel(Stored):
         scores = {name: reading.scores for name, reading in readings.items()}
         for view in scores.values():
             view["guess"] = np.asarray(sum(weight * view[name] for name, weight in FIRST_GUESS.items()))
+        if "themes" in scores:
+            decisions = self.truth.shape[0] - self.truth.shape[1]
+            say = THEMES_SAY / (1 + decisions / THEMES_HALF_LIFE)
+            scores["whole"]["guess"] += say * (scores["themes"]["ridge"] - scores["whole"]["guess"])
         meaning = scores.pop("meaning", {})
         examples = self._examples
         # The number of examples only settles ties, as for an empty text.

@@ -1,5 +1,6 @@
 import io
 import random
+import string
 from dataclasses import replace
 from itertools import pairwise
 
@@ -185,6 +186,30 @@ class TestDigest:
 
     def test_a_held_out_unit_does_not_see_its_own_decision(self, decided, topics):
         test_a_held_out_unit_does_not_see_its_own_decision(decided, topics)
+
+
+def test_undecided_text_teaches_which_words_go_together():
+    draw = random.Random(0)
+    subjects = [["".join(draw.choices(string.ascii_lowercase, k=6)) for _ in range(12)] for _ in range(30)]
+    topics = [Topic(str(number), None, words[0]) for number, words in enumerate(subjects)]
+    library = [Unit("old", " ".join(draw.sample(words, 6))) for words in subjects * 20]
+    file = io.BytesIO()
+    train(library, topics).model.save(file)
+    file.seek(0)
+    # None of these has a word of any topic's label.
+    new = [Unit("", " ".join(words[1:]), topics=frozenset([str(at)])) for at, words in enumerate(subjects)]
+    assert share_right(new, Model.load(file).shortlist(new)) > 0.9
+
+
+def test_a_few_decisions_are_enough_to_follow_compression(topics):
+    def tariff(number):
+        """The figures tell the topic, and the words suggest one at random."""
+        topic, draw = topics[1 + number % 6].key, random.Random(number)
+        figures = random.Random(topic).sample(range(10**9), 20) + draw.sample(range(10**9), 8)
+        return Unit(f"code {number}", f"{draw.choice(topics[1:]).description} {figures}", topics=frozenset([topic]))
+
+    new = [tariff(number) for number in range(100, 124)]
+    assert share_right(new, train([tariff(number) for number in range(18)], topics).model.shortlist(new)) > 0.9
 
 
 def test_compression_is_kept_only_where_it_helps(monkeypatch, decided, topics):
