@@ -50,7 +50,7 @@ def confine_corrected(*, judgment: Judgment, cited_before: Collection[str], by: 
     library.load(acts)
     codes = {act: library.code_of(act, ITALY) for act in acts}
     awaits_another = any(code is None and acts[act] not in cited_before for act, code in codes.items())
-    private = Code.objects.filter(~Q(published=True, edition__published=True), pk__in=set(codes.values()) - {None})
+    private = Code.objects.filter(~Q(published=True, edition__published=True), pk__in=set(filter(None, codes.values())))
     for index in _closed_to(by).filter(judgments=judgment):
         if awaits_another or private.exclude(indexes=index).exists():
             judgment.confined_in.add(index)
