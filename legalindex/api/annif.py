@@ -163,6 +163,7 @@ def _languages(index: Index) -> set[str]:
 class Information(AnnifCall):
     @extend_schema(responses=AnnifInformation)
     def get(self, request: Request) -> Response:
+        """The version of Annif's API that is served."""
         return Response({"title": "Annif REST API", "version": f"{ANNIF_VERSION}+legalindex"})
 
 
@@ -170,6 +171,7 @@ class Information(AnnifCall):
 class Projects(AnnifCall):
     @extend_schema(responses=AnnifProjects)
     def get(self, request: Request) -> Response:
+        """The indexes that you may ask for suggestions, as Annif's projects."""
         return Response({"projects": [self.describe(index) for index in self.projects()]})
 
 
@@ -177,6 +179,7 @@ class Projects(AnnifCall):
 class Project(AnnifCall):
     @extend_schema(responses=AnnifProject)
     def get(self, request: Request, slug: str) -> Response:
+        """One index as an Annif project."""
         return Response(self.describe(self.project(slug)))
 
 
@@ -186,6 +189,7 @@ class Suggest(AnnifCall):
 
     @extend_schema(request=AnnifText, responses=AnnifResults)
     def post(self, request: Request, slug: str) -> Response:
+        """Suggest topics for a text, as Annif does."""
         index, asked = self.project(slug), self.valid(AnnifText)
         return Response({"results": self.results(index, [asked.pop("text")], **asked)[0]})
 
@@ -194,6 +198,7 @@ class Suggest(AnnifCall):
 class SuggestBatch(AnnifCall):
     @extend_schema(parameters=[AnnifOptions], request=AnnifBatch, responses=AnnifDocumentResults(many=True))
     def post(self, request: Request, slug: str) -> Response:
+        """Suggest topics for several texts, as Annif does."""
         index, options = self.project(slug), AnnifOptions(data=request.query_params)
         options.is_valid(raise_exception=True)
         documents = self.valid(AnnifBatch)["documents"]

@@ -17,6 +17,7 @@ class BackupNames(serializers.Serializer):
 class Backups(SiteView):
     @extend_schema(responses=BackupNames)
     def get(self, request: Request) -> Response:
+        """The names of the backups that the site keeps."""
         return Response({"names": stored_backups()})
 
     @extend_schema(request=None, responses={202: JobState})
@@ -28,6 +29,7 @@ class Backups(SiteView):
 class OneBackup(SiteView):
     @extend_schema(responses={(200, "application/zip"): bytes})
     def get(self, request: Request, name: str) -> FileResponse:
+        """Download a backup."""
         if (file := open_backup(name=name, by=self.user)) is None:
             raise Http404("There is no such backup.")
         return FileResponse(file, as_attachment=True, filename=name)

@@ -1,5 +1,6 @@
 """What the OpenAPI schema says of every call alike."""
 
+import inspect
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
@@ -10,6 +11,20 @@ ERROR = {
     "required": ["detail"],
 }
 PAGING = {"page": "From 1.", "page_size": "100 unless given; at most 1,000."}
+# The reference page's sections in order, each with its modules. Tags stay apart, since generated clients go by them.
+SECTIONS = {
+    "Reading and searching": ["entries", "texts", "search", "comparison", "exports"],
+    "Suggestions": ["suggestions", "annif"],
+    "Reviewing": ["review", "teamwork", "review_progress"],
+    "Topics": ["topics", "tree"],
+    "Importing": ["imports", "sources"],
+    "References": ["references"],
+    "Judgments": ["judgments", "wanted_acts"],
+    "Learning": ["learning", "support"],
+    "Settings and publishing": ["index_settings", "publishing"],
+    "People and tokens": ["people", "tokens"],
+}
+OTHER_SECTION = "Running the site"
 
 
 class Operation(AutoSchema):
@@ -24,6 +39,10 @@ class Operation(AutoSchema):
                 ]
             error = {"description": "An error.", "content": {"application/json": {"schema": ERROR}}}
             operation["responses"].setdefault("default", error)
+            # The handler's alone. A class's docstring is for maintainers, and is inherited by calls that it belies.
+            operation["description"] = inspect.getdoc(getattr(self.view, self.method.lower())) or ""
+            module = type(self.view).__module__.rpartition(".")[2]
+            operation["x-section"] = next((name for name in SECTIONS if module in SECTIONS[name]), OTHER_SECTION)
         return operation
 
     def get_operation_id(self) -> str:

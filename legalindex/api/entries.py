@@ -98,6 +98,7 @@ class ReadingCall(IndexView):
 class OneIndex(ReadingCall):
     @extend_schema(responses=OpenIndex, tags=["indexes"])
     def get(self, request: Request, slug: str) -> Response:
+        """An index's title, what it files, and whether it is published."""
         return Response(OpenIndex(self.index).data)
 
 

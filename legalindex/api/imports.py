@@ -149,6 +149,7 @@ class Uploads(AdminCall):
 
     @extend_schema(operation_id="uploads_list", responses=paged_schema(UploadState))
     def get(self, request: Request) -> Response:
+        """The uploads that you manage."""
         return self.paged(uploads.uploads_open_to(self.user), UploadState)
 
     @extend_schema(request=NewUpload, responses={202: UploadState})
@@ -161,10 +162,12 @@ class Uploads(AdminCall):
 class OneUpload(AdminCall):
     @extend_schema(responses=UploadPreview)
     def get(self, request: Request, upload_id: int) -> Response:
+        """An upload's state and preview."""
         return Response(UploadPreview(self.upload(upload_id)).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, upload_id: int) -> Response:
+        """Discard an upload."""
         uploads.discard_upload(upload=self.upload(upload_id))
         return Response(status=204)
 
@@ -172,6 +175,7 @@ class OneUpload(AdminCall):
 class Confirm(AdminCall):
     @extend_schema(request=UploadConfirmation, responses={202: UploadState})
     def post(self, request: Request, upload_id: int) -> Response:
+        """Import what the preview shows."""
         upload = self.upload(upload_id)
         uploads.confirm_upload(upload=upload, by=self.user, **self.valid(UploadConfirmation))
         return Response(UploadState(upload).data, status=202)
@@ -194,6 +198,7 @@ class OneDraft(AdminCall):
 
     @extend_schema(request=DraftDetails, responses=DraftCode)
     def patch(self, request: Request, upload_id: int, position: int) -> Response:
+        """Correct the details of one act in a preview."""
         drafts.correct_details(draft=self.draft(upload_id, position), **self.valid(DraftDetails))
         return self.get(request, upload_id, position)
 
@@ -214,6 +219,7 @@ class OneDraft(AdminCall):
 class Imports(AdminCall):
     @extend_schema(parameters=[ImportFilter], responses=paged_schema(ImportRecord))
     def get(self, request: Request) -> Response:
+        """The imports that you manage."""
         imports = reversals.imports_open_to(self.user)
         if slug := self.valid(ImportFilter).get("index"):
             imports = imports.filter(index_id__in=Index.objects.filter(slug=slug).values("pk"))
@@ -237,6 +243,7 @@ class Reversal(AdminCall):
 
     @extend_schema(request=None, responses={202: JobState})
     def post(self, request: Request, import_id: int) -> Response:
+        """Reverse an import."""
         return job_answer(reversals.request_reversal(source=self.source(import_id), by=self.user))
 
 
@@ -257,6 +264,7 @@ class OneRow(AdminCall):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, import_id: int, row_id: int) -> Response:
+        """Set aside a row of filings that could not be matched."""
         filings.set_aside(row=get_object_or_404(self.source(import_id).open_rows, pk=row_id))
         return Response(status=204)
 
@@ -264,6 +272,7 @@ class OneRow(AdminCall):
 class Repeals(AdminCall):
     @extend_schema(request=CodeRepeal, responses=CodeRepeal)
     def post(self, request: Request) -> Response:
+        """Set the day on which a code is repealed."""
         body = self.valid(CodeRepeal)
         set_repeal(code=get_object_or_404(codes_managed_by(self.user), key=body["code"]), on=body["on"], by=self.user)
         return Response(CodeRepeal(body).data)

@@ -35,10 +35,12 @@ class Settings(IndexView):
 
     @extend_schema(responses=IndexSettings)
     def get(self, request: Request, slug: str) -> Response:
+        """The title, and how filing works."""
         return Response(IndexSettings(self.index).data)
 
     @extend_schema(request=IndexSettings, responses=IndexSettings)
     def patch(self, request: Request, slug: str) -> Response:
+        """Change them. `unit` can change only while the index has no legislation."""
         change_settings(index=self.index, by=self.user, **self.valid(IndexSettings, partial=True))
         return self.get(request, slug)
 

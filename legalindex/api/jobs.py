@@ -45,6 +45,7 @@ class Jobs(JobCall):
 class OneJob(JobCall):
     @extend_schema(responses=JobState)
     def get(self, request: Request, job_id: int) -> Response:
+        """A job's state and progress, and then its result or error."""
         return Response(JobState(self.job(job_id)).data)
 
 
@@ -58,6 +59,7 @@ class Retry(JobCall):
 class Cancel(JobCall):
     @extend_schema(request=None, responses=JobState)
     def post(self, request: Request, job_id: int) -> Response:
+        """Stop a job that waits or runs."""
         cancel_as(job=self.job(job_id), by=self.user)
         return Response(JobState(self.job(job_id)).data)
 

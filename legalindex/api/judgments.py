@@ -112,6 +112,7 @@ class Judgments(OpenView):
 
     @extend_schema(parameters=[JudgmentFilter], responses=paged_schema(JudgmentLine))
     def get(self, request: Request) -> Response:
+        """The judgments that you may read, with their decisions."""
         return self.paged(_chosen(self, self.valid(JudgmentFilter)), JudgmentLine)
 
     @extend_schema(request=JudgmentFiles, responses={202: JobState})
@@ -135,10 +136,12 @@ class OneJudgment(OpenView):
 
     @extend_schema(responses=JudgmentLine)
     def get(self, request: Request, key: str) -> Response:
+        """A judgment with its decisions."""
         return Response(JudgmentLine(get_object_or_404(_chosen(self, {}), key=key)).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, key: str) -> Response:
+        """Remove a judgment, as an admin of the site. What experts filed from it stays."""
         workflow.delete_judgment(judgment=get_object_or_404(Judgment, key=key), by=self.user)
         return Response(status=204)
 

@@ -71,6 +71,7 @@ class LearningCall(IndexView):
 class Settings(LearningCall):
     @extend_schema(responses=LearningSettings)
     def get(self, request: Request, slug: str) -> Response:
+        """The method and its settings, and whether learning is paused."""
         recipe = recipe_of(self.index)
         state = {"semantic": bool(recipe.embedder), "paused": learning_of(self.index).paused}
         return Response(LearningSettings(asdict(recipe) | asdict(recipe.compression) | state).data)
@@ -124,6 +125,7 @@ class Evaluations(Reports):
 
     @extend_schema(operation_id="evaluations_list", responses=paged_schema(ReportSummary))
     def get(self, request: Request, slug: str) -> Response:
+        """The latest evaluations."""
         return self.listed()
 
     @extend_schema(request=EvaluationOrder, responses={202: ReportSummary})
@@ -137,6 +139,7 @@ class Simulations(Reports):
 
     @extend_schema(operation_id="simulations_list", responses=paged_schema(ReportSummary))
     def get(self, request: Request, slug: str) -> Response:
+        """The latest learning curves."""
         return self.listed()
 
     @extend_schema(request=SimulationOrder, responses={202: ReportSummary})

@@ -93,6 +93,7 @@ def _invite(call: Call, index: Index | None) -> Response:
 class People(SiteView):
     @extend_schema(responses=paged_schema(Person))
     def get(self, request: Request) -> Response:
+        """Everyone who has an account."""
         return self.paged(User.objects.order_by("username"), Person)
 
     @extend_schema(request=Invitation, responses={201: PasswordLink})
@@ -104,6 +105,7 @@ class People(SiteView):
 class OnePerson(SiteView):
     @extend_schema(responses=Person)
     def get(self, request: Request, name: str) -> Response:
+        """One person's account."""
         return Response(Person(get_object_or_404(User, username=name)).data)
 
     @extend_schema(request=Person, responses=Person)
@@ -117,6 +119,7 @@ class OnePerson(SiteView):
 class NewPasswordLink(SiteView):
     @extend_schema(request=None, responses={201: PasswordLink})
     def post(self, request: Request, name: str) -> Response:
+        """Make a link at which this person chooses a new password."""
         return _link(self, issue_password_link(user=get_object_or_404(User, username=name), by=self.user))
 
 
@@ -135,6 +138,7 @@ class Members(IndexView):
 
     @extend_schema(responses=paged_schema(Member))
     def get(self, request: Request, slug: str) -> Response:
+        """The people who were given a role in this index."""
         return self.paged(self.index.memberships.select_related("user").order_by("pk"), Member)
 
     @extend_schema(request=Invitation, responses={201: PasswordLink})
@@ -174,6 +178,7 @@ class Tokens(SiteView):
 
     @extend_schema(request=ApiToken, responses={201: ApiToken})
     def post(self, request: Request) -> Response:
+        """Make a token for yourself. Its key is given only this once."""
         key = issue_token(user=self.user, **self.valid(ApiToken))
         return Response({**ApiToken(self.user.tokens.latest("pk")).data, "key": key}, status=201)
 
@@ -192,12 +197,14 @@ class OneToken(SiteView):
 class PersonTokens(SiteView):
     @extend_schema(responses=paged_schema(ApiToken))
     def get(self, request: Request, name: str) -> Response:
+        """This person's tokens, without their keys."""
         return self.paged(get_object_or_404(User, username=name).tokens.order_by("pk"), ApiToken)
 
 
 class AuditLog(SiteView):
     @extend_schema(parameters=[AuditFilter], responses=paged_schema(AuditLine))
     def get(self, request: Request) -> Response:
+        """Who did what to people, access and the library; newest first."""
         return self.paged(audit_entries(self.valid(AuditFilter)["q"]), AuditLine)
 
 

@@ -61,6 +61,7 @@ class PublishInIndex(IndexView):
 
     @extend_schema(responses=paged_schema(CodeInIndex))
     def get(self, request: Request, slug: str) -> Response:
+        """The index's codes, and which of them visitors can see."""
         return self.paged(self.index.indexed_codes.select_related("code").order_by("pk"), CodeInIndex)
 
     @extend_schema(request=CodePublication, responses=CodesChanged)

@@ -127,6 +127,7 @@ class ExpertCall(SiteView):
 class Corrections(ExpertCall):
     @extend_schema(parameters=[CitedArticle], responses=paged_schema(SavedLinkCorrection))
     def get(self, request: Request) -> Response:
+        """Experts' corrections of an article's links."""
         placement = _placement(self.valid(CitedArticle), self.codes)
         return self.paged(corrections.corrections_of(placement), SavedLinkCorrection)
 
@@ -149,6 +150,7 @@ class Corrections(ExpertCall):
 class OneCorrection(ExpertCall):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, correction_id: int) -> Response:
+        """Withdraw a correction."""
         correction = get_object_or_404(LinkCorrection, pk=correction_id, code_key__in=self.codes.values("key"))
         corrections.withdraw_correction(correction=correction, by=self.user)
         return Response(status=204)
@@ -157,6 +159,7 @@ class OneCorrection(ExpertCall):
 class Aliases(ExpertCall):
     @extend_schema(parameters=[CitedCode], responses=paged_schema(SavedAlias))
     def get(self, request: Request) -> Response:
+        """The other names that experts gave a code."""
         code = get_object_or_404(self.codes, key=self.valid(CitedCode)["code"])
         return self.paged(corrections.aliases_of(code), SavedAlias)
 
@@ -171,6 +174,7 @@ class Aliases(ExpertCall):
 class OneAlias(ExpertCall):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, alias_id: int) -> Response:
+        """Remove such a name."""
         alias = get_object_or_404(Alias, pk=alias_id, code_key__in=self.codes.values("key"))
         corrections.remove_alias(alias=alias, by=self.user)
         return Response(status=204)

@@ -47,6 +47,7 @@ class SupportDocuments(IndexView):
 
     @extend_schema(operation_id="support_list", parameters=[SupportFilter], responses=paged_schema(SupportSummary))
     def get(self, request: Request, slug: str) -> Response:
+        """The support documents, without their texts."""
         return self.paged(documents_of(self.index).filter(**self.valid(SupportFilter)), SupportSummary)
 
     @extend_schema(request=NewSupportDocument, responses={201: SupportSummary})
@@ -62,10 +63,12 @@ class OneSupportDocument(IndexView):
 
     @extend_schema(responses=SupportText)
     def get(self, request: Request, slug: str, document_id: int) -> Response:
+        """A support document with its text."""
         return Response(SupportText(get_object_or_404(documents_of(self.index), pk=document_id)).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, document_id: int) -> Response:
+        """Remove a support document."""
         remove_document(document=get_object_or_404(documents_of(self.index), pk=document_id), by=self.user)
         return Response(status=204)
 

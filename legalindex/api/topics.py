@@ -161,6 +161,7 @@ class Topics(TreeCall):
 
     @extend_schema(request=NewTopic, parameters=[PREVIEW], responses={201: EditedTopic, 200: EditPreview})
     def post(self, request: Request, slug: str) -> Response:
+        """Add a topic."""
         plan = partial(edits.add, **self.valid(NewTopic))
         if preview := self.previewed(plan):
             return preview

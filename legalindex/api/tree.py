@@ -149,6 +149,7 @@ class Accept(AdminCall):
 class Decline(AdminCall):
     @extend_schema(request=ProposalAnswer, responses={204: None})
     def post(self, request: Request, slug: str, proposal_id: int) -> Response:
+        """Decline a topic that an expert proposed."""
         proposal = get_object_or_404(self.index.topic_proposals, pk=proposal_id)
         settle_proposal(proposal=proposal, topic=None, by=self.user, **self.valid(ProposalAnswer))
         return Response(status=204)

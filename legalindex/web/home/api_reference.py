@@ -1,31 +1,34 @@
 """The OpenAPI schema as a page: plain HTML, with nothing from another host."""
 
-from collections import defaultdict
 from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from legalindex.api.description import OTHER_SECTION, SECTIONS
 from legalindex.api.schema import openapi_schema
 from legalindex.web.access import Request, for_anyone
 
 
 @for_anyone
 def api_reference(request: Request) -> HttpResponse:
-    schema, groups = openapi_schema(), defaultdict(list)
+    schema = openapi_schema()
+    groups: dict[str, list] = {name: [] for name in [*SECTIONS, OTHER_SECTION]}
     for address, operations in schema["paths"].items():
         for method, operation in operations.items():
-            groups[operation["tags"][0]].append(_call(method, address, operation))
+            groups[operation["x-section"]].append(_call(method, address, operation))
     shapes = {name: _shape(shape) for name, shape in schema["components"]["schemas"].items()}
-    return render(request, "home/api.html", {"groups": sorted(groups.items()), "shapes": sorted(shapes.items())})
+    return render(request, "home/api.html", {"groups": groups.items(), "shapes": sorted(shapes.items())})
 
 
 def _call(method: str, address: str, operation: dict[str, Any]) -> dict[str, Any]:
     answers = {status: answer for status, answer in operation["responses"].items() if status != "default"}
+    summary, _, rest = operation.get("description", "").partition("\n\n")
     return {
         "method": method.upper(),
         "address": address,
-        "description": operation.get("description", ""),
+        "summary": summary,
+        "description": rest,
         "query": [parameter for parameter in operation.get("parameters", []) if parameter["in"] == "query"],
         "body": _content(operation.get("requestBody", {})),
         "answers": [(status, _content(answer)) for status, answer in answers.items()],
