@@ -51,11 +51,11 @@ def main() -> None:
 def _prepare(experts: int) -> list[str]:
     from legalindex.accounts.models import Role
     from legalindex.accounts.services import add_user, issue_token
-    from legalindex.legislation.models import Code
     from legalindex.topics.models import Index
+    from legalindex.workflows.publishing import publish_index
 
-    Index.objects.update(published=True)
-    Code.objects.update(published=True)
+    admin = add_user(name=uuid.uuid4().hex, role=Role.ADMIN)
+    publish_index(index=Index.objects.get(slug=INDEX), published=True, with_codes=True, by=admin)
     return [issue_token(user=add_user(name=uuid.uuid4().hex, role=Role.EXPERT)) for _ in range(experts)]
 
 

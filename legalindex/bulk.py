@@ -84,11 +84,22 @@ def analyse_if_grown(model: type[models.Model]) -> None:
     Autovacuum gets there late, or never where it is off, and until then pages are planned for empty tables.
     """
 
-    def analyse() -> None:
+    def run() -> None:
         with connection.cursor() as cursor:
             cursor.execute("SELECT reltuples FROM pg_class WHERE oid = %s::regclass", [model._meta.db_table])
             if model._default_manager.count() > 1.2 * cursor.fetchone()[0] + 1000:
                 cursor.execute("ANALYZE (SKIP_LOCKED)")
 
     if connection.vendor == "postgresql":
-        transaction.on_commit(analyse, robust=True)
+        transaction.on_commit(run, robust=True)
+
+
+def analyse(model: type[models.Model]) -> None:
+    """After the commit, have PostgreSQL take stock of a small table in which a column has changed throughout."""
+
+    def run() -> None:
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {connection.ops.quote_name(model._meta.db_table)}")
+
+    if connection.vendor == "postgresql":
+        transaction.on_commit(run, robust=True)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_noop
 
 from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
+from legalindex.bulk import analyse
 from legalindex.indexing.alignment import join_index
 from legalindex.learning.scheduling import request_shortlists
 from legalindex.legislation.models import Code, Edition
@@ -64,6 +65,8 @@ def publish_codes(*, codes: QuerySet[Code], published: bool, by: User, index: In
     titles = list(changing.values_list("title", flat=True))
     if titles:
         changing.update(published=published)
+        # While PostgreSQL believes that no code is public, visitors' pages take twenty times as long.
+        analyse(Code)
         action = gettext_noop("published codes") if published else gettext_noop("withdrew codes")
         log_action(by=by, action=action, subject=_listed(titles), index_id=index.pk if index else None)
     return len(titles)
