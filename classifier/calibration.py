@@ -1,6 +1,7 @@
 """One scorer as a whole method: its scores become probabilities, fitted on codes that it has not seen."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import minimize
@@ -10,7 +11,8 @@ from classifier.examples import Lesson
 from classifier.features import Batch
 from classifier.matrices import Rows, Scores, best_columns, blocks, pick
 from classifier.ranking import Learned, Method, Ranking
-from classifier.scorers.base import Fit, Scorer
+from classifier.reasons import EXPLAINED, Reasons, Why
+from classifier.scorers.base import Fit, Scorer, explained
 from classifier.scorers.labels import LabelScorer
 from classifier.storage import Stored
 
@@ -30,7 +32,15 @@ class Calibrated(Stored):
     weights: np.ndarray
 
     def rank(self, batch: Batch) -> Ranking:
-        return self.ranking(*_best(self.scorer, batch.take(batch.undecided)))
+        all_columns, all_scores, reasons = [], [], Reasons([], [])
+        for columns, scores, why in _by_block(self.scorer, batch.take(batch.undecided)):
+            all_columns.append(columns)
+            all_scores.append(scores)
+            for table, more in zip(reasons, why(columns[:, :EXPLAINED]), strict=True):
+                table += more
+        return replace(
+            self.ranking(np.vstack(all_columns), np.vstack(all_scores)), words=reasons.words, similar=reasons.similar
+        )
 
     def ranking(self, columns: Rows, scores: Scores) -> Ranking:
         return Ranking(columns, expit(_evidence(scores, self.centre, self.spread) @ self.weights))
@@ -63,12 +73,15 @@ def calibrated(fit: Fit) -> Method:
 
 
 def _best(scorer: Scorer, batch: Batch) -> tuple[Rows, Scores]:
-    columns, best = [], []
+    columns, scores, _ = zip(*_by_block(scorer, batch), strict=True)
+    return np.vstack(columns), np.vstack(scores)
+
+
+def _by_block(scorer: Scorer, batch: Batch) -> Iterator[tuple[Rows, Scores, Why]]:
     for rows in blocks(len(batch)):
-        scores = scorer.score(batch.take(rows))
-        columns.append(best_columns(scores, CANDIDATES))
-        best.append(pick(scores, columns[-1]))
-    return np.vstack(columns), np.vstack(best)
+        scores, why = explained(scorer, batch.take(rows))
+        columns = best_columns(scores, CANDIDATES)
+        yield columns, pick(scores, columns), why
 
 
 def _scale(scores: Scores) -> tuple[float, float]:

@@ -127,9 +127,7 @@ class Vocabulary(Stored):
     def spellings(self, units: Sequence[Unit]) -> list[dict[int, str]]:
         """For each unit, how it spells the word in each column of the "words" field."""
         words = Words.read([wording(unit) for unit in units], [unit.language or self.language for unit in units])
-        columns, spellings = self.fields["words"].columns(words.stems), np.array(words.spellings, object)
-        texts = np.split(words.occurrences, np.searchsorted(words.rows, np.arange(1, len(units))))
-        return [dict(zip(columns[text].tolist(), spellings[text].tolist(), strict=True)) for text in texts]
+        return words.spelled(self.fields["words"].columns(words.stems))
 
     def _weigh(self, units: Sequence[Unit], counts: dict[str, Counts]) -> Batch:
         return Batch(units, {name: field.weigh(counts[name]) for name, field in self.fields.items()})

@@ -62,6 +62,12 @@ class Words:
         rows = np.repeat(np.arange(len(found), dtype=np.int32), [len(words) for words in found])
         return cls(spellings, stems, np.concatenate([np.zeros(0, np.int32), *found]), rows, len(found))
 
+    def spelled(self, columns: NDArray[np.int32]) -> list[dict[int, str]]:
+        """For each text, how it spells the word in each column. `columns` has one for each of `stems`."""
+        spellings = np.array(self.spellings, object)
+        texts = np.split(self.occurrences, np.searchsorted(self.rows, np.arange(1, self.texts)))
+        return [dict(zip(columns[text].tolist(), spellings[text].tolist(), strict=True)) for text in texts]
+
     def stems_and_pairs(self) -> Counts:
         stems = self.stems[self.occurrences]
         adjacent = self.rows[1:] == self.rows[:-1]

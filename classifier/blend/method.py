@@ -10,12 +10,13 @@ from classifier.blend.compression import Compressing
 from classifier.blend.context import read_context
 from classifier.blend.network import Network, fit_network, log_loss
 from classifier.blend.panel import Panel, Sheet, Signals, fit_panels, join_signals, take_signals
-from classifier.blend.ranker import Blend, Verdict, shown_keys
-from classifier.blend.reasons import WordWeights
+from classifier.blend.ranker import Blend, Verdict
+from classifier.blend.word_weights import WordWeights
 from classifier.corpus import Unit
 from classifier.examples import Examples, Lesson, truth_of
 from classifier.matrices import Rows
 from classifier.ranking import Learned, Ranking
+from classifier.reasons import shown_keys
 
 FOLDS = 10
 # The ranker gains nothing from more held-out units than this.

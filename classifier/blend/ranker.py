@@ -9,14 +9,14 @@ from classifier.blend.compression import Compressing
 from classifier.blend.context import read_context
 from classifier.blend.network import Network
 from classifier.blend.panel import Panel, Sheet, Signals, take_signals
-from classifier.blend.reasons import WordWeights
+from classifier.blend.word_weights import WordWeights
 from classifier.examples import truth_of
 from classifier.features import Batch
 from classifier.matrices import Rows, Scores, blocks, pick
 from classifier.ranking import Ranking
+from classifier.reasons import EXPLAINED, shown, shown_keys
 from classifier.storage import Stored
 
-EXPLAINED = 5
 # A best first guess below this is hardly evidence, and without evidence no topic is more likely right than wrong.
 FAINT = 0.05
 COMMONEST = 0.45
@@ -107,7 +107,7 @@ class Blend(Stored):
         # An example that shares nothing with the unit is no reason; a description, which is never shown, stands in.
         alike = np.stack([signals["nearest"], signals["second nearest"]], axis=-1) > 0
         nearest = pick(np.where(alike, sheet.nearest, 0), order[:, :EXPLAINED, None]).tolist()
-        similar = [[self._shown(pair) for pair in row] for row in nearest]
+        similar = [[shown(self.keys, pair) for pair in row] for row in nearest]
         words = [
             row
             for rows in blocks(len(undecided))
@@ -122,13 +122,6 @@ class Blend(Stored):
             compressing=self.compressing and self.compressing.extended(decided.units),
             keys=[*self.keys, *shown_keys(decided)],
         )
-
-    def _shown(self, examples: list[int]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.keys[example] for example in examples if self.keys[example]))
-
-
-def shown_keys(batch: Batch) -> list[str]:
-    return ["" if unit.support else unit.key for unit in batch.units]
 
 
 def _behind(guess: Scores) -> Scores:

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from classifier.features import Batch, wording
-from classifier.matrices import unit_rows
+from classifier.matrices import Rows, unit_rows
+from classifier.reasons import Reasons, Why, heaviest_words
 from classifier.storage import Stored
 from classifier.terms import Words
 
@@ -42,6 +43,20 @@ class Bag(Stored):
     def read(self, batch: Batch) -> csr_array:
         return self._weigh(_count(_words(batch, self.language), self.stems))
 
+    def why(self, batch: Batch, weights: csr_array) -> Why:
+        """For a linear model with these weights, a row a topic."""
+
+        def reasons(columns: Rows) -> Reasons:
+            vectors, spellings = self.spelled(batch)
+            return Reasons(heaviest_words(vectors, weights, columns, spellings), [])
+
+        return reasons
+
+    def spelled(self, batch: Batch) -> tuple[csr_array, list[dict[int, str]]]:
+        """The vectors, and how each unit spells the word in each column."""
+        words = _words(batch, self.language)
+        return self._weigh(_count(words, self.stems)), words.spelled(_columns(words, self.stems))
+
     def _weigh(self, counts: csr_array) -> csr_array:
         return unit_rows(csr_array(counts * self.rarity))
 
@@ -51,7 +66,11 @@ def _words(batch: Batch, language: str) -> Words:
     return Words.read(texts, [unit.language or language for unit in batch.units])
 
 
+def _columns(words: Words, stems: NDArray[np.uint64]) -> NDArray[np.int32]:
+    return np.where(np.isin(words.stems, stems), np.searchsorted(stems, words.stems), -1).astype(np.int32)
+
+
 def _count(words: Words, stems: NDArray[np.uint64]) -> csr_array:
-    known = np.isin(words.stems, stems)[words.occurrences]
-    columns = np.searchsorted(stems, words.stems).astype(np.int32)[words.occurrences[known]]
-    return csr_array((np.ones(len(columns), np.float32), (words.rows[known], columns)), (words.texts, len(stems)))
+    columns = _columns(words, stems)[words.occurrences]
+    columns, rows = columns[columns >= 0], words.rows[columns >= 0]
+    return csr_array((np.ones(len(columns), np.float32), (rows, columns)), (words.texts, len(stems)))

@@ -9,6 +9,7 @@ from scipy.special import log_softmax
 from classifier.examples import Examples
 from classifier.features import Batch
 from classifier.matrices import Rows, Scores, products
+from classifier.reasons import NAMED, Reasons, Why
 from classifier.scorers.bag import Bag
 from classifier.scorers.unscored import UNSCORED
 from classifier.storage import Stored
@@ -55,6 +56,12 @@ class NaiveBayesScorer(Stored):
         joint = products(vectors, self.weights) + np.outer(vectors.sum(axis=1), self.unseen_word) + self.priors
         return log_softmax(joint, axis=1)
 
+    def explained(self, batch: Batch) -> tuple[Scores, Why]:
+        # What a word adds to every topic decides nothing.
+        telling = self.weights.copy()
+        telling.data -= self.weights.mean(axis=0)[telling.indices]
+        return self.score(batch), self.bag.why(batch, telling)
+
 
 @dataclass(frozen=True)
 class DecisionTreeScorer(Stored):
@@ -86,7 +93,12 @@ class DecisionTreeScorer(Stored):
         return cls(bag, np.array(tree.feature), np.array(tree.threshold), children, csr_array(shares))
 
     def score(self, batch: Batch) -> Scores:
-        vectors = self.bag.read(batch)
+        return self.explained(batch)[0]
+
+    def explained(self, batch: Batch) -> tuple[Scores, Why]:
+        """The reasons for the first topic are the words whose presence turned the unit towards its leaf."""
+        vectors, spellings = self.bag.spelled(batch)
+        turns: list[list[str]] = [[] for _ in spellings]
         scores = np.zeros((len(batch), self.shares.shape[1]), np.float32)
         rows, nodes = np.arange(len(batch)), np.zeros(len(batch), np.intp)
         while True:
@@ -94,6 +106,9 @@ class DecisionTreeScorer(Stored):
             scores[rows] = scores[rows] / 10 + self.shares[nodes].toarray()
             inner = self.children[nodes, 0] >= 0
             if not inner.any():
-                return scores
+                return scores, lambda columns: Reasons([[tuple(dict.fromkeys(words))[:NAMED]] for words in turns], [])
             rows, nodes = rows[inner], nodes[inner]
-            nodes = self.children[nodes, (vectors[rows, self.words[nodes]] > self.thresholds[nodes]).astype(int)]
+            present = vectors[rows, self.words[nodes]] > self.thresholds[nodes]
+            for row, word in zip(rows[present].tolist(), self.words[nodes[present]].tolist(), strict=True):
+                turns[row].append(spellings[row][word])
+            nodes = self.children[nodes, present.astype(int)]

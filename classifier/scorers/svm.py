@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, vstack
 from classifier.examples import Examples
 from classifier.features import Batch
 from classifier.matrices import Rows, Scores, products
+from classifier.reasons import Why
 from classifier.scorers.bag import Bag
 from classifier.scorers.unscored import UNSCORED
 from classifier.storage import Stored
@@ -52,6 +53,9 @@ class SvmScorer(Stored):
     def score(self, batch: Batch) -> Scores:
         return products(self.bag.read(batch), self.weights) + self.intercepts
 
+    def explained(self, batch: Batch) -> tuple[Scores, Why]:
+        return self.score(batch), self.bag.why(batch, self.weights)
+
 
 @dataclass(frozen=True)
 class TopDownScorer(Stored):
@@ -86,6 +90,18 @@ class TopDownScorer(Stored):
             narrowest = np.where(given_up[:, fork] == 0, np.minimum(narrowest, widest), narrowest)
         # The narrowest margin on the way says how sure the first choice is, and leaves the order as it is.
         return narrowest[:, None] - given_up[:, : self.topics]
+
+    def explained(self, batch: Batch) -> tuple[Scores, Why]:
+        """A word counts for a topic at each fork on the way to it."""
+        topics = branches = np.arange(self.topics)
+        steps = []
+        while len(topics):
+            steps.append(np.stack([topics, branches]))
+            above = self.parents[branches]
+            topics, branches = topics[above != ROOT], above[above != ROOT]
+        rows, columns = np.hstack(steps)
+        ways = csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=(self.topics, len(self.parents)))
+        return self.score(batch), self.branches.bag.why(batch, ways @ self.branches.weights)
 
 
 def _filed_by_topic(examples: Examples) -> list[Rows]:

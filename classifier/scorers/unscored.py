@@ -7,7 +7,8 @@ import numpy as np
 from classifier.examples import Examples
 from classifier.features import Batch
 from classifier.matrices import Scores
-from classifier.scorers.base import Fit, Scorer
+from classifier.reasons import Why
+from classifier.scorers.base import Fit, Scorer, explained
 from classifier.scorers.labels import LabelScorer
 from classifier.storage import Stored
 
@@ -22,10 +23,13 @@ class Completed(Stored):
     labels: LabelScorer
 
     def score(self, batch: Batch) -> Scores:
-        scores = self.scorer.score(batch)
+        return self.explained(batch)[0]
+
+    def explained(self, batch: Batch) -> tuple[Scores, Why]:
+        scores, why = explained(self.scorer, batch)
         scored = scores > UNSCORED
         lowest = np.where(scored, scores, scores.max(initial=0)).min(axis=1, keepdims=True)
-        return np.where(scored, scores, lowest + (self.labels.score(batch) - 1.1) / 10).astype(np.float32)
+        return np.where(scored, scores, lowest + (self.labels.score(batch) - 1.1) / 10).astype(np.float32), why
 
 
 def completed(fit: Fit) -> Fit:

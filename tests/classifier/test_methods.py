@@ -175,3 +175,22 @@ def test_every_method_gives_a_full_shortlist_for_any_text_after_one_decision(met
 def test_topics_without_examples_follow_by_their_descriptions(decided, topics):
     units = [*decided[:2], Unit("x", "A penalty for the offence.", language="en")]
     assert ranked(train(units, topics, method="svm").shortlists[2])[2] == "fines"
+
+
+@pytest.mark.parametrize("method", ["svm", "svm-top-down", "naive-bayes", "decision-tree"])
+def test_a_method_that_weighs_words_names_the_telling_ones(method, decided, topics):
+    telling = ["river", "lake", "discharge", "sewage", "aquifer", "drinking", "wells", "flood"]
+    unit = Unit("new", f"The minister shall order: {' '.join(telling)}", language="en")
+    first = train(decided, topics, method=method).model.shortlist([unit])[0].suggestions[0]
+    assert first.topic == "water"
+    assert first.words and set(first.words) <= set(telling)
+
+
+@pytest.mark.parametrize("method", ["bcn", "ncd"])
+def test_a_method_that_compares_examples_names_the_closest(method, decided, topics):
+    keyed = [replace(unit, key=str(row)) for row, unit in enumerate(decided)]
+    secret = replace(keyed[6], key="secret", support=True)
+    shortlist = train([*keyed, secret], topics, method=method).model.shortlist([keyed[6]])[0]
+    assert next(one for one in shortlist.suggestions if one.topic == "water").similar[0] == "6"
+    for one in shortlist.suggestions:
+        assert all(one.topic in keyed[int(key)].topics for key in one.similar)

@@ -1,12 +1,7 @@
-"""The words that weighed most for a suggestion.
-
-The first guess is linear in a unit's words, so each word's part in it is known: its weight in the unit times its
-weight for the topic.
-"""
+"""The first guess as a weight for each word and topic, from which the blend's reasons are read."""
 
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import pairwise
 from operator import add
 
 import numpy as np
@@ -17,12 +12,10 @@ from classifier.blend.panel import FIELDS, FIRST_GUESS
 from classifier.blend.view import View
 from classifier.features import Batch, Vocabulary
 from classifier.matrices import Rows, best_columns, blocks, heaviest, pick, spread
+from classifier.reasons import Table, heaviest_words
 from classifier.storage import Stored
 
 WORDS_A_TOPIC = 300
-NAMED = 5
-# A word is named only if it weighed at least this share of the heaviest.
-LIGHTEST = 0.25
 
 
 @dataclass(frozen=True)
@@ -42,17 +35,8 @@ class WordWeights(Stored):
             weights = _through_examples(view, memory.joined(FIELDS["whole"])[:, :count])
         return cls(weights.sorted_indices(), replace(vocabulary, fields={"words": vocabulary.fields["words"]}))
 
-    def heaviest(self, batch: Batch, columns: Rows) -> list[list[tuple[str, ...]]]:
-        """For each unit and each of its `columns`, words as the unit spells them."""
-        spellings = self.vocabulary.spellings(batch.units)
-        found: list[list[tuple[str, ...]]] = [[] for _ in batch.units]
-        for topics in columns.T:
-            parts = heaviest((batch.fields["words"] * self.weights[topics]).tocsr(), NAMED)
-            words, weights = parts.indices.tolist(), parts.data.tolist()
-            for row, (start, end) in enumerate(pairwise(parts.indptr.tolist())):
-                heavy = (words[at] for at in range(start, end) if weights[at] >= LIGHTEST * weights[start])
-                found[row].append(tuple(spellings[row][word] for word in heavy))
-        return found
+    def heaviest(self, batch: Batch, columns: Rows) -> Table:
+        return heaviest_words(batch.fields["words"], self.weights, columns, self.vocabulary.spellings(batch.units))
 
 
 def _through_examples(view: View, words: csr_array) -> csr_array:
