@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from classifier import storage
+from classifier.blend.ranker import Blend
 from classifier.choices import Compression
 from classifier.corpus import CannotTrain, Progress, Shortlist, Suggestion, Topic, Unit
 from classifier.examples import Examples, Lesson, describe, truth_of
@@ -33,6 +34,11 @@ class Model(storage.Stored):
     ranker: Ranker
     needs: Needs
     companions: csr_array
+
+    @property
+    def compares_meaning(self) -> bool:
+        """Not so while too few of the embeddings had been computed."""
+        return isinstance(self.ranker, Blend) and "meaning" in self.ranker.panel.views
 
     def shortlist(self, units: Sequence[Unit]) -> list[Shortlist]:
         """Any decisions on the units are ignored. Pass a code's units together and in reading order."""

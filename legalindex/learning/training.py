@@ -26,7 +26,7 @@ from legalindex.learning.versions import finish_version, prune_versions, start_v
 from legalindex.topics.models import Index
 
 if TYPE_CHECKING:
-    from classifier.model import Model, Training
+    from classifier.model import Training
 
 
 def train_index(*, index: Index, recipe: Recipe | None = None, progress: Progress = ignore_progress) -> ModelVersion:
@@ -47,7 +47,7 @@ def train_index(*, index: Index, recipe: Recipe | None = None, progress: Progres
         )
         store_model(version, training.model)
         _take_figures(version, material, training)
-        if not _compares_meaning(training.model):
+        if not training.model.compares_meaning:
             version.embedder = ""
     finish_version(version)
     if not learning_of(index).paused:
@@ -98,13 +98,6 @@ def _take_figures(version: ModelVersion, material: Material, training: "Training
             hit_rate(cases, 1).value,
             hit_rate(cases, 3).value,
         )
-
-
-def _compares_meaning(model: "Model") -> bool:
-    """Not so while too few of the embeddings have been computed, whatever the settings ask for."""
-    from classifier.blend.ranker import Blend
-
-    return isinstance(model.ranker, Blend) and "meaning" in model.ranker.panel.views
 
 
 def _clear_up_after(version: ModelVersion) -> None:

@@ -1,8 +1,10 @@
 """An admin of one index adds judgments, and gets no more by it than is theirs."""
 
 from datetime import date
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
@@ -97,6 +99,14 @@ def test_nor_does_correcting_it_in_before_it_arrives(own, local, admin, api_of, 
     assert f"{own}: Judged provisions that are in private" in client_of(admin).get(reverse("wanted-acts")).text
     api_of(admin).post("/api/judgments/queue/", {"index": own.slug})
     assert not run_jobs() and open_units(own).get().code == Code.objects.get()
+
+
+def test_nor_does_a_correction_from_before_the_upgrade(own, local):
+    add_judgments(line(), index=own)
+    Judgment.objects.update(checked_by=local)
+    import_module("legalindex.judgments.migrations.0008_confine_corrected").confine_corrected(apps, None)
+    draft_arrives()
+    assert closed_objects(own).count() == 1 and not codes_open_to(local)
 
 
 def test_a_check_that_names_no_other_act_holds_nothing_back(own, local):

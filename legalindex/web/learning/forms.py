@@ -16,10 +16,7 @@ class LearningForm(forms.Form):
     method = forms.ChoiceField(
         label=_("Method"),
         choices=names.METHOD_NAMES,
-        help_text=_(
-            "The blend is nearly always best, and it alone shows experts the words and the similar texts behind a "
-            "suggestion. An evaluation compares the methods on your own decisions."
-        ),
+        help_text=_("The blend is nearly always best. An evaluation compares the methods on your own decisions."),
     )
     semantic = forms.BooleanField(
         label=_("Let the blend compare meaning as well as words"),
