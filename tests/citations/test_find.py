@@ -26,6 +26,8 @@ DUTCH = [
     ("bedoeld in artikel 7, tweede lid", "7(2)"),
     ("de artikelen 5a, 6, eerste en derde lid, en 8 tot en met 10", "5a; 6(1); 8; 8-10"),
     ("artikel 3:40 van de Algemene wet bestuursrecht is van toepassing", "3:40@Algemene wet bestuursrecht"),
+    ("de wegen, bedoeld in voorschrift 2.1, tweede lid", "voorschrift 2.1(2)"),
+    ("artikel 2.1, onder c. juncto artikel 2.12 van de Woningwet", "2.1@Woningwet; 2.12@Woningwet"),
     ("artikel 3:40 lid 2 BW", "40(2)@Burgerlijk Wetboek Boek 3"),
     ("titel 5 van Boek 7 van het Burgerlijk Wetboek", "titel 5@Burgerlijk Wetboek Boek 7"),
     ("artikel 4.1.1, §2, 3°, van het decreet van 5 april 1995 houdende regels", "4.1.1(2)@decreet 1995-04-05"),

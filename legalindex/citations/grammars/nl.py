@@ -33,11 +33,14 @@ _NEXT_LETTER = r"(?:\d{1,2}[°º]|[a-tv-zA-Z]\b(?![.'-]\w| \d))\)?"
 _DIVISION = (
     "[Hh]oofdstuk(?:ken)?|(?:[Oo]nder)?[Aa]fdeling(?:en)?|[Tt]itels?|[Bb]oek(?:en)?|[Dd]eel|[Ss]ubparagra(?:af|fen)"
 )
+# Annexes and permits number these like articles, and give them paragraphs too.
+_RULE = "[Vv]oorschrift(?:en)?|[Vv]oorwaarden?|[Rr]egels?|[Nn]orm(?:en)?"
+_BEFORE_PARAGRAPH = rf"(?=, {_ORDINAL}(?:{_AND}{_ORDINAL}){{0,9}} lid\b| (?:lid|leden) \d)"
 _UNIT = re.compile(
     rf"(?:[Aa]rtikelen|[Aa]rtikels|[Aa]rtt\.|[Aa]anwijzingen) ?(?P<articles>{_NUMBER})"
     rf"|(?:[Aa]rtikel |[Aa]rt\. ?|[Aa]rt |[Aa]anwijzing (?=\d+\.\d))(?P<article>{_NUMBER})"
-    rf"|(?=\d|[A-Z][a-z]? \d)(?P<articles_>{_NUMBER})"
-    rf"(?=, {_ORDINAL}(?:{_AND}{_ORDINAL}){{0,9}} lid\b| (?:lid|leden) \d)"
+    rf"|(?=\d|[A-Z][a-z]? \d)(?P<articles_>{_NUMBER}){_BEFORE_PARAGRAPH}"
+    rf"|(?:{_RULE}) (?P<division__>{_NUMBER}){_BEFORE_PARAGRAPH}"
     rf"|(?P<ordinals>{series(_ORDINAL, _AND + '(?:het )?')}) (?:lid|leden)\b"
     rf"|[Ll]id (?P<paragraph>\d{{1,2}}[a-z]?)\b|[Ll]eden (?P<paragraphs>\d{{1,2}}[a-z]?)\b"
     rf"|(?:§§? ?|[Pp]aragra(?:af|fen) )(?P<sign>{_NUMBER})"
@@ -56,7 +59,7 @@ _UNIT = re.compile(
     rf"(?! (?:\d|{ROMAN}\b))"
 )
 _JOINT = re.compile(
-    r"(?: \([^()\n]{3,120}\)(?=,? (?:van|en|of|\d)))?(?: en volgende| e\.v\.|\.(?=,? van ))?"
+    r"(?: \([^()\n]{3,120}\)(?=,? (?:van|en|of|\d)))?(?: en volgende| e\.v\.|\.(?=,? (?:van|juncto|jo\.) ))?"
     r"(?:(?P<to> tot en met | t/m | t\.e\.m\. | tot (?=\d)| ?[-–] ?(?=\d))"
     r"|(?P<of>(?:, ?| )(?:van|der|des|bij(?= de [A-Z]| het [A-Z]| deze| dit)) )"
     r"|(?P<also>,? (?:en/of|en|of|dan wel|alsmede|onderscheidenlijk|respectievelijk|juncto|jo\.|noch) "
@@ -241,7 +244,7 @@ GRAMMAR = Grammar(
     trigger=re.compile(
         r"(?<=[^\n])§|\b(?:(?<![.:])\d[\w.:]{0,12}(?:, \w{2,12}(?:de|ste)\b| l(?:id|eden) \d)"
         r"|[Aa]rt(?:ikel|t?\.| \d)|[Aa]anwijzing(?:en)? \d|[Ll](?:id|eden) \d|[Pp](?:aragra|unt(?:en)? \d)"
-        rf"|(?:{_DIVISION}|[Bb]ijlagen?|[Tt]abel) [\dA-Z]|[Oo]nderde(?:el|len) \w\w?\b"
+        rf"|(?:{_DIVISION}|{_RULE}|[Bb]ijlagen?|[Tt]abel) [\dA-Z]|[Oo]nderde(?:el|len) \w\w?\b"
         r"|(?:[Ee](?:erste|lfde)|[Tt](?:weede|iende|waalfde|wintigste)|[Dd]er(?:de|tiende)"
         r"|[Vv](?:ierde|ijfde|\w{3,4}tiende)"
         r"|[Zz]e(?:sde|vende|\w{1,3}tiende)|[Aa]cht(?:ste|tiende)|[Nn]egen(?:de|tiende)|laatste|\d\d?e)"
