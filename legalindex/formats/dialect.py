@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from legalindex.formats.lines import CELL_SEPARATOR, Line, LineWriter, joined, provision_of
-from legalindex.formats.markup import Element
+from legalindex.formats.markup import Element, is_raised
 from legalindex.formats.parsed import Provision
 from legalindex.formats.structure.marks import annex_of, reads_as_heading
 from legalindex.formats.structure.numbers import bare_number
@@ -258,6 +258,9 @@ class _Text:
             # A label of its own that found no text, as in a repealed paragraph, must not take the next one's.
             writer.label_waits = writer.label_waits and waited
             writer.end_line()
+        elif is_raised(element):
+            with writer.raised():
+                self._write_content(element)
         elif tag in dialect.links and (address := next(filter(None, map(element.get, _ADDRESSES)), "#")) != "#":
             with writer.link(address):
                 self._write_content(element)

@@ -85,7 +85,10 @@ class _Document:
         writer = self.writer
         for child in parent.iterchildren("*"):
             tag = child.tag
-            if tag == "t":
+            if tag == "t" and setting(parent.find("rPr/vertAlign")) == "superscript":
+                with writer.raised():
+                    writer.write(child.text)
+            elif tag == "t":
                 writer.write(child.text)
             elif tag in _CHARACTERS:
                 writer.write(_CHARACTERS[tag])

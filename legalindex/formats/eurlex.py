@@ -7,7 +7,7 @@ from lxml import etree
 from legalindex.formats import celex
 from legalindex.formats.dates import find_date, parse_date
 from legalindex.formats.lines import CELL_SEPARATOR, Line, LineWriter
-from legalindex.formats.markup import Element, attribute, markup_text, text_of
+from legalindex.formats.markup import Element, attribute, is_raised, markup_text, text_of
 from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, ParsedCode
 from legalindex.formats.structure import marks
@@ -104,6 +104,9 @@ class _Page:
             self._write_anchor(element, quoted)
         elif tag == "tr":
             self._write_row(element, quoted)
+        elif is_raised(element):
+            with writer.raised():
+                self._write_content(element, quoted)
         elif "no-parag" in classes or "grid-list-column-1" in classes:
             writer.end_line()
             writer.write_label(text_of(element))

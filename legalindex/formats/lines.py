@@ -12,6 +12,7 @@ CELL_SEPARATOR = " | "
 
 # While a line is being written, a link stands in it as \x01address\x02words\x03.
 _LINK = re.compile("\x01([^\x01-\x03]*)\x02([^\x01-\x03]*)\x03?|[\x01-\x03]")
+_RAISED = str.maketrans("0123456789-−–+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁺")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ufffe\ud800-\udfff]")
 
 
@@ -62,6 +63,15 @@ class LineWriter:
         self._parts.append(f"\x01{tidy(address)}\x02")
         yield
         self._parts.append("\x03")
+
+    @contextmanager
+    def raised(self) -> Iterator[None]:
+        """Superscript. A raised number stays raised after a digit, or ten to the sixth would read as 106."""
+        start = len(self._parts)
+        yield
+        after_digit = start and re.fullmatch("[0-9¹²³⁰-⁻]", self._parts[start - 1][-1:])
+        if after_digit and re.fullmatch(r"[-−–+]?[0-9]* ?", text := "".join(self._parts[start:])):
+            self._parts[start:] = [text.translate(_RAISED)]
 
     @contextmanager
     def row(self) -> Iterator[None]:

@@ -85,7 +85,7 @@ def _line(row: str) -> Line:
 
 def _inline(row: str) -> Line:
     writer = LineWriter()
-    with ExitStack() as link:
+    with ExitStack() as link, ExitStack() as raised:
         for token in _INLINE.parseInline(row)[0].children or ():
             if token.type == "link_open":
                 link.enter_context(writer.link(str(token.attrs["href"])))
@@ -93,6 +93,10 @@ def _inline(row: str) -> Line:
                 link.close()
             elif token.type in ("text", "code_inline"):
                 writer.write(token.content)
+            elif token.type == "html_inline" and token.content.lower() == "<sup>":
+                raised.enter_context(writer.raised())
+            elif token.type == "html_inline" and token.content.lower() == "</sup>":
+                raised.close()
             elif token.type == "html_inline" and re.match(r"</?(?:br|p|td|li)\b", token.content):
                 writer.write(" ")
     return next(iter(writer.finish()), Line(""))

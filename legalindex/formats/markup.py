@@ -57,6 +57,13 @@ def text_of(element: Element | None) -> str:
     return "" if element is None else tidy("".join(element.itertext()))
 
 
+def is_raised(element: Element) -> bool:
+    """Most publishers follow HTML. The others are the United Kingdom, Formex and the Official Journal."""
+    if element.tag in ("sup", "Superior"):
+        return True
+    return element.get("TYPE") == "SUP" or element.get("class") in ("super", "oj-super", "superscript")
+
+
 def attribute(root: Element, path: str, name: str) -> str:
     """An attribute of the first element on `path`, or ""."""
     found = root.find(path)

@@ -123,3 +123,28 @@ def test_the_unpacked_limit_counts_archives_within_archives(monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 5000)
     with pytest.raises(FormatError, match="unpacks to more than"):
         read_codes(zipped({f"{n}.gz": gzip.compress(b"Article 1\n" + b"a" * 2000) for n in range(3)}), "a.zip")
+
+
+RAISED = '<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>{}</w:t></w:r>'
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("law.md", b"# Article 1\n\nThe risk is 10<sup>-6</sup>"),
+        ("law.html", b"<html><body><h1>Article 1</h1><p>The risk is 10<sup>-6</sup></p></body></html>"),
+        (
+            "law.docx",
+            word_file(paragraph("Article 1") + paragraph("The risk is 10", runs=RAISED.format("-") + RAISED.format(6))),
+        ),
+    ],
+    ids=["markdown", "html", "word"],
+)
+def test_an_exponent_does_not_run_into_its_number(name, data):
+    [code] = read_codes(data, name)
+    assert code.provisions[-1].text == "The risk is 10⁻⁶"
+
+
+def test_a_footnote_mark_on_a_number_loses_no_article():
+    [code] = read_codes(b"# Article 1<sup>7</sup>\n\nOne.\n\n# Article 2<sup>8</sup> Fees\n\nTwo.", "law.md")
+    assert [(each.number, each.text) for each in code.provisions] == [("1", "One."), ("2", "Two.")]

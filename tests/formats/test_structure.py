@@ -96,7 +96,8 @@ def test_keeps_every_part_of_an_act_in_its_place(data):
         ("closing", "", (), "Done at Riverton, 1 May 2020."),
         ("annex-i", "Listed rivers", (), "The Long River."),
     ]
-    assert code.warnings == ["Check the numbering of the articles: 2 is followed by 4."]
+    [warning] = code.warnings
+    assert warning.startswith("Check the numbering of the articles: 2 is followed by 4. A gap is normal")
 
 
 def test_a_heading_may_stand_above_its_number():
@@ -165,3 +166,9 @@ def test_text_without_articles_is_no_code_but_still_has_words():
     with pytest.raises(FormatError, match="no articles were found"):
         read("Dear minister,\nThe river is dry.")
     assert read_plain_text(b"Dear minister,\nThe river is dry.", "letter.txt") == "Dear minister,\nThe river is dry."
+
+
+def test_a_subtitle_that_says_annex_again_begins_no_second_annex():
+    text = "# Artikel 1\nEen.\n# Bijlage 2\n## bij de Wet\nBijlage behorend bij artikel 1 van de Wet\n\nGrens: 5."
+    [_, annex] = read(text, "law.md").provisions
+    assert annex.number == "2" and annex.text.endswith("Grens: 5.")

@@ -62,12 +62,22 @@ def back_provisions(lines: list[Line], article_level: int) -> tuple[list[Line], 
                 label = Label("closing", "", "")
             elif _is_appended(line, article_level):
                 label = Label("annex", "", line.text)
-        # Each page of a long annex may repeat its name.
-        if label and not (starts and label.number and label.number == starts[-1][1].number):
+        if label and not (starts and _repeats(label, index, *starts[-1], lines)):
             starts.append((index, label))
     ends = [index for index, _ in starts[1:]] + [len(lines)]
     provisions = [_ending(lines[start:end], label) for (start, label), end in zip(starts, ends, strict=False)]
     return lines[: starts[0][0] if starts else None], [each for each in provisions if each.text or each.heading]
+
+
+def _repeats(label: Label, index: int, start: int, last: Label, lines: list[Line]) -> bool:
+    """Each page of a long annex may repeat its name, and its subtitle may begin "Annex belonging to"."""
+    if label.number:
+        return label.number == last.number
+    return bool(last.number) and index - start <= 2 and all(map(_is_title, lines[start + 1 : index]))
+
+
+def _is_title(line: Line) -> bool:
+    return bool(marks.reads_as_heading(line.text) or line.level or line.role == "heading")
 
 
 def _is_appended(line: Line, article_level: int) -> bool:
@@ -85,7 +95,7 @@ def _ending(lines: list[Line], label: Label) -> Provision:
     if re.match(r"(?:Article|Section|Regulation|Rule)s? \d", heading):
         heading, body = "", [Line(heading), *body]
     for at, line in enumerate(body[:2]):
-        is_title = marks.reads_as_heading(line.text) or line.level or line.role == "heading"
+        is_title = _is_title(line)
         if not heading and is_title and len(body) > at + 1 and not (marks.head_of(line) or marks.division_of(line)):
             heading, body = line.text, body[:at] + body[at + 1 :]
             break

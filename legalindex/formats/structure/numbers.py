@@ -98,5 +98,6 @@ def numbering_gaps(provisions: Sequence[Provision]) -> list[str]:
     ]
     if odd:
         more = gettext("; and {count} more", count=len(odd) - 12) if len(odd) > 12 else ""
-        warnings.append(gettext("Check the numbering of the articles: {gaps}.", gaps="; ".join(odd[:12]) + more))
+        check = gettext("Check the numbering of the articles: {gaps}.", gaps="; ".join(odd[:12]) + more)
+        warnings.append(check + " " + gettext("A gap is normal where the file leaves out repealed articles."))
     return warnings
