@@ -1,3 +1,4 @@
+from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -7,7 +8,7 @@ from rest_framework.response import Response
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView, SiteView
 from legalindex.topics.models import Index
-from legalindex.workflows.indexes import change_settings, start_index
+from legalindex.workflows.indexes import change_settings, delete_index, start_index
 
 
 class NewIndex(serializers.ModelSerializer):
@@ -23,11 +24,30 @@ class IndexSettings(serializers.ModelSerializer):
         fields = ["title", "description", "unit", "leaves_only", "open_suggestions"]
 
 
+class IndexDeletion(serializers.Serializer):
+    confirm = serializers.BooleanField(help_text="Must be true, since this cannot be undone.")
+
+    def validate_confirm(self, confirmed: bool) -> bool:
+        if not confirmed:
+            raise serializers.ValidationError("Send true to delete the index.")
+        return confirmed
+
+
 class StartIndex(SiteView):
     @extend_schema(request=NewIndex, responses={201: NewIndex}, tags=["indexes"])
     def post(self, request: Request) -> Response:
         """Make an empty, private index."""
         return Response(NewIndex(start_index(by=self.user, **self.valid(NewIndex))).data, status=201)
+
+
+class DeleteIndex(SiteView):
+    @extend_schema(request=IndexDeletion, responses={204: None}, tags=["indexes"])
+    def post(self, request: Request, slug: str) -> Response:
+        """Delete an index that holds no decision. Its codes and judgments stay in the library."""
+        index = get_object_or_404(Index, slug=slug)
+        self.valid(IndexDeletion)
+        delete_index(index=index, by=self.user)
+        return Response(status=204)
 
 
 class Settings(IndexView):
@@ -47,5 +67,6 @@ class Settings(IndexView):
 
 urlpatterns = [
     path("api/new-index/", StartIndex.as_view()),
+    path("api/delete-index/<slug:slug>/", DeleteIndex.as_view()),
     path("api/indexes/<slug:slug>/settings/", Settings.as_view()),
 ]

@@ -1,21 +1,27 @@
-"""Starting an index, and changing its settings."""
+"""Starting an index, changing its settings, and deleting one that was made by mistake."""
 
+from functools import partial
 from itertools import count
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from legalindex.accounts.audit import log_action
-from legalindex.accounts.models import User
+from legalindex.accounts.models import AuditEntry, User
+from legalindex.indexing.models import Decision
 from legalindex.indexing.retraining import request_training
+from legalindex.jobs.models import Job
+from legalindex.legislation.models import Content, Import, Upload
 from legalindex.legislation.services import lock_library
 from legalindex.topics.models import Index
 from legalindex.topics.services import create_index, update_index
 from legalindex.workflows.tree import refile_branches
+from legalindex.workflows.uploads import discard_upload
 
 
 @transaction.atomic
@@ -48,3 +54,32 @@ def change_settings(*, index: Index, by: User, **fields: Any) -> None:
     if "leaves_only" in changed:
         refile_branches(index)
         request_training(index)
+
+
+def has_decisions(index: Index) -> bool:
+    """Undone and imported ones count too, since each is a record of someone's work."""
+    return Decision.objects.filter(unit__index=index).exists()
+
+
+@transaction.atomic
+def delete_index(*, index: Index, by: User) -> None:
+    """Its topics, roles and models go with it. Its codes and judgments stay in the library."""
+    lock_library()
+    # A decision holds a shared lock on this row, so none can arrive after the check.
+    if not Index.objects.select_for_update().filter(pk=index.pk):
+        return
+    if has_decisions(index):
+        raise ValidationError(_("This index holds decisions, so it cannot be deleted. Nothing was changed."))
+    own, title = {"index_id": index.pk}, f"{index.title} ({index.slug})"
+    uploads = list(Upload.objects.filter(**own))
+    for name in index.model_versions.exclude(file="").values_list("file", flat=True):
+        transaction.on_commit(partial(default_storage.delete, name), robust=True)
+    index.delete()
+    # These name an index by its number alone, which a new index can get after a backup is restored.
+    Job.objects.filter(**own).delete()
+    Import.objects.filter(**own).exclude(content=Content.CODES).delete()
+    Import.objects.filter(**own).update(index_id=None)
+    AuditEntry.objects.filter(**own).update(index_id=None)
+    log_action(by=by, action=gettext_noop("deleted an index"), subject=title)
+    for upload in uploads:
+        discard_upload(upload=upload)

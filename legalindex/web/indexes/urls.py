@@ -7,6 +7,7 @@ from legalindex.web.navigation import Link, Menu
 
 urlpatterns = [
     path("admin/new-index/", views.new_index, name="new-index"),
+    path("admin/delete-index/<slug:slug>/", views.confirm_deletion, name="delete-index"),
     path("indexes/<slug:slug>/manage/", views.manage, name="manage"),
     path("indexes/<slug:slug>/manage/settings/", views.index_settings, name="index-settings"),
 ]

@@ -1,11 +1,11 @@
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from legalindex.accounts.models import Role
+from legalindex.accounts.models import Role, site_role
 from legalindex.indexing.retraining import TRAIN
 from legalindex.jobs.queries import latest_job
 from legalindex.topics.models import Index
@@ -13,7 +13,7 @@ from legalindex.web.access import SignedInRequest, for_index, for_site
 from legalindex.web.forms import refusals_into
 from legalindex.web.home.agenda import agendas_of
 from legalindex.web.navigation import Menu, links_in
-from legalindex.workflows.indexes import change_settings, has_legislation, start_index
+from legalindex.workflows.indexes import change_settings, delete_index, has_decisions, has_legislation, start_index
 
 # In the order in which an index is built. Pages that are not named come under the last heading.
 SECTIONS = [
@@ -40,6 +40,10 @@ class SettingsForm(forms.ModelForm):
         model = Index
         fields = ["title", "description", "unit", "leaves_only", "open_suggestions"]
         widgets = {"unit": forms.RadioSelect}
+
+
+class DeletionForm(forms.Form):
+    confirm = forms.BooleanField(label=_("I understand that this cannot be undone"))
 
 
 @for_site(Role.ADMIN)
@@ -77,4 +81,17 @@ def index_settings(request: SignedInRequest, index: Index) -> HttpResponse:
             change_settings(index=index, by=request.user, **form.cleaned_data)
             messages.success(request, _("The settings are saved."))
             return redirect("manage", index.slug)
-    return render(request, "indexes/settings.html", {"index": index, "form": form})
+    context = {"index": index, "form": form, "deletes": site_role(request.user) == Role.ADMIN}
+    return render(request, "indexes/settings.html", context)
+
+
+@for_site(Role.ADMIN)
+def confirm_deletion(request: SignedInRequest, slug: str) -> HttpResponse:
+    index = get_object_or_404(Index, slug=slug)
+    form = DeletionForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with refusals_into(form):
+            delete_index(index=index, by=request.user)
+            messages.success(request, _("The index is deleted. Its legislation stays in the library."))
+            return redirect("home")
+    return render(request, "indexes/delete.html", {"doomed": index, "form": form, "kept": has_decisions(index)})
