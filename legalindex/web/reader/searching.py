@@ -50,6 +50,7 @@ def _found(request: Request, search: Search) -> dict[str, Any]:
     titled = codes_titled(search.codes.order_by("title"), search.typed, whole_words=True) if opening else []
     return {
         "page": page,
+        "single_words": [" ".join(phrase) for phrase in search.phrases] if len(search.phrases) > 1 else [],
         "count": len(results.matches),
         "more": results.more,
         "rows": [

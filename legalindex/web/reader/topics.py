@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -11,6 +12,7 @@ from legalindex.indexing.counts import Filings, subtree_ids
 from legalindex.indexing.entries import entries_open_to
 from legalindex.indexing.models import Unit
 from legalindex.indexing.texts import text_of
+from legalindex.topics.access import codes_shown_in
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import Request, for_index
@@ -91,6 +93,7 @@ def topic(request: Request, index: Index, key: str) -> HttpResponse:
         "other_parents": tree.linked(topic, topic.other_parents),
         "related": list(dict.fromkeys([*tree.linked(topic, topic.see_also), *related.get(topic.id, [])])),
         "page": page,
+        "incomplete": _has_unfiled(request, index),
         "code_count": len(listing.titles),
         "rows": [(unit, unit_address(unit), opening_of(unit), entries[unit.pk]) for unit in page],
         "codes": [
@@ -110,6 +113,13 @@ def unit_address(unit: Unit) -> str:
 
 def opening_of(unit: Unit) -> str:
     return shorten(text_of(unit), OPENING_LENGTH) if unit.placement else ""
+
+
+def _has_unfiled(request: Request, index: Index) -> bool:
+    """A reader must not take a topic's list for all the rules on its subject."""
+    stages = [Unit.Stage.UNDECIDED, Unit.Stage.DOUBLE_REVIEW, Unit.Stage.INBOX]
+    waiting = Unit.objects.filter(index=index, code=OuterRef("pk"), stage__in=stages, decision=None)
+    return codes_shown_in(request.user, index).filter(Exists(waiting)).exists()
 
 
 def _branches(filings: Filings, topics: Sequence[Topic], *, deeper: bool = True) -> list[Branch]:

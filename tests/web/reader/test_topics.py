@@ -99,3 +99,20 @@ def test_an_index_of_whole_codes(admin, client, read):
     assert [row["code"] for row in client.get("/api/search/?q=smoke&topic=media").json()["results"]] == ["chimneys"]
     [entry] = client.get("/api/indexes/acts/entries/").json()["results"]
     assert (entry["code"], entry["article"], entry["topic"], entry["origin"]) == ("chimneys", None, "air", "imported")
+
+
+def test_a_topic_says_when_its_list_may_be_incomplete(db, admin, expert, read):
+    index = make_index(codes=[FILED])
+    publish_index(index=index, by=admin, published=True, with_codes=True)
+    add_codes(UNFILED, index=index)
+    assert "not filed yet, so more rules" not in read(TOPIC("water")), "a private code shows nothing of itself"
+    publish_index(index=index, by=admin, published=True, with_codes=True)
+    assert "not filed yet, so more rules" in read(TOPIC("water"))
+    for number in (1, 2, 3):
+        decide(unit(index, "chimneys", number), expert, "air")
+    assert "not filed yet, so more rules" not in read(TOPIC("water"))
+
+
+def test_a_search_that_finds_nothing_offers_its_words_one_by_one(published, read):
+    assert 'href="?q=sewage"' in read("/search/?q=sewage+zebra")
+    assert "one of them" not in read("/search/?q=zebra")
