@@ -39,7 +39,7 @@ def request_check(*, index: Index, by: User | None) -> Job:
 def request_candidates(*, index: Index, key: str, by: User | None) -> Job:
     tree = tree_of(index)
     if not tree.is_fileable(topic := live_topic(tree, key)):
-        raise ValidationError(_('"%s" has subtopics. Find articles for one of them.') % topic)
+        raise ValidationError(_('"%s" has subtopics. Search for one of them.') % topic)
     return request_job(FIND_ARTICLES, by=by, index_id=index.pk, key=key)
 
 
@@ -52,7 +52,7 @@ def check_health(*, index: Index, progress: Progress) -> None:
     try:
         findings, trials = examine(units, classifier_topics(tree), opinions=_opinions(tree), progress=progress)
     except CannotTrain as lack:
-        refusal = _("The check needs at least %d filed articles, under two topics or more.")
+        refusal = _("The check needs at least %d filed articles or codes, under two topics or more.")
         raise ValidationError(refusal % FEWEST_UNITS) from lack
     fields = {"tree_stamp": stamp, "findings": asdict(findings), "trials": trials.dumps()}
     HealthReport.objects.update_or_create(index=index, defaults=fields)

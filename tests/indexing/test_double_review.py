@@ -9,7 +9,7 @@ from legalindex.indexing.agreement import agreement, disputes, set_alpha, topic_
 from legalindex.indexing.decisions import undo_decision
 from legalindex.indexing.history import history_of
 from legalindex.indexing.queue import next_unit
-from tests.library import decide, filed_under, make_user, unit
+from tests.library import UNFILED, decide, filed_under, make_index, make_user, unit
 from tests.reviewing import set_review
 
 
@@ -75,3 +75,12 @@ def test_alpha_for_sets_equals_its_definition(pairs):
         assert set_alpha(pairs) == pytest.approx(1 - observed * len(chance) / sum(chance))
     else:
         assert set_alpha(pairs) is None
+
+
+def test_an_index_that_waits_for_second_answers_is_not_called_empty(expert, client_of):
+    index = make_index(codes=[UNFILED])
+    set_review(index, double_percent=100)
+    for number in (1, 2, 3):
+        decide(unit(index, "chimneys", number), expert, "air")
+    page = client_of(expert).get("/indexes/environment/review/").text
+    assert "3 wait for a second answer" in page and "nothing to file" not in page

@@ -110,3 +110,9 @@ def test_the_desk_names_the_order_behind_an_excerpt(residual, admin, client_of):
     assert "Constitutional Court, no. 900 of 2013</a> (Unconstitutional)" in pages.get(desk).text
     add_judgments(line(ruling=ruling, decided="2013-07-03", kind="order"))
     assert "Order 900 of 2013</a> (Unconstitutional)" in pages.get(desk).text
+
+
+def test_an_empty_desk_leads_to_the_acts_that_judgments_need(residual, admin, client_of):
+    strike_down(f"degli artt. 1 e 2 {VENETO}", residual)
+    page = client_of(admin).get(f"/indexes/{residual.slug}/review/").text
+    assert "Supply the acts that its judgments rule on" in page and "nothing to file" not in page

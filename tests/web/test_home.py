@@ -48,7 +48,7 @@ def test_only_admins_are_told_of_proposals_uploads_and_failed_training(index, ex
     refer(unit=unit(index, "chimneys", 1), expert=expert, kind="proposed", label="Smoke", token=uuid.uuid4())
     Upload.objects.create(content="codes", name="a.jsonl", index_id=index.pk, state="ready", created_by=admin)
     Job.objects.create(kind="train", index_id=index.pk, state="failed")
-    inbox = "Look at 1 article in the inbox"
+    inbox = "Inbox: 1 to look at"
     assert tasks_of(expert, index) == [inbox]
     for_admin = ["The last training failed. See why", "Confirm 1 upload", "Answer 1 proposal for a topic", inbox]
     assert tasks_of(admin, index) == for_admin

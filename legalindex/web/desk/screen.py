@@ -17,7 +17,7 @@ from legalindex.indexing.models import Unit
 from legalindex.indexing.parts import can_split
 from legalindex.indexing.progress import backlog
 from legalindex.indexing.queue import OPEN, Order
-from legalindex.judgments.queries import rulings_behind
+from legalindex.judgments.queries import missing_objects, rulings_behind
 from legalindex.learning.suggesting import shortlist_for
 from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import SignedInRequest
@@ -61,6 +61,7 @@ def draw(
             "double": stages[Unit.Stage.DOUBLE_REVIEW],
             "inbox": stages[Unit.Stage.INBOX],
             "decided": stages[Unit.Stage.SETTLED],
+            "lacks_texts": missing_objects(index).exists(),
         }
     if request.htmx:
         response = render(request, "desk/_unit.html", context)

@@ -34,7 +34,7 @@ class ReviewSettingsForm(forms.Form):
     audit_percent = _percent(
         limits.AUDIT_PERCENT,
         _("Spot checks, in per cent"),
-        _("This share of the desk's articles is drawn at random and decided without suggestions, to measure accuracy."),
+        _("This share of the desk's queue is drawn at random and decided without suggestions, to measure accuracy."),
     )
     double_percent = _percent(
         limits.DOUBLE_PERCENT,
@@ -47,7 +47,7 @@ class ReviewSettingsForm(forms.Form):
         _(
             "Leave this empty to keep it off. With 95, say, the machine files its surest suggestions at once, "
             "marked as its own, for as long as the spot checks show that 95 in 100 are right. "
-            "Those articles stay in the queue for an expert."
+            "Those stay in the queue for an expert."
         ),
         required=False,
     )

@@ -131,7 +131,7 @@ def _for_experts(index: dict, in_inbox: int) -> Iterator[Task]:
         text = ngettext("Rule on %d disagreement", "Rule on %d disagreements", count)
         yield Task(text % count, reverse("double-review", args=slug))
     if in_inbox:
-        text = ngettext("Look at %d article in the inbox", "Look at %d articles in the inbox", in_inbox)
+        text = ngettext("Inbox: %d to look at", "Inbox: %d to look at", in_inbox)
         yield Task(text % in_inbox, reverse("inbox", args=slug))
 
 

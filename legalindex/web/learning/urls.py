@@ -25,6 +25,6 @@ links = [
         (60, _("Learning"), "learning", _("The model that makes the suggestions, its method, and earlier models.")),
         (61, _("Evaluation"), "evaluations", _("How often the suggestions are right, and which method does best.")),
         (62, _("Learning curves"), "simulations", _("How many decisions it takes until the suggestions are good.")),
-        (63, _("Support documents"), "support", _("Texts that teach the model a topic with few filed articles.")),
+        (63, _("Support documents"), "support", _("Texts that teach the model a topic with few filings.")),
     ]
 ]

@@ -60,7 +60,9 @@ def decline(request: SignedInRequest, index: Index, proposal_id: int) -> HttpRes
         if not form.is_valid():
             raise ValidationError(form.errors["answer"].as_data())
         settle_proposal(proposal=proposal, topic=None, by=request.user, **form.cleaned_data)
-        messages.success(request, _('"%s" was declined, and its article has left the inbox.') % proposal.label)
+        messages.success(
+            request, _('"%s" was declined, and what it was proposed for has left the inbox.') % proposal.label
+        )
     except ValidationError as refusal:
         messages.error(request, " ".join(refusal.messages))
     return redirect("tree-proposals", index.slug)
