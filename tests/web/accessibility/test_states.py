@@ -101,6 +101,8 @@ def test_forms_that_are_refused_or_answered(page, after, inspector, settings):
     page.get_by_label("Title of the pasted act").focus()
     after("Enter", shows=".error:visible")
     page.goto("/sign-in/")
+    # Autofocus comes with the first paint, which a busy machine may put after the first key.
+    expect(page.get_by_label("User name")).to_be_focused()
     after("x", "Tab", "x", "Enter", shows=".error:visible")
 
     for address, shown in [("/admin/people/invite/", "#link"), ("/account/tokens/", ".success code")]:
