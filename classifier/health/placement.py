@@ -12,6 +12,8 @@ from classifier.matrices import Rows, Scores, best_columns, pick, products
 # A branch is as close to a topic as its nearest few leaves are, so a broad branch is at no disadvantage.
 NEAREST = 2
 LEAST_PULL = 0.2
+# With fewer filings than this under its siblings, a topic is unlike its branch only for want of evidence.
+FEWEST_AT_HOME = 10
 UNRELATED = -9.0
 
 
@@ -72,6 +74,8 @@ def misplaced(study: Study, affinity: Scores, catch_alls: list[int]) -> list[Mis
         here, near[topic, own] = near[topic, own], -np.inf
         better = int(near[topic].argmax())
         there, count = near[topic, better], study.counts[topic]
+        if study.counts[members[own]].sum() - count < FEWEST_AT_HOME:
+            continue
         # A topic with few units may look like anything.
         score = (there - here) / (max(there, 0) + 0.3) * count / (count + 4)
         # Being less unlike another branch than its own is no reason to go there.

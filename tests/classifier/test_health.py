@@ -55,6 +55,14 @@ def test_a_catch_all_is_found_with_the_homes_of_its_leaves():
     assert (found.topic, found.homes) == ("other", {f"{branch}k": branch for branch in BRANCHES})
 
 
+def test_a_leaf_is_not_misplaced_for_want_of_filings_beside_it():
+    topics, units = sound_index()
+    topics = [replace(t, parent="e") if t.key == "ak" else t for t in topics]
+    assert [found.topic for found in check(topics, units).misplaced] == ["ak"]
+    sparse = [unit for unit in units if min(unit.topics)[0] != "e" or unit.code == "code 0"]
+    assert check(topics, sparse).misplaced == []
+
+
 def test_faults_in_leaves_are_found():
     topics, units = sound_index()
     topics = [replace(t, parent="e") if t.key == "ak" else t for t in topics] + [Topic("twin", "b", "")]
