@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 from django.db import connection, connections, models, transaction
 
+from legalindex.hints import numbers
+
 # Below SQLite's limit of 32,766 values in a statement.
 _VALUES_A_STATEMENT = 8000
 _PLAIN = (models.TextField, models.CharField, models.IntegerField, models.BooleanField, models.ForeignKey)
@@ -69,13 +71,11 @@ def update_rows(model: type[models.Model], names: Sequence[str], rows: Sequence[
         cursor.executemany(f"UPDATE {quote(meta.db_table)} SET {changes} WHERE {columns[meta.pk.name]} = %s", rows)
 
 
-def with_values(statement: str, rows: Sequence[Sequence[Any]]) -> None:
+def with_values(statement: str, rows: Sequence[Sequence[int]]) -> None:
     """Run a statement that has `VALUES {}` in it, over these rows. It finds them as `column1`, `column2` and so on."""
     if rows:
-        marks = f"({', '.join(['%s'] * len(rows[0]))})"
         with connection.cursor() as cursor:
-            for batch in in_batches(rows, _VALUES_A_STATEMENT // len(rows[0])):
-                cursor.execute(statement.format(", ".join([marks] * len(batch))), list(chain.from_iterable(batch)))
+            cursor.execute(statement.format(", ".join(f"({numbers(row)})" for row in rows)))
 
 
 def analyse_if_grown(model: type[models.Model]) -> None:

@@ -1,6 +1,6 @@
 """Quicker ways to say the same thing in a query."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.db.models import BigIntegerField, F, Func, QuerySet
@@ -30,4 +30,9 @@ def among(column: str, ids: QuerySet[Any, Any]) -> Func:
 
 def listed(ids: Collection[int]) -> RawSQL | list[int]:
     """For `__in`. Django inspects each value of a plain list, which takes longer than the database takes to answer."""
-    return RawSQL(", ".join(["%s"] * len(ids)), list(ids)) if ids else []
+    return RawSQL(numbers(ids), []) if ids else []
+
+
+def numbers(values: Iterable[int]) -> str:
+    """Whole numbers as SQL, which is far quicker than binding thousands of them. Anything else raises an error."""
+    return ", ".join([f"{value:d}" for value in values])

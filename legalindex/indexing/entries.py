@@ -12,22 +12,22 @@ from django.db.models.lookups import Exact
 from legalindex.accounts.models import Role, User, Viewer, site_role
 from legalindex.bulk import in_batches, insert_rows, with_values
 from legalindex.hints import Last, among, listed
-from legalindex.indexing.models import Decision, IndexEntry, Origin, Unit
+from legalindex.indexing.models import Decision, IndexEntry, Origin
 from legalindex.topics.access import codes_open_to, codes_shown_in, indexes_open_to, not_withheld, placements_open_to
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import Tree
 
-BATCH = 500
+BATCH = 5000
 # Plain SQL, because the ORM takes longer to build these statements than the database takes to run them.
 # 0 stands for no decision, since PostgreSQL cannot tell the type of a column of nulls.
 _SET_DERIVED = """
     UPDATE indexing_unit
     SET decision_id = NULLIF(column2, 0), pending_id = NULLIF(column3, 0),
-        recheck = CASE WHEN recheck IN ('', 'tree') THEN column4 ELSE recheck END
+        recheck = CASE WHEN recheck IN ('', 'tree') THEN (CASE column4 WHEN 1 THEN 'tree' ELSE '' END) ELSE recheck END
     FROM (VALUES {}) AS derived
     WHERE id = column1 AND (
         COALESCE(decision_id, 0) <> column2 OR COALESCE(pending_id, 0) <> column3
-        OR (recheck IN ('', 'tree') AND recheck <> column4)
+        OR (recheck = '' AND column4 = 1) OR (recheck = 'tree' AND column4 = 0)
     )
 """
 _ADD_ENTRIES = """
@@ -46,6 +46,13 @@ class _Row(NamedTuple):
     made_at: datetime
 
 
+class _Entry(NamedTuple):
+    unit_id: int
+    topic_id: int
+    origin: str
+    filed_at: datetime
+
+
 def derive_entries(tree: Tree, unit_ids: Sequence[int]) -> None:
     """Set these units' standing decisions, need of refiling and entries afresh. Call it holding the tree."""
     for batch in in_batches(unit_ids, BATCH):
@@ -61,16 +68,34 @@ def derive_entries(tree: Tree, unit_ids: Sequence[int]) -> None:
         derived = []
         for unit in batch:
             stands = standing.get(unit)
-            refile = stands and tree.needs_refiling(stands.topics, stands.made_at)
-            recheck = Unit.Recheck.TREE.value if refile else ""
-            derived.append((unit, stands.id if stands else 0, pending.get(unit) or 0, recheck))
+            refile = stands is not None and tree.needs_refiling(stands.topics, stands.made_at)
+            derived.append((unit, stands.id if stands else 0, pending.get(unit) or 0, refile))
         with_values(_SET_DERIVED, derived)
-        provisional = _provisional_entries(tree, [unit for unit in batch if unit not in standing])
-        IndexEntry.objects.filter(unit__in=listed(batch)).delete()
-        with_values(
-            _ADD_ENTRIES, [(row.id, t.id) for row in standing.values() for t in current_topics(tree, row.topics)]
-        )
-        insert_rows(IndexEntry, ["unit", "topic", "origin", "filed_at"], provisional)
+        _renew_entries(tree, batch, standing)
+
+
+def _renew_entries(tree: Tree, unit_ids: Sequence[int], standing: dict[int, _Row]) -> None:
+    """Entries that are right already stay, as most do after an edit of the tree."""
+    stored = IndexEntry.objects.filter(unit__in=listed(unit_ids))
+    old = {_Entry._make(entry): pk for pk, *entry in stored.values_list("pk", *_Entry._fields)}
+    new = [
+        _Entry(unit, topic.id, row.origin, row.made_at)
+        for unit, row in standing.items()
+        for topic in current_topics(tree, row.topics)
+    ]
+    # The machine's entries stay until a decision replaces them, and follow the tree meanwhile.
+    new += {
+        (entry.unit_id, topic.id): entry._replace(topic_id=topic.id)
+        for entry in old
+        if entry.origin == Origin.MACHINE and entry.unit_id not in standing
+        for topic in current_topics(tree, [entry.topic_id])
+        if tree.is_fileable(topic)
+    }.values()
+    if outdated := [old[entry] for entry in old.keys() - new]:
+        IndexEntry.objects.filter(pk__in=listed(outdated)).delete()
+    missing = [entry for entry in new if entry not in old]
+    with_values(_ADD_ENTRIES, [(standing[e.unit_id].id, e.topic_id) for e in missing if e.unit_id in standing])
+    insert_rows(IndexEntry, _Entry._fields, [entry for entry in missing if entry.unit_id not in standing])
 
 
 def decisions_in_effect() -> QuerySet[Decision]:
@@ -84,19 +109,6 @@ def decisions_in_effect() -> QuerySet[Decision]:
 
 def _by_expert(row: _Row | None) -> bool:
     return row is not None and row.origin == Origin.EXPERT
-
-
-def _provisional_entries(tree: Tree, undecided: list[int]) -> list[tuple[int, int, str, datetime]]:
-    """The machine's entries stay until a decision replaces them, and follow the tree meanwhile."""
-    if not undecided:
-        return []
-    kept = {
-        (entry.unit_id, topic.pk): entry.filed_at
-        for entry in IndexEntry.objects.filter(unit__in=undecided, origin=Origin.MACHINE)
-        for topic in current_topics(tree, [entry.topic_id])
-        if tree.is_fileable(topic)
-    }
-    return [(unit, topic, Origin.MACHINE.value, filed_at) for (unit, topic), filed_at in kept.items()]
 
 
 def current_topics(tree: Tree, topic_ids: Iterable[int]) -> list[Topic]:

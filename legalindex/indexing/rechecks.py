@@ -12,18 +12,20 @@ from legalindex.topics.models import Index
 def send_back(*, units: QuerySet[Unit]) -> int:
     """Ask for a second look at those of these units that are settled. Returns how many."""
     settled = Unit.objects.filter(pk__in=units.values("pk"), stage=Unit.Stage.SETTLED)
-    touched = list(Index.objects.filter(pk__in=settled.values("index")))
     with transaction.atomic():
-        lock_in_order(settled)
+        touched = lock_in_order(settled)
         sent = settled.update(recheck=Unit.Recheck.SECOND_LOOK)
-        for index in touched:
+        for index in Index.objects.filter(pk__in=touched):
             request_training(index)
     return sent
 
 
-def lock_in_order(units: QuerySet[Unit]) -> None:
-    """Before a statement that touches many units in no set order, which could deadlock with an expert's batch."""
-    list(units.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+def lock_in_order(units: QuerySet[Unit]) -> set[int]:
+    """Before a statement that touches many units in no set order, which could deadlock with an expert's batch.
+
+    Returns the ids of their indexes.
+    """
+    return set(units.order_by("pk").select_for_update(no_key=True).values_list("index", flat=True))
 
 
 def ask_second_look(*, expert: User, index: Index | None = None) -> int:

@@ -135,5 +135,5 @@ def _units_naming(tree: Tree, topics: list[Topic]) -> list[int]:
     if len(wanted) <= 50:
         # Matching digits in the JSON lets a few too many through, but spares reading every decision.
         decided = decided.filter(Q(*(("decision__topics__icontains", str(pk)) for pk in wanted), _connector=Q.OR))
-    rows = decided.values_list("pk", "decision__topics").iterator()
+    rows = decided.values_list("pk", "decision__topics")
     return sorted(units | {pk for pk, named in rows if not wanted.isdisjoint(named)})
