@@ -99,8 +99,14 @@ def _measure(port: int, tokens: list[str], options: argparse.Namespace) -> dict:
         def step(draw: random.Random) -> None:
             code = f"/codes/code-{draw.randrange(options.articles // 200)}/"
             topic, word = draw.choice(list(library.leaves)), quote(draw.choice(library.words[100:5000]))
-            pages = [code, f"/articles/{draw.randint(1, options.articles)}/", f"/indexes/{INDEX}/topics/{topic}/"]
-            timed("read", lambda: caller.call("GET", draw.choice([*pages, f"/search/?q={word}"])))
+            pages = {
+                "code": code,
+                "article": f"/articles/{draw.randint(1, options.articles)}/",
+                "topic": f"/indexes/{INDEX}/topics/{topic}/",
+                "search": f"/search/?q={word}",
+            }
+            kind = draw.choice(list(pages))
+            timed(f"read {kind}", lambda: caller.call("GET", pages[kind]))
 
         return step
 
@@ -114,11 +120,13 @@ def _measure(port: int, tokens: list[str], options: argparse.Namespace) -> dict:
             training.append(Job.objects.filter(kind=TRAIN.name, state=Job.State.RUNNING).exists())
         for person in people:
             person.result()
+    overall = p95([took for ms in times.values() for took in ms])
+    times["read"] = [took for kind, ms in times.items() if kind.startswith("read") for took in ms]
     return {
         "statuses": statuses,
         "share of the time spent training": round(statistics.mean(training), 2),
         "failed jobs": Job.objects.filter(state=Job.State.FAILED).count(),
-        "p95 ms of all": round(p95([took for ms in times.values() for took in ms])),
+        "p95 ms of all": round(overall),
         "median and p95 ms": {kind: [round(statistics.median(ms)), round(p95(ms))] for kind, ms in times.items()},
     }
 
