@@ -3,6 +3,7 @@
 Topics are named by key, and looked up in the tree that the caller holds, which may be newer than an admin's page.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from itertools import count
@@ -13,14 +14,17 @@ from django.utils.translation import gettext as _
 
 from legalindex.folding import fold
 from legalindex.topics.changes import Change, Fields, value_of
+from legalindex.topics.log import edits_since, removal_of
 from legalindex.topics.models import Action, Topic
 from legalindex.topics.tree import Tree
 
 LONGEST_LABEL = 1000
 LONGEST_DESCRIPTION = 20_000
 MOST_NAMES = 200
+_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*", re.IGNORECASE)
 
 LIVE, MERGED, RETIRED = (state.value for state in Topic.State)
+_WHEREABOUTS = ("parent", "position", "state", "merged_into")
 
 
 class Overtaken(ValidationError):
@@ -32,7 +36,6 @@ def add(tree: Tree, *, label: str, parent: str | None = None, key: str = "", **f
     if key in tree.by_key:
         raise ValidationError(_('The id "%(key)s" belongs to "%(topic)s".') % {"key": key, "topic": tree.by_key[key]})
     key = key or _free_key(label, tree.by_key)
-    _check_name(label, tree.children(above))
     new = _checked(tree, key, {"label": label, **fields}) | {"parent": parent, "position": _end(tree, above)}
     return Change(Action.ADD, {key: new}, key, {"topic": label, "other": above.label if above else ""})
 
@@ -49,8 +52,7 @@ def change(tree: Tree, *, key: str, seen: Mapping[str, object] | None = None, **
         for name, value in fields.items():
             if (now := value_of(tree, topic, name)) not in (seen.get(name), value):
                 refusal = _('Someone else has just changed this to "%(value)s". Save again to replace that with yours.')
-                shown = ", ".join(now) if isinstance(now, list) else now
-                raise Overtaken(refusal % {"value": shown})
+                raise Overtaken(refusal % {"value": in_words(now)})
     given: Fields = dict(fields)
     position = given.pop("position", None)
     altered = _checked(tree, key, {name: new for name, new in given.items() if new != value_of(tree, topic, name)})
@@ -142,24 +144,25 @@ def retire(tree: Tree, *, key: str) -> Change:
 
 
 def restore(tree: Tree, *, key: str) -> Change:
-    """Bring back a merged or retired topic with its filings, and the subtopics that were retired along with it."""
+    """Bring back a merged or retired topic with its filings, and the subtopics that left it by the same edit."""
     topic = known_topic(tree, key)
     if topic.is_live:
         return Change(Action.RESTORE, {}, key)
-    retirement = tree.index.topic_edits.filter(action=Action.RETIRE, topic_key=key).order_by("pk").last()
-    along = {key}
-    # The log lists a branch in no particular order, and a subtopic returns only if all above it do.
-    retired = [tree.by_key[k] for k in (retirement.changes if retirement else ()) if tree.by_key[k].state == RETIRED]
-    for each in sorted(retired, key=lambda each: len(tree.ancestors(each))):
-        if value_of(tree, each, "parent") in along:
-            along.add(each.key)
-    topics: dict[str, Fields] = {each: {"state": LIVE, "merged_into": None} for each in along}
-    homes = (tree.successor(above) for above in tree.ancestors(topic)[::-1])
-    topics[key]["parent"] = next((home.key for home in homes if home), None)
+    home = next(filter(None, map(tree.successor, tree.ancestors(topic)[::-1])), None)
+    topics, staying = _returning(tree, topic, home)
+    topics[key] = {"state": LIVE, "merged_into": None, "parent": home.key if home else None}
     if heir := tree.successor(topic):
         own = [topic.label, *topic.synonyms]
-        topics[heir.key] = {"synonyms": [name for name in heir.synonyms if name not in own]}
-    return Change(Action.RESTORE, topics, key, {"topic": topic.label})
+        topics.setdefault(heir.key, {})["synonyms"] = [name for name in heir.synonyms if name not in own]
+    warning = _('"%s" does not come back with it, because it has since been moved, merged or retired.')
+    return Change(Action.RESTORE, topics, key, {"topic": topic.label}, warnings=[warning % each for each in staying])
+
+
+def in_words(value: str | Sequence[str] | Mapping[str, str]) -> str:
+    """A field's value, for a message or the log."""
+    if isinstance(value, Mapping):
+        return "; ".join(f"{language}: {name}" for language, name in value.items())
+    return value if isinstance(value, str) else "; ".join(value)
 
 
 def known_topic(tree: Tree, key: str) -> Topic:
@@ -178,6 +181,32 @@ def live_topic(tree: Tree, key: str) -> Topic:
     raise ValidationError(_('"%s" has been retired. Nothing was changed.') % topic)
 
 
+def _returning(tree: Tree, topic: Topic, home: Topic | None) -> tuple[dict[str, Fields], list[Topic]]:
+    """What brings back the subtopics that a topic lost as it left the tree, and those of them that stay away."""
+    removal = removal_of(tree, topic.key)
+    if removal is None:
+        return {}, []
+    lost = defaultdict(list)
+    for key, difference in removal.changes.items():
+        if {"parent", "state"} & set(before := difference["before"] or {}):
+            lost[before.get("parent", value_of(tree, tree.by_key[key], "parent"))].append(tree.by_key[key])
+    later = edits_since(tree, removal)
+    away = {key for edit in later for key, difference in edit.changes.items() if "parent" in difference["after"]}
+    # A subtopic that now has the topic's own place below it cannot also go under the topic.
+    away |= {above.key for above in ([home, *tree.ancestors(home)] if home else ())}
+    topics: dict[str, Fields] = {}
+    staying, parents = [], [topic.key]
+    while parents:
+        for child in lost.pop(parents.pop(), ()):
+            before, after = (removal.changes[child.key][side] for side in ("before", "after"))
+            if child.key in away or child.state != after.get("state", LIVE):
+                staying.append(child)
+            else:
+                topics[child.key] = {name: before[name] for name in _WHEREABOUTS if name in before}
+                parents.append(child.key)
+    return topics, staying
+
+
 def _live_or_top(tree: Tree, key: str | None) -> Topic | None:
     return None if key is None else live_topic(tree, key)
 
@@ -185,17 +214,15 @@ def _live_or_top(tree: Tree, key: str | None) -> Topic | None:
 def _checked(tree: Tree, key: str, fields: Fields) -> Fields:
     if "label" in fields and not fields["label"].strip():
         raise ValidationError(_("A topic needs a name."))
+    known = tree.by_key[key].labels if key in tree.by_key else {}
+    for language in fields.get("labels", {}).keys() - known.keys():
+        if not _LANGUAGE.fullmatch(language):
+            raise ValidationError(_('"%s" is not a language code. Use one such as "fr" or "pt-br".') % language)
     for other in set(fields.get("see_also", ())) - set(tree.by_key[key].see_also if key in tree.by_key else ()):
         if live_topic(tree, other).key == key:
             raise ValidationError(_("A topic cannot refer to itself."))
     lists = {name: list(dict.fromkeys(fields[name])) for name in ("synonyms", "see_also") if name in fields}
     return fields | lists
-
-
-def _check_name(label: str, siblings: Sequence[Topic]) -> None:
-    """This also keeps a double click from adding a topic twice."""
-    if any(fold(sibling.label) == fold(label) for sibling in siblings):
-        raise ValidationError(_('There already is a topic "%s" in this place. Choose another name.') % label)
 
 
 def _free_key(label: str, taken: Collection[str]) -> str:

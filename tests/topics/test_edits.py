@@ -155,7 +155,7 @@ def test_two_admins_keep_each_others_changes(index, edit):
 def test_an_undo_never_overwrites_a_later_edit(index, edit, undo):
     renamed = edit(edits.change, key="air", label="Atmosphere")
     edit(edits.change, key="air", label="Sky")
-    with pytest.raises(ValidationError, match="changed again"):
+    with pytest.raises(ValidationError, match='Undo them first: Renamed "Atmosphere" to "Sky"'):
         undo(renamed)
     first = edit(edits.merge, key="water", into="air")
     edit(edits.merge, key="waste", into="air")
