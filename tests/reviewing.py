@@ -22,7 +22,7 @@ def suggest(unit, *topics, score=0.9, priority=0.5, **reasons):
     rows = [{"id": key, "score": score if key in topics else 0.01, "ticked": key in topics} for key in keys]
     rows[0] |= reasons
     fields = {"model_number": 1, "priority": priority, "confidence": score}
-    save_shortlists([Shortlist(unit_id=unit.pk, index_id=unit.index_id, suggestions=rows, **fields)])
+    save_shortlists(unit.index, [Shortlist(unit_id=unit.pk, index_id=unit.index_id, suggestions=rows, **fields)])
 
 
 def set_review(index, **fields):

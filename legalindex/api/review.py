@@ -24,7 +24,7 @@ from legalindex.api.review_types import (
     units_at,
 )
 from legalindex.api.suggestions import ScoredTopic
-from legalindex.indexing.decisions import Answer, record_batch, record_decision, undo_batch, undo_decision
+from legalindex.indexing.decisions import Answer, record_batch, record_decision
 from legalindex.indexing.history import decisions_open_to
 from legalindex.indexing.models import Decision, Unit
 from legalindex.indexing.parts import join_article, split_article
@@ -32,6 +32,7 @@ from legalindex.indexing.queue import MOST_UNITS, Order, Scope, next_unit, relea
 from legalindex.indexing.rechecks import send_back
 from legalindex.indexing.shortlists import scored
 from legalindex.indexing.texts import text_of
+from legalindex.indexing.undoing import undo_batch, undo_decision
 from legalindex.learning.suggesting import shortlist_for
 
 REVISION_HELP = "As `next` gave it. With it, a unit that was decided or amended since is refused."
@@ -151,7 +152,7 @@ class Decisions(IndexView):
 class Undo(IndexView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, slug: str, id: int) -> Response:
-        """Take back one of your own decisions."""
+        """Take back one of your own decisions, unless a later one stands on it or it was a second answer."""
         decision = get_object_or_404(self.user.decisions, pk=id, unit__index=self.index, undoes=None)
         undo_decision(decision=decision, expert=self.user)
         return Response(status=204)
@@ -174,7 +175,7 @@ class Batches(IndexView):
 class UndoBatch(IndexView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, slug: str, token: UUID) -> Response:
-        """Take back one of your own batches."""
+        """Take back one of your own batches, all or none."""
         get_object_or_404(self.user.decisions.filter(batch=token, unit__index=self.index)[:1])
         undo_batch(index=self.index, batch=token, expert=self.user)
         return Response(status=204)
@@ -211,7 +212,8 @@ class SecondLook(IndexView):
     @extend_schema(request=UnitAddress, responses={204: None})
     def post(self, request: Request, slug: str) -> Response:
         """Send a decided unit to the front of the queue, for another expert."""
-        send_back(units=Unit.objects.filter(pk=unit_at(self.index, self.valid(UnitAddress)).pk))
+        unit = unit_at(self.index, self.valid(UnitAddress))
+        send_back(index=self.index, units=Unit.objects.filter(pk=unit.pk), by=self.user)
         return Response(status=204)
 
 

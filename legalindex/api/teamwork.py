@@ -122,7 +122,7 @@ class Inbox(IndexView):
 class Resolve(IndexView):
     @extend_schema(request=Resolution, responses={204: None})
     def post(self, request: Request, slug: str, id: int) -> Response:
-        """Take a unit out of the inbox. If it is undecided, it goes to the front of the queue."""
+        """Answer one referral. An undecided unit that has no other goes to the front of the queue."""
         referral = get_object_or_404(Referral, pk=id, unit__index=self.index)
         resolve(referral=referral, by=self.user, **self.valid(Resolution))
         return Response(status=204)

@@ -5,15 +5,16 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Min, QuerySet
 
 from legalindex.accounts.models import User
-from legalindex.indexing.entries import current_topics, decisions_in_effect, derive_entries
-from legalindex.indexing.models import Decision, Unit
+from legalindex.hints import listed
+from legalindex.indexing.models import Decision, Unit, Waiver
+from legalindex.indexing.queue import end_leases
 from legalindex.indexing.retraining import request_training
+from legalindex.indexing.state import current_topics
 from legalindex.indexing.units import units_of
-from legalindex.topics.locks import hold_tree
+from legalindex.indexing.writer import changing_units
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
 
@@ -41,7 +42,11 @@ class Agreement:
 
 def agreement(index: Index) -> Agreement:
     tree = tree_of(index)
-    seconds = decisions_in_effect().filter(unit__index=index, first_answer__isnull=False).order_by("-pk")
+    # Only a unit's earliest pair was blind. Stored data may have later ones, given after an undo.
+    earliest = (
+        Decision.objects.filter(unit__index=index, first_answer__isnull=False).values("unit").annotate(first=Min("pk"))
+    )
+    seconds = Decision.objects.filter(pk__in=earliest.values("first")).order_by("-pk")
     pairs = [
         (frozenset(current_topics(tree, first)), frozenset(current_topics(tree, second)))
         for first, second in seconds.values_list("first_answer__topics", "topics")[:WINDOW]
@@ -101,14 +106,12 @@ def _in_double_review(index: Index) -> QuerySet[Unit]:
     return units_of(index).filter(stage=Unit.Stage.DOUBLE_REVIEW).order_by("pk")
 
 
-@transaction.atomic
 def waive_second_answers(*, index: Index, by: User) -> int:
     """Let the first answers stand, for when no colleague will give the second. Returns how many."""
-    tree = hold_tree(index)
-    locked = list(index.units.filter(stage=Unit.Stage.DOUBLE_REVIEW).order_by("pk").select_for_update(no_key=True))
-    firsts = Decision.objects.filter(pk__in=[unit.pending_id for unit in locked if unit.pending_id], first_answer=None)
-    rows = list(firsts.values("unit_id", "topics", "wording_id", "start", "end", "edition_id"))
-    Decision.objects.bulk_create(Decision(expert=by, mode=Decision.Mode.RULING, **row) for row in rows)
-    derive_entries(tree, [row["unit_id"] for row in rows])
-    request_training(index)
-    return len(rows)
+    with changing_units(index, list(awaiting_second(index).values_list("pk", flat=True))) as (_tree, units):
+        # Asked again, since a colleague may have answered before the units were locked.
+        firsts = awaiting_second(index).filter(pk__in=listed(units)).values_list("pending", flat=True)
+        waivers = Waiver.objects.bulk_create(Waiver(decision_id=pk, made_by=by) for pk in firsts)
+        end_leases(units.values())
+        request_training(index)
+    return len(waivers)

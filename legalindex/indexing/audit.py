@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from classifier.precision import wilson_interval
-from legalindex.indexing.entries import current_topics, decisions_in_effect
+from legalindex.indexing.blindness import is_secret
+from legalindex.indexing.facts import decisions_in_effect
 from legalindex.indexing.models import Decision
 from legalindex.indexing.shortlists import SHOWN, Offer, offers
+from legalindex.indexing.state import current_topics
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
 
@@ -56,8 +58,7 @@ def audited(index: Index) -> list[tuple[list[Offer], set[Topic]]]:
     """The hidden shortlist and the expert's topics of each recent audit, the oldest first."""
     tree = tree_of(index)
     audits = decisions_in_effect().filter(mode=Decision.Mode.AUDIT, unit__index=index).exclude(model_number=None)
-    # A first answer in double review stays secret, also from a figure that would move with it.
-    audits = audits.exclude(binding=False, unit__pending__isnull=False)
+    audits = audits.exclude(is_secret())
     rows = list(audits.order_by("-pk").values_list("shortlist", "topics")[:WINDOW])
     return [(offers(tree, shown)[:SHOWN], set(current_topics(tree, topics))) for shown, topics in reversed(rows)]
 

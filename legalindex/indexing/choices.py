@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from legalindex.accounts.models import User
-from legalindex.indexing.entries import current_topics
-from legalindex.indexing.models import Decision, Unit
+from legalindex.indexing.blindness import answer_in_sight, disputed_answers
+from legalindex.indexing.models import Unit
 from legalindex.indexing.shortlists import Offer
+from legalindex.indexing.state import current_topics
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 
@@ -23,11 +24,6 @@ class Choice:
     new: bool = False
 
 
-def answer_in_sight(unit: Unit, expert: User) -> Decision | None:
-    """The answer that this expert would be revising. A colleague's first answer in double review is never it."""
-    return unit.pending if unit.pending and unit.pending.expert_id == expert.pk else unit.decision
-
-
 def refiling_topics(tree: Tree, unit: Unit) -> list[Topic]:
     return tree.refiling_choices(unit.decision.topics, unit.decision.made_at) if unit.decision else []
 
@@ -39,8 +35,8 @@ def choices_for(
     offered = {offer.topic: offer for offer in shortlist}
     found: dict[Topic, Choice] = {}
     answer = answer_in_sight(unit, expert)
-    if disputed := unit.pending and unit.pending.first_answer:
-        first, second = (current_topics(tree, d.topics) for d in (disputed, unit.pending))
+    if disputed := disputed_answers(unit):
+        first, second = (current_topics(tree, each.topics) for each in disputed)
         found = {topic: Choice(topic, topic in first and topic in second) for topic in first + second}
     elif answer:
         found = {topic: Choice(topic, True, filed=True) for topic in current_topics(tree, answer.topics)}

@@ -1,27 +1,23 @@
-"""Experts' decisions, and taking them back.
-
-Locks are always taken in one order: the tree (shared), then units by id. So experts never wait for each other
-unless they decide the same unit, and never deadlock.
-"""
+"""Recording experts' decisions, and placing them in double review."""
 
 import random
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from uuid import UUID, uuid5
 
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Role, User
-from legalindex.bulk import in_batches
-from legalindex.indexing.entries import BATCH, current_topics, decisions_in_effect, derive_entries
-from legalindex.indexing.inbox import close_referrals
+from legalindex.indexing.blindness import disputed_answers
 from legalindex.indexing.models import Decision, ReviewSettings, Shortlist, Unit
-from legalindex.indexing.retraining import request_refresh
-from legalindex.indexing.texts import as_read, mark_if_reworded
+from legalindex.indexing.queue import end_leases
+from legalindex.indexing.retraining import request_refreshes
+from legalindex.indexing.state import current_topics
+from legalindex.indexing.texts import as_read
+from legalindex.indexing.writer import changing_units
 from legalindex.topics.access import role_in
-from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index
 from legalindex.topics.tree import Tree
 
@@ -66,36 +62,17 @@ def record_batch(*, index: Index, expert: User, answers: Sequence[Answer], token
     return _record(index, expert, by_token, Decision.Mode.BULK, batch=token)
 
 
-def undo_decision(*, decision: Decision, expert: User) -> None:
-    """Take a decision back, so that the one before it stands again. Undoing twice is undoing once."""
-    _undo(decision.unit.index, [decision], expert)
-
-
-def undo_batch(*, index: Index, batch: UUID, expert: User) -> list[Decision]:
-    decisions = list(expert.decisions.filter(batch=batch, unit__index=index))
-    _undo(index, decisions, expert)
-    return decisions
-
-
-def reopen(tree: Tree, settled: Mapping[int, str]) -> None:
-    """These units have lost their standing decision. Give each back the recheck that the decision had settled."""
-    ids = sorted(settled)
-    for batch in in_batches(ids, BATCH):
-        units = list(Unit.objects.filter(pk__in=batch).select_related("decision", "placement"))
-        for unit in units:
-            unit.recheck = settled[unit.pk]
-            mark_if_reworded(unit)
-        Unit.objects.bulk_update(units, ["recheck"], batch_size=200)
-    derive_entries(tree, ids)
+def may_rule(index: Index, unit: Unit, expert: User) -> bool:
+    """Whoever gave one of the two answers in a dispute cannot rule on it, unless they are an admin."""
+    parties = [answer.expert_id for answer in disputed_answers(unit)]
+    return expert.pk not in parties or role_in(expert, index) >= Role.ADMIN
 
 
 def _record(
     index: Index, expert: User, answers: dict[UUID, Answer], mode: str, batch: UUID | None = None
 ) -> tuple[list[Decision], bool]:
     try:
-        with transaction.atomic():
-            tree = hold_tree(index)
-            units = _lock([answer.unit.pk for answer in answers.values()])
+        with changing_units(index, [answer.unit.pk for answer in answers.values()]) as (tree, units):
             chosen = {token: _topic_ids(tree, answer.topics) for token, answer in answers.items()}
             decisions = list(
                 Decision.objects.filter(batch=batch) if batch else Decision.objects.filter(token__in=answers)
@@ -113,19 +90,16 @@ def _record(
                         decision.kept_ticks = {s["id"] for s in decision.shortlist if s["ticked"]} == set(answer.topics)
                     _place_in_double_review(tree, decision, double_percent)
                     decisions.append(decision)
-                _save(tree, decisions, expert)
+                Decision.objects.bulk_create(decisions)
+                end_leases(units.values())
             elif {d.token: (d.unit_id, d.expert_id, d.topics) for d in decisions} != {
                 token: (answer.unit.pk, expert.pk, chosen[token]) for token, answer in answers.items()
             }:
                 raise Stale(_("Another answer was already saved with this form or token. Nothing was changed."))
     except IntegrityError as clash:
         raise ValidationError(_("This form was already used for another decision. Nothing was saved.")) from clash
-    _refresh_codes(units.values())
+    request_refreshes(units.values())
     return decisions, created
-
-
-def _lock(unit_ids: list[int]) -> dict[int, Unit]:
-    return {u.pk: u for u in Unit.objects.filter(pk__in=unit_ids).order_by("pk").select_for_update(no_key=True)}
 
 
 def _topic_ids(tree: Tree, keys: Collection[str]) -> list[int]:
@@ -156,7 +130,6 @@ def _draft(unit: Unit, note: str, shown: Shortlist | None) -> Decision:
         note=note,
         shortlist=copy,
         model_number=shown.model_number if shown else None,
-        settled=unit.recheck,
         **as_read(unit),
     )
 
@@ -168,8 +141,7 @@ def _place_in_double_review(tree: Tree, decision: Decision, percent: int) -> Non
         # Seeded by the unit, so that undoing and deciding again cannot dodge the draw.
         decision.binding = unit.decision_id is not None or random.Random(unit.pk).random() * 100 >= percent
     elif pending.first_answer:
-        party = decision.expert_id in (pending.expert_id, pending.first_answer.expert_id)
-        if party and decision.expert and role_in(decision.expert, tree.index) < Role.ADMIN:
+        if decision.expert and not may_rule(tree.index, unit, decision.expert):
             raise ValidationError(_("You gave one of the two answers on %s, so a colleague must rule on it.") % unit)
         decision.mode = Decision.Mode.RULING
     elif pending.expert_id == decision.expert_id:
@@ -177,32 +149,3 @@ def _place_in_double_review(tree: Tree, decision: Decision, percent: int) -> Non
     else:
         decision.first_answer = pending
         decision.binding = set(current_topics(tree, pending.topics)) == set(current_topics(tree, decision.topics))
-
-
-def _save(tree: Tree, decisions: list[Decision], expert: User) -> None:
-    Decision.objects.bulk_create(decisions)
-    ids = sorted(decision.unit_id for decision in decisions)
-    Unit.objects.filter(pk__in=ids).update(recheck="", leased_to=None, leased_for_audit=False)
-    if referred := [decision.unit_id for decision in decisions if decision.unit.in_inbox]:
-        close_referrals(referred, by=expert)
-    derive_entries(tree, ids)
-
-
-def _undo(index: Index, decisions: list[Decision], expert: User) -> None:
-    with transaction.atomic():
-        tree = hold_tree(index)
-        units = _lock([decision.unit_id for decision in decisions])
-        ids = [decision.pk for decision in decisions]
-        if decisions_in_effect().filter(first_answer__in=ids).exists():
-            raise ValidationError(_("A colleague has since given the second answer, so this cannot be undone."))
-        left = list(decisions_in_effect().filter(pk__in=ids))
-        Decision.objects.bulk_create(Decision(unit_id=d.unit_id, expert=expert, undoes=d) for d in left)
-        derive_entries(tree, list(units))
-        latest = [d for d in left if d.pk in (units[d.unit_id].decision_id, units[d.unit_id].pending_id)]
-        reopen(tree, {decision.unit_id: decision.settled for decision in latest})
-    _refresh_codes(units.values())
-
-
-def _refresh_codes(units: Collection[Unit]) -> None:
-    for _code, unit in sorted({unit.code_id: unit for unit in units}.items()):
-        request_refresh(unit)

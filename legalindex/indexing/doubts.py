@@ -7,9 +7,11 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from classifier import corpus
-from legalindex.indexing.entries import current_topics, decisions_in_effect
+from legalindex.indexing.facts import decisions_in_effect
+from legalindex.indexing.locks import keep_units
 from legalindex.indexing.models import Doubt, Origin, Unit
 from legalindex.indexing.shortlists import SHOWN
+from legalindex.indexing.state import current_topics
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 
@@ -35,13 +37,14 @@ def save_doubts(index: Index, held_out: Mapping[int, corpus.Shortlist]) -> None:
         for unit, topics in decisions_in_effect().filter(unit__in=by_experts).values_list("unit", "topics")
     )
     doubts = [
-        Doubt(decision_id=decision, index=index, strength=strength, suggestions=_stored(held_out[unit]))
+        (unit, Doubt(decision_id=decision, index=index, strength=strength, suggestions=_stored(held_out[unit])))
         for strength, unit, decision, topics in sorted(found, reverse=True)
         if given[unit, tuple(topics)] < 2
-    ]
+    ][:KEPT]
     with transaction.atomic():
+        existing = keep_units(index, [unit for unit, _doubt in doubts])
         index.doubts.all().delete()
-        Doubt.objects.bulk_create(doubts[:KEPT], ignore_conflicts=True)
+        Doubt.objects.bulk_create((doubt for unit, doubt in doubts if unit in existing), ignore_conflicts=True)
 
 
 def most_doubted(index: Index) -> QuerySet[Doubt]:

@@ -1,22 +1,23 @@
 """Provisions that are filed as they once stood, such as those that a judgment ruled on, and without their whole code.
 
-Such a unit is pinned: new editions never move, recheck or retire it.
+Such a unit is pinned: new editions never move, recheck or retire it. All of this runs after `lock_codes`.
 """
 
-from django.db import transaction
+from collections.abc import Collection
 
+from legalindex.bulk import update_rows
 from legalindex.indexing.alignment import units_for
 from legalindex.indexing.models import Unit
 from legalindex.indexing.parts import Span, named_paragraph, paragraph_unit
 from legalindex.indexing.pins import add_date, in_force, is_taken
 from legalindex.indexing.retraining import request_refresh
 from legalindex.indexing.texts import text_of
+from legalindex.indexing.writer import changing_units
 from legalindex.legislation.models import Code, Placement
 from legalindex.topics.models import Index, IndexedCode
 from legalindex.topics.services import withhold_public_codes
 
 
-@transaction.atomic
 def excerpt_unit(*, index: Index, placement: Placement, paragraph: str = "") -> Unit:
     """The unit for this wording, or for its paragraph if it has one with that label. Asking again gives the same.
 
@@ -33,9 +34,7 @@ def excerpt_unit(*, index: Index, placement: Placement, paragraph: str = "") -> 
     for known in index.units.filter(code=placement.code_id, article=placement.article_id, pinned=True):
         if _is_same(known, placement, span):
             if not known.live:
-                known.live = True
-                known.save(update_fields=["live"])
-                request_refresh(known)
+                _revive(index, known)
             return known
     unit = Unit(index=index, code_id=placement.code_id, article_id=placement.article_id, pinned=True)
     unit.placement, unit.position = placement, placement.position
@@ -48,23 +47,33 @@ def excerpt_unit(*, index: Index, placement: Placement, paragraph: str = "") -> 
     return unit
 
 
-@transaction.atomic
 def whole_act_unit(*, index: Index, code: Code) -> Unit:
     """The unit for an act as a whole. Unless it is decided already, it is queued even if the act is repealed."""
     pinned = _membership(index, code).excerpts_only or code.repealed
     unit, created = index.units.get_or_create(code=code, article=None, defaults={"pinned": pinned})
-    if revived := not unit.live and unit.decision_id is None:
-        unit.live = unit.pinned = True
-        unit.save(update_fields=["live", "pinned"])
-    if created or revived:
+    if created:
         request_refresh(unit)
+    elif not unit.live and unit.decision_id is None:
+        _revive(index, unit)
     return unit
 
 
+def withdraw_excerpts(units: Collection[Unit]) -> None:
+    """Take pinned units out of the queue, unless an expert has answered on them."""
+    for index in Index.objects.filter(pk__in={unit.index_id for unit in units}).order_by("pk"):
+        with changing_units(index, [unit.pk for unit in units if unit.index_id == index.pk]) as (_tree, locked):
+            update_rows(Unit, ["live"], [(False, pk) for pk, unit in locked.items() if not unit.latest_decision_id])
+
+
+def _revive(index: Index, unit: Unit) -> None:
+    with changing_units(index, [unit.pk]):
+        Unit.objects.filter(pk=unit.pk).update(live=True, pinned=True)
+    unit.refresh_from_db()
+    request_refresh(unit)
+
+
 def _membership(index: Index, code: Code) -> IndexedCode:
-    """Locked, so that two requests for one excerpt make one unit."""
-    memberships = IndexedCode.objects.select_for_update()
-    membership, joined = memberships.get_or_create(index=index, code=code, defaults={"excerpts_only": True})
+    membership, joined = IndexedCode.objects.get_or_create(index=index, code=code, defaults={"excerpts_only": True})
     if joined:
         withhold_public_codes(index=index, code_ids=[code.pk])
     return membership

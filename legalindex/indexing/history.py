@@ -1,21 +1,21 @@
 """Past decisions, as far as a person may see them."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.db.models.lookups import Exact
 
 from legalindex.accounts.models import User
 from legalindex.hints import Last
+from legalindex.indexing.blindness import is_secret
 from legalindex.indexing.models import Decision, Referral, Unit
 from legalindex.topics.models import Index
 
 
 def decisions_open_to(viewer: User, index: Index) -> QuerySet[Decision]:
-    """Newest first. While a unit waits for its second answer, nobody sees what others said of it, admins included."""
-    blind = Q(unit__pending__isnull=False, unit__pending__first_answer=None, expert__isnull=False) & ~Q(expert=viewer)
+    """Newest first."""
     return (
         Decision.objects.filter(Exact(Last("unit__index"), index.pk))
-        .exclude(blind)
-        .select_related("expert", "source", "undone_by", "unit__code", "unit__placement__wording")
+        .exclude(is_secret(viewer))
+        .select_related("expert", "source", "undone_by", "waiver__made_by", "unit__code", "unit__placement__wording")
         .order_by("-pk")
     )
 

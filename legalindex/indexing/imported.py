@@ -1,22 +1,23 @@
-"""Filings that come from a file. They never override an expert, and leave again with their import."""
+"""Filings that come from a file. Every row is recorded, none overrides an expert, and a reversal undoes them."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db import transaction
 from django.utils import timezone
 
-from legalindex.bulk import insert_rows
-from legalindex.indexing.decisions import reopen
-from legalindex.indexing.entries import current_topics, derive_entries
+from legalindex.bulk import in_batches, insert_rows, rows_of
+from legalindex.indexing.facts import decisions_in_effect
 from legalindex.indexing.models import Decision, Origin, Unit
+from legalindex.indexing.state import current_topics
 from legalindex.indexing.texts import as_read
+from legalindex.indexing.writer import update_units
 from legalindex.legislation.models import Import
 from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index
 
-_READ = ("wording_id", "start", "end", "edition_id")
+_TEXT_READ = ("wording_id", "start", "end", "edition_id")
+_COLUMNS = ("origin", "source", "unit", "topics", "author", "note", "made_at", "recheck", *_TEXT_READ)
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,16 @@ class Provenance:
     author: str = ""
     made_at: datetime | None = None
     note: str = ""
+    # One of `Unit.Recheck`, if the file says that the filing has yet to be checked again.
+    recheck: str = ""
     # Decisions that the file says this one replaced, oldest first. They are kept only for a unit that has none.
     earlier: Sequence[tuple[Collection[int], "Provenance"]] = ()
 
 
 @dataclass
 class ImportedFilings:
+    # Counts of units: all that the file names, and those whose filing is now the file's.
+    recorded: int = 0
     added: int = 0
     # Units that an expert has decided otherwise. They keep the expert's topics.
     conflicts: list[Unit] = field(default_factory=list)
@@ -44,43 +49,34 @@ def import_filings(
     source: Import,
     provenance: Mapping[Unit, Provenance] | None = None,
 ) -> ImportedFilings:
-    """Record a file's topic ids as imported decisions, where they are news. Call it in the import's transaction."""
+    """Record a file's topic ids as imported decisions. The units must have been read after `lock_codes`."""
     tree = hold_tree(index)
-    outcome, decisions, filed, now = ImportedFilings(), [], [], timezone.now()
+    outcome, rows, now = ImportedFilings(recorded=len(filings)), [], timezone.now()
     for unit, topics in filings.items():
-        if standing := unit.decision:
-            same = set(current_topics(tree, standing.topics)) == set(current_topics(tree, topics))
-            if standing.origin == Origin.EXPERT and not same:
-                outcome.conflicts.append(unit)
-            if same or standing.origin == Origin.EXPERT:
-                continue
+        standing = unit.decision
+        by_expert = standing is not None and standing.origin == Origin.EXPERT
+        if standing and by_expert and set(current_topics(tree, standing.topics)) != set(current_topics(tree, topics)):
+            outcome.conflicts.append(unit)
         told = (provenance or {}).get(unit, Provenance())
-        read = as_read(unit)
-        for chosen, by in [*(() if standing else told.earlier), (topics, told)]:
-            when = min(by.made_at or now, now)
-            own = (unit.pk, sorted(set(chosen)), by.author, by.note, when, unit.recheck)
-            decisions.append((Origin.IMPORTED.value, source.pk, *own, *map(read.get, _READ)))
-        filed.append(unit)
-    insert_rows(
-        Decision, ["origin", "source", "unit", "topics", "author", "note", "made_at", "settled", *_READ], decisions
-    )
-    Unit.objects.bulk_update([Unit(pk=unit.pk, recheck="") for unit in filed if unit.recheck], ["recheck"], 200)
-    derive_entries(tree, sorted(unit.pk for unit in filed))
-    outcome.added = len(filed)
+        text_read = [*map(as_read(unit).get, _TEXT_READ)]
+        for chosen, about in [*(() if standing else told.earlier), (topics, told)]:
+            particulars = (about.author, about.note, min(about.made_at or now, now), about.recheck)
+            rows.append((Origin.IMPORTED.value, source.pk, unit.pk, sorted(set(chosen)), *particulars, *text_read))
+    insert_rows(Decision, _COLUMNS, rows)
+    before = {unit.pk: unit.decision_id for unit in filings}
+    update_units(tree, before)
+    for batch in in_batches(before):
+        outcome.added += sum(now != before[pk] for pk, now in rows_of(Unit, "pk", batch, ("pk", "decision")))
     return outcome
 
 
-@transaction.atomic
-def remove_filings(*, source: Import) -> list[Index]:
-    """Delete an import's decisions, so that those before them stand again. Returns the indexes to retrain."""
-    indexes = list(Index.objects.filter(pk__in=source.decisions.values("unit__index")).order_by("pk"))
+def undo_filings(*, source: Import) -> list[Index]:
+    """Undo an import's rows, after `lock_codes`. Returns the indexes that had some."""
+    in_effect = decisions_in_effect().filter(source=source)
+    indexes = list(Index.objects.filter(pk__in=in_effect.values("unit__index")).order_by("pk"))
     for index in indexes:
-        tree = hold_tree(index)
-        decisions = source.decisions.filter(unit__index=index)
-        touched = sorted(set(decisions.values_list("unit", flat=True)))
-        standing = dict(index.units.filter(decision__source=source).values_list("pk", "decision__settled"))
-        Decision.objects.filter(undoes__in=decisions).delete()
-        decisions.delete()
-        derive_entries(tree, touched)
-        reopen(tree, standing)
+        rows = list(in_effect.filter(unit__index=index).order_by("pk").values_list("unit", "pk"))
+        undos = [(Origin.IMPORTED.value, source.pk, unit, pk) for unit, pk in rows]
+        insert_rows(Decision, ["origin", "source", "unit", "undoes"], undos)
+        update_units(hold_tree(index), {unit for unit, _pk in rows})
     return indexes

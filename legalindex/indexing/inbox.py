@@ -1,23 +1,23 @@
 """Units that an expert skipped or flagged, or for which a topic is missing. They leave the queue until resolved."""
 
-from collections.abc import Collection
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import User
 from legalindex.indexing.models import Referral, TopicProposal, Unit
+from legalindex.indexing.queue import end_leases
+from legalindex.indexing.writer import changing_units
 from legalindex.topics.models import Index, Topic
 
 LONGEST_COMMENT = 2000
 
 
 def open_referrals(index: Index) -> QuerySet[Referral]:
-    referrals = Referral.objects.filter(unit__index=index, unit__stage=Unit.Stage.INBOX, resolved_at=None)
+    referrals = Referral.objects.filter(unit__index=index, unit__stage=Unit.Stage.INBOX, is_open=True)
     return referrals.select_related("made_by", "proposal", "unit__code", "unit__placement__wording").order_by("pk")
 
 
@@ -35,7 +35,6 @@ def waiting_proposals(index: Index) -> QuerySet[TopicProposal]:
     )
 
 
-@transaction.atomic
 def refer(
     *, unit: Unit, expert: User, kind: str, token: UUID, comment: str = "", label: str = "", parent: Topic | None = None
 ) -> Referral:
@@ -44,59 +43,66 @@ def refer(
         raise ValidationError(_("Say why you flag this, so that a colleague can help."))
     if kind == Referral.Kind.PROPOSED and not label.strip():
         raise ValidationError(_("Give the missing topic a name."))
-    _lock(unit.pk)
-    fields = {"unit": unit, "kind": kind, "comment": comment.strip(), "made_by": expert}
-    referral, created = Referral.objects.get_or_create(token=token, defaults=fields)
-    if created:
-        Unit.objects.filter(pk=unit.pk).update(in_inbox=True, leased_to=None, leased_for_audit=False)
+    given = {"unit": unit, "kind": kind, "comment": comment.strip(), "made_by": expert}
+    with changing_units(unit.index, [unit.pk]) as (_tree, units):
+        if earlier := Referral.objects.filter(token=token).first():
+            if any(getattr(earlier, field) != value for field, value in given.items()):
+                raise ValidationError(_("This form was already sent to the inbox. Reload the page to send it again."))
+            return earlier
+        if units[unit.pk].stage == Unit.Stage.OUT:
+            raise ValidationError(_("%s has been repealed or split since you opened it. Nothing was saved.") % unit)
+        referral = Referral.objects.create(token=token, asked_after_id=units[unit.pk].latest_decision_id, **given)
         if kind == Referral.Kind.PROPOSED:
             TopicProposal.objects.create(index_id=unit.index_id, referral=referral, label=label.strip(), parent=parent)
-    elif any(getattr(referral, field) != value for field, value in fields.items()):
-        raise ValidationError(_("This form was already sent to the inbox. Reload the page to send it again."))
+        end_leases(units.values())
     return referral
 
 
-@transaction.atomic
 def take_back(*, referral: Referral) -> None:
-    """Undo a referral that nobody has answered."""
-    _lock(referral.unit_id)
-    if not Referral.objects.filter(pk=referral.pk, resolved_at=None).delete()[0]:
-        raise ValidationError(_("Someone has already dealt with this, so it cannot be undone."))
-    others = Referral.objects.filter(unit=referral.unit_id, resolved_at=None)
-    Unit.objects.filter(pk=referral.unit_id).update(in_inbox=others.exists())
+    """Withdraw a referral that is still in the inbox. Withdrawing twice is withdrawing once."""
+    with changing_units(referral.unit.index, [referral.unit_id]):
+        referral.refresh_from_db()
+        if referral.withdrawn_at:
+            return
+        if not referral.is_open:
+            raise ValidationError(_("Someone has already dealt with this, so it cannot be undone."))
+        Referral.objects.filter(pk=referral.pk).update(withdrawn_at=timezone.now())
+        TopicProposal.objects.filter(referral=referral).update(state=TopicProposal.State.WITHDRAWN)
 
 
-@transaction.atomic
 def resolve(*, referral: Referral, by: User | None, answer: str = "") -> None:
-    """Take the unit out of the inbox. It goes to the front of the queue, unless it is decided and stays so."""
-    unit = _lock(referral.unit_id)
-    if not Referral.objects.filter(pk=referral.pk, resolved_at=None).exists():
-        return
-    close_referrals([unit.pk], by=by, answer=answer)
-    if unit.decision_id is None:
-        Unit.objects.filter(pk=unit.pk, recheck="").update(recheck=Unit.Recheck.RETURNED)
+    """Answer one referral. Once a unit has no open one, it goes to the front of the queue, unless it is decided."""
+    with changing_units(referral.unit.index, [referral.unit_id]) as (_tree, units):
+        referral.refresh_from_db()
+        if referral.withdrawn_at:
+            raise ValidationError(_("%s has withdrawn this, so your answer was not saved.") % referral.made_by)
+        if referral.resolved_at is None:
+            _record_answer(referral, units[referral.unit_id], by, answer)
+        elif answer not in ("", referral.answer):
+            refusal = _("%s has just answered this, so your answer was not saved.")
+            raise ValidationError(refusal % (referral.resolved_by or _("A colleague")))
 
 
-@transaction.atomic
 def settle_proposal(*, proposal: TopicProposal, topic: Topic | None, by: User | None, answer: str = "") -> None:
     """Accept a proposal with the topic that was made or chosen for it, or decline it with none."""
     state = TopicProposal.State.ACCEPTED if topic else TopicProposal.State.DECLINED
     waiting = TopicProposal.objects.filter(pk=proposal.pk, state=TopicProposal.State.WAITING)
-    _lock(proposal.referral.unit_id)
-    if not waiting.update(state=state, topic=topic):
-        raise ValidationError(_("This proposal has already been answered."))
-    resolve(referral=proposal.referral, by=by, answer=answer)
-    if topic:
-        # Also if it has been decided meanwhile, since that was for want of this topic.
-        Unit.objects.filter(pk=proposal.referral.unit_id, recheck="").update(recheck=Unit.Recheck.RETURNED)
+    referral = proposal.referral
+    with changing_units(proposal.index, [referral.unit_id]) as (_tree, units):
+        if not waiting.update(state=state, topic=topic):
+            raise ValidationError(_("This proposal has already been answered or withdrawn. Nothing was saved."))
+        referral.refresh_from_db()
+        # A colleague may have answered it in the inbox, before an admin settled it. Neither answer is lost.
+        if referral.answer and referral.resolved_by != by:
+            referral.answer = f"{referral.resolved_by}: {referral.answer}"
+        _record_answer(referral, units[referral.unit_id], by, "\n".join(filter(None, [referral.answer, answer])))
 
 
-def close_referrals(unit_ids: Collection[int], *, by: User | None, answer: str = "") -> None:
-    Referral.objects.filter(unit__in=unit_ids, resolved_at=None).update(
-        resolved_at=timezone.now(), resolved_by=by, answer=answer
+def _record_answer(referral: Referral, unit: Unit, by: User | None, answer: str) -> None:
+    Referral.objects.filter(pk=referral.pk).update(
+        answer=answer,
+        resolved_by=by,
+        resolved_at=timezone.now(),
+        answered_after=unit.latest_decision_id,
+        answer_seen_at=None,
     )
-    Unit.objects.filter(pk__in=unit_ids).update(in_inbox=False)
-
-
-def _lock(unit_id: int) -> Unit:
-    return Unit.objects.select_for_update(no_key=True).get(pk=unit_id)

@@ -1,17 +1,23 @@
 """Paragraphs that are filed separately. Each is a unit with a span of its article's text."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from legalindex.indexing.inbox import close_referrals
-from legalindex.indexing.models import IndexEntry, Origin, Unit
+from legalindex.bulk import insert_rows, update_rows
+from legalindex.indexing.models import Unit
+from legalindex.indexing.queue import end_leases
 from legalindex.indexing.retraining import request_refresh
-from legalindex.indexing.texts import mark_if_reworded, text_of, without_label
+from legalindex.indexing.texts import text_of, without_label
+from legalindex.indexing.writer import changing_units, update_units
+from legalindex.legislation.models import Import
 from legalindex.legislation.paragraphs import label_of, paragraphs_of, within
+
+_PLACE = ("placement", "position", "live", "part", "start", "end")
 
 
 class Span(NamedTuple):
@@ -40,10 +46,8 @@ def named_paragraph(text: str, label: str) -> Span | None:
 
 
 def parts_of(article: Unit) -> QuerySet[Unit]:
-    parts = Unit.objects.filter(index=article.index_id, article=article.article_id, live=True, pinned=False).exclude(
-        part=""
-    )
-    return parts.select_related("code", "placement__wording").order_by("start")
+    # Prefetched rather than joined, so that all the parts share one copy of the article's text.
+    return _all_parts(article).filter(live=True).prefetch_related("code", "placement__wording").order_by("start")
 
 
 def can_split(unit: Unit) -> bool:
@@ -52,93 +56,110 @@ def can_split(unit: Unit) -> bool:
     )
 
 
-@transaction.atomic
-def split_article(article: Unit) -> list[Unit]:
+def split_article(article: Unit, *, source: Import | None = None) -> list[Unit]:
     """Queue the paragraphs in the article's stead. Topics that the whole article has stay until it is revised."""
-    _lock(article)
-    if not article.divided:
-        if not can_split(article):
-            raise ValidationError(_("This text has no separate paragraphs, so it cannot be split."))
-        if article.pending_id:
-            raise ValidationError(_("This article is in double review. Split it once that is settled."))
-        article.divided, article.leased_to = True, None
-        article.save(update_fields=["divided", "leased_to"])
-        close_referrals([article.pk], by=None)
-        IndexEntry.objects.filter(unit=article, origin=Origin.MACHINE).delete()
-        align_parts(article)
-        request_refresh(article)
+    with changing_units(article.index, _family(article)) as (tree, units):
+        article = units[article.pk]
+        if not article.live:
+            raise ValidationError(_("%s is no longer part of this index. Nothing was saved.") % article)
+        if not article.divided:
+            if not can_split(article):
+                raise ValidationError(_("This text has no separate paragraphs, so it cannot be split."))
+            if article.pending_id:
+                raise ValidationError(_("This article is in double review. Split it once that is settled."))
+            article.divided, article.divided_by = True, source
+            article.save(update_fields=["divided", "divided_by"])
+            end_leases([article])
+            update_units(tree, align_parts(article))
+            request_refresh(article)
     return list(parts_of(article))
 
 
-@transaction.atomic
 def join_article(article: Unit) -> None:
     """Take a split back."""
-    _lock(article)
-    parts = Unit.objects.filter(
-        pk__in=list(parts_of(article).select_for_update(of=["self"]).values_list("pk", flat=True))
-    )
-    if parts.filter(Q(decision__isnull=False) | Q(pending__isnull=False)).exists():
-        raise ValidationError(_("Some of these paragraphs are filed. Undo those decisions before you join them."))
-    parts.update(live=False)
-    article.divided = False
-    article.save(update_fields=["divided"])
+    with changing_units(article.index, _family(article)) as (tree, units):
+        if not units[article.pk].divided:
+            return
+        parts = list(parts_of(article))
+        if any(part.latest_decision_id for part in parts):
+            raise ValidationError(_("Some of these paragraphs are filed. Undo those decisions before you join them."))
+        if any(part.in_inbox for part in parts):
+            raise ValidationError(_("Some of these paragraphs are in the inbox. Deal with them before you join them."))
+        _all_parts(article).update(live=False)
+        Unit.objects.filter(pk=article.pk).update(divided=False, divided_by=None)
+        update_units(tree, [part.pk for part in parts])
 
 
-@transaction.atomic
 def paragraph_unit(article: Unit, label: str) -> Unit | None:
     """The unit for one named paragraph, made if need be, beside the article's own. None if there is no such label.
 
-    An article that has only this paragraph is its own unit.
+    An article that has only this paragraph is its own unit. Call it after `lock_codes`.
     """
-    _lock(article)
     text = text_of(article)
     if article.placement is None or (paragraph := named_paragraph(text, label)) is None:
         return None
     if text[paragraph.start : paragraph.end].strip() == text.strip():
         return article
-    part = parts_of(article).filter(part=paragraph.label).first() or Unit()
-    _place(part, article, paragraph)
+    part = _all_parts(article).filter(live=True, part=paragraph.label).first()
+    part = part or Unit.objects.get(pk=_add_parts(article, [paragraph])[0])
+    part.placement = article.placement
     return part
 
 
-def align_parts(article: Unit) -> None:
+def align_parts(article: Unit) -> list[int]:
     """Make the parts follow the article's wording: each finds its own text, wherever that moved, or else its label.
 
     A part that finds neither is repealed. In a split article, a paragraph that no part claims becomes a new one.
+    Returns the ids of all the parts, for `update_units`.
     """
-    everyone = Unit.objects.filter(index=article.index_id, article=article.article_id, pinned=False).exclude(part="")
-    waiting = [
-        part
-        for part in everyone.select_related("placement__wording", "decision__wording").order_by("-live", "-pk")
-        if part.live or part.decision_id or article.divided
-    ]
-    # Labels may change hands, and only live parts need unique ones.
-    everyone.update(live=False)
+    parts = list(_all_parts(article).prefetch_related("placement__wording").order_by("-live", "-pk"))
+    in_use = [part for part in parts if part.live or part.latest_decision_id]
     text = text_of(article)
-    unclaimed = []
-    main = main_paragraphs(text)
-    points = {named_paragraph(text, part.part) for part in waiting if part.live or part.decision_id} - {None, *main}
-    for paragraph in [*main, *filter(None, points)] if article.live else []:
-        words = without_label(text[paragraph.start : paragraph.end])
-        if same := next((part for part in waiting if without_label(text_of(part)) == words), None):
-            waiting.remove(same)
-            _place(same, article, paragraph)
-        else:
-            unclaimed.append(paragraph)
-    for paragraph in unclaimed:
-        namesake = next((part for part in waiting if part.part == paragraph.label), None)
-        if namesake or article.divided:
-            _place(namesake or Unit(), article, paragraph)
+    paragraphs = main_paragraphs(text)
+    # A file or a judgment may have named a point within a paragraph.
+    other_labels = {part.part for part in in_use} - {paragraph.label for paragraph in paragraphs}
+    points = {named_paragraph(text, label) for label in other_labels} - set(paragraphs)
+    paragraphs = [*paragraphs, *sorted(filter(None, points))] if article.live else []
+    claimed = _claim(parts if article.divided else in_use, paragraphs, text)
+
+    # Labels may change hands, and only live parts need unique ones.
+    _all_parts(article).update(live=False)
+    update_rows(Unit, _PLACE, [(*_place(article, paragraph), part.pk) for paragraph, part in claimed.items()])
+    unclaimed = [paragraph for paragraph in paragraphs if paragraph not in claimed] if article.divided else []
+    return [*(part.pk for part in parts), *_add_parts(article, unclaimed)]
 
 
-def _place(part: Unit, article: Unit, paragraph: Span) -> None:
-    part.index_id, part.code_id, part.article_id = article.index_id, article.code_id, article.article_id
-    part.placement, part.position, part.live = article.placement, article.position, True
-    part.part, part.start, part.end = paragraph.label, paragraph.start, paragraph.end
-    mark_if_reworded(part)
-    moved = ["placement", "position", "live", "part", "start", "end", "recheck"]
-    part.save(update_fields=moved if part.pk else None)
+def _claim(parts: Sequence[Unit], paragraphs: Sequence[Span], text: str) -> dict[Span, Unit]:
+    """Pair paragraphs with the parts that have their words, and then with those that have their label."""
+    with_words: defaultdict[tuple[str, ...], list[Unit]] = defaultdict(list)
+    for part in parts:
+        with_words[tuple(without_label(text_of(part)))].append(part)
+    claimed = {}
+    for paragraph in paragraphs:
+        if same := with_words.get(tuple(without_label(text[paragraph.start : paragraph.end]))):
+            claimed[paragraph] = same.pop(0)
+    taken = set(claimed.values())
+    with_label = {part.part: part for part in reversed(parts) if part not in taken}
+    for paragraph in paragraphs:
+        if paragraph not in claimed and paragraph.label in with_label:
+            claimed[paragraph] = with_label.pop(paragraph.label)
+    return claimed
 
 
-def _lock(article: Unit) -> None:
-    article.refresh_from_db(from_queryset=Unit.objects.select_for_update(no_key=True))
+def _add_parts(article: Unit, paragraphs: Sequence[Span]) -> list[int]:
+    whose = (article.index_id, article.code_id, article.article_id)
+    rows = [(*whose, *_place(article, paragraph)) for paragraph in paragraphs]
+    return insert_rows(Unit, ["index", "code", "article", *_PLACE], rows)
+
+
+def _place(article: Unit, paragraph: Span) -> tuple[object, ...]:
+    """The values of the fields in `_PLACE`."""
+    return (article.placement_id, article.position, True, *paragraph)
+
+
+def _all_parts(article: Unit) -> QuerySet[Unit]:
+    return Unit.objects.filter(index=article.index_id, article=article.article_id, pinned=False).exclude(part="")
+
+
+def _family(article: Unit) -> list[int]:
+    return [article.pk, *_all_parts(article).values_list("pk", flat=True)]

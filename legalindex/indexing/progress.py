@@ -15,7 +15,8 @@ from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import User
 from legalindex.indexing.audit import Rate
-from legalindex.indexing.entries import decisions_in_effect
+from legalindex.indexing.blindness import is_secret
+from legalindex.indexing.facts import decisions_in_effect
 from legalindex.indexing.models import Decision, Origin, Unit
 from legalindex.indexing.queue import OPEN
 from legalindex.legislation.models import Code
@@ -126,8 +127,8 @@ def report(index: Index, first: date, last: date) -> Report:
     modes: defaultdict[str, Work] = defaultdict(Work)
     codes: defaultdict[int, Work] = defaultdict(Work)
     people: defaultdict[int, Work] = defaultdict(Work)
-    # Whether an unsettled answer kept the ticks would give that answer away.
-    offered = Q(kept_ticks__isnull=False, unit__pending=None)
+    # Whether a secret answer kept the ticks would give that answer away.
+    offered = Q(kept_ticks__isnull=False) & ~is_secret()
     groups = decisions.values_list("origin", "mode", "unit__code", "expert")
     for origin, mode, code, expert, count, with_shortlist, accepted in groups.annotate(
         count=Count("pk"),

@@ -1,7 +1,7 @@
 """What to ask next. Each step reads a few rows from a database index, however many units wait."""
 
 import random
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import User
+from legalindex.bulk import update_rows
 from legalindex.indexing.models import Decision, ReviewSettings, Unit
 from legalindex.indexing.units import units_of
 from legalindex.legislation.models import Code
@@ -112,6 +113,11 @@ def release(index: Index, expert: User) -> None:
         held = Unit.objects.filter(leased_to=expert).select_for_update(no_key=True, skip_locked=True)
         ids = [pk for pk, index_id in held.values_list("pk", "index") if index_id == index.pk]
         Unit.objects.filter(pk__in=ids).update(leased_to=None, leased_for_audit=False)
+
+
+def end_leases(units: Iterable[Unit]) -> None:
+    """For locked units that have just been answered, so that they are free if they return to the queue."""
+    update_rows(Unit, ["leased_to", "leased_for_audit"], [(None, False, u.pk) for u in units if u.leased_to_id])
 
 
 def _candidates(index: Index, expert: User, scope: Scope, audit: bool) -> Iterator[tuple[QuerySet[Unit], bool]]:

@@ -1,33 +1,32 @@
-"""Sending decided units back to the front of the queue. They keep their topics until they are decided again."""
+"""Asking for a second look. The units go to the front of the queue, and keep their topics until they are decided."""
 
-from django.db import transaction
 from django.db.models import QuerySet
 
 from legalindex.accounts.models import User
-from legalindex.indexing.models import Unit
+from legalindex.hints import listed
+from legalindex.indexing.models import SecondLook, Unit
 from legalindex.indexing.retraining import request_training
+from legalindex.indexing.writer import changing_units
 from legalindex.topics.models import Index
 
 
-def send_back(*, units: QuerySet[Unit]) -> int:
-    """Ask for a second look at those of these units that are settled. Returns how many."""
-    settled = Unit.objects.filter(pk__in=units.values("pk"), stage=Unit.Stage.SETTLED)
-    with transaction.atomic():
-        touched = lock_in_order(settled)
-        sent = settled.update(recheck=Unit.Recheck.SECOND_LOOK)
-        for index in Index.objects.filter(pk__in=touched):
-            request_training(index)
-    return sent
+def send_back(*, index: Index, units: QuerySet[Unit], by: User | None) -> int:
+    """Ask for a second look at those of these units that are decided. Returns for how many that is news.
 
-
-def lock_in_order(units: QuerySet[Unit]) -> set[int]:
-    """Before a statement that touches many units in no set order, which could deadlock with an expert's batch.
-
-    Returns the ids of their indexes.
+    A unit that is in the queue for another reason gets the request too, in case that reason is taken back.
     """
-    return set(units.order_by("pk").select_for_update(no_key=True).values_list("index", flat=True))
+    decided = units.filter(live=True, decision__isnull=False).exclude(recheck=Unit.Recheck.SECOND_LOOK)
+    with changing_units(index, list(decided.values_list("pk", flat=True))) as (_tree, locked):
+        # Asked again, since a colleague may have decided before the units were locked.
+        wanted = decided.filter(pk__in=listed(locked)).values_list("pk", flat=True)
+        requests = SecondLook.objects.bulk_create(
+            SecondLook(unit_id=pk, asked_after_id=locked[pk].latest_decision_id, made_by=by) for pk in wanted
+        )
+        if requests:
+            request_training(index)
+    return len(requests)
 
 
-def ask_second_look(*, expert: User, index: Index | None = None) -> int:
-    """Send back every unit on which this person's decision stands, in one index or in all. Returns how many."""
-    return send_back(units=(index.units if index else Unit.objects).filter(decision__expert=expert))
+def ask_second_look(*, index: Index, expert: User, by: User | None) -> int:
+    """Send back every unit on which this person's decision stands. Returns how many."""
+    return send_back(index=index, units=index.units.filter(decision__expert=expert), by=by)

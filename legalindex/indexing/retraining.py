@@ -1,5 +1,7 @@
 """Asking for a new model, or for fresh shortlists. The work itself is in `learning`."""
 
+from collections.abc import Iterable
+
 from django.db import connection
 from django.utils.translation import gettext_lazy as _
 
@@ -16,6 +18,12 @@ REFRESH = JobKind("refresh", _("Refreshing the suggestions"), QUICK)
 def request_training(index: Index) -> Job:
     """Only a row, shared with any request that still waits, so a broker outage cannot fail the caller."""
     return request_job(TRAIN, index_id=index.pk)
+
+
+def request_refreshes(units: Iterable[Unit]) -> None:
+    """Once for each code that these units are in."""
+    for _code, unit in sorted({unit.code_id: unit for unit in units}.items()):
+        request_refresh(unit)
 
 
 def request_refresh(unit: Unit) -> None:

@@ -5,12 +5,14 @@ from django.utils.translation import gettext_lazy, gettext_noop
 
 from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
-from legalindex.indexing.models import ReviewSettings, Unit
-from legalindex.indexing.provisional import FILE_PROVISIONALLY, machine_entries
-from legalindex.indexing.rechecks import lock_in_order
+from legalindex.indexing.locks import lock_units
+from legalindex.indexing.models import ReviewSettings
+from legalindex.indexing.provisional import FILE_PROVISIONALLY, hold_settings, machine_entries, provisional_filings
+from legalindex.indexing.writer import update_units
 from legalindex.jobs.services import request_job
 from legalindex.legislation.models import Code
 from legalindex.topics.models import Index
+from legalindex.topics.tree import tree_of
 
 # The bounds of each setting.
 AUDIT_PERCENT, DOUBLE_PERCENT, PROVISIONAL_PERCENT = (0, 50), (0, 100), (50, 99)
@@ -23,7 +25,7 @@ _NAMES = {
 
 @transaction.atomic
 def change_settings(*, index: Index, by: User, **percents: int | None) -> None:
-    settings = _locked(index)
+    settings = hold_settings(index)
     if not (changes := {name: value for name, value in percents.items() if getattr(settings, name) != value}):
         return
     ReviewSettings.objects.filter(index=index).update(**changes)
@@ -40,17 +42,16 @@ def change_settings(*, index: Index, by: User, **percents: int | None) -> None:
 @transaction.atomic
 def withdraw_provisional(*, index: Index, by: User, code: Code | None = None) -> int:
     """Remove the machine's entries for good: from one code, or from all, which turns provisional filing off."""
-    settings, entries = _locked(index), machine_entries(index)
+    settings, filings = hold_settings(index), provisional_filings(index)
     if code:
         settings.withheld_codes = sorted({*settings.withheld_codes, code.pk})
-        entries = entries.filter(unit__code=code)
+        filings = filings.filter(unit__code=code)
     else:
         settings.provisional_percent, settings.provisional_threshold, settings.withheld_codes = None, None, []
     settings.save()
     log_action(by=by, action=gettext_noop("withdrew provisional entries"), subject=code or index, index_id=index.pk)
-    lock_in_order(Unit.objects.filter(pk__in=entries.values("unit")))
-    return entries.delete()[0]
-
-
-def _locked(index: Index) -> ReviewSettings:
-    return ReviewSettings.objects.select_for_update().get_or_create(index=index)[0]
+    units = lock_units(list(filings.values_list("unit", flat=True)), missing_ok=True)
+    withdrawn = machine_entries(index).filter(unit__in=filings.values("unit")).count()
+    filings.delete()
+    update_units(tree_of(index), units)
+    return withdrawn

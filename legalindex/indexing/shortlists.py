@@ -5,8 +5,9 @@ from typing import Any, TypeVar
 
 from django.db import connection, transaction
 
+from legalindex.indexing.locks import keep_units
 from legalindex.indexing.models import Shortlist, Unit
-from legalindex.topics.models import Topic
+from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import Tree
 
 Row = TypeVar("Row")
@@ -56,14 +57,14 @@ def short_transactions(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
         yield rows[start : start + BATCH]
 
 
-def save_shortlists(shortlists: Sequence[Shortlist]) -> None:
+def save_shortlists(index: Index, shortlists: Sequence[Shortlist]) -> None:
     """Replace these units' shortlists, except where a newer model got there first."""
     # In the order of their units, so that a refresh and a training that overlap cannot deadlock.
     for batch in short_transactions(sorted(shortlists, key=lambda shortlist: shortlist.unit_id)):
         for shortlist in batch:
             shortlist.best = shortlist.suggestions[0]["id"] if shortlist.suggestions else ""
         with transaction.atomic():
-            units = Unit.objects.filter(pk__in=[shortlist.unit_id for shortlist in batch])
+            units = Unit.objects.filter(pk__in=keep_units(index, [shortlist.unit_id for shortlist in batch]))
             numbers = dict(units.values_list("pk", "shortlist__model_number"))
             Shortlist.objects.bulk_create(
                 [s for s in batch if s.unit_id in numbers and (numbers[s.unit_id] or 0) <= s.model_number],

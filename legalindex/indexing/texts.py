@@ -35,14 +35,6 @@ def rewording(unit: Unit, decision: Decision | None) -> tuple[str, str] | None:
     return None if then.split() == now.split() else (then, now)
 
 
-def mark_if_reworded(unit: Unit) -> None:
-    """Set or clear `recheck` by comparing the text with the one decided on. The caller saves the unit."""
-    if rewording(unit, unit.decision):
-        unit.recheck = Unit.Recheck.AMENDED
-    elif unit.recheck == Unit.Recheck.AMENDED:
-        unit.recheck = ""
-
-
 def without_label(paragraph: str) -> list[str]:
     """The form in which a renumbered paragraph equals its old self."""
     lines = paragraphs_of(paragraph)

@@ -10,7 +10,8 @@ from legalindex.bulk import in_batches
 from legalindex.citations.cited import Act
 from legalindex.citations.numbers import number_key
 from legalindex.citations.resolve import Home
-from legalindex.indexing.excerpts import excerpt_unit, whole_act_unit
+from legalindex.indexing.excerpts import excerpt_unit, whole_act_unit, withdraw_excerpts
+from legalindex.indexing.locks import lock_codes
 from legalindex.indexing.models import Unit
 from legalindex.judgments.models import Excerpt, Judgment, RuledProvision
 from legalindex.judgments.queries import closed_objects
@@ -44,7 +45,7 @@ def resolve_to_codes(code_ids: Collection[int]) -> set[Index]:
 def withdraw_unwanted(unit_ids: Collection[int]) -> None:
     """An excerpt that no object needs any more leaves the queue, unless an expert has answered on it."""
     for batch in in_batches(unit_ids):
-        Unit.objects.filter(pk__in=batch, pinned=True, excerpts=None, decision=None, pending=None).update(live=False)
+        withdraw_excerpts(list(Unit.objects.filter(pk__in=batch, pinned=True, live=True, excerpts=None)))
 
 
 def edition_on(code_id: int, day: datetime.date) -> int | None:
@@ -58,7 +59,7 @@ def _resolve(provisions: QuerySet[RuledProvision]) -> set[Index]:
     )
     library, editions_of, articles_of = Library(), cache(_editions_of), cache(_articles_of)
     library.load(Act(**row.act) for row in rows)
-    moved = []
+    moved, code_ids = [], {row.code_id for row in rows}
     for row in rows:
         code = library.code_of(Act(**row.act), ITALY)
         edition = _in_force(editions_of(code), row.decision.judgment.day) if code else None
@@ -66,6 +67,7 @@ def _resolve(provisions: QuerySet[RuledProvision]) -> set[Index]:
         if (row.code_id, row.placement_id) != (target := (code if edition else None, placement)):
             row.code_id, row.placement_id = target
             moved.append(row)
+    lock_codes(list(filter(None, code_ids | {row.code_id for row in moved})))
     RuledProvision.objects.bulk_update(moved, ["code", "placement"], batch_size=200)
     outdated: list[int] = []
     for batch in in_batches(moved):

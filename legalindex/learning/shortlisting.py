@@ -40,7 +40,7 @@ def shortlist_codes(index: Index, code_ids: Collection[int]) -> None:
         # A shortlist gives way only to a newer model's, and here an older one is to prevail.
         later = Shortlist.objects.filter(index=index, unit__code__in=code_ids, model_number__gt=version.number)
         later.update(model_number=0)
-    save_shortlists(rows)
+    save_shortlists(index, rows)
     file_provisionally(index, [row.unit_id for row in rows])
 
 

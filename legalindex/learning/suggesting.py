@@ -33,7 +33,7 @@ def shortlist_for(unit: Unit) -> list[Offer]:
             row = as_row(index.pk, unit.pk, UNRANKED, NO_MODEL)
         mend(tree, [row], [example])
         if row.suggestions != stored:
-            save_shortlists([row])
+            save_shortlists(unit.index, [row])
     return offers(tree, row.suggestions)[:SHOWN]
 
 

@@ -52,7 +52,9 @@ def train_index(*, index: Index, recipe: Recipe | None = None, progress: Progres
     finish_version(version)
     if not learning_of(index).paused:
         units, shortlists = material.units, training.shortlists.items()
-        save_shortlists([as_row(index.pk, int(units[at].key), found, version.number) for at, found in shortlists])
+        save_shortlists(
+            index, [as_row(index.pk, int(units[at].key), found, version.number) for at, found in shortlists]
+        )
     analyse_if_grown(Shortlist)
     # For units that arrived or were reopened meanwhile, and for all of them if another model is the one in use.
     catch_up(index)

@@ -11,8 +11,10 @@ from django.utils.translation import gettext_lazy
 
 from classifier.corpus import CannotTrain
 from legalindex.accounts.models import User
-from legalindex.indexing.entries import current_topics, decisions_in_effect
+from legalindex.indexing.blindness import is_secret
+from legalindex.indexing.facts import decisions_in_effect
 from legalindex.indexing.models import IndexEntry, Origin
+from legalindex.indexing.state import current_topics
 from legalindex.jobs.kinds import JobKind, Progress
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
@@ -154,8 +156,8 @@ def _grouping(trials: "Trials", paths: dict[str, list[int]], depth: int | None) 
 
 
 def _opinions(tree: Tree) -> dict[int, list[frozenset[str]]]:
-    """A first answer in double review stays blind until the unit is settled."""
-    decisions = decisions_in_effect().filter(unit__index=tree.index, unit__live=True, unit__pending=None)
+    """What different people, or one person at different times, made of the same unit."""
+    decisions = decisions_in_effect().filter(unit__index=tree.index, unit__live=True).exclude(is_secret())
     repeated = decisions.values("unit").annotate(count=Count("pk")).filter(count__gt=1).values("unit")
     opinions = defaultdict(list)
     for unit, topics in decisions.filter(unit__in=repeated).values_list("unit", "topics"):

@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 
+from legalindex.indexing.writer import update_outdated_indexes
 from legalindex.management.schema import ensure_schema
 from legalindex.topics.models import Index
 from legalindex.workflows.editions import catch_up
@@ -23,6 +24,7 @@ class LegalindexCommand(BaseCommand):
         try:
             if self.needs_schema:
                 ensure_schema()
+                update_outdated_indexes()
                 catch_up()
             return super().execute(*args, **options)
         except ValidationError as refusal:

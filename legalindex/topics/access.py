@@ -66,7 +66,7 @@ def codes_managed_by(viewer: Viewer) -> QuerySet[Code]:
     """
     if site_role(viewer) == Role.ADMIN:
         return Code.objects.all()
-    own = IndexedCode.objects.filter(index__in=indexes_open_to(viewer, Role.ADMIN), source__isnull=False)
+    own = IndexedCode.objects.filter(index__in=indexes_open_to(viewer, Role.ADMIN), managed=True)
     return Code.objects.filter(pk__in=own.values("code"))
 
 

@@ -14,10 +14,15 @@ from legalindex.topics.tree import Tree, tree_of
 def editing_tree(index: Index) -> Iterator[Tree]:
     """A transaction that has the index to itself. Gives the tree as it was; afterwards `tree_of` gives the new one."""
     with transaction.atomic():
-        index.refresh_from_db(from_queryset=Index.objects.select_for_update())
+        lock_tree(index)
         yield tree_of(index)
         index.tree_stamp = uuid.uuid4()
         index.save(update_fields=["tree_stamp"])
+
+
+def lock_tree(index: Index) -> None:
+    """Have the index to oneself until the commit. For a transaction that edits the tree after it has locked units."""
+    index.refresh_from_db(from_queryset=Index.objects.select_for_update())
 
 
 def hold_tree(index: Index) -> Tree:

@@ -22,6 +22,8 @@ class Index(models.Model):
     description = models.TextField(_("Description"), blank=True)
     unit = models.CharField(_("What is filed"), max_length=10, choices=UnitKind, default=UnitKind.ARTICLE)
     leaves_only = models.BooleanField(_("File only under topics that have no subtopics"), default=True)
+    # The import that turned `leaves_only` off, because it filed under branches. Its reversal turns it on again.
+    branches_allowed_by = models.ForeignKey(Import, models.SET_NULL, null=True, blank=True, related_name="+")
     published = models.BooleanField(default=False)
     open_suggestions = models.BooleanField(_("Let anyone ask for suggestions through the API"), default=False)
     method = models.CharField(max_length=20, default="blend")
@@ -30,6 +32,8 @@ class Index(models.Model):
     codes = models.ManyToManyField(Code, through="IndexedCode", related_name="indexes")
     # Replaced by every change to the tree, so that each process knows when its copy is stale.
     tree_stamp = models.UUIDField(default=uuid.uuid4)
+    # Set by a migration that changes how units' state is derived. The next command to start derives it afresh.
+    state_outdated = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.title
@@ -48,6 +52,8 @@ class IndexedCode(models.Model):
     code = models.ForeignKey(Code, models.CASCADE, related_name="indexed_codes")
     # The import that brought the code into this index, if one did.
     source = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="indexed_codes")
+    # Whether this index's admins may publish and amend the code. They may if its text was imported here.
+    managed = models.BooleanField(default=False)
     # True while only some provisions were asked for, so that the rest of the code is not queued.
     excerpts_only = models.BooleanField(default=False)
     # Visitors see neither that this index has the code nor what is filed from it, though they may read its text.

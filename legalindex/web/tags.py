@@ -8,9 +8,9 @@ from django.utils.formats import get_format
 
 from legalindex.accounts.models import Role, site_role
 from legalindex.indexing.comparison import jurisdiction_name
-from legalindex.indexing.entries import current_topics
 from legalindex.indexing.models import Decision
 from legalindex.indexing.shortlists import SHOWN, Offer, offers
+from legalindex.indexing.state import current_topics
 from legalindex.judgments.models import CourtDecision
 from legalindex.judgments.queries import rulings_on
 from legalindex.legislation.models import Code, Placement

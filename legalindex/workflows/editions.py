@@ -16,6 +16,7 @@ from legalindex.accounts.models import User
 from legalindex.bulk import analyse_if_grown, in_batches
 from legalindex.indexing.alignment import align_units, units_for
 from legalindex.indexing.imported import ImportedFilings, import_filings
+from legalindex.indexing.locks import lock_codes
 from legalindex.indexing.models import Unit
 from legalindex.jobs.kinds import QUICK, JobKind, Progress
 from legalindex.jobs.services import request_job
@@ -23,7 +24,6 @@ from legalindex.learning.scheduling import request_shortlists
 from legalindex.legislation.models import Code, Edition, Import, Placement
 from legalindex.legislation.services import bring_into_force, lock_library
 from legalindex.search.services import Terms, make_searchable
-from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index, IndexedCode
 
 if TYPE_CHECKING:
@@ -36,7 +36,10 @@ Filings = Mapping[str, Collection[int]]
 
 
 def align_indexes(code_ids: Collection[int]) -> set[Index]:
-    """Put these codes' right editions in force, and make their units follow. Returns the indexes that have them."""
+    """Put these codes' right editions in force, and make their units follow. Returns the indexes that have them.
+
+    Call it after `lock_codes`.
+    """
     bring_into_force(code_ids)
     members = defaultdict(list)
     for batch in in_batches(code_ids):
@@ -44,7 +47,6 @@ def align_indexes(code_ids: Collection[int]) -> set[Index]:
             members[index_id].append(code_id)
     indexes = Index.objects.filter(pk__in=members).order_by("pk")
     for index in indexes:
-        hold_tree(index)
         align_units(index=index, code_ids=members[index.pk])
     return set(indexes)
 
@@ -94,6 +96,7 @@ def whole_unit(index: Index, code: Code) -> Unit:
 def set_repeal(*, code: Code, on: datetime.date | None, by: User | None) -> None:
     """From that day the act is in no index; its text and its decisions stay. None takes the repeal back."""
     lock_library()
+    lock_codes([code.pk])
     if Code.objects.filter(pk=code.pk).exclude(repealed_on=on).update(repealed_on=on):
         follow_up([code.pk], align_indexes([code.pk]))
         action = gettext_noop("recorded a repeal") if on else gettext_noop("took back a repeal")
@@ -109,6 +112,7 @@ def catch_up() -> None:
     with transaction.atomic():
         lock_library()
         code_ids = list(due)
+        lock_codes(code_ids)
         indexes = align_indexes(code_ids)
         for batch in in_batches(code_ids):
             in_force = Code.objects.filter(pk__in=batch).values("edition")

@@ -19,10 +19,11 @@ from legalindex.folding import fold
 from legalindex.formats.filings import ParsedFiling
 from legalindex.formats.messages import at_line
 from legalindex.indexing.alignment import join_index, units_for
-from legalindex.indexing.entries import current_topics
-from legalindex.indexing.imported import Provenance, import_filings
+from legalindex.indexing.imported import ImportedFilings, Provenance, import_filings
+from legalindex.indexing.locks import lock_codes
 from legalindex.indexing.models import Origin, Unit
 from legalindex.indexing.parts import can_split, paragraph_unit, split_article
+from legalindex.indexing.state import current_topics
 from legalindex.jobs.kinds import Progress, ignore_progress
 from legalindex.legislation.models import Code, Content, Import, OpenRow, Placement
 from legalindex.legislation.naming import Unmatched
@@ -65,13 +66,13 @@ class FilingImport:
         if self.library != _library_stamp():
             self._match()
         source = start_import(Content.FILINGS, file_name, self.index, self.by)
-        added, notes = _file(self.index, self.matches, source, adding=False)
+        filed, notes = _file(self.index, self.matches, source, adding=False)
         left = {m.digest: m for m in self.matches if m.problem and m.row.status.lower() != "replaced"}
         # Rows that waited from an earlier import of this file move here, or go if they are filed now.
         digests = {match.digest for match in self.matches}
         earlier = [row for row in _open_rows(self.index).defer("cells") if row.digest in digests]
         news = left.keys() - {row.digest for row in earlier}
-        if changed := bool(added or news):
+        if changed := bool(filed.recorded or news):
             for row in (row for row in earlier if not row.closed):
                 row.delete()
             OpenRow.objects.bulk_create(
@@ -79,7 +80,12 @@ class FilingImport:
                 for m in left.values()
             )
         conflicts = sum(match.conflict for match in left.values())
-        counts = {"read": len(self.rows), "added": added, "unmatched": len(left) - conflicts, "conflicts": conflicts}
+        counts = {
+            "read": len(self.rows),
+            "added": filed.added,
+            "unmatched": len(left) - conflicts,
+            "conflicts": conflicts,
+        }
         summary = _(
             "Rows read: %(read)d. Filings added: %(added)d. Rows not matched: %(unmatched)d. "
             "Conflicts with an expert: %(conflicts)d."
@@ -98,6 +104,8 @@ def resolve_row(*, row: OpenRow, corrections: dict[str, str], by: User, alike: b
     Returns how many rows were filed.
     """
     lock_library()
+    if not OpenRow.objects.filter(pk=row.pk).exists():
+        raise ValidationError(_("This import has been reversed, or the row was imported again. Nothing was filed."))
     row.refresh_from_db()
     if row.closed:
         return 0
@@ -134,24 +142,25 @@ def set_aside(*, row: OpenRow) -> None:
     OpenRow.objects.filter(pk=row.pk, closed=False).update(closed=True, cells={})
 
 
-def _file(index: Index, matches: list[Match], source: Import, *, adding: bool) -> tuple[int, list[str]]:
-    """Rows that name one unit add up. `adding` counts its imported topics among them. Marks the conflicts."""
+def _file(index: Index, matches: list[Match], source: Import, *, adding: bool) -> tuple[ImportedFilings, list[str]]:
+    """Rows that name one unit add up. `adding` counts this import's earlier rows among them. Marks the conflicts."""
     good = [match for match in matches if match.code]
-    notes = allow_branches(index, {pk for match in good for pk in match.topics})
+    notes = allow_branches(index, {pk for match in good for pk in match.topics}, source)
+    code_ids = {match.code.pk for match in good if match.code}
+    lock_codes(code_ids, joining=index)
     tree = hold_tree(index)
-    # Without a source, so that naming an act in a spreadsheet gives nobody a say over it.
-    joined = join_index(index=index, code_ids={match.code.pk for match in good if match.code})
+    joined = join_index(index=index, code_ids=code_ids, source=source)
     if joined:
         notes.append(_("Acts from the library that were added to this index: %d.") % len(joined))
         notes += withheld_notes(index)
     standing: defaultdict[Unit, list[Match]] = defaultdict(list)
     replaced: defaultdict[Unit, list[Match]] = defaultdict(list)
-    for unit, match in _units(index, good):
+    for unit, match in _units(index, good, source):
         (replaced if match.row.status.lower() == "replaced" else standing)[unit].append(match)
     filings = {unit: {pk for match in own for pk in match.topics} for unit, own in standing.items()}
     for unit in filings if adding else ():
-        if unit.decision and unit.decision.origin == Origin.IMPORTED:
-            filings[unit] |= set(unit.decision.topics)
+        if earlier := source.decisions.filter(unit=unit).order_by("pk").last():
+            filings[unit] |= set(earlier.topics)
     provenance = {
         unit: replace(_provenance(own), earlier=[(match.topics, _provenance([match])) for match in replaced[unit]])
         for unit, own in standing.items()
@@ -165,10 +174,10 @@ def _file(index: Index, matches: list[Match], source: Import, *, adding: bool) -
             match.problem += _("%(unit)s: an expert chose %(topics)s, and that stays. ") % facts
     if outcome.added or joined:
         follow_up([], [index])
-    return outcome.added, notes
+    return outcome, notes
 
 
-def _units(index: Index, matches: list[Match]) -> list[tuple[Unit, Match]]:
+def _units(index: Index, matches: list[Match], source: Import) -> list[tuple[Unit, Match]]:
     placements: list[Placement] = [placement for match in matches for placement, _label in match.provisions or ()]
     articles = units_for(index, placements)
     whole = {placement.article_id for match in matches for placement, label in match.provisions or () if not label}
@@ -181,7 +190,8 @@ def _units(index: Index, matches: list[Match]) -> list[tuple[Unit, Match]]:
             # In an export, an article of which only paragraphs are filed had been split.
             only_parts = match.row.by_id and placement.article_id not in whole
             if label and only_parts and unit.live and not (unit.decision_id or unit.pending_id) and can_split(unit):
-                split_article(unit)
+                split_article(unit, source=source)
+                unit.divided = True
             found.append(((label and unit.live and paragraph_unit(unit, label)) or unit, match))
     return found
 

@@ -15,9 +15,11 @@ from django.utils.translation import gettext_noop
 
 from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
+from legalindex.bulk import in_batches
 from legalindex.formats.jsonl import code_line
 from legalindex.formats.parsed import FormatError, ParsedCode, ParsedTree
 from legalindex.indexing.alignment import join_index
+from legalindex.indexing.locks import lock_codes
 from legalindex.jobs.kinds import Progress, ignore_progress
 from legalindex.legislation.models import Code, Content, Edition, Import
 from legalindex.legislation.planning import Matches, Plan, plan_editions, same_wording, still_hold
@@ -33,7 +35,7 @@ from legalindex.topics.services import create_index, update_index
 from legalindex.topics.tree import Tree, tree_of
 from legalindex.workflows.editions import Filings, align_indexes, file_editions, follow_up
 from legalindex.workflows.publishing import withheld_notes
-from legalindex.workflows.tree import edit_tree
+from legalindex.workflows.tree import edit_tree, files_under_branches, set_leaves_only
 
 
 class LargeRepeal(FormatError):
@@ -95,10 +97,11 @@ def import_topics(
         return loading.change
 
     edit = edit_tree(index=index, plan=plan, by=by)
-    if edit and parsed.language and parsed.language != index.language:
-        update_index(index=index, language=parsed.language)
     source = start_import(Content.TOPICS, file_name or slug, index, by)
     source.overwritten = {"tree_edit": edit and edit.pk}
+    if edit and parsed.language and parsed.language != index.language:
+        source.overwritten["language"] = index.language
+        update_index(index=index, language=parsed.language)
     counts = {"read": len(parsed.topics), "changed": len(edit.changes) if edit else 0}
     summary = _("Topics read: %(read)d. New or changed: %(changed)d.") % counts
     return finish_import(source, [summary, *notes], changed=edit is not None)
@@ -142,7 +145,8 @@ class CodeImport:
         source = start_import(Content.CODES, file_name, index, self.by)
         if index:
             used = {pk for parsed in self.codes for ids in filings_in(parsed, tree_of(index)).values() for pk in ids}
-            messages += allow_branches(index, used)
+            messages += allow_branches(index, used, source)
+        lock_codes(_stored_ids(self.codes), joining=index)
         stored: list[tuple[Plan, Edition]] = []
         for number, positions in enumerate(self.rounds):
             if number == 0 and still_hold(self.plans):
@@ -151,6 +155,7 @@ class CodeImport:
                 self.new_keys = {plan.parsed.key for plan, _edition in stored if plan.code is None}
                 plans = self._plan(positions)
             stored += zip(plans, store_editions(plans, source), strict=True)
+        source.repeated_editions.add(*(e for _plan, e in stored if e.source_id != source.pk))
         if private:
             source.editions.filter(code__published=True, in_force_from__gt=timezone.localdate()).update(published=False)
         self.progress(0.55)
@@ -184,12 +189,11 @@ class CodeImport:
     def _file(self, index: Index, stored: list[tuple[Plan, Edition]], source: Import, messages: list[str]) -> bool:
         """The codes join the index, with their topics. True if that changed anything."""
         tree = hold_tree(index)
-        # Being named as a code's source gives the index's admins a say over it.
         known = [plan.code for plan, _edition in stored if plan.code and plan.code.key not in self.new_keys]
         foreign = {code.pk for code in known if not _manages(self.by, code)}
-        join = partial(join_index, index=index, excerpts_only=self.excerpts_only)
+        join = partial(join_index, index=index, source=source, excerpts_only=self.excerpts_only)
         changed = bool(join(code_ids=foreign))
-        changed |= bool(join(code_ids={edition.code_id for _plan, edition in stored}, source=source))
+        changed |= bool(join(code_ids={edition.code_id for _plan, edition in stored}, managed=True))
         messages += withheld_notes(index) if changed else []
         in_force = set(Code.objects.filter(indexes=index).values_list("edition", flat=True))
         filings = {}
@@ -200,7 +204,7 @@ class CodeImport:
                 filings[edition.pk] = given
             elif edition.in_force_from <= timezone.localdate():
                 messages.append(_('"%s": the topics of an edition that is not in force were left out.') % edition.title)
-            elif [index.pk, given] not in [waiting[1:] for waiting in edition.coming_filings]:
+            else:
                 edition.coming_filings.append([source.pk, index.pk, given])
                 edition.save(update_fields=["coming_filings"])
                 changed = True
@@ -209,7 +213,7 @@ class CodeImport:
             messages.append(_("Filings added: %d.") % outcome.added)
             conflict = _("%(code)s, %(unit)s: an expert chose other topics than the file, and those stay.")
             messages += [conflict % {"code": unit.code, "unit": unit} for unit in outcome.conflicts]
-            changed |= bool(outcome.added)
+            changed |= bool(outcome.recorded)
         return changed
 
 
@@ -226,13 +230,12 @@ def import_codes(
     return CodeImport(codes, index=index, by=by, confirmed=confirmed, progress=progress).carry_out(file_name)
 
 
-def allow_branches(index: Index, topic_ids: Collection[int]) -> list[str]:
-    """A team that files under topics with subtopics goes on doing so. Not so where a leaf was divided here."""
-    tree = tree_of(index)
-    topics = filter(None, (tree.successor(tree.by_id[pk]) for pk in topic_ids))
-    if all(tree.is_fileable(topic) or topic.divided_at for topic in topics):
+def allow_branches(index: Index, topic_ids: Collection[int], source: Import) -> list[str]:
+    """A team that files under topics with subtopics goes on doing so. Call it before the tree is held."""
+    index.refresh_from_db()
+    if not index.leaves_only or not files_under_branches(index, topic_ids):
         return []
-    update_index(index=index, leaves_only=False)
+    set_leaves_only(index, False, source=source)
     return [_("The file uses topics that have subtopics, so the index now allows filing under those.")]
 
 
@@ -288,6 +291,12 @@ def filings_in(parsed: ParsedCode, tree: Tree) -> Filings:
                     % {"place": parsed.place, "unit": article or parsed.key, "key": key, "index": tree.index}
                 )
     return {article: sorted({tree.by_key[key].pk for key in keys}) for article, keys in filings.items()}
+
+
+def _stored_ids(codes: Sequence[ParsedCode]) -> list[int]:
+    """The library's codes that these may be editions or translations of."""
+    keys = {key for parsed in codes for key in (parsed.key, f"{parsed.key}/{parsed.language}")}
+    return [pk for batch in in_batches(keys) for pk in Code.objects.filter(key__in=batch).values_list("pk", flat=True)]
 
 
 def _new_wordings(plan: Plan) -> Iterator[tuple[str, str, str]]:

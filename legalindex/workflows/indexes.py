@@ -15,12 +15,13 @@ from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import AuditEntry, User
 from legalindex.indexing.models import Decision
 from legalindex.indexing.retraining import request_training
+from legalindex.indexing.writer import delete_units
 from legalindex.jobs.models import Job
 from legalindex.legislation.models import Content, Import, Upload
 from legalindex.legislation.services import lock_library
 from legalindex.topics.models import Index
 from legalindex.topics.services import create_index, update_index
-from legalindex.workflows.tree import refile_branches
+from legalindex.workflows.tree import set_leaves_only
 from legalindex.workflows.uploads import discard_upload
 
 
@@ -48,17 +49,17 @@ def change_settings(*, index: Index, by: User, **fields: Any) -> None:
         lock_library()
         if has_legislation(index):
             raise ValidationError(_("What is filed can change only while the index has no legislation."))
+    if "leaves_only" in changed:
+        set_leaves_only(index, changed["leaves_only"])
+        request_training(index)
     update_index(index=index, **changed)
     subject = ", ".join(f"{name} = {value}" for name, value in changed.items())
     log_action(by=by, action=gettext_noop("changed the settings"), subject=subject, index_id=index.pk)
-    if "leaves_only" in changed:
-        refile_branches(index)
-        request_training(index)
 
 
 def has_decisions(index: Index) -> bool:
-    """Undone and imported ones count too, since each is a record of someone's work."""
-    return Decision.objects.filter(unit__index=index).exists()
+    """Undone and imported ones count too, since each is a record of someone's work. Reversed imports do not."""
+    return Decision.objects.filter(unit__index=index, source__reversed_at=None).exists()
 
 
 @transaction.atomic
@@ -74,6 +75,7 @@ def delete_index(*, index: Index, by: User) -> None:
     uploads = list(Upload.objects.filter(**own))
     for name in index.model_versions.exclude(file="").values_list("file", flat=True):
         transaction.on_commit(partial(default_storage.delete, name), robust=True)
+    delete_units(list(index.units.values_list("pk", flat=True)))
     index.delete()
     # These name an index by its number alone, which a new index can get after a backup is restored.
     Job.objects.filter(**own).delete()

@@ -72,7 +72,7 @@ def update_person(*, user: User, by: User, **fields: object) -> None:
 @transaction.atomic
 def send_for_second_look(*, index: Index, expert: User, by: User) -> int:
     log_action(by=by, action=gettext_noop("asked for a second look"), subject=expert.username, index_id=index.pk)
-    return ask_second_look(expert=expert, index=index)
+    return ask_second_look(index=index, expert=expert, by=by)
 
 
 def _free_lost_work(user: User) -> None:

@@ -12,11 +12,11 @@ from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
 from legalindex.bulk import analyse
 from legalindex.indexing.alignment import join_index
+from legalindex.indexing.locks import lock_codes
 from legalindex.learning.scheduling import request_shortlists
 from legalindex.legislation.models import Code, Edition
 from legalindex.legislation.services import lock_library
 from legalindex.topics.access import codes_managed_by, codes_open_to
-from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index
 from legalindex.topics.services import update_index
 
@@ -25,6 +25,7 @@ NAMED_IN_LOG = 20
 
 @transaction.atomic
 def publish_index(*, index: Index, published: bool, by: User, with_codes: bool = False) -> None:
+    lock_library()
     if with_codes:
         publish_in_index(index=index, codes=index.codes.all(), published=published, by=by)
     if index.published != published:
@@ -36,6 +37,7 @@ def publish_index(*, index: Index, published: bool, by: User, with_codes: bool =
 @transaction.atomic
 def publish_in_index(*, index: Index, codes: QuerySet[Code], published: bool, by: User) -> int:
     """Codes that this admin manages change on the whole site, and others only in this index. Returns how many did."""
+    lock_library()
     managed = codes.filter(pk__in=codes_managed_by(by))
     changed = set(managed.exclude(published=published).values_list("pk", flat=True))
     publish_codes(codes=managed, published=published, by=by, index=index)
@@ -59,6 +61,7 @@ def withheld_notes(index: Index) -> list[str]:
 @transaction.atomic
 def publish_codes(*, codes: QuerySet[Code], published: bool, by: User, index: Index | None = None) -> int:
     """All or none. Returns how many changed."""
+    lock_library()
     changing = Code.objects.filter(pk__in=codes.values("pk")).exclude(published=published)
     if changing.exclude(pk__in=codes_managed_by(by)).exists():
         raise PermissionDenied(_("Only an admin of the site, or of the index that imported a code, can publish it."))
@@ -87,7 +90,7 @@ def add_library_codes(*, index: Index, keys: Sequence[str], by: User) -> int:
     """Bring codes that this admin can already read into an index. Returns how many were new to it."""
     lock_library()
     codes = codes_named(codes_open_to(by), keys)
-    hold_tree(index)
+    lock_codes([code.pk for code in codes], joining=index)
     joined = join_index(index=index, code_ids=[code.pk for code in codes])
     added = [code.title for code in codes if code.pk in joined]
     if added:

@@ -1,6 +1,6 @@
 """Edits to a topic tree, with the filings following in the same transaction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,14 +11,16 @@ from django.db.models import Q
 from legalindex.accounts.models import User
 from legalindex.bulk import in_batches
 from legalindex.hints import listed
-from legalindex.indexing.entries import derive_entries
 from legalindex.indexing.inbox import settle_proposal
-from legalindex.indexing.models import IndexEntry, Origin, TopicProposal, Unit
+from legalindex.indexing.models import IndexEntry, ProvisionalFiling, TopicProposal, Unit
 from legalindex.indexing.retraining import request_training
+from legalindex.indexing.writer import update_units
+from legalindex.legislation.models import Import
 from legalindex.topics import edits, log
 from legalindex.topics.changes import Change, Differences, apply_change, differences, tree_after
-from legalindex.topics.locks import editing_tree
+from legalindex.topics.locks import editing_tree, lock_tree
 from legalindex.topics.models import Action, Index, Topic, TopicEdit
+from legalindex.topics.services import update_index
 from legalindex.topics.tree import Tree, read_tree_now, tree_of
 
 # One of `topics.edits`, with its arguments. It is given the tree as it stands once the index is locked.
@@ -33,13 +35,7 @@ def edit_tree(*, index: Index, plan: Plan, by: User | None) -> TopicEdit | None:
             return None
         if _reshapes(edit.changes):
             after = read_tree_now(before.index)
-            shifted = _shifted(before, after)
-            units = _units_naming(before, shifted)
-            # No decision says which of the machine's entries came with a merge that is now taken back.
-            parted = {before.successor(t) for t in shifted if t.merged_into_id != after.by_id[t.id].merged_into_id}
-            parted -= {None, *shifted}
-            IndexEntry.objects.filter(topic__in=parted, origin=Origin.MACHINE).delete()
-            derive_entries(after, units)
+            update_units(after, _units_naming(before, _shifted(before, after)))
         if edit.action != Action.REORDER and index.units.exists():
             request_training(index)
     return edit
@@ -58,10 +54,21 @@ def accept_proposal(*, proposal: TopicProposal, by: User | None, **fields: Any) 
     return edit
 
 
-def refile_branches(index: Index) -> None:
-    """Call it in the transaction that changed `leaves_only`, which decides whether filings in a branch can stay."""
+@transaction.atomic
+def set_leaves_only(index: Index, leaves_only: bool, *, source: Import | None = None) -> None:
+    """This decides whether filings under a branch can stay. `source` is the import that asks for them."""
+    lock_tree(index)
+    before = tree_of(index)
+    units = _units_naming(before, [topic for topic in before.below() if before.children(topic)])
+    update_index(index=index, leaves_only=leaves_only, branches_allowed_by=source)
+    update_units(tree_of(index), units)
+
+
+def files_under_branches(index: Index, topic_ids: Collection[int]) -> bool:
+    """Whether filings under these topics need `leaves_only` off. Those under a leaf that was divided are refiled."""
     tree = tree_of(index)
-    derive_entries(tree, _units_naming(tree, [topic for topic in tree.below() if tree.children(topic)]))
+    topics = filter(None, (tree.successor(tree.by_id[pk]) for pk in topic_ids if pk in tree.by_id))
+    return any(tree.children(topic) and not topic.divided_at for topic in topics)
 
 
 def proposed_parent(proposal: TopicProposal) -> str | None:
@@ -124,13 +131,21 @@ def _shifted(before: Tree, after: Tree) -> list[Topic]:
     return [topic for topic in suspects if fate(before, topic.id) != fate(after, topic.id)]
 
 
+def _successors(tree: Tree, topic_ids: list[int]) -> set[Topic | None]:
+    return {tree.successor(tree.by_id[pk]) for pk in topic_ids if pk in tree.by_id}
+
+
 def _units_naming(tree: Tree, topics: list[Topic]) -> list[int]:
     successors = {tree.successor(topic) for topic in topics}
     units = set(IndexEntry.objects.filter(topic__in=successors - {None}).values_list("unit", flat=True))
+    wanted = {topic.id for topic in topics}
+    if not all(successor and tree.is_fileable(successor) for successor in successors):
+        # The machine's filings have no entries while their topic is closed to filing.
+        provisional = ProvisionalFiling.objects.filter(unit__index=tree.index).values_list("unit", "topics")
+        units |= {pk for pk, named in provisional if not successors.isdisjoint(_successors(tree, named))}
     if None not in successors:
         return sorted(units)
     # A retired topic has no entries, so only the decisions tell what was filed under it.
-    wanted = {topic.id for topic in topics}
     decided = tree.index.units.exclude(decision=None)
     if len(wanted) <= 50:
         # Matching digits in the JSON lets a few too many through, but spares reading every decision.

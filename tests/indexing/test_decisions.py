@@ -3,11 +3,12 @@ import uuid
 import pytest
 from django.core.exceptions import ValidationError
 
-from legalindex.indexing.decisions import Answer, Stale, record_batch, record_decision, undo_batch, undo_decision
+from legalindex.indexing.decisions import Answer, Stale, record_batch, record_decision
 from legalindex.indexing.inbox import open_referrals, refer, resolve, settle_proposal, take_back, waiting_proposals
 from legalindex.indexing.models import Decision, Unit
 from legalindex.indexing.queue import next_unit
 from legalindex.indexing.rechecks import ask_second_look
+from legalindex.indexing.undoing import undo_batch, undo_decision
 from legalindex.jobs.models import Job
 from tests.library import UNFILED, add_codes, article, code, decide, filed_under, make_index, make_user, unit
 
@@ -85,7 +86,7 @@ def test_a_changed_whole_code_is_rechecked(db, expert):
 
 def test_a_second_look_goes_to_someone_else(index, expert):
     decision = decide(unit(index, "chimneys", 3), expert, "air")
-    assert ask_second_look(expert=expert) == 1
+    assert ask_second_look(index=index, expert=expert, by=None) == 1
     assert next_unit(index, expert) != decision.unit
     assert next_unit(index, make_user()) == decision.unit
 

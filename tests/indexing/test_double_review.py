@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from legalindex.indexing.agreement import agreement, disputes, set_alpha, topic_alpha, waive_second_answers
-from legalindex.indexing.decisions import undo_decision
 from legalindex.indexing.history import history_of
 from legalindex.indexing.queue import next_unit
+from legalindex.indexing.undoing import undo_decision
 from tests.library import UNFILED, decide, filed_under, make_index, make_user, unit
 from tests.reviewing import set_review
 
@@ -25,7 +25,7 @@ def test_a_first_answer_is_nowhere_until_a_second_agrees(index, first, admin):
     assert next_unit(index, first.expert) != first.unit and next_unit(index, admin) == first.unit
     second = decide(first.unit, admin, "air", "penalties")
     assert filed_under(first.unit) == {"air", "penalties"} and history_of(first.unit, admin) == [second, first]
-    with pytest.raises(ValidationError, match="second answer"):
+    with pytest.raises(ValidationError, match="decided again since, by admin"):
         undo_decision(decision=first, expert=first.expert)
 
 

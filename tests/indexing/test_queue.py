@@ -10,13 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from legalindex.indexing.assignments import assign, free_work
-from legalindex.indexing.decisions import Answer, record_batch, record_decision, undo_decision
-from legalindex.indexing.entries import derive_entries
+from legalindex.indexing.decisions import Answer, record_batch, record_decision
 from legalindex.indexing.inbox import open_referrals, refer, resolve
 from legalindex.indexing.models import Decision, IndexEntry, Shortlist, Unit
 from legalindex.indexing.queue import Order, Scope, next_unit, release
 from legalindex.indexing.rechecks import ask_second_look
 from legalindex.indexing.shortlists import sink_settled
+from legalindex.indexing.undoing import undo_decision
+from legalindex.indexing.writer import update_units
 from legalindex.topics.tree import tree_of
 from tests.library import add_codes, decide, make_index, make_user, unit
 from tests.reviewing import audit, many, set_review, suggest
@@ -149,12 +150,12 @@ def test_whatever_experts_do_no_unit_is_shared_lost_or_misfiled(db, admin):
             try:
                 undo_decision(decision=last, expert=expert)
             except ValidationError:
-                assert last.second_answers.exists()
+                assert last.first_answer or last.unit.decisions.filter(pk__gt=last.pk).exists()
         elif action == "abandon":
             index.units.filter(leased_to=expert).update(leased_until=timezone.now() - timedelta(seconds=1))
             screens.pop(expert, None)
         elif action == "second look":
-            ask_second_look(expert=expert, index=index)
+            ask_second_look(index=index, expert=expert, by=None)
 
     def state():
         return set(index.units.values_list("pk", "decision", "pending", "stage", "entries__topic"))
@@ -167,7 +168,7 @@ def test_whatever_experts_do_no_unit_is_shared_lost_or_misfiled(db, admin):
             for action, who, order, topics in steps:
                 step(action, experts[who], order, topics, screens)
             before = state()
-            derive_entries(tree_of(index), list(index.units.values_list("pk", flat=True)))
+            update_units(tree_of(index), list(index.units.values_list("pk", flat=True)))
             assert state() == before
             assert not IndexEntry.objects.filter(unit__decision=None).exists()
             # Whatever is left can still be finished: by the queue, the inbox and rulings.

@@ -8,13 +8,14 @@ from django.utils import timezone
 
 from classifier import corpus
 from legalindex.indexing.audit import Rate, live_accuracy
-from legalindex.indexing.decisions import Answer, record_batch, undo_decision
+from legalindex.indexing.decisions import Answer, record_batch
 from legalindex.indexing.doubts import most_doubted, save_doubts
 from legalindex.indexing.models import Decision
 from legalindex.indexing.progress import progress_of, report
 from legalindex.indexing.provisional import file_provisionally, machine_entries
 from legalindex.indexing.queue import open_units
 from legalindex.indexing.review_settings import change_settings, withdraw_provisional
+from legalindex.indexing.undoing import undo_decision
 from legalindex.jobs.models import Job
 from legalindex.learning.material import Material
 from tests.library import add_codes, decide, filed_under, run_jobs, unit

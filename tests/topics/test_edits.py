@@ -9,7 +9,7 @@ from legalindex.topics.changes import DEEPEST, Change
 from legalindex.topics.models import Action
 from legalindex.topics.services import update_index
 from legalindex.topics.tree import tree_of
-from legalindex.workflows.tree import edit_tree, preview_edit, refile_branches, undo_edit
+from legalindex.workflows.tree import edit_tree, preview_edit, set_leaves_only, undo_edit
 from tests.library import decide, filed_under, unit
 
 PARTS = [{"label": "Rivers"}, {"label": "Lakes", "description": "Still water"}]
@@ -99,7 +99,7 @@ def test_where_branches_take_filings_only_those_from_before_the_split_are_refile
     decide(unit(index, "rivers", 1), expert, "water")
     assert to_refile(index) == ["3"]
     update_index(index=index, leaves_only=True)
-    refile_branches(index)
+    set_leaves_only(index, index.leaves_only)
     assert to_refile(index) == ["1", "3"]
 
 

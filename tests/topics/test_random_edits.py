@@ -10,8 +10,8 @@ from django.db import connection, transaction
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from legalindex.indexing.decisions import undo_decision
 from legalindex.indexing.models import Decision, IndexEntry, Unit
+from legalindex.indexing.undoing import undo_decision
 from legalindex.learning import training
 from legalindex.learning.suggesting import shortlist_for
 from legalindex.topics import edits

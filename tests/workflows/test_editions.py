@@ -8,7 +8,7 @@ from legalindex.accounts.models import Role
 from legalindex.formats.codes import read_codes
 from legalindex.formats.parsed import FormatError
 from legalindex.indexing.models import Decision, Unit
-from legalindex.legislation.models import Article, Code, Edition, Import, Reference, Wording
+from legalindex.legislation.models import Article, Code, Edition, Reference, Wording
 from legalindex.topics.models import Membership
 from legalindex.workflows.editions import catch_up, set_repeal
 from legalindex.workflows.imports import CodeImport, LargeRepeal, import_codes
@@ -42,7 +42,8 @@ def filed(index):
 
 
 def rows():
-    return [model.objects.count() for model in (Import, Code, Edition, Article, Wording, Unit, Decision, Reference)]
+    counts = [model.objects.count() for model in (Code, Edition, Article, Wording, Unit, Reference)]
+    return counts, set(Unit.objects.values_list("decision", "entries__topic"))
 
 
 def days_ahead(days):
@@ -51,7 +52,8 @@ def days_ahead(days):
 
 def test_importing_twice_changes_nothing(index):
     before = rows()
-    assert add_codes(FILED, UNFILED, FILED, index=index).source is None
+    assert add_codes(UNFILED, index=index).source is None
+    assert "Filings added: 0." in add_codes(FILED, UNFILED, FILED, index=index).messages
     assert rows() == before
 
 
@@ -97,7 +99,7 @@ def test_a_coming_edition_takes_force_on_its_day_with_its_topics(index, monkeypa
     coming = rivers(*TEXTS, FISH, date=str(day := days_ahead(30)))
     coming["provisions"][4]["topics"] = ["water"]
     add_codes(coming, index=index)
-    assert add_codes(coming, index=index).source is None
+    add_codes(coming, index=index)
     catch_up()
     assert len(filed(index)) == 4
     monkeypatch.setattr(timezone, "localdate", lambda: day)
@@ -128,7 +130,7 @@ def test_imports_that_were_planned_at_once_double_nothing(index):
     first, second = (CodeImport(codes, index=index, by=None) for _ in range(2))
     first.carry_out("zoos.jsonl")
     before = rows()
-    assert second.carry_out("zoos.jsonl").source is None
+    assert "Filings added: 0." in second.carry_out("zoos.jsonl").messages
     assert rows() == before
 
 
@@ -153,7 +155,7 @@ def test_reversal_leaves_the_library_as_it_was(index):
     source = add_codes(rivers(FISH, TEXTS[0] + " Never.", *TEXTS[1:3], aliases=["RA"]), zoos, index=index).source
     assert [str(each) for each in plan_reversal(source).codes] == ["Zoos Act"]
     reverse_import(source=source, by=None)
-    assert (rows()[1:], filed(index), Code.objects.get(key="rivers").aliases) == (before[1:], topics, [])
+    assert (rows(), filed(index), Code.objects.get(key="rivers").aliases) == (before, topics, [])
 
 
 def test_reversal_keeps_every_decision_of_an_expert(index, expert):
@@ -171,7 +173,7 @@ def test_reversal_keeps_every_decision_of_an_expert(index, expert):
 def test_a_large_file_with_topics_can_be_imported_again(index):
     large = code("large", [article(n, f"Rule {n}.", ["air"]) for n in range(1100)])
     add_codes(large, index=index)
-    assert add_codes(large, index=index).source is None
+    assert "Filings added: 0." in add_codes(large, index=index).messages
 
 
 def test_an_admin_of_one_index_can_bring_several_editions_of_a_new_code(index):

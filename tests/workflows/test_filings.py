@@ -2,7 +2,7 @@ import pytest
 
 from legalindex.formats.filings import read_filings
 from legalindex.formats.parsed import FormatError
-from legalindex.indexing.models import Decision
+from legalindex.indexing.facts import decisions_in_effect
 from legalindex.legislation.models import OpenRow
 from legalindex.workflows.filings import FilingImport, resolve_row, suggestions_for
 from legalindex.workflows.reversals import reverse_import
@@ -75,10 +75,11 @@ def test_unmatched_rows_wait_and_an_expert_is_never_overridden(lakes, expert, ad
     conflict, misspelt, *others = source.open_rows.order_by("pk")
     assert (conflict.conflict, filed_under(unit(lakes, "lakes", 1)), len(others)) == (True, {"air"}, 3)
     assert resolve_row(row=misspelt, corrections={"topics": "Water"}, by=admin, alike=True) == 2
-    assert bring(lakes, rows).source is None
+    again = bring(lakes, rows).source
     assert filed_under(unit(lakes, "lakes", 2)) == {"air", "water"}
     reverse_import(source=source, by=None)
-    assert (Decision.objects.filter(unit__code__key="lakes").get().expert, OpenRow.objects.count()) == (expert, 0)
+    reverse_import(source=again, by=None)
+    assert (decisions_in_effect().filter(unit__code__key="lakes").get().expert, OpenRow.objects.count()) == (expert, 0)
 
 
 def test_a_column_that_is_not_read_is_named(lakes):

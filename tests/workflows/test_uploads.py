@@ -87,7 +87,7 @@ def test_a_tree_shows_its_changes_first(index, admin, client_of):
     reverse = f"/imports/{Import.objects.latest('pk').pk}/reverse/"
     assert "The change to 1 topic is undone" in client.get(reverse).text
     edit_tree(index=index, plan=partial(edits.change, key="air", label="Sky"), by=admin)
-    assert "Undo that later change first" in client.get(reverse, follow=True).text
+    assert "The tree was edited after this import." in client.get(reverse, follow=True).text
 
 
 def test_pasted_text_and_filings_in_a_browser(index, admin, page_of):

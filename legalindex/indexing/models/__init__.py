@@ -1,15 +1,35 @@
-from legalindex.indexing.models.filing import Decision, IndexEntry, Origin, Shortlist, Unit
-from legalindex.indexing.models.teamwork import Assignment, Doubt, Referral, ReviewSettings, TopicProposal
+from legalindex.indexing.models.filing import (
+    Decision,
+    EntriesVersion,
+    IndexEntry,
+    Origin,
+    ProvisionalFiling,
+    Shortlist,
+    Unit,
+)
+from legalindex.indexing.models.teamwork import (
+    Assignment,
+    Doubt,
+    Referral,
+    ReviewSettings,
+    SecondLook,
+    TopicProposal,
+    Waiver,
+)
 
 __all__ = [
     "Assignment",
     "Decision",
     "Doubt",
+    "EntriesVersion",
     "IndexEntry",
     "Origin",
+    "ProvisionalFiling",
     "Referral",
     "ReviewSettings",
+    "SecondLook",
     "Shortlist",
     "TopicProposal",
     "Unit",
+    "Waiver",
 ]

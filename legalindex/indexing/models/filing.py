@@ -2,7 +2,7 @@ import uuid
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Case, Q, When
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -58,30 +58,21 @@ class Unit(models.Model):
     pinned = models.BooleanField(default=False)
     # False once repealed: it leaves the queue and the index, and keeps its history.
     live = models.BooleanField(default=True)
-    # The decision that stands, derived like the index entries. Empty means undecided.
+    # The import that split this article, if one did. Its reversal joins the paragraphs again.
+    divided_by = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+")
+
+    # These four are derived from the facts, and only `writer.py` sets them. First, the decision that stands.
     decision = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+")
-    # Also derived: an answer in double review that waits for a second one, or for a ruling.
+    # An answer in double review that waits for a second one, or for a ruling.
     pending = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+")
+    stage = models.IntegerField(default=Stage.UNDECIDED.value)
     # Why a unit is back in the queue. Its entries stay until it is decided again.
     recheck = models.CharField(max_length=12, choices=Recheck, blank=True)
-    # True while it has an open referral.
-    in_inbox = models.BooleanField(default=False)
+
     # The lease is on this row, so that one conditional update both checks that the unit is free and takes it.
     leased_to = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     leased_until = models.DateTimeField(null=True)
     leased_for_audit = models.BooleanField(default=False)
-    stage = models.GeneratedField(
-        expression=Case(
-            When(Q(live=False) | Q(divided=True, decision=None), then=Stage.OUT.value),
-            When(in_inbox=True, then=Stage.INBOX.value),
-            When(pending__isnull=False, then=Stage.DOUBLE_REVIEW.value),
-            When(~Q(recheck=""), then=Stage.SENT_BACK.value),
-            When(decision=None, then=Stage.UNDECIDED.value),
-            default=Stage.SETTLED.value,
-        ),
-        output_field=models.IntegerField(),
-        db_persist=True,
-    )
 
     class Meta:
         constraints = [
@@ -124,6 +115,15 @@ class Unit(models.Model):
         return str(self.Stage(self.stage).label)
 
     @property
+    def in_inbox(self) -> bool:
+        return self.stage == self.Stage.INBOX
+
+    @property
+    def latest_decision_id(self) -> int | None:
+        """A flag or a request records this, so that it is known to come after it, whatever the clocks say."""
+        return max(filter(None, [self.decision_id, self.pending_id]), default=None)
+
+    @property
     def is_leased(self) -> bool:
         return bool(self.leased_to_id and self.leased_until and self.leased_until > timezone.now())
 
@@ -135,7 +135,10 @@ class Unit(models.Model):
 
 
 class Decision(models.Model):
-    """Append-only. A correction is a later decision, and an undo is a row that names the one it takes back."""
+    """Append-only. A correction is a later decision, and an undo is a row that names the one it takes back.
+
+    Every imported row is one too, whether or not it changed anything. Reversing its import undoes it.
+    """
 
     class Mode(models.TextChoices):
         DESK = "desk", _("At the desk")
@@ -171,8 +174,8 @@ class Decision(models.Model):
     # False for the first answer of a double review, and for a second that differs: neither enters the index.
     binding = models.BooleanField(default=True)
     first_answer = models.ForeignKey("self", models.PROTECT, null=True, related_name="second_answers")
-    # The unit's `recheck` before this decision, which an undo puts back.
-    settled = models.CharField(max_length=12, choices=Unit.Recheck, blank=True)
+    # For imported filings: why the file said that this one still had to be checked.
+    recheck = models.CharField(max_length=12, choices=Unit.Recheck, blank=True)
     # Chosen by the client, so that a double click or a retry makes one decision.
     token = models.UUIDField(unique=True, default=uuid.uuid4)
     # Shared by the decisions made in one step, which one undo takes back.
@@ -186,8 +189,16 @@ class Decision(models.Model):
         ]
 
 
+class ProvisionalFiling(models.Model):
+    """The topics that the machine is sure enough of. They show in the index while the unit has no decision."""
+
+    unit = models.OneToOneField(Unit, models.CASCADE, primary_key=True, related_name="+")
+    topics = models.JSONField()
+    made_at = models.DateTimeField(default=timezone.now)
+
+
 class IndexEntry(models.Model):
-    """A unit under a topic today. Derived from the decisions, in their transaction."""
+    """A live unit under a topic today. Only `writer.py` writes these, in the transaction that changes the facts."""
 
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="entries", db_index=False)
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="entries")
@@ -197,6 +208,18 @@ class IndexEntry(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["unit", "topic"], name="filed_once")]
         indexes = [models.Index(fields=["unit"], condition=Q(origin="machine"), name="filed_by_the_machine")]
+
+
+class EntriesVersion(models.Model):
+    """Replaced together with a code's entries in an index, so that a process can tell when its copy is stale."""
+
+    index = models.ForeignKey(Index, models.CASCADE, related_name="+", db_index=False)
+    code = models.ForeignKey(Code, models.CASCADE, related_name="+")
+    # Random, so that no version comes back after a rollback or a restore.
+    version = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["index", "code"], name="one_entries_version_a_code")]
 
 
 class Shortlist(models.Model):

@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.indexing.models.filing import Decision, Unit
@@ -37,7 +38,7 @@ class Assignment(models.Model):
 
 
 class Referral(models.Model):
-    """A unit put in the inbox. It is open until someone decides the unit or sends it back to the queue."""
+    """A question about a unit. It keeps the unit in the inbox until it is answered, or the unit is decided."""
 
     class Kind(models.TextChoices):
         SKIPPED = "skipped", _("Skipped")
@@ -51,9 +52,35 @@ class Referral(models.Model):
     made_at = models.DateTimeField(auto_now_add=True)
     # Chosen by the client, like a decision's.
     token = models.UUIDField(unique=True)
+    # The unit's latest decision when this was asked. A later one deals with it, unless that is undone.
+    asked_after = models.ForeignKey(Decision, models.CASCADE, null=True, related_name="+")
+    withdrawn_at = models.DateTimeField(null=True)
+    # An answer may have no text: it then only sends the unit back to the queue.
     answer = models.TextField(blank=True)
     resolved_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     resolved_at = models.DateTimeField(null=True)
+    answered_after = models.ForeignKey(Decision, models.CASCADE, null=True, related_name="+")
+    # When the person who asked was shown the answer.
+    answer_seen_at = models.DateTimeField(null=True)
+    # Derived by `writer.py`: whether it is in the inbox.
+    is_open = models.BooleanField(default=False)
+
+
+class SecondLook(models.Model):
+    """A request that another expert checks a unit. Any later answer of an expert meets it."""
+
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="second_looks")
+    asked_after = models.ForeignKey(Decision, models.CASCADE, related_name="+")
+    made_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    made_at = models.DateTimeField(default=timezone.now)
+
+
+class Waiver(models.Model):
+    """An admin let a first answer in double review stand without a second. It remains its expert's decision."""
+
+    decision = models.OneToOneField(Decision, models.CASCADE, primary_key=True, related_name="waiver")
+    made_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    made_at = models.DateTimeField(default=timezone.now)
 
 
 class TopicProposal(models.Model):
@@ -63,6 +90,7 @@ class TopicProposal(models.Model):
         WAITING = "waiting", _("Waiting")
         ACCEPTED = "accepted", _("Accepted")
         DECLINED = "declined", _("Declined")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
 
     index = models.ForeignKey(Index, models.CASCADE, related_name="topic_proposals")
     referral = models.OneToOneField(Referral, models.CASCADE, related_name="proposal")

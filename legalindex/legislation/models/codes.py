@@ -47,6 +47,8 @@ class Edition(models.Model):
     published = models.BooleanField(default=True)
     digest = models.CharField(max_length=64)
     source = models.ForeignKey(Import, models.PROTECT, related_name="editions")
+    # Later imports that had this very text. It stays until all of them are reversed.
+    repeated_by = models.ManyToManyField(Import, related_name="repeated_editions")
     # The topics that its file gave, until it takes force: [import id, index id, {provision key or "": topic ids}].
     coming_filings = models.JSONField(default=list)
     # Its import was reversed. It is kept, out of sight, because experts had filed articles that only it has.

@@ -8,9 +8,9 @@ from django.db.models.functions import Left
 from django.urls import reverse
 
 from legalindex.accounts.models import User
-from legalindex.indexing.entries import current_topics
 from legalindex.indexing.models import Unit
 from legalindex.indexing.shortlists import Offer
+from legalindex.indexing.state import current_topics
 from legalindex.legislation.models import Placement
 from legalindex.legislation.references.queries import cited_in
 from legalindex.topics.access import codes_open_to

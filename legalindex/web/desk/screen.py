@@ -11,12 +11,13 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
 
+from legalindex.indexing.blindness import disputed_answers
 from legalindex.indexing.choices import choices_for, with_ticks
-from legalindex.indexing.entries import current_topics
 from legalindex.indexing.models import Unit
 from legalindex.indexing.parts import can_split
 from legalindex.indexing.progress import backlog
 from legalindex.indexing.queue import OPEN, Order
+from legalindex.indexing.state import current_topics
 from legalindex.judgments.queries import missing_objects, rulings_behind
 from legalindex.learning.suggesting import shortlist_for
 from legalindex.topics.tree import Tree, tree_of
@@ -84,7 +85,11 @@ def _unit_context(request: SignedInRequest, tree: Tree, unit: Unit, ticks: Colle
     if blind:
         shortlist = []
     has_referrals = unit.in_inbox or unit.recheck == Unit.Recheck.RETURNED
-    latest = unit.referrals.select_related("made_by", "resolved_by", "proposal").order_by("-pk")[:3]
+    latest = (
+        unit.referrals.filter(withdrawn_at=None)
+        .select_related("made_by", "resolved_by", "proposal")
+        .order_by("-pk")[:3]
+    )
     referrals = list(latest) if has_referrals else []
     new = [referral.proposal.topic_id for referral in referrals if hasattr(referral, "proposal")]
     if asked_for := tree.by_key.get(request.GET.get("offer", "")):
@@ -95,7 +100,6 @@ def _unit_context(request: SignedInRequest, tree: Tree, unit: Unit, ticks: Colle
     text = drawn_text(unit, expert, choices)
     stages = dict(request.index.units.filter(code=unit.code_id).values_list("stage").annotate(Count("pk")))
     decided = stages.get(Unit.Stage.SETTLED, 0)
-    first = unit.pending and unit.pending.first_answer
     return {
         "unit": unit,
         "unit_url": reverse("desk-unit", args=[request.index.slug, unit.pk]),
@@ -106,7 +110,7 @@ def _unit_context(request: SignedInRequest, tree: Tree, unit: Unit, ticks: Colle
         "related": related_to(tree, unit, expert, shortlist, text.cited),
         "judged": rulings_behind(unit.pk)[:JUDGMENTS_NAMED],
         "referrals": referrals,
-        "answers": [first, unit.pending] if first else [],
+        "answers": disputed_answers(unit),
         "colleague": unit.leased_to if unit.is_leased and unit.leased_to_id != expert.pk else None,
         "splits": can_split(unit),
         "decided": decided,

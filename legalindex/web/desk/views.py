@@ -14,12 +14,13 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.decisions import Stale, record_decision, undo_decision
-from legalindex.indexing.entries import current_topics
+from legalindex.indexing.decisions import Stale, record_decision
 from legalindex.indexing.inbox import LONGEST_COMMENT, refer, take_back
 from legalindex.indexing.models import Decision, Referral, Unit
 from legalindex.indexing.parts import join_article, parts_of, split_article
 from legalindex.indexing.queue import next_unit, release, take, unit_to_show
+from legalindex.indexing.state import current_topics
+from legalindex.indexing.undoing import is_final, undo_decision
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import SignedInRequest, for_index
@@ -102,7 +103,8 @@ def decide(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse
         message = _("Saved, but a colleague answered otherwise, so it waits for a ruling: %s")
     else:
         message = _("Saved, and waiting for a colleague's second answer: %s")
-    status = Status(message % unit, reverse("undo", args=[index.slug, decision.pk]), detail)
+    undo_url = "" if is_final(decision) else reverse("undo", args=[index.slug, decision.pk])
+    status = Status(message % unit, undo_url, detail)
     if unit.paragraph and decision.mode != Decision.Mode.AUDIT and (following := _next_paragraph(request, unit)):
         return draw(request, asked, following, status=status, at_its_address=True)
     return _go_on(request, asked, status)
@@ -112,9 +114,7 @@ def decide(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse
 @desk_action
 def undo(request: SignedInRequest, index: Index, decision_id: int) -> HttpResponse:
     decision = get_object_or_404(request.user.decisions, pk=decision_id, unit__index=index, undoes=None)
-    unit, asked = _unit(index, decision.unit_id), asked_in(request, index)
-    if decision.binding and unit.decision_id != decision.pk and not hasattr(decision, "undone_by"):
-        raise ValidationError(_("%s has been decided again since, so nothing was undone. See its history.") % unit)
+    asked = asked_in(request, index)
     undo_decision(decision=decision, expert=request.user)
     unit = _unit(index, decision.unit_id)
     status = Status(_("Undone: %s") % unit)

@@ -15,13 +15,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role, User
-from legalindex.indexing.choices import Choice, answer_in_sight, choices_for, with_ticks
-from legalindex.indexing.decisions import Answer, Stale, record_batch, undo_batch
+from legalindex.indexing.blindness import answer_in_sight
+from legalindex.indexing.choices import Choice, choices_for, with_ticks
+from legalindex.indexing.decisions import Answer, Stale, record_batch
 from legalindex.indexing.models import Unit
 from legalindex.indexing.progress import progress_of
 from legalindex.indexing.queue import OPEN, units_in_order
 from legalindex.indexing.shortlists import SHOWN, offers
 from legalindex.indexing.texts import text_of
+from legalindex.indexing.undoing import undo_batch
 from legalindex.legislation.models import Chapter, Code
 from legalindex.topics.models import Index
 from legalindex.topics.tree import Tree, tree_of

@@ -10,8 +10,8 @@ from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role
 from legalindex.indexing.decisions import Answer, record_batch
-from legalindex.indexing.entries import current_topics
 from legalindex.indexing.models import Unit
+from legalindex.indexing.state import current_topics
 from legalindex.indexing.units import units_of
 from legalindex.jobs.models import Job
 from legalindex.learning.tree_health import FIND_ARTICLES, request_candidates

@@ -9,7 +9,7 @@ from legalindex.formats.identity import slug
 from legalindex.formats.jsonl import code_line
 from legalindex.formats.parsed import ParsedCode
 from legalindex.formats.writing import as_jsonl, as_zip
-from legalindex.indexing.entries import current_topics
+from legalindex.indexing.state import current_topics
 from legalindex.legislation.models import Code
 from legalindex.legislation.queries import as_parsed
 from legalindex.legislation.references.queries import reference_lines

@@ -9,11 +9,12 @@ from django.utils.translation import gettext_lazy as _
 from legalindex.formats.cells import joined
 from legalindex.formats.topics.skos import address_of
 from legalindex.formats.writing import as_csv, as_jsonl, as_xlsx
-from legalindex.indexing.entries import current_topics
+from legalindex.indexing.blindness import is_secret
 from legalindex.indexing.models import Decision, IndexEntry, Shortlist
 from legalindex.indexing.models.filing import address
 from legalindex.indexing.queue import open_units
 from legalindex.indexing.shortlists import offers, scored
+from legalindex.indexing.state import current_topics
 from legalindex.indexing.texts import text_of
 from legalindex.indexing.units import units_of
 from legalindex.topics.models import Index
@@ -48,7 +49,7 @@ def decision_lines(index: Index) -> Lines:
     """Oldest first. An answer that a second expert has yet to match blindly is left out."""
     tree = tree_of(index)
     decisions = Decision.objects.filter(unit__index=index, undoes=None).order_by("pk")
-    rows = decisions.exclude(binding=False, unit__pending__isnull=False).values_list(
+    rows = decisions.exclude(is_secret()).values_list(
         *("pk", "unit__decision", "undone_by", "binding", "topics", "origin"),
         *(*_ADDRESS, *_NAMES, "expert__username", "author", "made_at", "note"),
     )

@@ -1,0 +1,30 @@
+"""Who may know what an expert answered in double review. Every page, call, figure and export asks here.
+
+Until a second expert has answered, the first answer is a secret from everybody but its author, admins included. It
+also stays out of every figure that would move with it.
+"""
+
+from django.db.models import Q
+
+from legalindex.accounts.models import User
+from legalindex.indexing.models import Decision, Unit
+
+
+def is_secret(viewer: User | None = None) -> Q:
+    """A condition on decisions. Without a viewer, it holds for those that are a secret from anyone."""
+    # Whatever else experts did on a unit that waits for its second answer may hint at the first.
+    waits_for_second = Q(unit__pending__isnull=False, unit__pending__first_answer=None, expert__isnull=False)
+    # Its author may be the one to give the second answer next time.
+    withdrawn_first = Q(binding=False, unit__pending=None, unit__decision__expert=None)
+    secret = waits_for_second | withdrawn_first
+    return secret & ~Q(expert=viewer) if viewer else secret
+
+
+def answer_in_sight(unit: Unit, expert: User) -> Decision | None:
+    """The answer that this expert would be revising. A colleague's first answer in double review is never it."""
+    return unit.pending if unit.pending and unit.pending.expert_id == expert.pk else unit.decision
+
+
+def disputed_answers(unit: Unit) -> list[Decision]:
+    """The two answers that differ, which are no secret any more. Empty unless the unit waits for a ruling."""
+    return [unit.pending.first_answer, unit.pending] if unit.pending and unit.pending.first_answer else []

@@ -1,0 +1,33 @@
+import django.db.models.deletion
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("legislation", "0007_facts"),
+        ("topics", "0004_withheld"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="index",
+            name="branches_allowed_by",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="legislation.import",
+            ),
+        ),
+        migrations.AddField(
+            model_name="index",
+            name="state_outdated",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="indexedcode",
+            name="managed",
+            field=models.BooleanField(default=False),
+        ),
+    ]
