@@ -41,6 +41,11 @@ class TopicFields(TopicPart):
     synonyms = serializers.ListField(
         child=serializers.CharField(max_length=edits.LONGEST_LABEL), max_length=edits.MOST_NAMES, required=False
     )
+    labels = serializers.DictField(
+        child=serializers.CharField(max_length=edits.LONGEST_LABEL),
+        required=False,
+        help_text="Names in other languages, by language code. They replace all that the topic had.",
+    )
     see_also = serializers.ListField(child=topic_id(), max_length=edits.MOST_NAMES, required=False)
 
     def validate_parent(self, key: str | None) -> str | None:
@@ -58,7 +63,6 @@ class TopicUpdate(TopicFields):
 class TreeTopic(TopicFields):
     id = topic_id()
     path = serializers.ListField(child=serializers.CharField(), help_text="Labels, outermost first.")
-    labels = serializers.DictField(child=serializers.CharField(), help_text="By language.")
     state = serializers.CharField(help_text="live, merged or retired")
     merged_into = topic_id(allow_null=True)
     subtopics = serializers.IntegerField()
@@ -91,6 +95,7 @@ class EditPreview(serializers.Serializer):
     carried = serializers.IntegerField(help_text="Units whose topics follow by themselves.")
     to_refile = serializers.IntegerField(help_text="Units that go to the refiling queue.")
     relieved = serializers.IntegerField(help_text="Units that leave it.")
+    warnings = serializers.ListField(child=serializers.CharField(), help_text="Such as subtopics that do not return.")
     accuracy = AccuracyEstimate(many=True, allow_null=True, help_text="Null until the tree's health was checked.")
 
 
@@ -134,7 +139,7 @@ class TreeCall(IndexView):
         estimates = what_if(preview.before, preview.after)
         accuracy = None if estimates is None else [{"depth": d, **asdict(found)} for d, found in estimates.items()]
         counts = {name: getattr(preview, name) for name in ("changes", "carried", "to_refile", "relieved")}
-        return Response(counts | {"accuracy": accuracy})
+        return Response(counts | {"warnings": preview.change.warnings, "accuracy": accuracy})
 
     def edit(self, plan: Callable[..., Change], key: str, **arguments: Any) -> Response:
         self.topic(key)
@@ -233,7 +238,7 @@ class Restore(Operation):
 
     @extend_schema(request=None, parameters=[PREVIEW], responses=OUTCOME)
     def post(self, request: Request, slug: str, key: str) -> Response:
-        """Bring back a merged or retired topic, with its filings."""
+        """Bring back a merged or retired topic, with its filings and the subtopics that it lost."""
         return self.edit(edits.restore, key)
 
 

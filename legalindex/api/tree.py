@@ -21,7 +21,7 @@ from legalindex.topics import log
 from legalindex.topics.changes import DEEPEST
 from legalindex.topics.models import HealthReport, TopicEdit
 from legalindex.topics.tree import tree_of
-from legalindex.workflows.tree import accept_proposal, proposed_parent, undo_edit
+from legalindex.workflows.tree import accept_proposal, point_proposal, proposed_parent, undo_edit
 
 
 class TreeEdit(serializers.ModelSerializer):
@@ -62,6 +62,10 @@ class ProposedTopic(serializers.Serializer):
 
 class ProposalAnswer(serializers.Serializer):
     answer = serializers.CharField(max_length=2000, allow_blank=True, default="")
+
+
+class ExistingTopic(ProposalAnswer):
+    topic = topic_id(source="key")
 
 
 class AdminCall(TreeCall):
@@ -139,11 +143,20 @@ class Proposals(AdminCall):
 class Accept(AdminCall):
     @extend_schema(request=NewTopic(partial=True), responses={201: EditedTopic})
     def post(self, request: Request, slug: str, proposal_id: int) -> Response:
-        """Add the topic as it was proposed, or with the fields given."""
+        """Add the topic as it was proposed, with the comment as its scope note, or with the fields given."""
         proposal = get_object_or_404(self.index.topic_proposals, pk=proposal_id)
         fields = {"label": proposal.label, "parent": proposed_parent(proposal)} | self.valid(NewTopic, partial=True)
         edit = accept_proposal(proposal=proposal, by=self.user, **fields)
         return Response(self.described(edit.topic_key) | {"edit": edit.pk}, status=201)
+
+
+class Point(AdminCall):
+    @extend_schema(request=ExistingTopic, responses={204: None})
+    def post(self, request: Request, slug: str, proposal_id: int) -> Response:
+        """Answer a proposal with a topic that the tree already has."""
+        proposal = get_object_or_404(self.index.topic_proposals, pk=proposal_id)
+        point_proposal(proposal=proposal, by=self.user, **self.valid(ExistingTopic))
+        return Response(status=204)
 
 
 class Decline(AdminCall):
@@ -163,5 +176,6 @@ urlpatterns = [
     path(f"{TREE}confusion/", Confusion.as_view()),
     path(f"{TREE}proposals/", Proposals.as_view()),
     path(f"{TREE}proposals/<int:proposal_id>/accept/", Accept.as_view()),
+    path(f"{TREE}proposals/<int:proposal_id>/point/", Point.as_view()),
     path(f"{TREE}proposals/<int:proposal_id>/decline/", Decline.as_view()),
 ]

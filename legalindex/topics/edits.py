@@ -21,7 +21,7 @@ from legalindex.topics.tree import Tree
 LONGEST_LABEL = 1000
 LONGEST_DESCRIPTION = 20_000
 MOST_NAMES = 200
-_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*", re.IGNORECASE)
+_LANGUAGE = re.compile(r"[A-Za-z]{2,3}")
 
 LIVE, MERGED, RETIRED = (state.value for state in Topic.State)
 _WHEREABOUTS = ("parent", "position", "state", "merged_into")
@@ -214,15 +214,26 @@ def _live_or_top(tree: Tree, key: str | None) -> Topic | None:
 def _checked(tree: Tree, key: str, fields: Fields) -> Fields:
     if "label" in fields and not fields["label"].strip():
         raise ValidationError(_("A topic needs a name."))
-    known = tree.by_key[key].labels if key in tree.by_key else {}
-    for language in fields.get("labels", {}).keys() - known.keys():
-        if not _LANGUAGE.fullmatch(language):
-            raise ValidationError(_('"%s" is not a language code. Use one such as "fr" or "pt-br".') % language)
+    if "labels" in fields:
+        fields = fields | {"labels": _by_language(tree, key, fields["labels"])}
     for other in set(fields.get("see_also", ())) - set(tree.by_key[key].see_also if key in tree.by_key else ()):
         if live_topic(tree, other).key == key:
             raise ValidationError(_("A topic cannot refer to itself."))
     lists = {name: list(dict.fromkeys(fields[name])) for name in ("synonyms", "see_also") if name in fields}
     return fields | lists
+
+
+def _by_language(tree: Tree, key: str, labels: Mapping[str, str]) -> dict[str, str]:
+    """A code that came with an imported file stays as it is."""
+    known = tree.by_key[key].labels if key in tree.by_key else {}
+    names = {}
+    for language, name in labels.items():
+        if language not in known and not _LANGUAGE.fullmatch(language):
+            raise ValidationError(_('"%s" is not a language code. Use two or three letters, such as "fr".') % language)
+        if len(name) > LONGEST_LABEL:
+            raise ValidationError(_("A name can have at most %d characters.") % LONGEST_LABEL)
+        names[language if language in known else language.lower()] = name
+    return names
 
 
 def _free_key(label: str, taken: Collection[str]) -> str:

@@ -48,16 +48,17 @@ def undo(tree: Tree, *, edit_id: int) -> Change:
     edit = edits_of(tree.index).get(pk=edit_id)
     if hasattr(edit, "undone_by"):
         return Change(Action.UNDO, {})
-    if in_the_way := dependents(tree, edit, edits_since(tree, edit)):
+    first, redoing = edit, False
+    while first.undoes:
+        first, redoing = first.undoes, not redoing
+    # An edit that was redone counts from when it was first made.
+    if in_the_way := dependents(tree, edit, edits_since(tree, edit if redoing else first)):
         raise DependedOn(in_the_way)
     topics: dict[str, Fields] = {
         key: {name: _reverted(value_of(tree, tree.by_key[key], name), old, d["after"][name]) for name, old in before}
         for key, d in edit.changes.items()
         if (before := (d["before"] or {}).items())
     }
-    first, redoing = edit, False
-    while first.undoes:
-        first, redoing = first.undoes, not redoing
     if not redoing:
         topics |= _withdrawn(first)
     names = {"action": first.action, **first.names} | ({"redone": "yes"} if redoing else {})

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import User
 from legalindex.bulk import in_batches
@@ -18,7 +20,7 @@ from legalindex.indexing.writer import update_units
 from legalindex.legislation.models import Import
 from legalindex.topics import edits, log
 from legalindex.topics.changes import Change, Differences, apply_change, differences, tree_after
-from legalindex.topics.locks import editing_tree, lock_tree
+from legalindex.topics.locks import editing_tree, hold_tree, lock_tree
 from legalindex.topics.models import Action, Index, Topic, TopicEdit
 from legalindex.topics.services import update_index
 from legalindex.topics.tree import Tree, read_tree_now, tree_of
@@ -48,6 +50,7 @@ def undo_edit(*, edit: TopicEdit, by: User | None) -> TopicEdit | None:
 @transaction.atomic
 def accept_proposal(*, proposal: TopicProposal, by: User | None, **fields: Any) -> TopicEdit:
     """Add the topic that an expert missed, and give them their article back with it on offer."""
+    fields.setdefault("description", proposal.referral.comment)
     edit = edit_tree(index=proposal.index, plan=partial(edits.add, **fields), by=by)
     assert edit is not None
     settle_proposal(proposal=proposal, topic=tree_of(proposal.index).by_key[edit.topic_key], by=by)
@@ -69,6 +72,15 @@ def files_under_branches(index: Index, topic_ids: Collection[int]) -> bool:
     tree = tree_of(index)
     topics = filter(None, (tree.successor(tree.by_id[pk]) for pk in topic_ids if pk in tree.by_id))
     return any(tree.children(topic) and not topic.divided_at for topic in topics)
+
+
+@transaction.atomic
+def point_proposal(*, proposal: TopicProposal, key: str, by: User | None, answer: str = "") -> None:
+    """Answer a proposal with a topic that the tree already has."""
+    tree = hold_tree(proposal.index)
+    if not tree.is_fileable(topic := edits.live_topic(tree, key)):
+        raise ValidationError(_('"%s" has subtopics. Choose one of them. Nothing was saved.') % topic)
+    settle_proposal(proposal=proposal, topic=topic, by=by, answer=answer)
 
 
 def proposed_parent(proposal: TopicProposal) -> str | None:

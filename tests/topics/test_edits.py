@@ -3,40 +3,16 @@ from functools import partial
 import pytest
 from django.core.exceptions import ValidationError
 
-from legalindex.indexing.models import Unit
+from legalindex.formats.trees import read_tree
 from legalindex.topics import edits
 from legalindex.topics.changes import DEEPEST, Change
 from legalindex.topics.models import Action
 from legalindex.topics.services import update_index
 from legalindex.topics.tree import tree_of
-from legalindex.workflows.tree import edit_tree, preview_edit, set_leaves_only, undo_edit
-from tests.library import decide, filed_under, unit
-
-PARTS = [{"label": "Rivers"}, {"label": "Lakes", "description": "Still water"}]
-
-
-@pytest.fixture
-def edit(index, admin):
-    return lambda plan, **arguments: edit_tree(index=index, by=admin, plan=partial(plan, **arguments))
-
-
-@pytest.fixture
-def undo(admin):
-    return lambda entry: undo_edit(edit=entry, by=admin)
-
-
-def outline(index):
-    index.refresh_from_db()
-    tree = tree_of(index)
-    return [(tree.path(topic), topic.description, topic.synonyms, topic.see_also) for topic in tree.below()]
-
-
-def filings(index):
-    return {each.pk: (filed_under(each), each.recheck) for each in index.units.all()}
-
-
-def to_refile(index):
-    return sorted(index.units.filter(recheck=Unit.Recheck.TREE).values_list("placement__number", flat=True))
+from legalindex.workflows.imports import import_topics
+from legalindex.workflows.tree import preview_edit, set_leaves_only
+from tests.library import TOPICS, decide, filed_under, unit
+from tests.topics.editing import PARTS, filings, outline, to_refile
 
 
 @pytest.mark.parametrize(
@@ -161,3 +137,64 @@ def test_an_undo_never_overwrites_a_later_edit(index, edit, undo):
     edit(edits.merge, key="waste", into="air")
     undo(first)
     assert index.topics.get(key="air").synonyms == ["Waste"]
+
+
+def children(index, key):
+    index.refresh_from_db()
+    tree = tree_of(index)
+    return [topic.key for topic in tree.children(tree.by_key[key])]
+
+
+@pytest.mark.parametrize(
+    "leaving",
+    [partial(edits.merge, into="procedure"), partial(edits.merge, into="appeals"), edits.dissolve, edits.retire],
+)
+def test_a_restored_branch_gets_its_subtopics_back(index, edit, leaving):
+    before = outline(index), filings(index)
+    edit(leaving, key="media")
+    edit(edits.restore, key="media")
+    assert (outline(index), filings(index)) == before
+
+
+def test_subtopics_that_have_gone_their_own_way_stay_and_the_preview_says_so(index, edit):
+    edit(edits.dissolve, key="media")
+    edit(edits.change, key="air", parent="procedure")
+    edit(edits.retire, key="waste")
+    preview = preview_edit(index=index, plan=partial(edits.restore, key="media"))
+    assert sorted(warning.split('"')[1] for warning in preview.change.warnings) == ["Air", "Waste"]
+    edit(edits.restore, key="media")
+    assert children(index, "media") == ["water"]
+
+
+@pytest.mark.parametrize(
+    ("plan", "arguments", "message"),
+    [
+        (edits.change, {"key": "air", "label": " wáter"}, "Choose another name"),
+        (edits.change, {"key": "air", "labels": {"fr": "eau"}}, 'a topic "Eau"'),
+        (edits.change, {"key": "second", "parent": "media"}, 'merge "Procedure › Water" into "Environmental media › W'),
+        (edits.place, {"key": "second", "beside": "air", "after": True}, "side by side"),
+        (edits.merge, {"key": "procedure", "into": "media"}, 'merge "Procedure › Water" into "Environmental media › W'),
+        (edits.dissolve, {"key": "procedure", "homes": {"second": "media"}}, "side by side"),
+        (edits.restore, {"key": "waste"}, "Rename or move that one first"),
+    ],
+)
+def test_no_edit_gives_two_siblings_one_name(index, edit, plan, arguments, message):
+    edit(edits.change, key="water", labels={"fr": "Eau"})
+    edit(edits.add, key="second", label="Water", parent="procedure")
+    edit(edits.retire, key="waste")
+    edit(edits.add, label="Waste", parent="media")
+    with pytest.raises(ValidationError, match=message):
+        edit(plan, **arguments)
+
+
+def test_imported_namesakes_can_be_edited_moved_together_and_brought_back(index, edit, undo):
+    import_topics(parsed=read_tree(f"{TOPICS}sky,media,Air,".encode(), "topics.csv"), slug=index.slug)
+    before = outline(index)
+    made = [
+        edit(edits.change, key="sky", label="AIR", description="Above us"),
+        edit(edits.merge, key="media", into="procedure"),
+        edit(edits.change, key="sky", label="Sky"),
+    ]
+    for each in reversed(made):
+        undo(each)
+    assert outline(index) == before

@@ -1,5 +1,7 @@
 """Whatever admins and experts do, and in whatever order, the tree stays a tree and the index can be rebuilt."""
 
+import os
+import random
 import threading
 from contextlib import suppress
 from functools import partial
@@ -16,9 +18,12 @@ from legalindex.learning import training
 from legalindex.learning.suggesting import shortlist_for
 from legalindex.topics import edits
 from legalindex.topics.changes import value_of
+from legalindex.topics.log import DependedOn, edits_since
+from legalindex.topics.services import update_index
 from legalindex.topics.tree import tree_of
 from legalindex.workflows.tree import edit_tree, undo_edit
 from tests.library import decide, unit
+from tests.topics.editing import filings, outline
 
 KINDS = ["add", "rename", "move", "place", "merge", "split", "dissolve", "retire", "restore"]
 STEPS = st.tuples(st.sampled_from([*KINDS, *["decide", "undo", "undo decision"] * 2]), *[st.integers(0, 99)] * 3)
@@ -26,8 +31,8 @@ STEPS = st.tuples(st.sampled_from([*KINDS, *["decide", "undo", "undo decision"] 
 
 def plan_of(kind, key, other, number):
     return {
-        "add": partial(edits.add, label=f"New {number}", parent=key),
-        "rename": partial(edits.change, key=key, label=f"Name {number}"),
+        "add": partial(edits.add, label=f"Name {number % 3}", parent=key),
+        "rename": partial(edits.change, key=key, label=f"Name {number % 3}"),
         "move": partial(edits.change, key=key, parent=other if number % 5 else None),
         "place": partial(edits.place, key=key, beside=other, after=number % 2 == 0),
         "merge": partial(edits.merge, key=key, into=other),
@@ -57,6 +62,7 @@ def check(index):
         assert {k: {name: value_of(tree, source[k], name) for name in logged[k]} for k in source} == logged
     live = {key for key, fields in logged.items() if fields["state"] == "live"}
     assert sorted(topic.key for topic in tree.below()) == sorted(live)
+    assert len({(logged[key]["parent"], logged[key]["label"]) for key in live}) == len(live)
 
     def heir(key):
         return heir(logged[key]["merged_into"]) if logged[key]["merged_into"] else key
@@ -91,6 +97,53 @@ def test_random_edits_decisions_and_undos(index, admin, expert, steps):
                     edit_tree(index=index, plan=plan_of(kind, key, other, number), by=admin)
             check(index)
         transaction.set_rollback(True)
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("UNDO_SEEDS", "8"))))
+def test_undoing_everything_in_any_order_gives_the_starting_tree_and_filings(index, admin, expert, seed):
+    chance = random.Random(seed)
+    update_index(index=index, leaves_only=seed % 2 == 0)
+    start, imported = (outline(index), filings(index)), index.topic_edits.get()
+    # For each topic, the one in the starting tree that it was added under.
+    origin = {key: key for key in tree_of(index).by_key}
+    in_effect, undone = [], []
+
+    def take_back_one(entries, into):
+        for entry in chance.sample(entries, len(entries)):
+            with suppress(DependedOn):
+                into.append(undo_edit(edit=entry, by=admin))
+                entries.remove(entry)
+                return
+        assert entries is undone or not entries, "no edit can be undone"
+
+    def refile():
+        tree = tree_of(index)
+        for each in index.units.exclude(decision=None).select_related("decision"):
+            old = [tree.by_id[pk] for pk in each.decision.topics]
+            leaves = [topic for topic in tree.below() if not tree.children(topic)]
+            parts = [[leaf.key for leaf in leaves if origin[leaf.key] == origin[topic.key]] for topic in old]
+            if all(parts) and chance.random() < 0.5:
+                decide(each, expert, *map(chance.choice, parts))
+
+    for _step in range(25):
+        kind, tree = chance.choice([*KINDS, "add", "split", "undo", "undo", "redo", "refile"]), tree_of(index)
+        if kind == "undo":
+            take_back_one(in_effect, undone)
+        elif kind == "redo":
+            take_back_one(undone, in_effect)
+        elif kind == "refile":
+            refile()
+        else:
+            key, other = (chance.choice(list(tree.by_key)) for _ in range(2))
+            with suppress(ValidationError):
+                made = edit_tree(index=index, plan=plan_of(kind, key, other, chance.randrange(100)), by=admin)
+                in_effect += filter(None, [made])
+                origin = dict.fromkeys(tree_of(index).by_key, origin[key]) | origin
+        index.refresh_from_db()
+    while in_effect:
+        take_back_one(in_effect, undone)
+    assert (outline(index), filings(index)) == start
+    assert edits_since(tree_of(index), imported) == []
 
 
 def at_once(*acts):

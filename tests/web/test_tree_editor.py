@@ -1,20 +1,15 @@
 import re
 import uuid
 
+import pytest
 from playwright.sync_api import expect
 
 from legalindex.indexing.inbox import refer
-from legalindex.topics.tree import tree_of
 from legalindex.web.tree import editor
 from tests.library import filed_under, run_jobs, unit
+from tests.topics.editing import outline
 
 TREE = "/indexes/environment/tree/"
-
-
-def outline(index):
-    index.refresh_from_db()
-    tree = tree_of(index)
-    return [(tree.path(topic), topic.description, topic.synonyms, topic.see_also) for topic in tree.below()]
 
 
 def test_each_kind_of_edit_is_made_and_undone_in_the_browser(index, admin, page_of):
@@ -180,3 +175,65 @@ def test_only_a_reordering_is_previewed_as_one(index, admin, client_of):
     client = client_of(admin)
     assert "Only its place" not in client.get(f"{TREE}topics/air/edit/").text
     assert "Only its place" in client.get(f"{TREE}topics/air/move/?after=waste").text
+
+
+def propose(index, expert, number, **fields):
+    media = index.topics.get(key="media")
+    chimney = unit(index, "chimneys", number)
+    made = refer(unit=chimney, expert=expert, kind="proposed", token=uuid.uuid4(), label="Smog", parent=media, **fields)
+    return f"{TREE}proposals/{made.proposal.pk}/"
+
+
+def test_an_accepted_proposal_keeps_its_scope_note(index, admin, expert, client_of, api_of):
+    address = propose(index, expert, 1, comment="Smoke and fog together")
+    assert client_of(admin).get(f"{address}accept/").context["form"]["description"].value() == "Smoke and fog together"
+    added = api_of(admin).post(f"/api{address}accept/", {}, format="json").json()
+    assert added["description"] == "Smoke and fog together"
+
+
+def test_further_proposals_are_pointed_at_the_topic_that_the_first_one_made(index, admin, expert, client_of, api_of):
+    client = client_of(admin)
+    first, second, third = (propose(index, expert, number) for number in (1, 2, 3))
+    client.post(f"{first}accept/", {"label": "Smog"})
+    for page in (f"{TREE}proposals/", f"{second}point/"):
+        assert f'href="{second}point/?to=smog"' in client.get(page).text
+    assert "Use this topic" in client.get(f"{second}point/?to=smog").text
+    assert "has subtopics" in client.post(f"{second}point/?to=media", follow=True).text
+    client.post(f"{second}point/?to=smog", {"answer": "Added today"})
+    assert api_of(admin).post(f"/api{third}point/", {"topic": "smog"}, format="json").status_code == 204
+    assert list(index.topic_proposals.values_list("state", "topic__key")) == [("accepted", "smog")] * 3
+    assert unit(index, "chimneys", 2).recheck == "returned"
+
+
+@pytest.mark.parametrize("action", ["accept/", "decline/", "point/?to=air"])
+def test_an_admin_is_told_that_a_colleague_answered_a_proposal_first(index, admin, expert, client_of, action):
+    client, address = client_of(admin), propose(index, expert, 1)
+    client.post(f"{address}accept/", {"label": "Smoke"})
+    before = outline(index)
+    page = client.post(f"{address}{action}", {"label": "Smog", "answer": "Use Air"}, follow=True)
+    assert page.request["PATH_INFO"] == f"{TREE}proposals/"
+    assert "already been answered with &quot;Smoke&quot;" in page.text
+    assert "not saved: &quot;Use Air&quot;" in page.text
+    assert outline(index) == before
+
+
+def test_names_in_other_languages_are_edited_by_page_and_api(index, admin, client_of, api_of):
+    client, address = client_of(admin), f"{TREE}topics/water/edit/"
+    api_of(admin).patch("/api/indexes/environment/topics/water/", {"labels": {"fr": "Eau"}}, format="json")
+    form = client.get(address).context["form"]
+    opened = {name: form[name].value() for name in form.fields}
+    assert opened["labels"] == "fr: Eau"
+    assert "not a language code" in client.post(address, opened | {"labels": "Nederlands: Water"}).text
+    assert "needs a language code" in client.post(address, opened | {"labels": "Eaux"}).text
+    client.post(address, opened | {"labels": "fr: Eaux\r\nIT: Acque: dolci"})
+    assert index.topics.get(key="water").labels == {"fr": "Eaux", "it": "Acque: dolci"}
+    assert "it: Acque: dolci" in client.get(f"{TREE}log/").text
+
+
+def test_a_refused_undo_links_to_the_edits_in_its_way(index, admin, client_of):
+    client = client_of(admin)
+    client.post(f"{TREE}topics/water/split/", {"parts": "Rivers\nLakes"})
+    client.post(f"{TREE}topics/lakes/move/?to=appeals", {"sure": ""})
+    moved, split = index.topic_edits.order_by("-pk")[:2]
+    for send in (client.get, client.post):
+        assert f'href="{TREE}log/{moved.pk}/undo/"' in send(f"{TREE}log/{split.pk}/undo/").text

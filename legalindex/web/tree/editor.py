@@ -51,6 +51,7 @@ def show(request: SignedInRequest, index: Index, key: str | None = None) -> Http
         "subtopics": len(tree.children(topic)),
         "fileable": tree.is_fileable(topic),
         "successor": tree.successor(topic),
+        "translations": sorted(topic.labels.items()),
         "see_also": tree.linked(topic, topic.see_also),
         "other_parents": tree.linked(topic, topic.other_parents),
         "is_first": siblings[:1] == [topic],

@@ -30,6 +30,22 @@ class Lines(Text):
         return lines
 
 
+class NamesByLanguage(Lines):
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(map(": ".join, value.items())) if isinstance(value, dict) else value
+
+    def clean(self, value: Any) -> dict[str, str]:  # type: ignore[override]
+        names: dict[str, str] = {}
+        for line in super().clean(value):
+            language, _colon, name = (part.strip() for part in line.partition(":"))
+            if not name:
+                raise ValidationError(_('"%s" needs a language code, a colon and a name, as in "fr: Eau".') % line)
+            if language in names:
+                raise ValidationError(_('Give only one name for the language "%s".') % language)
+            names[language] = name
+        return names
+
+
 class NewTopicForm(forms.Form):
     label = forms.CharField(label=_("Name"), max_length=LONGEST_LABEL, widget=forms.TextInput({"autofocus": True}))
     description = Text(
@@ -46,6 +62,13 @@ class NewTopicForm(forms.Form):
 class TopicForm(NewTopicForm):
     """Carries the values that it was opened with, so that saving it cannot undo a colleague's edit."""
 
+    labels = NamesByLanguage(
+        label=_("Names in other languages"),
+        required=False,
+        max_length=LONGEST_DESCRIPTION,
+        widget=forms.Textarea({"rows": 3}),
+        help_text=_("One on each line, after its language code and a colon, as in “fr: Eau”."),
+    )
     see_also = forms.MultipleChoiceField(
         label=_("See also"),
         required=False,
@@ -55,7 +78,8 @@ class TopicForm(NewTopicForm):
     seen = forms.JSONField(widget=forms.HiddenInput)
 
     def __init__(self, data: Any, *, tree: Tree, topic: Topic) -> None:
-        self.stored = {name: getattr(topic, name) for name in ("label", "description", "synonyms", "see_also")}
+        names = ("label", "description", "synonyms", "labels", "see_also")
+        self.stored = {name: getattr(topic, name) for name in names}
         super().__init__(data and data.copy(), initial=self.stored | {"seen": self.stored})
         links = dict.fromkeys([*topic.see_also, *(data.getlist("see_also") if data else ())])
         choices = [(key, tree.path(tree.by_key[key]) if key in tree.by_key else key) for key in links]

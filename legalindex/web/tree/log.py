@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Role
+from legalindex.topics.edits import in_words
 from legalindex.topics.log import edits_of
 from legalindex.topics.models import Index, TopicEdit
 from legalindex.topics.tree import Tree, tree_of
@@ -19,6 +20,7 @@ FIELDS = {
     "label": _("Name"),
     "description": _("Scope note"),
     "synonyms": _("Other names"),
+    "labels": _("Names in other languages"),
     "see_also": _("See also"),
     "parent": _("Under"),
     "merged_into": _("Merged into"),
@@ -45,9 +47,10 @@ def retired(request: SignedInRequest, index: Index) -> HttpResponse:
 
 def _details(tree: Tree, edit: TopicEdit) -> list[tuple[Any, ...]]:
     def shown(name: str, value: Any) -> str:
-        values = value if isinstance(value, list) else [value] if value else []
-        is_link = name in ("see_also", "parent", "merged_into")
-        return "; ".join(str(tree.by_key.get(each, each)) if is_link else each for each in values)
+        if name not in ("see_also", "parent", "merged_into"):
+            return in_words(value)
+        keys = value if isinstance(value, list) else [value] if value else []
+        return in_words([str(tree.by_key.get(key, key)) for key in keys])
 
     altered = [
         (key, name, difference)

@@ -152,6 +152,8 @@ def operate(
     )
     try:
         context |= _effects(preview_edit(index=index, plan=partial(plan, **(unfilled or {}))))
+    except log.DependedOn as refusal:
+        context["in_the_way"] = refusal.edits
     except ValidationError as refusal:
         context["refusal"] = " ".join(refusal.messages)
     return editor_page(request, "tree/operation.html", topic, context)
@@ -172,13 +174,18 @@ def _effects(preview: Preview) -> dict[str, Any]:
     known = [(before.by_key[key], after.by_key[key]) for key in preview.changes if key in before.by_key]
     moved = [(new, after.parent(new)) for old, new in known if new.is_live and old.parent_id != new.parent_id]
     retired = [new for old, new in known if old.is_live and new.state == Topic.State.RETIRED]
+    restored = [new for old, new in known if new.is_live and not old.is_live]
+    merged = [(new, after.successor(new)) for old, new in known if old.is_live and new.merged_into_id]
+    withdrawn = merged if preview.change.undoes else []
     regroups = preview.change.action in (Action.MERGE, Action.MOVE, Action.DISSOLVE)
     return {
         "preview": preview,
         "moved": moved[:LISTED],
         "more_moved": max(len(moved) - LISTED, 0),
         "retired": len(retired),
-        "restored": sum(new.is_live and not old.is_live for old, new in known),
+        "restored": len(restored),
+        "restored_named": restored[:LISTED],
+        "withdrawn": withdrawn[:LISTED],
         "regroups": regroups,
         "estimates": what_if(before, after) if regroups else None,
     }

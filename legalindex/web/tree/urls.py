@@ -30,6 +30,7 @@ urlpatterns = [
     path(f"{TREE}retired/", log.retired, name="tree-retired"),
     path(f"{TREE}proposals/", proposals.waiting, name="tree-proposals"),
     path(f"{TREE}proposals/<int:proposal_id>/accept/", proposals.accept, name="tree-accept"),
+    path(f"{TREE}proposals/<int:proposal_id>/point/", proposals.point, name="tree-point"),
     path(f"{TREE}proposals/<int:proposal_id>/decline/", proposals.decline, name="tree-decline"),
     path(f"{TREE}health/", health.findings, name="tree-health"),
     path(f"{TREE}health/confusion/", health.heat_map, name="tree-confusion"),
