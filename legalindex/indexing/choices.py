@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from legalindex.accounts.models import User
 from legalindex.indexing.blindness import answer_in_sight, disputed_answers
+from legalindex.indexing.facts import read_chosen_at
 from legalindex.indexing.models import Unit
 from legalindex.indexing.shortlists import Offer
 from legalindex.indexing.state import current_topics
@@ -25,7 +26,7 @@ class Choice:
 
 
 def refiling_topics(tree: Tree, unit: Unit) -> list[Topic]:
-    return tree.refiling_choices(unit.decision.topics, unit.decision.made_at) if unit.decision else []
+    return tree.refiling_choices(read_chosen_at([unit.pk]).get(unit.pk, {})) if unit.decision_id else []
 
 
 def choices_for(

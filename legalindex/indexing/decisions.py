@@ -36,6 +36,8 @@ class Answer:
     # The shortlist that was on screen, if it may differ from the stored one.
     shown: Shortlist | None = None
     note: str = ""
+    # Whether it only adds to the standing decision, whose other topics it keeps without a review. See `adding.py`.
+    adds: bool = False
 
 
 def record_decision(
@@ -86,6 +88,8 @@ def _record(
                     decision = _draft(unit, answer.note, answer.shown or stored.get(unit.pk))
                     decision.expert, decision.topics, decision.mode = expert, chosen[token], mode
                     decision.token, decision.batch = token, batch
+                    if answer.adds and unit.decision:
+                        _make_addition(decision, unit.decision)
                     if decision.shortlist and mode != Decision.Mode.AUDIT:
                         decision.kept_ticks = {s["id"] for s in decision.shortlist if s["ticked"]} == set(answer.topics)
                     _place_in_double_review(tree, decision, double_percent)
@@ -115,7 +119,8 @@ def _check(tree: Tree, unit: Unit, answer: Answer, topic_ids: list[int]) -> None
         raise ValidationError(_("%s is no longer part of this index. Nothing was saved.") % unit)
     if answer.seen is not None and answer.seen != unit.revision:
         raise Stale(_("%s was decided or amended after you opened it. Nothing was saved.") % unit)
-    for topic in (tree.by_id[pk] for pk in topic_ids):
+    kept = unit.decision.topics if answer.adds and unit.decision else ()
+    for topic in (tree.by_id[pk] for pk in topic_ids if pk not in kept):
         successor = tree.successor(topic)
         if successor is None:
             raise ValidationError(_('"%s" has been retired. Choose another topic. Nothing was saved.') % topic)
@@ -132,6 +137,12 @@ def _draft(unit: Unit, note: str, shown: Shortlist | None) -> Decision:
         model_number=shown.model_number if shown else None,
         **as_read(unit),
     )
+
+
+def _make_addition(decision: Decision, standing: Decision) -> None:
+    decision.mode, decision.shortlist, decision.model_number = Decision.Mode.ADDITION, [], None
+    for name in ("wording_id", "start", "end", "edition_id", "recheck"):
+        setattr(decision, name, getattr(standing, name))
 
 
 def _place_in_double_review(tree: Tree, decision: Decision, percent: int) -> None:

@@ -1,6 +1,7 @@
 """Reads all that is recorded about some units, as the input of `derive_state`."""
 
 from collections.abc import Collection, Mapping
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -8,7 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from legalindex.bulk import rows_of
 from legalindex.hints import listed
 from legalindex.indexing.models import Decision, ProvisionalFiling, Referral, SecondLook, TopicProposal, Unit
-from legalindex.indexing.state import DecisionFact, Facts, ProvisionalFact, ReferralFact, standing_decision
+from legalindex.indexing.state import DecisionFact, Facts, ProvisionalFact, ReferralFact, chosen_at, standing_decision
 from legalindex.indexing.texts import rewording
 
 # The columns in which a decision keeps the text that it was made on. `as_read` in `texts.py` fills them.
@@ -45,15 +46,24 @@ def read_facts(unit_ids: Collection[int]) -> dict[int, Facts]:
     return facts
 
 
+def read_chosen_at(unit_ids: Collection[int]) -> dict[int, dict[int, datetime]]:
+    """For each of these units that is decided, when each of its topics was chosen."""
+    facts = {pk: Facts() for pk in unit_ids}
+    _add_decisions(facts)
+    standing = {pk: standing_decision(own.decisions) for pk, own in facts.items()}
+    return {pk: chosen_at(facts[pk].decisions, decision) for pk, decision in standing.items() if decision}
+
+
 def _add_decisions(facts: Mapping[int, Facts]) -> dict[int, tuple[Any, ...]]:
     """Returns, by decision id, the text that each was made on."""
-    columns = ("pk", "undoes", "unit", "origin", "topics", "made_at", "binding", "waiver", "recheck", *_TEXT_READ)
-    rows = sorted(rows_of(Decision, "unit", facts, columns))
+    columns = ("pk", "undoes", "unit", "origin", "topics", "made_at", "binding", "waiver", "recheck", "mode")
+    rows = sorted(rows_of(Decision, "unit", facts, (*columns, *_TEXT_READ)))
     undone = {row[1] for row in rows}
     texts = {}
-    for pk, undoes, unit, origin, topics, made_at, binding, waiver, recheck, *text in rows:
+    for pk, undoes, unit, origin, topics, made_at, binding, waiver, recheck, mode, *text in rows:
         if undoes is None and pk not in undone:
-            facts[unit].decisions.append(DecisionFact(pk, origin, topics, made_at, binding or bool(waiver), recheck))
+            stands, adds = binding or bool(waiver), mode == Decision.Mode.ADDITION
+            facts[unit].decisions.append(DecisionFact(pk, origin, topics, made_at, stands, recheck, adds))
             texts[pk] = tuple(text)
     return texts
 

@@ -25,6 +25,8 @@ class DecisionFact(NamedTuple):
     binding: bool = True
     # For an imported filing: why its file said that it still had to be checked.
     recheck: str = ""
+    # Whether it only added a topic to the decision before it. That answers nothing that was asked about the unit.
+    adds: bool = False
 
 
 class ReferralFact(NamedTuple):
@@ -74,7 +76,7 @@ class State(NamedTuple):
 
 def derive_state(tree: Tree, facts: Facts) -> State:
     standing = standing_decision(facts.decisions)
-    answers = [decision for decision in facts.decisions if decision.origin == Origin.EXPERT]
+    answers = [decision for decision in facts.decisions if decision.origin == Origin.EXPERT and not decision.adds]
     pending = answers[-1] if answers and not answers[-1].binding else None
     ids = (standing.id if standing else None, pending.id if pending else None)
     filed_by_paragraph = facts.divided and not (standing or pending)
@@ -112,6 +114,15 @@ def standing_decision(decisions: Sequence[DecisionFact]) -> DecisionFact | None:
     return standing
 
 
+def chosen_at(decisions: Sequence[DecisionFact], standing: DecisionFact) -> dict[int, datetime]:
+    """When each of a decision's topics was chosen. Those that an addition merely kept were chosen before it."""
+    times = dict.fromkeys(standing.topics, standing.made_at)
+    while standing.adds and (earlier := standing_decision([each for each in decisions if each.id < standing.id])):
+        times |= {pk: earlier.made_at for pk in earlier.topics if times.get(pk) == standing.made_at}
+        standing = earlier
+    return times
+
+
 def current_topics(tree: Tree, topic_ids: Iterable[int]) -> list[Topic]:
     """Where filings under these topics stand today: merges followed, retired topics left out, none twice."""
     successors = (tree.successor(tree.by_id[pk]) for pk in topic_ids)
@@ -129,7 +140,7 @@ def _recheck(tree: Tree, facts: Facts, standing: DecisionFact | None, last_answe
         return Unit.Recheck.RETURNED if returned else ""
     if facts.reworded:
         return Unit.Recheck.AMENDED
-    if tree.needs_refiling(standing.topics, standing.made_at):
+    if tree.needs_refiling(chosen_at(facts.decisions, standing)):
         return Unit.Recheck.TREE
     if any(asked_after >= last_answer for asked_after in facts.second_looks):
         return Unit.Recheck.SECOND_LOOK

@@ -22,7 +22,9 @@ class TopicNames:
         # A topic's own label counts before any other name, and a live topic before one that was merged.
         self.ranks: list[defaultdict[str, list[Topic]]] = [defaultdict(list) for _rank in range(3)]
         for topic in tree.by_id.values():
-            if successor := tree.successor(topic):
+            successor = tree.successor(topic)
+            # The name of a topic that was merged into a branch must not pass for a wish to file under branches.
+            if successor and (topic.is_live or successor.divided_at or tree.is_fileable(successor)):
                 self.ranks[0 if topic.is_live else 2][_plain(topic.label)].append(successor)
                 for name in filter(None, (topic.key, topic.notation, *topic.synonyms, *topic.labels.values())):
                     self.ranks[1 if topic.is_live else 2][_plain(name)].append(successor)

@@ -1,7 +1,7 @@
 """A whole topic tree in memory, shared between requests until the tree changes. Treat it as read-only."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from functools import cached_property, lru_cache
 from uuid import UUID
@@ -65,15 +65,15 @@ class Tree:
     def is_fileable(self, topic: Topic) -> bool:
         return topic.is_live and not (self.index.leaves_only and self.children(topic))
 
-    def needs_refiling(self, topic_ids: Iterable[int], made_at: datetime) -> bool:
-        """Whether a decision names a topic that has since been retired, split or given subtopics."""
-        successors = (self.successor(self.by_id[pk]) for pk in topic_ids)
-        return any(topic is None or self._outgrown(topic, made_at) for topic in successors)
+    def needs_refiling(self, chosen_at: Mapping[int, datetime]) -> bool:
+        """Whether one of these topics has been retired, split or given subtopics since it was chosen."""
+        successors = ((self.successor(self.by_id[pk]), time) for pk, time in chosen_at.items())
+        return any(topic is None or self._outgrown(topic, time) for topic, time in successors)
 
-    def refiling_choices(self, topic_ids: Iterable[int], made_at: datetime) -> list[Topic]:
+    def refiling_choices(self, chosen_at: Mapping[int, datetime]) -> list[Topic]:
         """The subtopics among which such a decision is to be made again."""
-        successors = dict.fromkeys(self.successor(self.by_id[pk]) for pk in topic_ids)
-        outgrown = [topic for topic in successors if topic and self._outgrown(topic, made_at)]
+        successors = ((self.successor(self.by_id[pk]), time) for pk, time in chosen_at.items())
+        outgrown = [topic for topic, time in successors if topic and self._outgrown(topic, time)]
         return list(dict.fromkeys(part for topic in outgrown for part in self.below(topic) if self.is_fileable(part)))
 
     def _outgrown(self, topic: Topic, made_at: datetime) -> bool:

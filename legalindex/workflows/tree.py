@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from legalindex.accounts.models import User
 from legalindex.bulk import in_batches
 from legalindex.hints import listed
+from legalindex.indexing.facts import read_chosen_at
 from legalindex.indexing.inbox import settle_proposal
 from legalindex.indexing.models import IndexEntry, ProvisionalFiling, TopicProposal, Unit
 from legalindex.indexing.retraining import request_training
@@ -68,9 +69,9 @@ def set_leaves_only(index: Index, leaves_only: bool, *, source: Import | None = 
 
 
 def files_under_branches(index: Index, topic_ids: Collection[int]) -> bool:
-    """Whether filings under these topics need `leaves_only` off. Those under a leaf that was divided are refiled."""
+    """Whether filings under these topics need `leaves_only` off. Those under a divided or merged topic are refiled."""
     tree = tree_of(index)
-    topics = filter(None, (tree.successor(tree.by_id[pk]) for pk in topic_ids if pk in tree.by_id))
+    topics = (tree.by_id[pk] for pk in topic_ids if pk in tree.by_id)
     return any(tree.children(topic) and not topic.divided_at for topic in topics)
 
 
@@ -111,11 +112,11 @@ def preview_edit(*, index: Index, plan: Plan) -> Preview:
     units = _units_naming(before, _shifted(before, after))
     carried = to_refile = relieved = 0
     for batch in in_batches(units):
-        decided = Unit.objects.filter(pk__in=listed(batch), live=True).exclude(decision=None)
-        for topics, made_at in decided.values_list("decision__topics", "decision__made_at"):
+        live = list(Unit.objects.filter(pk__in=listed(batch), live=True).values_list("pk", flat=True))
+        for chosen_at in read_chosen_at(live).values():
             # A decision made since this tree was read may name a topic that it lacks.
-            topics = [pk for pk in topics if pk in before.by_id]
-            was, will = (tree.needs_refiling(topics, made_at) for tree in (before, after))
+            topics = {pk: time for pk, time in chosen_at.items() if pk in before.by_id}
+            was, will = (tree.needs_refiling(topics) for tree in (before, after))
             old, new = ({tree.successor(tree.by_id[pk]) for pk in topics} - {None} for tree in (before, after))
             carried += old != new and not (will and new < old)
             to_refile += will and not was

@@ -1,10 +1,15 @@
+import pytest
+
 from legalindex.formats.trees import read_tree
+from legalindex.legislation.naming import Unmatched
+from legalindex.topics import edits
 from legalindex.topics.changes import Change
 from legalindex.topics.models import Action
+from legalindex.topics.naming import TopicNames
 from legalindex.topics.tree import tree_of
 from legalindex.workflows.imports import import_topics
 from legalindex.workflows.reversals import reverse_import
-from legalindex.workflows.tree import edit_tree
+from legalindex.workflows.tree import edit_tree, files_under_branches
 from tests.library import TOPICS, filed_under, unit
 
 
@@ -40,3 +45,11 @@ def test_a_filed_leaf_that_gains_children_is_refiled_until_the_import_is_reverse
     assert (unit(index, "rivers", 1).recheck, index.topics.get(key="lakes").is_live) == ("", False)
     load(index, grown)
     assert index.topics.get(key="lakes").is_live
+
+
+def test_the_name_of_an_undone_topic_does_not_stand_for_its_branch(index, edit, undo):
+    undo(edit(edits.add, label="Soil erosion", parent="media"))
+    index.refresh_from_db()
+    with pytest.raises(Unmatched):
+        TopicNames(tree_of(index)).named("Soil erosion")
+    assert not files_under_branches(index, [index.topics.get(key="soil-erosion").pk])

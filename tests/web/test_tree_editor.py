@@ -237,3 +237,19 @@ def test_a_refused_undo_links_to_the_edits_in_its_way(index, admin, client_of):
     moved, split = index.topic_edits.order_by("-pk")[:2]
     for send in (client.get, client.post):
         assert f'href="{TREE}log/{moved.pk}/undo/"' in send(f"{TREE}log/{split.pk}/undo/").text
+
+
+def test_found_articles_keep_a_split_topic_unless_one_of_its_parts_is_added(index, admin, client_of):
+    client = client_of(admin)
+    client.post(f"{TREE}add/", {"label": "Sewage"})
+    client.post(f"{TREE}topics/water/split/", {"parts": "Rivers: a discharge into a river\nLakes"})
+
+    def tick(key):
+        address, first = client.post(f"{TREE}topics/{key}/articles/").url, unit(index, "rivers", 1)
+        assert not run_jobs()
+        page = client.get(address).text
+        client.post(address, {"token": uuid.uuid4(), f"unit-{first.pk}": first.revision})
+        return "will take the place of “Water”" in page, filed_under(first), unit(index, "rivers", 1).recheck
+
+    assert tick("sewage") == (False, {"water", "sewage"}, "tree")
+    assert tick("rivers") == (True, {"rivers", "sewage"}, "")

@@ -144,6 +144,8 @@ class Decision(models.Model):
         DESK = "desk", _("At the desk")
         AUDIT = "audit", _("Spot check")
         BULK = "bulk", _("With others in one step")
+        # It keeps the topics of the decision before it without reviewing them, and so that one's text and recheck too.
+        ADDITION = "addition", _("One topic added")
         API = "api", _("Through the API")
         RULING = "ruling", _("Ruling after double review")
 

@@ -6,10 +6,11 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.decisions import Answer, record_batch
+from legalindex.indexing.adding import Added, add_topic, has, replaced_by
 from legalindex.indexing.models import Unit
 from legalindex.indexing.state import current_topics
 from legalindex.indexing.units import units_of
@@ -35,30 +36,35 @@ def find(request: SignedInRequest, index: Index, key: str) -> HttpResponse:
     if request.htmx:
         return poll_answer(request, job)
     ids = [int(found["unit"]) for found in job.result.get("units", [])] if job else []
-    found = units_of(index).select_related("decision").exclude(decision=None).in_bulk(ids)
-    rows = [(found[pk], _topics(tree, found[pk])) for pk in ids if pk in found]
+    found = units_of(index).select_related("decision").filter(pending=None).exclude(decision=None).in_bulk(ids)
     form = ChoiceForm(request.POST or None) if job else forms.Form({} if request.method == "POST" else None)
     if form.is_valid():
         with refusals_into(form):
             if job is None:
                 return redirect(f"{request.path}?job={request_candidates(index=index, key=key, by=request.user).pk}")
-            answers = [
-                Answer(unit, [key, *(each.key for each in topics if tree.is_fileable(each))], seen=seen)
-                for unit, topics in rows
-                if (seen := request.POST.get(f"unit-{unit.pk}"))
-            ]
-            record_batch(index=index, expert=request.user, answers=answers, token=form.cleaned_data["token"])
-            said = ngettext(
-                '%(count)d article was filed under "%(topic)s" too.',
-                '%(count)d articles were filed under "%(topic)s" too.',
-                len(answers),
-            )
-            messages.success(request, said % {"count": len(answers), "topic": topic})
+            seen = {pk: revision for pk in ids if (revision := request.POST.get(f"unit-{pk}"))}
+            added = add_topic(index=index, key=key, seen=seen, expert=request.user, token=form.cleaned_data["token"])
+            messages.success(request, _outcome(topic, added))
             return redirect(request.get_full_path())
-    shown = [(unit, topics, f"unit-{unit.pk}" in request.POST) for unit, topics in rows if topic not in topics]
-    context = {"tab": "topics", "tree": tree, "topic": topic, "job": job, "form": form, "rows": shown}
+    rows = [
+        (unit, _topics(tree, unit), replaced_by(tree, unit, topic), f"unit-{unit.pk}" in request.POST)
+        for unit in (found[pk] for pk in ids if pk in found)
+        if not has(tree, unit, topic)
+    ]
+    context = {"tab": "topics", "tree": tree, "topic": topic, "job": job, "form": form, "rows": rows}
     return render(request, "tree/candidates.html", tabs(index) | context)
 
 
 def _topics(tree: Tree, unit: Unit) -> list[Topic]:
     return current_topics(tree, unit.decision.topics) if unit.decision else []
+
+
+def _outcome(topic: Topic, added: Added) -> str:
+    count = len(added.decisions)
+    said = ngettext(
+        '%(count)d article was filed under "%(topic)s" too.',
+        '%(count)d articles were filed under "%(topic)s" too.',
+        count,
+    )
+    replaced = [_('It took the place of "%s", of which it is a part.') % each for each in added.replaced]
+    return " ".join([said % {"count": count, "topic": topic}, *replaced])

@@ -123,7 +123,7 @@ def _namesakes(tree: Tree, proposal: TopicProposal) -> list[Topic]:
 def _answer_given(proposal: TopicProposal) -> str | None:
     """What became of the proposal, read afresh. None while it waits."""
     latest = TopicProposal.objects.filter(pk=proposal.pk).first()
-    if latest is None:
+    if latest is None or latest.state == TopicProposal.State.WITHDRAWN:
         return _('The proposal "%s" has been taken back. Nothing was changed.') % proposal.label
     if latest.state == TopicProposal.State.WAITING:
         return None

@@ -122,6 +122,7 @@ def fill_site(admin, expert, sources):
         f"{at}/manage/support/?q=water",
         f"{at}/tree/topics/water/dissolve/",
         f"{at}/tree/topics/grants/",
+        f"{at}/tree/proposals/{index.topic_proposals.latest('pk').pk}/point/?to=discharges",
         f"{at}/tree/topics/discharges/merge/?to=abstraction",
         f"{at}/tree/topics/discharges/articles/?job={search.pk}",
         f"{at}/tree/health/confusion/articles/?filed=pollution&suggested=regulation",
