@@ -102,6 +102,8 @@ class ReversalPlan(serializers.Serializer):
     memberships = serializers.ListField(child=serializers.CharField(), help_text="Codes that leave the index.")
     kept = serializers.ListField(child=serializers.CharField())
     filings = serializers.IntegerField()
+    flags = serializers.IntegerField(help_text="Items that leave the inbox, since their articles go.")
+    leaves_only = serializers.BooleanField(help_text="Whether filing under topics with subtopics is turned off again.")
 
 
 class WaitingRow(serializers.ModelSerializer):
@@ -237,13 +239,12 @@ class Reversal(AdminCall):
             "memberships": [membership.code for membership in plan.memberships],
             "kept": plan.kept,
         }
-        return Response(
-            {name: [code.key for code in found] for name, found in codes.items()} | {"filings": plan.filings}
-        )
+        effects = {"filings": plan.filings, "flags": plan.referrals().count(), "leaves_only": plan.leaves_only}
+        return Response({name: [code.key for code in found] for name, found in codes.items()} | effects)
 
     @extend_schema(request=None, responses={202: JobState})
     def post(self, request: Request, import_id: int) -> Response:
-        """Reverse an import."""
+        """Reverse an import. Reversing it again removes what had to be kept, once nothing needs that any more."""
         return job_answer(reversals.request_reversal(source=self.source(import_id), by=self.user))
 
 

@@ -89,9 +89,10 @@ def _file(index: Index, unit_ids: Collection[int], threshold: float | None, perc
     # Suggestions from before the first training come from the topics' labels alone.
     shortlists = Shortlist.objects.filter(unit__in=eligible, model_number__gt=0)
     wanted = {}
-    for unit, suggestions in shortlists.values_list("unit", "suggestions") if threshold is not None else ():
-        if sure := sorted(offer.topic.pk for offer in offers(tree, suggestions) if offer.score >= threshold):
-            wanted[unit] = sure
+    if threshold is not None:
+        for unit, suggestions in shortlists.values_list("unit", "suggestions"):
+            if sure := sorted(offer.topic.pk for offer in offers(tree, suggestions) if offer.score >= threshold):
+                wanted[unit] = sure
     changed = [pk for pk in units if present.get(pk) != wanted.get(pk)]
     ProvisionalFiling.objects.filter(unit__in=changed).delete()
     ProvisionalFiling.objects.bulk_create(

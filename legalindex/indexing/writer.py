@@ -86,9 +86,9 @@ def _store_entries(states: Mapping[int, State]) -> set[int]:
     surplus = stored.keys() - wanted
     if surplus:
         IndexEntry.objects.filter(pk__in=listed([stored[row] for row in surplus])).delete()
-    missing = [(unit, *entry) for unit, entry in wanted if (unit, entry) not in stored]
-    insert_rows(IndexEntry, ("unit", *Entry._fields), missing)
-    return {row[0] for row in (*surplus, *missing)}
+    missing = [row for row in wanted if row not in stored]
+    insert_rows(IndexEntry, ("unit", *Entry._fields), [(unit, *entry) for unit, entry in missing])
+    return {unit for unit, _entry in (*surplus, *missing)}
 
 
 def _store_open_referrals(states: Mapping[int, State]) -> None:

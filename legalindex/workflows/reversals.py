@@ -233,7 +233,7 @@ def _remove_units_made_for(source: Import, index: Index) -> None:
     if index.unit == Index.UnitKind.CODE:
         extra = Q(article__isnull=False)
     else:
-        extra = Q(article=None) | ~Q(placement__kind__in=FILED_KINDS) | (~Q(part="") & ~is_split)
+        extra = Q(article=None) | ~Q(placement__kind__in=FILED_KINDS) | (~Q(part="") & ~Q(is_split))
     unasked = named.filter(extra, pinned=False, divided=False, excerpts=None, decision=None, referrals=None)
     delete_units(list(unasked.exclude(decisions__origin=Origin.EXPERT).values_list("pk", flat=True)))
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from legalindex.indexing.models import Unit
 from tests.faults import Caller
 from tests.installation import Installation
 
@@ -39,3 +40,31 @@ def test_sqlite_is_backed_up_before_an_upgrade(tmp_path):
     new.run("restore", backup)
     assert new.query("SELECT username FROM accounts_user") == [("first",)]
     assert new.query("SELECT count(language) FROM jobs_job") == [(0,)]
+
+
+def test_what_faults_of_a_release_left_wrong_is_derived_afresh(installation):
+    """The backup was written by 0.2.0. Each of its articles went through the steps that are named beside it."""
+    installation.run("restore", Path(__file__).parent / "faulty" / "0.2.0.zip")
+    lines = map(json.loads, installation.run("export", "index", "--index", "environment").splitlines())
+    filed = {line["article"]: (*line["topics"], line["origin"]) for line in lines}
+    units = installation.query(
+        "SELECT key, stage, recheck FROM indexing_unit JOIN legislation_placement placement"
+        " ON placement.id = placement_id WHERE part = '' ORDER BY placement.position"
+    )
+    assert [(Unit.Stage(stage).name, recheck, filed.get(key)) for key, stage, recheck in units] == [
+        ("SENT_BACK", "tree", ("waste", "expert")),  # Its topic was split, and an amendment reversed.
+        ("SENT_BACK", "second-look", ("air", "expert")),
+        ("INBOX", "", None),  # Flagged and decided, and the decision undone.
+        ("SENT_BACK", "returned", None),  # Flagged and answered.
+        ("INBOX", "", None),  # Flagged, split and joined.
+        ("SETTLED", "", ("air", "expert")),  # Flagged and decided.
+        ("UNDECIDED", "", ("water", "machine")),
+        ("SENT_BACK", "returned", ("air", "expert")),  # Decided before the topic that was proposed for it came.
+        ("SETTLED", "", ("air", "expert")),  # Decided while a sheet was being imported.
+        ("SETTLED", "", ("air", "expert")),  # Its first answer was let stand.
+        ("SETTLED", "", ("air", "expert")),  # Its second answer was undone, and changed to match the first.
+        ("DOUBLE_REVIEW", "", None),
+    ]
+    decisions = map(json.loads, installation.run("export", "decisions", "--index", "environment").splitlines())
+    assert [(d["author"], d["status"]) for d in decisions if d["article"] == "art-10"] == [("first", "standing")]
+    assert installation.query("SELECT managed FROM topics_indexedcode") == [(True,)]

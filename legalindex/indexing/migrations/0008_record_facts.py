@@ -1,11 +1,14 @@
 """Turns what 0.2.0 kept only as units' state into facts, from which the next command to start derives it afresh."""
 
 from collections import defaultdict
+from datetime import datetime
+from typing import Any
 
+from django.apps.registry import Apps
 from django.db import migrations
 
 
-def record_facts(apps, schema_editor):
+def record_facts(apps: Apps, schema_editor: object) -> None:
     apps.get_model("topics", "IndexedCode").objects.filter(source__isnull=False).update(managed=True)
     apps.get_model("topics", "Index").objects.update(state_outdated=True)
     record_provisional_filings(apps)
@@ -14,16 +17,16 @@ def record_facts(apps, schema_editor):
     place_referrals(apps)
 
 
-def record_provisional_filings(apps):
+def record_provisional_filings(apps: Apps) -> None:
     ProvisionalFiling = apps.get_model("indexing", "ProvisionalFiling")
-    filings = {}
+    filings: dict[int, Any] = {}
     entries = apps.get_model("indexing", "IndexEntry").objects.filter(origin="machine").order_by("topic")
     for unit, topic, filed_at in entries.values_list("unit", "topic", "filed_at"):
         filings.setdefault(unit, ProvisionalFiling(unit_id=unit, topics=[], made_at=filed_at)).topics.append(topic)
     ProvisionalFiling.objects.bulk_create(filings.values(), batch_size=1000)
 
 
-def record_waivers(apps):
+def record_waivers(apps: Apps) -> None:
     """Letting a first answer stand used to copy it, as a ruling in the admin's name."""
     Decision, Waiver = apps.get_model("indexing", "Decision"), apps.get_model("indexing", "Waiver")
     for ruling in Decision.objects.filter(mode="ruling", undone_by=None).order_by("pk"):
@@ -36,7 +39,7 @@ def record_waivers(apps):
             ruling.delete()
 
 
-def record_second_looks(apps):
+def record_second_looks(apps: Apps) -> None:
     Decision, SecondLook = apps.get_model("indexing", "Decision"), apps.get_model("indexing", "SecondLook")
     waiting = apps.get_model("indexing", "Unit").objects.filter(recheck="second-look").exclude(decision=None)
     SecondLook.objects.bulk_create(
@@ -49,7 +52,7 @@ def record_second_looks(apps):
             SecondLook.objects.create(unit_id=answer.unit_id, asked_after=earlier, made_at=answer.made_at)
 
 
-def place_referrals(apps):
+def place_referrals(apps: Apps) -> None:
     """Place each among its unit's decisions. One that a decision or a split had closed counts as unanswered."""
     Decision, Referral = apps.get_model("indexing", "Decision"), apps.get_model("indexing", "Referral")
     answers = defaultdict(list)
@@ -59,7 +62,7 @@ def place_referrals(apps):
     proposals = apps.get_model("indexing", "TopicProposal").objects.exclude(state="waiting")
     settled_proposals = set(proposals.values_list("referral", flat=True))
 
-    def latest_answer(unit, moment=None):
+    def latest_answer(unit: Any, moment: datetime | None = None) -> int | None:
         return max((pk for pk, made_at in answers[unit.pk] if moment is None or made_at <= moment), default=None)
 
     for referral in Referral.objects.select_related("unit"):

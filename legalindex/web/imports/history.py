@@ -40,6 +40,7 @@ def one_import(request: SignedInRequest, import_id: int) -> HttpResponse:
     enter_index(request, source.index_id)
     context = {
         "source": source,
+        "left_over": plan_reversal(source) if source.reversed_at else None,
         "page": page_of(request, source.open_rows.filter(closed=False).order_by("conflict", "pk")),
         "editions": source.editions.select_related("code").order_by("pk")[:20],
         "was_judged": site_role(request.user) == Role.ADMIN
@@ -51,7 +52,7 @@ def one_import(request: SignedInRequest, import_id: int) -> HttpResponse:
 @for_signed_in
 def reverse(request: SignedInRequest, import_id: int) -> HttpResponse:
     source = get_object_or_404(imports_open_to(request.user), pk=import_id)
-    if source.reversed_at:
+    if source.reversed_at and not plan_reversal(source).removes_anything:
         return redirect(source)
     enter_index(request, source.index_id)
     try:
