@@ -45,20 +45,21 @@ def add_topic(*, index: Index, key: str, seen: Mapping[int, str | None], expert:
         if saved := list(Decision.objects.filter(batch=token)):
             _check_repeated(saved, [unit for unit in units.values() if not has(tree, unit, topic)], expert)
             return Added(saved, [])
-        answers, replaced = [], {}
+        answers = []
+        replaced: list[Topic] = []
         for unit in units.values():
             if has(tree, unit, topic):
                 continue
             if unit.pending_id:
                 raise ValidationError(_("%s is in double review, so decide it at the desk. Nothing was saved.") % unit)
             leaving = replaced_by(tree, unit, topic)
-            replaced |= dict.fromkeys(leaving)
+            replaced += [each for each in leaving if each not in replaced]
             # As the decision named them, so that they come back if a merge or a retirement is undone.
             kept = [tree.by_id[pk] for pk in _topic_ids(unit) if tree.successor(tree.by_id[pk]) not in leaving]
             keys = [key, *(each.key for each in kept)]
             answers.append(Answer(unit, keys, seen=seen[unit.pk], adds=True))
         decisions = record_batch(index=index, expert=expert, answers=answers, token=token)[0] if answers else []
-    return Added(decisions, list(replaced))
+    return Added(decisions, replaced)
 
 
 def has(tree: Tree, unit: Unit, topic: Topic) -> bool:

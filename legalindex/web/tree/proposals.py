@@ -5,7 +5,7 @@ from functools import partial
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpResponse, HttpResponseRedirect
+from django.http import HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -37,7 +37,7 @@ def waiting(request: SignedInRequest, index: Index) -> HttpResponse:
     return render(request, "tree/proposals.html", tabs(index) | context)
 
 
-def _for_proposal(view: ProposalView) -> Callable[..., HttpResponse]:
+def _for_proposal(view: ProposalView) -> Callable[..., HttpResponseBase]:
     """Leads back to the list, with the reason, if the view is refused or a colleague has answered first."""
 
     @for_index(Role.ADMIN)
