@@ -51,9 +51,10 @@ class UploadPreview(UploadState):
         fields = [*UploadState.Meta.fields, "preview"]
 
     def get_preview(self, upload: Upload) -> list[dict[str, Any]]:
-        found = list(upload.drafts.order_by("position").values("position", "left_out", "summary"))
-        if found and upload.content == Content.TOPICS and (index := Index.with_id(upload.index_id)):
-            return [{"id": key, **change} for key, change in uploads.tree_preview(upload, index)[2].items()]
+        if upload.content == Content.TOPICS and (index := Index.with_id(upload.index_id)):
+            preview = uploads.tree_preview(upload, index)
+            return [{"id": key, **change} for key, change in preview[2].items()] if preview else []
+        found = upload.drafts.order_by("position").values("position", "left_out", "summary")
         return [{"position": row["position"], "left_out": row["left_out"], **row["summary"]} for row in found]
 
 

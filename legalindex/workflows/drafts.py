@@ -57,8 +57,16 @@ def plan_of(draft: Draft, parsed: ParsedCode, by: User | None) -> Plan | None:
 def refresh_summaries(upload: Upload) -> None:
     index = Index.with_id(upload.index_id)
     for pk in upload.drafts.values_list("pk", flat=True):
-        draft = Draft.objects.get(pk=pk)
-        Draft.objects.filter(pk=pk).update(summary=_summary(draft, code_in(draft), index, upload.created_by))
+        if draft := Draft.objects.filter(pk=pk).first():
+            Draft.objects.filter(pk=pk).update(summary=_summary(draft, code_in(draft), index, upload.created_by))
+
+
+def lock_upload(upload: Upload) -> None:
+    """Read it afresh. Its drafts then stay until the transaction ends."""
+    try:
+        upload.refresh_from_db(from_queryset=Upload.objects.select_for_update())
+    except Upload.DoesNotExist:
+        raise ValidationError(_("This upload has been discarded.")) from None
 
 
 def correct_details(
@@ -116,8 +124,9 @@ def position_of(parsed: ParsedCode, key: str) -> int:
 
 @contextmanager
 def _correcting(draft: Draft) -> Iterator[ParsedCode]:
+    upload = draft.upload
     with transaction.atomic():
-        upload = Upload.objects.select_for_update().get(pk=draft.upload_id)
+        lock_upload(upload)
         if not upload.awaits_confirmation:
             raise ValidationError(_("This upload is already being imported, and can no longer be corrected."))
         draft.refresh_from_db()

@@ -32,7 +32,7 @@ from legalindex.topics.changes import Differences, differences, tree_after
 from legalindex.topics.loading import Loading, plan_loading
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
-from legalindex.workflows.drafts import code_in, drafts_of, refresh_summaries
+from legalindex.workflows.drafts import code_in, drafts_of, lock_upload, refresh_summaries
 from legalindex.workflows.filings import FilingImport
 from legalindex.workflows.imports import CodeImport, LargeRepeal, Outcome, import_topics, refusing_bad_files
 
@@ -125,7 +125,7 @@ def confirm_upload(*, upload: Upload, by: User, repeals: bool = False, private: 
 
     `repeals` confirms editions that repeal much of their code. `private` keeps coming editions from visitors.
     """
-    upload.refresh_from_db(from_queryset=Upload.objects.select_for_update())
+    lock_upload(upload)
     if upload.state == Upload.State.READING:
         raise ValidationError(_("This upload is still being read."))
     if not upload.awaits_confirmation:
@@ -151,8 +151,8 @@ def import_upload(
         return None
     index, by = _index_of(upload), User.objects.get(pk=user_id)
     if upload.state == Upload.State.IMPORTING and index and upload.content == Content.TOPICS:
-        parsed = _tree_in(upload)
-        _once(upload, lambda name: import_topics(parsed=parsed, slug=index.slug, by=by, file_name=name))
+        if parsed := _tree_in(upload):
+            _once(upload, lambda name: import_topics(parsed=parsed, slug=index.slug, by=by, file_name=name))
     elif upload.state == Upload.State.IMPORTING:
         codes, matches = [], {}
         for position, draft in enumerate(importable(upload).iterator(20)):
@@ -175,7 +175,7 @@ def import_upload(
             refresh_summaries(upload)
             if isinstance(refusal.__cause__, LargeRepeal) and (first := importable(upload).defer("content").first()):
                 first.summary["repeal"] = first.summary.get("repeal") or str(refusal.__cause__)
-                first.save(update_fields=["summary"])
+                upload.drafts.filter(pk=first.pk).update(summary=first.summary)
             raise
     return {"messages": upload.messages[:20], "next": upload.get_absolute_url()}
 
@@ -183,7 +183,9 @@ def import_upload(
 def discard_upload(*, upload: Upload) -> None:
     with transaction.atomic():
         lock_library()
-        Upload.objects.filter(pk=upload.pk).delete()
+        # Locked before its drafts are deleted, so that they cannot vanish under a correction.
+        if locked := Upload.objects.select_for_update().filter(pk=upload.pk).first():
+            locked.delete()
     _remove_files(upload)
 
 
@@ -197,8 +199,11 @@ def importable(upload: Upload) -> QuerySet[Draft]:
     return upload.drafts.filter(left_out=False).exclude(summary__has_key="problem").order_by("position")
 
 
-def tree_preview(upload: Upload, index: Index) -> tuple[ParsedTree, Loading, Differences]:
-    parsed, tree = _tree_in(upload), tree_of(index)
+def tree_preview(upload: Upload, index: Index) -> tuple[ParsedTree, Loading, Differences] | None:
+    """None if there is no tree to preview: it could not be read, or has just been imported or discarded."""
+    if (parsed := _tree_in(upload)) is None:
+        return None
+    tree = tree_of(index)
     loading = plan_loading(tree, parsed)
     return parsed, loading, differences(tree, loading.change)
 
@@ -259,8 +264,9 @@ def _index_of(upload: Upload) -> Index | None:
     return index
 
 
-def _tree_in(upload: Upload) -> ParsedTree:
-    content = upload.drafts.get().content
+def _tree_in(upload: Upload) -> ParsedTree | None:
+    if (content := upload.drafts.values_list("content", flat=True).first()) is None:
+        return None
     return ParsedTree(**content | {"topics": [ParsedTopic(**topic) for topic in content["topics"]]})
 
 

@@ -13,7 +13,10 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from legalindex.accounts.models import Role
+from legalindex.formats.parsed import ParsedTree
 from legalindex.legislation.models import Content, Upload
+from legalindex.topics.changes import Differences
+from legalindex.topics.loading import Loading
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import SignedInRequest, for_index, for_signed_in, for_site
@@ -90,9 +93,13 @@ def upload(request: SignedInRequest, upload_id: int) -> HttpResponse:
             "public_and_coming": any(each.get("public") and each["coming"] for each in summaries),
         }
         if upload.content == Content.CODES:
-            context["page"] = page_of(request, upload.drafts.defer("content").order_by("position"))
-        elif index and summaries:
-            context |= _tree_changes(request, upload, index)
+            context["page"] = page = page_of(request, upload.drafts.defer("content").order_by("position"))
+            page.object_list = list(page.object_list)
+        elif index and (preview := uploads.tree_preview(upload, index)):
+            context |= _tree_changes(request, index, *preview)
+        if not Upload.objects.filter(pk=upload.pk, state=upload.state).exists():
+            # It was imported or discarded meanwhile, so some of its drafts may be missing from what was read.
+            return redirect(upload)
     return render(request, "imports/upload.html", context)
 
 
@@ -121,8 +128,9 @@ def _send(request: SignedInRequest, index: Index | None, content: Content, form_
     return render(request, f"imports/send_{content}.html", {"form": form})
 
 
-def _tree_changes(request: SignedInRequest, upload: Upload, index: Index) -> dict[str, Any]:
-    parsed, loading, changes = uploads.tree_preview(upload, index)
+def _tree_changes(
+    request: SignedInRequest, index: Index, parsed: ParsedTree, loading: Loading, changes: Differences
+) -> dict[str, Any]:
     tree = tree_of(index)
 
     def label(key: str) -> str:
