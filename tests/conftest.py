@@ -10,7 +10,6 @@ from rest_framework.test import APIClient
 
 from legalindex.accounts.models import Role
 from legalindex.accounts.services import issue_token
-from legalindex.indexing.counts import kept_for
 from tests.installation import Installation, free_port
 from tests.library import make_index, make_user
 from tests.sources.stand_in import standing_in
@@ -18,12 +17,6 @@ from tests.sources.stand_in import standing_in
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
 expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(autouse=True)
-def forget_counts():
-    """They are kept by id, and a test's ids come back once it is rolled back."""
-    kept_for.cache_clear()
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ from legalindex.api.access import IndexView, OpenView
 from legalindex.api.paging import paged_schema
 from legalindex.indexing.affected import Amendment, amendments_cited
 from legalindex.indexing.counts import Filings, subtree_ids
-from legalindex.indexing.entries import entries_in
 from legalindex.indexing.models import IndexEntry, Unit
+from legalindex.indexing.visibility import entries_in
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
@@ -42,9 +42,13 @@ class FiledEntry(serializers.ModelSerializer):
 class TopicCount(serializers.Serializer):
     id = serializers.CharField(source="key")
     count = serializers.SerializerMethodField(help_text="The units under it and its subtopics, each counted once.")
+    provisional = serializers.SerializerMethodField(help_text="How many of those the machine filed, unchecked.")
 
     def get_count(self, topic: Topic) -> int:
-        return self.context["filings"].count(topic)
+        return self.context["filings"].count(topic).total
+
+    def get_provisional(self, topic: Topic) -> int:
+        return self.context["filings"].count(topic).provisional
 
 
 class CitingUnit(serializers.Serializer):
@@ -121,7 +125,7 @@ class Counts(ReadingCall):
         """How much is filed under each top topic, or under each subtopic of one."""
         asked, tree = self.valid(TopicChoice), tree_of(self.index)
         topic = self.topic(asked["topic"]) if "topic" in asked else None
-        return self.paged(tree.children(topic), TopicCount, filings=Filings(request.user, tree, topic))
+        return self.paged(tree.children(topic), TopicCount, filings=Filings(request.user, tree))
 
 
 class Amendments(IndexView):

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from legalindex.api.access import OpenView
 from legalindex.api.entries import FiledEntry, as_listed
 from legalindex.api.paging import paged_schema
-from legalindex.indexing.entries import entries_open_to
+from legalindex.indexing.visibility import entries_open_to
 from legalindex.legislation.models import Code, Edition, Placement
 from legalindex.legislation.paragraphs import paragraphs_of
 from legalindex.legislation.queries import placements_in

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from legalindex.accounts.models import Viewer
 from legalindex.citations.addresses import act_at
 from legalindex.indexing.counts import Filings, subtree_ids
-from legalindex.indexing.models import IndexEntry, Origin, Shortlist
+from legalindex.indexing.models import Shortlist
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 
@@ -55,7 +55,7 @@ class Trait:
 class Comparison:
     def __init__(self, viewer: Viewer, tree: Tree, choice: Choice) -> None:
         self.tree, self.choice = tree, choice
-        self._filings = Filings(viewer, tree, choice.branch)
+        self._filings = Filings(viewer, tree)
         self._place: dict[int, tuple[str, int | None]] = {}
         dated = Min("editions__in_force_from", filter=Q(editions__dated=True))
         rows = self._filings.codes.annotate(first=dated).values_list("pk", "key", "title", "jurisdiction", "first")
@@ -132,8 +132,7 @@ class Comparison:
 
     def _units_by_subject(self) -> dict[Topic, dict[tuple[str, int | None], set[int]]]:
         index, subjects = self.tree.index, self.tree.children(self.choice.branch)
-        # Those of other indexes do no harm, and leaving them out would take a look at every unit.
-        machine = set(IndexEntry.objects.filter(origin=Origin.MACHINE).values_list("unit", flat=True))
+        machine, hidden = self._filings.provisional, self._filings.hidden
         found: dict[Topic, defaultdict] = {subject: defaultdict(set) for subject in subjects}
         for subject in subjects:
             for code, units in self._filings.by_code(self._filings.units_under(subject) - machine).items():
@@ -145,7 +144,7 @@ class Comparison:
             groups = {key: under[heir.id] for key, heir in heirs.items() if heir and heir.id in under}
             undecided = Shortlist.objects.filter(index=index, unit__live=True, unit__divided=False, unit__decision=None)
             for unit, code, key in undecided.values_list("unit", "unit__code", "best"):
-                if key in groups and code in self._place:
+                if key in groups and code in self._place and unit not in hidden:
                     groups[key][self._place[code]].add(unit)
         return dict(found)
 

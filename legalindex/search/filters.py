@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Viewer
 from legalindex.hints import listed
-from legalindex.indexing.models import IndexEntry
+from legalindex.indexing.visibility import entries_of_open_codes
 from legalindex.legislation.models import Code
 from legalindex.search.queries import Filters, Match
-from legalindex.topics.access import codes_open_to, indexes_open_to, not_withheld
+from legalindex.topics.access import codes_open_to, indexes_open_to
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
 
@@ -50,13 +50,12 @@ def offer_filters(viewer: Viewer, matches: list[Match], index: Index | None) -> 
     codes = Code.objects.filter(pk__in=listed(by_code))
     jurisdictions = codes.exclude(jurisdiction="").order_by("jurisdiction").values_list("jurisdiction", flat=True)
     indexes = dict(indexes_open_to(viewer).filter(**{"pk": index.pk} if index else {}).values_list("pk", "unit"))
-    entries = IndexEntry.objects.filter(not_withheld(viewer))
+    entries = entries_of_open_codes(viewer)
     filed = entries.filter(unit__placement__in=listed([match.placement for match in matches]))
-    rows = list(filed.values_list("topic", "unit__index", "unit__live"))
+    rows = list(filed.values_list("topic", "unit__index"))
     if whole := [pk for pk, unit in indexes.items() if unit == Index.UnitKind.CODE]:
-        filed = entries.filter(unit__index__in=whole, unit__code__in=by_code)
-        rows += filed.values_list("topic", "unit__index", "unit__live")
-    by_topic = Counter(topic for topic, holder, live in sorted(rows) if live and holder in indexes)
+        rows += entries.filter(unit__index__in=whole, unit__code__in=by_code).values_list("topic", "unit__index")
+    by_topic = Counter(topic for topic, holder in sorted(rows) if holder in indexes)
     top_codes, top_topics = ([pk for pk, _count in counts.most_common(OFFERED)] for counts in (by_code, by_topic))
     found_codes, found_topics = (
         Code.objects.in_bulk(top_codes),

@@ -12,6 +12,7 @@ from legalindex.accounts.models import Viewer
 from legalindex.hints import listed
 from legalindex.indexing.counts import subtree_ids
 from legalindex.indexing.models import IndexEntry
+from legalindex.indexing.visibility import entries_of_open_codes
 from legalindex.legislation.models import Code, Placement
 from legalindex.legislation.references.lookup import look_up
 from legalindex.search.excerpts import Excerpt, excerpt_of
@@ -19,7 +20,7 @@ from legalindex.search.matching import wordings_with
 from legalindex.search.models import SearchText
 from legalindex.search.names import topics_named
 from legalindex.search.terms import IN_HEADING, MAX_QUERY_LENGTH, Phrase, phrases_of, terms_of
-from legalindex.topics.access import codes_open_to, codes_shown_in, indexes_open_to, not_withheld
+from legalindex.topics.access import codes_open_to, codes_shown_in, indexes_open_to
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
 
@@ -116,6 +117,10 @@ class Search:
         return {language: [terms_of(phrase, language) for phrase in self.phrases] for language in languages}
 
     @cached_property
+    def _entries(self) -> QuerySet[IndexEntry]:
+        return entries_of_open_codes(self.viewer)
+
+    @cached_property
     def _placements(self) -> QuerySet[Placement]:
         placements = Placement.objects.filter(
             Exists(self.codes.filter(pk=OuterRef("code"))), current=True, repealed=False
@@ -124,18 +129,18 @@ class Search:
             placements = placements.filter(code=self.filters.code)
         if (topic := self.filters.topic) and (index := self.filters.index):
             below = subtree_ids(tree_of(index), topic)
-            entries = IndexEntry.objects.filter(topic__in=below, unit__live=True)
+            entries = self._entries.filter(topic__in=below)
             if index.unit == Index.UnitKind.CODE:
                 return placements.filter(code__in=entries.values("unit__code"))
             if IndexEntry.objects.filter(topic__in=below)[_FEW_ENTRIES:].exists():
                 # Adding 0 keeps SQLite from probing an index once for each of the topics.
-                own = IndexEntry.objects.alias(under=F("topic") + 0).filter(under__in=below, unit__live=True)
+                own = self._entries.alias(under=F("topic") + 0).filter(under__in=below)
                 return placements.filter(Exists(own.filter(unit__placement=OuterRef("pk"))))
             return placements.filter(pk__in=entries.values("unit__placement"))
         return placements
 
     def _filed_under_topics(self) -> QuerySet[Placement]:
-        entries = IndexEntry.objects.filter(not_withheld(self.viewer), topic__in=self.topics, unit__live=True)
+        entries = self._entries.filter(topic__in=self.topics)
         return self._placements.filter(pk__in=entries.values("unit__placement"))
 
     def _with(self, field: str, limit: int) -> list[Match]:

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from legalindex.accounts.models import Role
 from legalindex.api.exports import attachment
 from legalindex.indexing.counts import Filings
-from legalindex.indexing.entries import entries_in
+from legalindex.indexing.visibility import entries_in
 from legalindex.topics.access import codes_open_to
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
@@ -36,7 +36,7 @@ def one_code(request: Request, key: str, form: str) -> HttpResponseBase:
 
 @for_index(Role.VISITOR)
 def printable(request: Request, index: Index) -> HttpResponse:
-    book = SubjectIndex(index, entries_in(request.user, index), Filings(request.user, tree_of(index)).own_counts())
+    book = SubjectIndex(index, entries_in(request.user, index), Filings(request.user, tree_of(index)).own_totals())
     page = page_of(request, book.parts, len(book.parts) if request.GET.get("page") == "all" else 1)
     return render(request, "imports/subject_index.html", {"index": index, "page": page} | book.shown(*page))
 

@@ -5,8 +5,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from legalindex.accounts.models import Role, User, Viewer
-from legalindex.indexing.entries import entries_open_to
 from legalindex.indexing.models import IndexEntry
+from legalindex.indexing.visibility import entries_open_to
 from legalindex.legislation.models import Code
 from legalindex.legislation.references.queries import citing_code, citing_counts, is_cited, links_in
 from legalindex.topics.access import codes_managed_by, codes_open_to, indexes_open_to, indexes_showing

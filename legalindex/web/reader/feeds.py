@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from legalindex.accounts.models import Role
 from legalindex.formats.writing import xml_safe
 from legalindex.indexing.counts import Filings, units_by_id
-from legalindex.indexing.models import IndexEntry, Origin
+from legalindex.indexing.models import Origin
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import Request, for_index
@@ -25,9 +25,9 @@ def topic_feed(request: Request, index: Index, key: str) -> HttpResponse:
         raise Http404
     if topic.key != key:
         return redirect("topic-feed", index.slug, topic.key)
-    newest = Filings(request.user, tree, topic).newest(topic, LENGTH)
+    filings = Filings(request.user, tree)
+    newest = filings.newest(topic, LENGTH)
     units = units_by_id(newest)
-    origins = dict(IndexEntry.objects.filter(unit__in=units).values_list("unit", "origin"))
     feed = Atom1Feed(
         title=xml_safe(f"{topic} · {index}"),
         link=request.build_absolute_uri(topic.get_absolute_url()),
@@ -38,8 +38,9 @@ def topic_feed(request: Request, index: Index, key: str) -> HttpResponse:
         feed_url=request.build_absolute_uri(request.path),
     )
     for pk, filed_at in newest.items():
-        unit = units[pk]
-        notes = [str(Origin.MACHINE.label)] if origins.get(pk) == Origin.MACHINE else []
+        if (unit := units.get(pk)) is None:
+            continue
+        notes = [str(Origin.MACHINE.label)] if pk in filings.provisional else []
         notes += [_("Not yet rechecked")] if unit.recheck else []
         title = f"{unit} · {unit.code}" if unit.placement else str(unit)
         feed.add_item(

@@ -8,10 +8,10 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.counts import Filings, subtree_ids
-from legalindex.indexing.entries import entries_open_to
+from legalindex.indexing.counts import Filings, Tally, subtree_ids
 from legalindex.indexing.models import Unit
 from legalindex.indexing.texts import text_of
+from legalindex.indexing.visibility import entries_open_to
 from legalindex.topics.access import codes_shown_in
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import Tree, tree_of
@@ -30,7 +30,7 @@ OPENING_LENGTH = 220
 @dataclass
 class Branch:
     topic: Topic
-    count: int
+    count: Tally
     divides: bool
     # Empty while it is closed.
     children: list["Branch"] = field(default_factory=list)
@@ -58,7 +58,7 @@ def subtopics(request: Request, index: Index, key: str) -> HttpResponse:
         raise Http404
     page = page_of(request, tree.children(topic), TOPICS_DRAWN)
     context = {"index": index, "tree": tree, "topic": topic, "page": page}
-    context["branches"] = _branches(Filings(request.user, tree, topic), page, deeper=not request.htmx)
+    context["branches"] = _branches(Filings(request.user, tree), page, deeper=not request.htmx)
     return render(request, "reader/_subtopics.html" if request.htmx else "reader/index.html", context)
 
 
@@ -70,7 +70,7 @@ def topic(request: Request, index: Index, key: str) -> HttpResponse:
     if (successor := tree.successor(topic)) and successor != topic:
         # Not permanent, since a merge can be undone.
         return redirect(successor)
-    filings = Filings(request.user, tree, topic)
+    filings = Filings(request.user, tree)
     listing = filings.listing(topic)
     page = page_of(request, listing, UNITS_A_PAGE)
     below = set(subtree_ids(tree, topic))
@@ -94,10 +94,11 @@ def topic(request: Request, index: Index, key: str) -> HttpResponse:
         "related": list(dict.fromkeys([*tree.linked(topic, topic.see_also), *related.get(topic.id, [])])),
         "page": page,
         "incomplete": _has_unfiled(request, index),
+        "provisional": listing.tally.provisional,
         "code_count": len(listing.titles),
         "rows": [(unit, unit_address(unit), opening_of(unit), entries[unit.pk]) for unit in page],
         "codes": [
-            (shorten(listing.titles[pk], 90), listing.counts[pk], f"?page={at // UNITS_A_PAGE + 1}#code-{pk}")
+            (shorten(listing.titles[pk], 90), listing.count_in(pk), f"?page={at // UNITS_A_PAGE + 1}#code-{pk}")
             for pk, at in list(listing.starts().items())[:CODES_LISTED]
         ],
     }

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh, push_url, replace_url
 
 from legalindex.accounts.models import Role
+from legalindex.indexing.counts import Filings, Tally
 from legalindex.indexing.inbox import waiting_proposals
-from legalindex.indexing.models import IndexEntry, Unit
+from legalindex.indexing.models import Unit
 from legalindex.jobs.models import Job
 from legalindex.topics.log import edits_of
 from legalindex.topics.models import Index, Topic
@@ -35,7 +35,7 @@ class Row:
     # Stands for the further siblings from this topic on.
     more: bool = False
     children: "list[Row] | None" = None
-    count: int = 0
+    count: Tally | None = None
 
 
 @for_index(Role.ADMIN)
@@ -45,9 +45,10 @@ def show(request: SignedInRequest, index: Index, key: str | None = None) -> Http
         return editor_page(request, "tree/start.html", None, {"topic_count": sum(1 for _ in tree.below())})
     topic = topic_or_404(tree, key)
     siblings = tree.children(tree.parent(topic))
-    entries = IndexEntry.objects.filter(topic__in=[topic, *tree.below(topic)], unit__live=True)
+    filed = Filings(request.user, tree).count(topic)
     context = {
-        "filed": entries.values("unit").distinct().count(),
+        "filed": filed.total,
+        "provisional": filed.provisional,
         "subtopics": len(tree.children(topic)),
         "fileable": tree.is_fileable(topic),
         "successor": tree.successor(topic),
@@ -70,7 +71,7 @@ def branch(request: SignedInRequest, index: Index) -> HttpResponse:
     else:
         topic = topic_or_404(tree, request.GET.get("with", ""))
         rows = _rows(tree, tree.parent(topic), [topic], opened=False)
-    return render(request, "tree/_rows.html", {"rows": _counted(rows)})
+    return render(request, "tree/_rows.html", {"rows": _counted(request, rows)})
 
 
 @for_index(Role.ADMIN)
@@ -92,7 +93,9 @@ def editor_page(request: SignedInRequest, template: str, topic: Topic | None, co
         path = [*tree.ancestors(topic), topic] if topic else []
         done = edits_of(index).filter(pk=number_in(request, "done")).defer("changes").first()
         response = render(
-            request, template, context | tabs(index) | {"rows": _counted(_rows(tree, None, path)), "done": done}
+            request,
+            template,
+            context | tabs(index) | {"rows": _counted(request, _rows(tree, None, path)), "done": done},
         )
     response["Vary"] = "HX-Request"
     return response
@@ -141,12 +144,10 @@ def _rows(tree: Tree, parent: Topic | None, path: Sequence[Topic], *, opened: bo
     return [*earlier, *rows, *later]
 
 
-def _counted(rows: list[Row]) -> list[Row]:
-    shown = list(_flattened(rows))
-    entries = IndexEntry.objects.filter(topic__in=[row.topic.id for row in shown], unit__live=True)
-    counts = dict(entries.values_list("topic").annotate(Count("unit")))
-    for row in shown:
-        row.count = counts.get(row.topic.id, 0)
+def _counted(request: SignedInRequest, rows: list[Row]) -> list[Row]:
+    filings = Filings(request.user, tree_of(request.index))
+    for row in _flattened(rows):
+        row.count = filings.own_count(row.topic)
     return rows
 
 

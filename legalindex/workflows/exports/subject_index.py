@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from legalindex.bulk import in_batches
 from legalindex.folding import fold
 from legalindex.indexing.models import IndexEntry, Origin
+from legalindex.indexing.visibility import entries_to_export
 from legalindex.legislation.models import Placement
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
@@ -95,8 +96,8 @@ class SubjectIndex:
 
 
 def _page(scope: Scope) -> Iterator[bytes]:
-    entries = IndexEntry.objects.filter(unit__live=True)
-    counts = entries.filter(topic__index=scope.index).values_list("topic").annotate(Count("pk"))
+    entries = entries_to_export(scope.index)
+    counts = entries.values_list("topic").annotate(Count("pk"))
     book = SubjectIndex(scope.index, entries, dict(counts))
     opening, closing = render_to_string("imports/subject_index_file.html", {"index": scope.index}).split("</body>")
     yield opening.encode()

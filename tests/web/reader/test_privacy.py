@@ -161,7 +161,7 @@ def test_an_excerpt_from_a_withdrawn_edition_is_neither_listed_nor_counted(publi
     assert f"?edition={old.pk}" in client.get(topic).text
     Edition.objects.filter(pk=old.pk).update(published=False)
     assert "six weeks" not in client.get(topic).text + client.get(topic + "feed/").text
-    assert {"id": "appeals", "count": 0} in client.get(counts).json()["results"]
+    assert {"id": "appeals", "count": 0, "provisional": 0} in client.get(counts).json()["results"]
 
 
 @pytest.mark.parametrize("way", ["page", "file", "excerpt"])

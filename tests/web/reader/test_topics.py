@@ -1,10 +1,10 @@
 import re
 
-from django.utils import timezone
 from lxml import etree
 
-from legalindex.indexing.models import IndexEntry, Origin
+from legalindex.indexing.models import ProvisionalFiling
 from legalindex.indexing.parts import split_article
+from legalindex.indexing.writer import changing_units
 from legalindex.topics.models import Topic
 from legalindex.topics.services import update_index
 from legalindex.web.reader import topics
@@ -60,9 +60,9 @@ def test_related_topics_other_parents_and_merges(published, read, client, admin,
 def test_the_feed_is_newest_first_and_machine_entries_are_marked_everywhere(published, admin, client_of, read):
     add_codes(UNFILED, index=published)
     air = Topic.objects.get(key="air")
-    IndexEntry.objects.create(
-        unit=unit(published, "chimneys", 1), topic=air, origin=Origin.MACHINE, filed_at=timezone.now()
-    )
+    smoke = unit(published, "chimneys", 1)
+    with changing_units(published, [smoke.pk]):
+        ProvisionalFiling.objects.create(unit=smoke, topics=[air.pk])
     reader = client_of(admin)
     feed = etree.fromstring(reader.get(TOPIC("media") + "feed/").content)
     titles = [title.text for title in feed.iterfind("{*}entry/{*}title")]
