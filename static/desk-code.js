@@ -7,6 +7,14 @@ const selected = () => rows().filter((row) => selector(row).checked);
 const waiting = (within) => rows(within).filter((row) => row.matches(".waiting"));
 let currentId = location.hash.slice(1);
 const current = () => rows().find(({ id }) => id === currentId) ?? waiting()[0] ?? rows()[0];
+const sectionsUnder = (box) => [...document.querySelectorAll(`.chapter[data-under~="${box.dataset.number}"]`)];
+const waitingUnder = (box) => sectionsUnder(box).flatMap((section) => waiting(section));
+
+/** The boxes that select the chapters around the current row, innermost first. */
+function chapterBoxes() {
+  const numbers = current()?.closest(".chapter").dataset.under.trim().split(" ") ?? [];
+  return numbers.reverse().map((number) => document.querySelector(`.whole-chapter[data-number="${number}"]`));
+}
 
 function go(row) {
   if (!row) return;
@@ -17,7 +25,7 @@ function go(row) {
 function count() {
   byId("selected").textContent = `(${selected().length})`;
   for (const box of document.querySelectorAll(".whole-chapter")) {
-    const inside = waiting(box.closest(".chapter")).map(selector);
+    const inside = waitingUnder(box).map(selector);
     box.disabled = !inside.length;
     box.checked = !box.disabled && inside.every(({ checked }) => checked);
     box.indeterminate = !box.checked && inside.some(({ checked }) => checked);
@@ -31,7 +39,8 @@ start({
   keys: {
     j: step(1),
     k: step(-1),
-    a: () => current()?.closest(".chapter").querySelector(".whole-chapter").click(),
+    a: () => chapterBoxes()[0]?.click(),
+    w: () => chapterBoxes().find((box) => !box.checked && !box.disabled)?.click(),
     o: () => current()?.querySelector(".open").click(),
   },
   toggle: (at) => current()?.querySelectorAll(".offer input")[at]?.click(),
@@ -46,7 +55,7 @@ document.addEventListener("focusin", ({ target }) => (currentId = target.closest
 document.addEventListener("change", ({ target }) => {
   if (!target.closest("#selection .chapter")) return;
   if (target.matches(".whole-chapter")) {
-    for (const row of waiting(target.closest(".chapter"))) selector(row).checked = target.checked;
+    for (const row of waitingUnder(target)) selector(row).checked = target.checked;
   } else if (target.closest(".offer")) {
     selector(target.closest(".row")).checked = true;
   }
@@ -61,7 +70,7 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (target.id !== "desk") return;
   count();
   const later = rows().slice(Math.max(rows().indexOf(current()), 0));
-  go(later.find((row) => row.matches(".waiting")) ?? current());
+  go(rows().find((row) => row.matches(".first-undone")) ?? later.find((row) => row.matches(".waiting")) ?? current());
 });
 // Going to a fragment takes the focus away, also while the page loads.
 for (const arrival of ["load", "hashchange"]) {

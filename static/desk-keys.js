@@ -3,6 +3,9 @@ export const byId = (id) => document.getElementById(id);
 export const saving = () => Boolean(document.querySelector("#desk .htmx-request"));
 
 const TYPING = "input:not([type=checkbox]), select, textarea";
+// Typed during a save, these were meant for the article that is leaving. They must not decide one that nobody has seen.
+const DECIDING = /^(Enter|[nsx\d])$/i;
+const REPLAYABLE = /^(.|Enter|Backspace|ArrowUp|ArrowDown)$/u;
 const letterKeys = byId("letter-keys");
 letterKeys.checked = localStorage.getItem("letter-keys") !== "off";
 letterKeys.addEventListener("change", () => localStorage.setItem("letter-keys", letterKeys.checked ? "on" : "off"));
@@ -31,30 +34,67 @@ export function start({ keys, adopt, rest, toggle }) {
     rest();
   });
 
+  // Keys wait here while a search or a save is on its way, and then take effect in order.
+  const typedAhead = [];
+  let searching = false;
+  const busy = () => searching || saving();
+
+  function replay() {
+    while (typedAhead.length && !busy()) {
+      const event = typedAhead.shift();
+      if (!handle(event, document.activeElement)) typeInto(document.activeElement, event.key);
+    }
+  }
+
   document.addEventListener("keydown", (event) => {
-    const { target } = event;
     // A key that is held down repeats, and would accept or skip articles that nobody has seen.
-    const held = event.repeat && !["j", "k"].includes(event.key);
-    if (held && event.key === "Enter") return event.preventDefault();
+    if (event.repeat && event.key === "Enter") return event.preventDefault();
     if (event.ctrlKey || event.metaKey || event.isComposing || byId("help").open) return;
     if (event.key === "Escape") {
+      typedAhead.length = 0;
+      searching = false;
       for (const open of document.querySelectorAll(".more [open], .queue[open]")) open.open = false;
       if (byId("find")) byId("find").value = "";
       return rest();
     }
-    if (target.id === "find") return finder.keydown(event);
-    if (event.altKey || target.matches(TYPING) || target.closest(".queue form")) return;
-    if (event.key === "Enter" ? target.closest("a, button, summary") : !letterKeys.checked) return;
+    if (busy() && REPLAYABLE.test(event.key)) {
+      event.preventDefault();
+      const startsTooEarly = !searching && !typedAhead.length && DECIDING.test(digitOf(event) ?? event.key);
+      if (!event.repeat && !startsTooEarly) typedAhead.push(event);
+    } else if (handle(event, event.target)) {
+      event.preventDefault();
+    }
+  });
 
-    // By its place on the keyboard, since a French one needs Shift for digits.
-    const digit = /^[?/]$/.test(event.key) ? null : event.code.match(/^Digit(\d)$/)?.[1];
-    const key = digit ?? (event.key.length === 1 ? event.key.toLowerCase() : event.key);
+  document.addEventListener("htmx:beforeSend", ({ target, detail: { xhr } }) => {
+    if (!target.closest("#desk")) return;
+    xhr.addEventListener("loadend", () => {
+      const refused = xhr.status !== 200 || document.querySelector("#desk [role=alert]");
+      if (refused || xhr.getResponseHeader("HX-Redirect")) typedAhead.length = 0;
+      replay();
+    });
+  });
+
+  /** Does what the key stands for. False if it is not one of the desk's keys here. */
+  function handle(event, target) {
+    if (target.id === "find") {
+      if (!["Enter", "ArrowUp", "ArrowDown"].includes(event.key)) return false;
+      searching = true;
+      finder.press(event.key).finally(() => {
+        searching = false;
+        replay();
+      });
+      return true;
+    }
+    if (event.altKey || target.matches(TYPING) || target.closest(".queue form")) return false;
+    if (event.key === "Enter" ? target.closest("a, button, summary") : !letterKeys.checked) return false;
+
+    const key = digitOf(event) ?? (event.key.length === 1 ? event.key.toLowerCase() : event.key);
     const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
     const act = keys[key] ?? (/^[1-9]$/.test(key) ? () => toggle(key - 1) : control && (() => press(control)));
-    if (!act) return;
-    event.preventDefault();
-    if (!held && !saving()) act();
-  });
+    if (act && (!event.repeat || ["j", "k"].includes(key))) act();
+    return Boolean(act);
+  }
 
   document.addEventListener("click", (event) => {
     // The second click of a double click would land on the next article's button.
@@ -68,6 +108,19 @@ export function start({ keys, adopt, rest, toggle }) {
   document.addEventListener("htmx:afterSwap", ({ target }) => {
     if (target.id === "desk") say(document.querySelector("#status .said")?.textContent ?? "");
   });
+}
+
+/** By its place on the keyboard, since a French one needs Shift for digits. */
+const digitOf = ({ key, code }) => (/^[?/]$/.test(key) ? undefined : code.match(/^Digit(\d)$/)?.[1]);
+
+/** What the browser would have done with a key that had to wait. */
+function typeInto(target, key) {
+  if (target.matches("[type=checkbox]")) return key === " " && target.click();
+  if (!target.matches("input")) return;
+  if (key === "Enter") return target.form.requestSubmit();
+  if (key.startsWith("Arrow")) return;
+  target.value = key === "Backspace" ? target.value.slice(0, -1) : target.value + key;
+  target.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 function press(control) {
@@ -133,10 +186,8 @@ function topicFinder(choose) {
   });
 
   return {
-    async keydown(event) {
-      const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-      if (!step && event.key !== "Enter") return;
-      event.preventDefault();
+    async press(key) {
+      const step = { ArrowDown: 1, ArrowUp: -1 }[key];
       // A quick typist presses Enter before the results are there.
       await latest;
       if (document.activeElement?.id !== "find") return;

@@ -24,8 +24,8 @@ from legalindex.api.review_types import (
 from legalindex.indexing.agreement import agreement, disputes, waive_second_answers
 from legalindex.indexing.assignments import assign, experts_of
 from legalindex.indexing.doubts import most_doubted
-from legalindex.indexing.inbox import LONGEST_COMMENT, open_referrals, refer, resolve, take_back
-from legalindex.indexing.models import Referral
+from legalindex.indexing.inbox import LONGEST_COMMENT, answers_to, mark_seen, open_referrals, refer, resolve, take_back
+from legalindex.indexing.models import Referral, TopicProposal
 
 
 class NewReferral(UnitAddress):
@@ -43,6 +43,15 @@ class InboxReferral(AtUnit):
     proposed_label = serializers.CharField(source="proposal.label", allow_null=True)
     made_by = serializers.CharField(source="made_by.username")
     made_at = serializers.DateTimeField()
+
+
+class AnsweredReferral(InboxReferral):
+    answer = serializers.CharField()
+    answered_by = serializers.CharField(source="resolved_by.username", allow_null=True)
+    answered_at = serializers.DateTimeField(source="resolved_at")
+    seen_at = serializers.DateTimeField(source="answer_seen_at", allow_null=True, help_text="Null while it is new.")
+    proposal_state = serializers.ChoiceField(TopicProposal.State.values, source="proposal.state", allow_null=True)
+    topic = serializers.CharField(source="proposal.topic.key", allow_null=True, help_text="For an accepted proposal.")
 
 
 class InboxFilter(serializers.Serializer):
@@ -119,6 +128,21 @@ class Inbox(IndexView):
         return Response(InboxReferral(referral).data, status=201)
 
 
+class Answers(IndexView):
+    @extend_schema(responses=paged_schema(AnsweredReferral))
+    def get(self, request: Request, slug: str) -> Response:
+        """The answers to your own flags and proposals, newest first. Listing them does not mark them as seen."""
+        return self.paged(answers_to(self.user).filter(unit__index=self.index), AnsweredReferral)
+
+
+class AnswerSeen(IndexView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, slug: str, id: int) -> Response:
+        """Mark the answer to a referral of your own as seen, which takes it off your home page."""
+        mark_seen([get_object_or_404(answers_to(self.user), pk=id, unit__index=self.index)])
+        return Response(status=204)
+
+
 class Resolve(IndexView):
     @extend_schema(request=Resolution, responses={204: None})
     def post(self, request: Request, slug: str, id: int) -> Response:
@@ -187,6 +211,8 @@ class Doubts(IndexView):
 
 urlpatterns = [
     path("api/indexes/<slug:slug>/inbox/", Inbox.as_view()),
+    path("api/indexes/<slug:slug>/inbox/answers/", Answers.as_view()),
+    path("api/indexes/<slug:slug>/inbox/<int:id>/seen/", AnswerSeen.as_view()),
     path("api/indexes/<slug:slug>/inbox/<int:id>/resolve/", Resolve.as_view()),
     path("api/indexes/<slug:slug>/inbox/<int:id>/undo/", UndoReferral.as_view()),
     path("api/indexes/<slug:slug>/assignments/", Assignments.as_view()),

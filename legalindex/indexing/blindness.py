@@ -4,10 +4,23 @@ Until a second expert has answered, the first answer is a secret from everybody 
 also stays out of every figure that would move with it.
 """
 
+from enum import Enum, auto
+
 from django.db.models import Q
 
 from legalindex.accounts.models import User
 from legalindex.indexing.models import Decision, Unit
+
+# A condition on units: two answers differ, and wait for a ruling.
+DISPUTED = Q(stage=Unit.Stage.DOUBLE_REVIEW, pending__first_answer__isnull=False)
+
+
+class Outcome(Enum):
+    """What its author is told about an answer that they have just given."""
+
+    FILED = auto()
+    AWAITS_SECOND = auto()
+    AWAITS_RULING = auto()
 
 
 def is_secret(viewer: User | None = None) -> Q:
@@ -28,3 +41,23 @@ def answer_in_sight(unit: Unit, expert: User) -> Decision | None:
 def disputed_answers(unit: Unit) -> list[Decision]:
     """The two answers that differ, which are no secret any more. Empty unless the unit waits for a ruling."""
     return [unit.pending.first_answer, unit.pending] if unit.pending and unit.pending.first_answer else []
+
+
+def awaits_second_answer(unit: Unit) -> bool:
+    return unit.pending is not None and unit.pending.first_answer_id is None
+
+
+def second_answer_open_to(expert: User) -> Q:
+    """A condition on units: a colleague gave the first answer, and this expert may give the second."""
+    return Q(stage=Unit.Stage.DOUBLE_REVIEW, pending__first_answer=None) & ~Q(pending__expert=expert)
+
+
+def disputed_by(expert: User) -> Q:
+    """A condition on units: this expert gave one of the two answers that differ."""
+    return DISPUTED & (Q(pending__expert=expert) | Q(pending__first_answer__expert=expert))
+
+
+def outcome_of(decision: Decision) -> Outcome:
+    if decision.binding:
+        return Outcome.FILED
+    return Outcome.AWAITS_RULING if decision.first_answer_id else Outcome.AWAITS_SECOND

@@ -1,9 +1,10 @@
 """Units that an expert skipped or flagged, or for which a topic is missing. They leave the queue until resolved."""
 
+from collections.abc import Iterable
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -18,7 +19,28 @@ LONGEST_COMMENT = 2000
 
 def open_referrals(index: Index) -> QuerySet[Referral]:
     referrals = Referral.objects.filter(unit__index=index, unit__stage=Unit.Stage.INBOX, is_open=True)
-    return referrals.select_related("made_by", "proposal", "unit__code", "unit__placement__wording").order_by("pk")
+    return _to_show(referrals).order_by("pk")
+
+
+def answers_to(asker: User) -> QuerySet[Referral]:
+    """This person's referrals that somebody else has answered, newest first. A skip counts if the answer has words."""
+    answered = Referral.objects.filter(made_by=asker, resolved_at__isnull=False, withdrawn_at=None)
+    answered = answered.exclude(resolved_by=asker).exclude(Q(kind=Referral.Kind.SKIPPED) & Q(answer=""))
+    return _to_show(answered).order_by("-resolved_at", "-pk")
+
+
+def mark_seen(referrals: Iterable[Referral]) -> None:
+    """Record that these answers were shown to the person who asked. One that has changed since stays new."""
+    for referral in referrals:
+        if referral.answer_seen_at is None:
+            Referral.objects.filter(pk=referral.pk, resolved_at=referral.resolved_at).update(
+                answer_seen_at=timezone.now()
+            )
+
+
+def _to_show(referrals: QuerySet[Referral]) -> QuerySet[Referral]:
+    shown = ("made_by", "resolved_by", "proposal__topic", "unit__code", "unit__placement")
+    return referrals.select_related(*shown).prefetch_related("unit__placement__wording")
 
 
 def waiting_proposals(index: Index) -> QuerySet[TopicProposal]:
@@ -27,10 +49,10 @@ def waiting_proposals(index: Index) -> QuerySet[TopicProposal]:
         .select_related(
             "referral__made_by",
             "referral__unit__code",
-            "referral__unit__placement__wording",
             "referral__unit__placement__code",
             "parent",
         )
+        .prefetch_related("referral__unit__placement__wording")
         .order_by("pk")
     )
 
@@ -58,16 +80,17 @@ def refer(
     return referral
 
 
-def take_back(*, referral: Referral) -> None:
-    """Withdraw a referral that is still in the inbox. Withdrawing twice is withdrawing once."""
+def take_back(*, referral: Referral) -> bool:
+    """Withdraw a referral that is still in the inbox. False if it was withdrawn already."""
     with changing_units(referral.unit.index, [referral.unit_id]):
         referral.refresh_from_db()
         if referral.withdrawn_at:
-            return
+            return False
         if not referral.is_open:
             raise ValidationError(_("Someone has already dealt with this, so it cannot be undone."))
         Referral.objects.filter(pk=referral.pk).update(withdrawn_at=timezone.now())
         TopicProposal.objects.filter(referral=referral).update(state=TopicProposal.State.WITHDRAWN)
+    return True
 
 
 def resolve(*, referral: Referral, by: User | None, answer: str = "") -> None:

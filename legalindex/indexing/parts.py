@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -15,7 +16,7 @@ from legalindex.indexing.retraining import request_refresh
 from legalindex.indexing.texts import text_of, without_label
 from legalindex.indexing.writer import changing_units, update_units
 from legalindex.legislation.models import Import
-from legalindex.legislation.paragraphs import label_of, paragraphs_of, within
+from legalindex.legislation.paragraphs import Paragraph, label_of, paragraphs_of
 
 _PLACE = ("placement", "position", "live", "part", "start", "end")
 
@@ -31,18 +32,30 @@ def main_paragraphs(text: str) -> list[Span]:
     lines = [line for line in paragraphs_of(text) if line.address]
     heads = next((found for depth in (0, 1) if len(found := [p for p in lines if p.depth == depth]) > 1), [])
     bounds = [0, *(head.start for head in heads[1:]), len(text)]
-    return [Span(head.address, bounds[at], len(text[: bounds[at + 1]].rstrip())) for at, head in enumerate(heads)]
+    return [
+        Span(head.address, start, start + len(text[start:end].rstrip()))
+        for head, start, end in zip(heads, bounds, bounds[1:], strict=False)
+    ]
 
 
 def named_paragraph(text: str, label: str) -> Span | None:
     """By its address ("2-a"), or by a label as people write it ("(2)", "3-bis")."""
-    lines = paragraphs_of(text)
-    addresses = {line.address for line in lines if line.address}
-    if (address := next((name for name in (label, label_of(label)) if name in addresses), None)) is None:
-        return None
-    found = within(lines, address)
-    main = (span for span in main_paragraphs(text) if span.label == address)
-    return next(main, Span(address, found[0].start, found[-1].end))
+    spans = _spans_by_address(text)
+    return spans.get(label) or spans.get(label_of(label))
+
+
+# An amendment or a sheet of filings asks for many paragraphs of one text in a row.
+@lru_cache(maxsize=1)
+def _spans_by_address(text: str) -> dict[str, Span]:
+    """Every paragraph and point, each with the points under it."""
+    spans = {}
+    enclosing: list[Paragraph] = []
+    for line in paragraphs_of(text):
+        if line.address:
+            enclosing = [*(outer for outer in enclosing if outer.depth < line.depth), line]
+        for outer in enclosing:
+            spans[outer.address] = Span(outer.address, outer.start, line.end)
+    return spans | {span.label: span for span in main_paragraphs(text)}
 
 
 def parts_of(article: Unit) -> QuerySet[Unit]:
@@ -72,14 +85,14 @@ def split_article(article: Unit, *, source: Import | None = None) -> list[Unit]:
             end_leases([article])
             update_units(tree, align_parts(article))
             request_refresh(article)
-    return list(parts_of(article))
+    return list(parts_of(article).select_related("decision", "shortlist"))
 
 
-def join_article(article: Unit) -> None:
-    """Take a split back."""
+def join_article(article: Unit) -> bool:
+    """Take a split back. False if the article was not split."""
     with changing_units(article.index, _family(article)) as (tree, units):
         if not units[article.pk].divided:
-            return
+            return False
         parts = list(parts_of(article))
         if any(part.latest_decision_id for part in parts):
             raise ValidationError(_("Some of these paragraphs are filed. Undo those decisions before you join them."))
@@ -88,6 +101,7 @@ def join_article(article: Unit) -> None:
         _all_parts(article).update(live=False)
         Unit.objects.filter(pk=article.pk).update(divided=False, divided_by=None)
         update_units(tree, [part.pk for part in parts])
+    return True
 
 
 def paragraph_unit(article: Unit, label: str) -> Unit | None:

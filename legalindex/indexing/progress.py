@@ -123,21 +123,19 @@ def report(index: Index, first: date, last: date) -> Report:
     zone = timezone.get_current_timezone()
     days = datetime.combine(first, time.min, zone), datetime.combine(last, time.max, zone)
     decisions = decisions_in_effect().filter(unit__index=index, made_at__range=days)
-    found = Report()
+    # Every row of every file is recorded, so one unit may have many imported decisions.
+    found = Report(imported=decisions.filter(origin=Origin.IMPORTED).values("unit").distinct().count())
     modes: defaultdict[str, Work] = defaultdict(Work)
     codes: defaultdict[int, Work] = defaultdict(Work)
     people: defaultdict[int, Work] = defaultdict(Work)
     # Whether a secret answer kept the ticks would give that answer away.
     offered = Q(kept_ticks__isnull=False) & ~is_secret()
-    groups = decisions.values_list("origin", "mode", "unit__code", "expert")
-    for origin, mode, code, expert, count, with_shortlist, accepted in groups.annotate(
+    groups = decisions.filter(origin=Origin.EXPERT).values_list("mode", "unit__code", "expert")
+    for mode, code, expert, count, with_shortlist, accepted in groups.annotate(
         count=Count("pk"),
         offered=Count("pk", filter=offered),
         accepted=Count("pk", filter=offered & Q(kept_ticks=True)),
     ):
-        if origin == Origin.IMPORTED:
-            found.imported += count
-            continue
         for work in (found.total, modes[mode], codes[code], people[expert]):
             work.decisions += count
             work.offered += with_shortlist

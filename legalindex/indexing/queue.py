@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import User
 from legalindex.bulk import update_rows
+from legalindex.indexing.blindness import second_answer_open_to
 from legalindex.indexing.models import Decision, ReviewSettings, Unit
 from legalindex.indexing.units import units_of
 from legalindex.legislation.models import Code
@@ -57,7 +58,7 @@ def open_units(index: Index) -> QuerySet[Unit]:
 def units_in_order(index: Index, code: Code) -> QuerySet[Unit]:
     """All of a code that can be filed, each paragraph after its article."""
     units = units_of(index).filter(code=code).exclude(stage=Stage.OUT)
-    units = units.select_related("shortlist", "decision", "pending", "leased_to")
+    units = units.select_related("shortlist", "decision", "pending__first_answer", "leased_to")
     return units.order_by("position", F("start").asc(nulls_first=True))
 
 
@@ -80,7 +81,7 @@ def next_unit(index: Index, expert: User, scope: Scope | None = None, *, audits:
     held = [(pk, for_audit) for pk, index_id, for_audit in leases if index_id == index.pk]
     for pk, for_audit in held:
         wanted = audits if for_audit else scope.order != Order.AUDIT
-        askable = Q(stage=Stage.UNDECIDED) | _sent_back(expert) | _second_answer(expert)
+        askable = Q(stage=Stage.UNDECIDED) | _sent_back(expert) | second_answer_open_to(expert)
         if wanted and _within(index, scope, Unit.objects.filter(askable, pk=pk)).exists() and _renew(pk, expert):
             return unit_to_show(index, pk)
     if held:
@@ -132,7 +133,7 @@ def _candidates(index: Index, expert: User, scope: Scope, audit: bool) -> Iterat
     urgent = index.units.filter(stage__in=[Stage.SENT_BACK, Stage.DOUBLE_REVIEW]).exists()
     if urgent:
         # Whoever has the code, its second answers must come from someone else.
-        yield free.filter(_second_answer(expert), index=index).order_by(*READING_ORDER), False
+        yield free.filter(second_answer_open_to(expert), index=index).order_by(*READING_ORDER), False
     for share, narrow in shares:
         if urgent:
             yield free.filter(share, _sent_back(expert), index=index).order_by(*READING_ORDER), False
@@ -178,10 +179,6 @@ def _renew(pk: int, expert: User) -> bool:
 
 def _sent_back(expert: User) -> Q:
     return Q(stage=Stage.SENT_BACK) & ~Q(recheck=Unit.Recheck.SECOND_LOOK, decision__expert=expert)
-
-
-def _second_answer(expert: User) -> Q:
-    return Q(stage=Stage.DOUBLE_REVIEW, pending__first_answer=None) & ~Q(pending__expert=expert)
 
 
 def _lease(units: QuerySet[Unit], expert: User, audit: bool) -> bool:

@@ -17,9 +17,9 @@ FILED_KINDS = (Placement.Kind.ARTICLE, Placement.Kind.ANNEX, Placement.Kind.SCHE
 
 def units_of(index: Index) -> QuerySet[Unit]:
     """The live units, with all that is needed to show them."""
-    return index.units.filter(live=True).select_related(
-        "code", "placement__code", "placement__wording", "placement__chapter"
-    )
+    units = index.units.filter(live=True).select_related("code", "placement__code", "placement__chapter")
+    # Prefetched rather than joined, so that the paragraphs of a long article share one copy of its text.
+    return units.prefetch_related("placement__wording")
 
 
 def addresses_of(index: Index, unit_ids: Iterable[int]) -> dict[int, dict[str, str | None]]:
@@ -40,7 +40,8 @@ def find_units(index: Index, wanted: Sequence[tuple[str, str | None, str]]) -> l
     rows = placed.values_list("code__key", "key", "article")
     ids: dict[tuple[str, str | None], int] = {(code, key): article for code, key, article in rows}
     article_ids = [ids.get((code, article), 0) for code, article, _part in wanted]
-    units = index.units.filter(article__in=article_ids, live=True, pinned=False)
+    parts = {part for _code, _article, part in wanted}
+    units = index.units.filter(article__in=article_ids, part__in=parts, live=True, pinned=False)
     found = {(unit.article_id, unit.part): unit for unit in units.select_related("code", "placement")}
     return [
         found.get((article_id, part)) or _other_unit(index, code, article, part)

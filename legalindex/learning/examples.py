@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 
-from django.db.models import F, QuerySet
+from django.db.models import Case, F, QuerySet, When
 
 from classifier import corpus
 from legalindex.indexing.models import Unit
 from legalindex.indexing.state import current_topics
 from legalindex.learning.models import SupportDocument
 from legalindex.learning.support import taught_topic
-from legalindex.legislation.models import Chapter, Placement
+from legalindex.legislation.models import Chapter, Placement, Wording
 from legalindex.topics.models import Index
 from legalindex.topics.tree import Tree
 
@@ -46,7 +46,8 @@ def classifier_units(tree: Tree, units: QuerySet[Unit]) -> dict[int, corpus.Unit
         "code__edition",
         "placement",
         "placement__wording__heading",
-        "placement__wording__text",
+        "placement__wording",
+        Case(When(start=None, then="placement__wording__text")),
         "placement__chapter__path",
         "decision__topics",
         "recheck",
@@ -55,6 +56,9 @@ def classifier_units(tree: Tree, units: QuerySet[Unit]) -> dict[int, corpus.Unit
     )
     found = {}
     whole = _whole_texts(units.filter(article=None))
+    # Read apart from the rows, since a join would copy an article's whole text for each of its paragraphs.
+    with_parts = Wording.objects.filter(pk__in=units.exclude(start=None).values("placement__wording"))
+    article_texts = dict(with_parts.values_list("pk", "text"))
     for (
         pk,
         code,
@@ -63,6 +67,7 @@ def classifier_units(tree: Tree, units: QuerySet[Unit]) -> dict[int, corpus.Unit
         edition,
         placement,
         heading,
+        wording,
         text,
         path,
         decided,
@@ -72,6 +77,11 @@ def classifier_units(tree: Tree, units: QuerySet[Unit]) -> dict[int, corpus.Unit
     ) in rows.iterator():
         if placement is None:
             text, path = whole[edition]
+        elif text is None:
+            # An article that was split or amended in the meantime is read now.
+            if wording not in article_texts:
+                article_texts[wording] = Wording.objects.get(pk=wording).text
+            text = article_texts[wording]
         # A decision may name a topic that was added after the tree was read.
         unusable = decided is None or recheck or any(topic not in tree.by_id for topic in decided)
         topics = None if unusable else frozenset(t.key for t in current_topics(tree, decided))

@@ -65,7 +65,7 @@ def _glimpses(
     tree: Tree, unit_ids: Collection[int], article_ids: Collection[int]
 ) -> tuple[dict[int, Glimpse], dict[int, Glimpse]]:
     # The index is compared here and not in the query, where it would tempt SQLite to read all of that index's units.
-    rows = Unit.objects.filter(Q(pk__in=unit_ids) | Q(article__in=article_ids), live=True).values_list(
+    rows = Unit.objects.filter(Q(pk__in=unit_ids) | Q(article__in=article_ids, part=""), live=True).values_list(
         *("pk", "index", "article", "part", "decision__topics", "code__key", "code__title", "code__language"),
         *("placement__key", "placement__kind", "placement__number", "placement__wording__heading"),
         Left("placement__wording__text", OPENING + 1),

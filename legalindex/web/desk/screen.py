@@ -13,6 +13,7 @@ from django.utils.cache import add_never_cache_headers
 
 from legalindex.indexing.blindness import disputed_answers
 from legalindex.indexing.choices import choices_for, with_ticks
+from legalindex.indexing.decisions import may_rule
 from legalindex.indexing.models import Unit
 from legalindex.indexing.parts import can_split
 from legalindex.indexing.progress import backlog
@@ -111,6 +112,7 @@ def _unit_context(request: SignedInRequest, tree: Tree, unit: Unit, ticks: Colle
         "judged": rulings_behind(unit.pk)[:JUDGMENTS_NAMED],
         "referrals": referrals,
         "answers": disputed_answers(unit),
+        "may_decide": may_rule(request.index, unit, expert),
         "colleague": unit.leased_to if unit.is_leased and unit.leased_to_id != expert.pk else None,
         "splits": can_split(unit),
         "decided": decided,

@@ -12,6 +12,8 @@ from legalindex.indexing import review_settings as limits
 from legalindex.indexing.agreement import agreement, awaiting_second, disputes, waive_second_answers
 from legalindex.indexing.assignments import assign, experts_of
 from legalindex.indexing.audit import live_accuracy
+from legalindex.indexing.blindness import disputed_answers
+from legalindex.indexing.decisions import may_rule
 from legalindex.indexing.models import ReviewSettings
 from legalindex.indexing.provisional import fewest_audits, machine_entries, threshold_for
 from legalindex.indexing.review_settings import change_settings, withdraw_provisional
@@ -55,11 +57,12 @@ class ReviewSettingsForm(forms.Form):
 
 @for_index(Role.EXPERT)
 def double_review(request: SignedInRequest, index: Index) -> HttpResponse:
-    found = agreement(index)
+    found, page = agreement(index), page_of(request, disputes(index), 20)
     context = {
         "index": index,
         "tree": tree_of(index),
-        "page": page_of(request, disputes(index), 20),
+        "page": page,
+        "rows": [(unit, disputed_answers(unit), may_rule(index, unit, request.user)) for unit in page],
         "awaiting": awaiting_second(index).count(),
         "agreement": found,
         "topics": found.topics[:10],

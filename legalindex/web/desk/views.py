@@ -14,7 +14,8 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.decisions import Stale, record_decision
+from legalindex.indexing.blindness import Outcome, outcome_of
+from legalindex.indexing.decisions import Stale, may_rule, record_decision
 from legalindex.indexing.inbox import LONGEST_COMMENT, refer, take_back
 from legalindex.indexing.models import Decision, Referral, Unit
 from legalindex.indexing.parts import join_article, parts_of, split_article
@@ -30,16 +31,34 @@ from legalindex.web.desk.screen import Status, draw
 
 
 def desk_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """A POST whose refusal is plain text, which site.js shows while everything on screen stays as it is."""
+    """A POST that may be refused.
+
+    For htmx the refusal is plain text, which site.js shows while everything on screen stays as it is. An ordinary
+    form leads back to its page, with the refusal as a message.
+    """
 
     @wraps(view)
     def refusing(request: SignedInRequest, **arguments: object) -> HttpResponse:
         try:
             return view(request, **arguments)
         except ValidationError as refusal:
-            return HttpResponse(" ".join(refusal.messages), "text/plain; charset=utf-8", status=409)
+            if request.htmx:
+                return HttpResponse(" ".join(refusal.messages), "text/plain; charset=utf-8", status=409)
+            messages.error(request, " ".join(refusal.messages))
+            return redirect(_page_of_form(request, arguments))
 
     return require_POST(refusing)
+
+
+def _page_of_form(request: SignedInRequest, arguments: dict[str, object]) -> str:
+    slug, asked = request.index.slug, asked_in(request, request.index)
+    if "unit_id" in arguments:
+        return reverse("desk-unit", args=[slug, arguments["unit_id"]]) + asked.query
+    if asked.back:
+        return asked.back
+    if "key" in arguments:
+        return f"{reverse('desk-code', args=[slug, arguments['key']])}?{request.GET.urlencode()}"
+    return reverse("desk", args=[slug]) + asked.query
 
 
 def token_in(request: SignedInRequest) -> uuid.UUID:
@@ -67,7 +86,8 @@ def desk_unit(request: SignedInRequest, index: Index, unit_id: int) -> HttpRespo
         return redirect("unit-history", index.slug, unit.pk)
     if unit.stage == Unit.Stage.OUT:
         unit = _unit(index, parts_of(unit).values_list("pk", flat=True).first() or unit.pk)
-    take(unit, request.user)
+    if may_rule(index, unit, request.user):
+        take(unit, request.user)
     return draw(request, asked_in(request, index), unit, at_its_address=True)
 
 
@@ -81,7 +101,7 @@ def decide(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse
     if not keys and not no_topic:
         raise ValidationError(_('Tick at least one topic, or choose "No topic". Nothing was saved.'))
     try:
-        decision, _created = record_decision(
+        decision, created = record_decision(
             unit=unit,
             expert=request.user,
             topics=keys,
@@ -96,13 +116,15 @@ def decide(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse
             "Your ticks are still here. Read it as it stands now, then accept again or go on to the next."
         )
         return draw(request, asked, _unit(index, unit_id), refusal=refusal, ticks=keys, at_its_address=True)
+    if not created and hasattr(decision, "undone_by"):
+        refusal = _("This answer was saved and then undone in another tab. Accept again if you want it to stand.")
+        return draw(request, asked, unit, refusal=refusal, ticks=keys, at_its_address=True)
     detail = "; ".join(map(str, current_topics(tree_of(index), decision.topics))) or _("No topic")
-    if decision.binding:
-        message = _("Saved: %s")
-    elif decision.first_answer_id:
-        message = _("Saved, but a colleague answered otherwise, so it waits for a ruling: %s")
-    else:
-        message = _("Saved, and waiting for a colleague's second answer: %s")
+    message = {
+        Outcome.FILED: _("Saved: %s"),
+        Outcome.AWAITS_RULING: _("Saved, but a colleague answered otherwise, so it waits for a ruling: %s"),
+        Outcome.AWAITS_SECOND: _("Saved, and waiting for a colleague's second answer: %s"),
+    }[outcome_of(decision)]
     undo_url = "" if is_final(decision) else reverse("undo", args=[index.slug, decision.pk])
     status = Status(message % unit, undo_url, detail)
     if unit.paragraph and decision.mode != Decision.Mode.AUDIT and (following := _next_paragraph(request, unit)):
@@ -115,6 +137,8 @@ def decide(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse
 def undo(request: SignedInRequest, index: Index, decision_id: int) -> HttpResponse:
     decision = get_object_or_404(request.user.decisions, pk=decision_id, unit__index=index, undoes=None)
     asked = asked_in(request, index)
+    if hasattr(decision, "undone_by"):
+        return _go_on(request, asked, Status(_("This was undone already, so nothing changed: %s") % decision.unit))
     undo_decision(decision=decision, expert=request.user)
     unit = _unit(index, decision.unit_id)
     status = Status(_("Undone: %s") % unit)
@@ -139,6 +163,11 @@ def set_aside(request: SignedInRequest, index: Index, unit_id: int) -> HttpRespo
     referral = refer(
         unit=unit, expert=request.user, kind=kind, token=token_in(request), comment=comment, label=label, parent=parent
     )
+    referral.refresh_from_db()
+    if not referral.is_open:
+        raise ValidationError(
+            _("This was sent to the inbox before, and has left it. Reload the page to send it again.")
+        )
     undo_url = reverse("undo-referral", args=[index.slug, referral.pk])
     return _go_on(request, asked, Status(_("Sent to the inbox: %s") % unit, undo_url, referral.get_kind_display()))
 
@@ -147,8 +176,8 @@ def set_aside(request: SignedInRequest, index: Index, unit_id: int) -> HttpRespo
 @desk_action
 def undo_referral(request: SignedInRequest, index: Index, referral_id: int) -> HttpResponse:
     referral = get_object_or_404(Referral, pk=referral_id, made_by=request.user, unit__index=index)
-    take_back(referral=referral)
-    return _open(request, referral.unit_id, _("Undone: %s"))
+    message = _("Undone: %s") if take_back(referral=referral) else _("This was undone already, so nothing changed: %s")
+    return _open(request, referral.unit_id, message)
 
 
 @for_index(Role.EXPERT)
@@ -166,8 +195,8 @@ def split(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse:
 def join(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse:
     """Takes the article or any of its parts."""
     article = get_object_or_404(index.units, article=_unit(index, unit_id).article_id or 0, part="")
-    join_article(article)
-    return _open(request, article.pk, _("Joined again: %s"))
+    message = _("Joined again: %s") if join_article(article) else _("This is not split, so nothing changed: %s")
+    return _open(request, article.pk, message)
 
 
 def _unit(index: Index, unit_id: int) -> Unit:
@@ -187,9 +216,11 @@ def _next_paragraph(request: SignedInRequest, part: Unit) -> Unit | None:
 
 def _open(request: SignedInRequest, unit_id: int, message: str, undo_url: str = "") -> HttpResponse:
     unit = _unit(request.index, unit_id)
+    asked, status = asked_in(request, request.index), Status(message % unit, undo_url)
+    if unit.stage == Unit.Stage.OUT:
+        return _go_on(request, asked, status)
     take(unit, request.user)
-    status = Status(message % unit, undo_url)
-    return draw(request, asked_in(request, request.index), unit, status=status, at_its_address=True)
+    return draw(request, asked, unit, status=status, at_its_address=True)
 
 
 def _go_on(request: SignedInRequest, asked: Asked, status: Status) -> HttpResponse:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from django.utils.html import format_html
@@ -48,9 +48,14 @@ def drawn_text(unit: Unit, expert: User, choices: Sequence[Choice]) -> DrawnText
     if references := _references(unit.placement.wording):
         links = links_in([unit.placement.wording_id], among=codes_open_to(expert)).get(unit.placement.wording_id, [])
         cited = [article for at, article in references if start <= at < end and article not in (None, unit.article_id)]
-    paragraphs = [paragraph for paragraph in paragraphs_of(shown) if paragraph.start >= start]
+    # Only this unit's own words are parsed, however long the rest of its article is.
+    paragraphs = [
+        replace(line, start=start + line.start, body=start + line.body, end=start + line.end)
+        for line in paragraphs_of(shown[start:])
+    ]
+    reasons = [(start + first, start + last) for first, last in _reasons(shown[start:], choices)]
     return DrawnText(
-        html=draw_wording(shown, links, _reasons(shown, choices), paragraphs=paragraphs),
+        html=draw_wording(shown, links, reasons, paragraphs=paragraphs),
         before=f"… {text[start - AROUND : start]}" if start > AROUND else text[:start].strip(),
         after=shorten(text[end:].strip(), AROUND),
         clipped=len(shown) < end,

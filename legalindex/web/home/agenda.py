@@ -13,6 +13,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role, User, site_role
+from legalindex.indexing.blindness import DISPUTED, disputed_by, second_answer_open_to
+from legalindex.indexing.inbox import answers_to
 from legalindex.indexing.models import Assignment, TopicProposal, Unit
 from legalindex.indexing.retraining import TRAIN
 from legalindex.jobs.models import Job
@@ -90,8 +92,7 @@ def _count(rows: QuerySet) -> Subquery:
 
 def _with_facts(indexes: QuerySet[Index], user: User) -> QuerySet:
     this = OuterRef("pk")
-    double = Unit.objects.filter(index=this, stage=Stage.DOUBLE_REVIEW)
-    disputes = double.filter(pending__first_answer__isnull=False)
+    units = Unit.objects.filter(index=this)
     ended = [Job.State.DONE, Job.State.FAILED]
     trainings = Job.objects.filter(index_id=this, kind=TRAIN.name, state__in=ended).order_by("-pk")
     return indexes.annotate(
@@ -100,9 +101,10 @@ def _with_facts(indexes: QuerySet[Index], user: User) -> QuerySet:
         has_judgments=Exists(Judgment.objects.filter(filed_in=this)),
         lacks_texts=Exists(missing_objects().filter(decision__judgment__filed_in=this)),
         has_codes=Exists(IndexedCode.objects.filter(index=this)),
-        second_answers=_count(double.filter(pending__first_answer=None).exclude(pending__expert=user)),
-        disputes=_count(disputes),
-        own_disputes=_count(disputes.filter(Q(pending__expert=user) | Q(pending__first_answer__expert=user))),
+        second_answers=_count(units.filter(second_answer_open_to(user))),
+        disputes=_count(units.filter(DISPUTED)),
+        own_disputes=_count(units.filter(disputed_by(user))),
+        new_answers=_count(answers_to(user).filter(unit__index=this, answer_seen_at=None)),
         proposals=_count(TopicProposal.objects.filter(index=this, state=TopicProposal.State.WAITING)),
         open_rows=_count(OpenRow.objects.filter(source__index_id=this, source__reversed_at=None, closed=False)),
         training=Subquery(trainings.values("state")[:1]),
@@ -126,6 +128,9 @@ def _own_code(slug: str, row: dict) -> Task:
 
 def _for_experts(index: dict, in_inbox: int) -> Iterator[Task]:
     slug = [index["slug"]]
+    if count := index["new_answers"]:
+        text = ngettext("Read %d new answer to your questions", "Read %d new answers to your questions", count)
+        yield Task(text % count, reverse("inbox", args=slug) + "?answers")
     # Only an admin may rule on a disagreement that they are a party to.
     if count := index["disputes"] - (0 if index["manages"] else index["own_disputes"]):
         text = ngettext("Rule on %d disagreement", "Rule on %d disagreements", count)

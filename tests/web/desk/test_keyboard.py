@@ -1,5 +1,7 @@
 """The desk in Chromium, by keyboard alone."""
 
+import re
+
 import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
@@ -150,12 +152,48 @@ def test_a_whole_code(units, expert, page_of):
     expect(page.locator("#status")).to_contain_text("Undid 3 decisions")
     assert not any(map(filed_under, units))
 
-    press(page, "Space", "j", "Space", "0", "/")
+    expect(page.locator(f"#unit-{units[0].pk} [name=units]")).to_be_focused()
+    expect(page.locator(f"#unit-{units[1].pk} .offer:has(:checked) b")).to_have_text(["Permits", "Water"])
+
+    press(page, "j", "j", "j", "Space", "j", "Space", "0", "/")
     page.keyboard.type("penal\n")
     expect(page.locator(".offer:has(:checked)", has_text="Penalties")).to_have_count(2)
     press(page, "Enter")
     expect(page.locator("#status")).to_contain_text("Saved 2 decisions")
     assert [filed_under(each) for each in units[2:]] == [set(), {"penalties"}, {"penalties"}]
+
+
+def test_keys_typed_while_a_request_is_on_its_way_take_effect_in_order(units, expert, page_of):
+    page = page_of(expert)
+    page.goto(DESK)
+    shows(page, "Article 1")
+    held = []
+    page.route(re.compile("/topics/|/decide/"), lambda route: held.append(route))
+    page.keyboard.type("/penal\n\n")
+    page.unroute_all()
+    shows(page, "Article 2")
+    assert held and filed_under(units[0]) == {"air", "penalties"}
+
+    page.route("**/decide/", lambda route: held.append(route))
+    # The second Enter would accept an article unseen, and the letters of the word are not commands.
+    page.keyboard.type("\n\n/penalties\n\n")
+    page.unroute_all()
+    shows(page, "Article 4")
+    assert [filed_under(each) for each in units[1:4]] == [{"permits"}, {"waste", "penalties"}, set()]
+
+
+def test_a_chapter_with_sections_is_selected_whole(units, expert, page_of):
+    paths = [["One"], ["One", "A"], ["One", "A"], ["One", "B"], ["Two", "A"]]
+    add_codes(code("ash", [article(at, "Ash.", path=path) for at, path in enumerate(paths, 1)]), index=units[0].index)
+    page = page_of(expert)
+    page.goto(f"{DESK}codes/ash/")
+    expect(page.locator("#selected")).to_have_text("(0)")
+    press(page, "j", "a")
+    expect(page.locator("#selected")).to_have_text("(2)")
+    press(page, "w")
+    expect(page.locator("#selected")).to_have_text("(4)")
+    page.get_by_label("One", exact=True).uncheck()
+    expect(page.locator("#selected")).to_have_text("(0)")
 
 
 def test_a_team(units, expert, admin, page_of):

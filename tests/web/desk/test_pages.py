@@ -191,8 +191,8 @@ def test_undo_in_a_stale_tab_does_not_claim_to_have_undone_what_was_replaced(ind
     refused = client.post(f"{DESK}undo/{first.pk}/", headers=HTMX)
     assert refused.status_code == 409
     assert "decided again since" in refused.text
-    for _retry in range(2):
-        assert "Undone" in client.post(f"{DESK}undo/{later.pk}/", headers=HTMX).text
+    for told in ("Undone", "undone already"):
+        assert told in client.post(f"{DESK}undo/{later.pk}/", headers=HTMX).text
     assert filed_under(smoke) == {"air"}
 
 
