@@ -1,12 +1,14 @@
-"""The desk's speed: `python -m benchmarks.desk [--data FOLDER | --articles N] [--only server|browser]`.
+"""The desk's speed: `python -m benchmarks.desk [--data FOLDER | --articles N] [--only server|browser|split]`.
 
 On the constitutions (the test codes are the queue), or on N generated articles. With DATABASE_URL, on PostgreSQL.
+`--only split` splits articles of 200 KB and 2 MB instead, and measures all that follows.
 `benchmarks.active_learning` measures how much the queue's order teaches.
 """
 
 import argparse
 import gzip
 import json
+import resource
 import shutil
 import statistics
 import tempfile
@@ -152,12 +154,58 @@ def measure_browser(site: Installation, expert: Any, index: Any) -> None:
         browser.close()
 
 
+def measure_split(size: int, paragraph_size: int) -> None:
+    from django.test import Client
+
+    from legalindex.accounts.models import Role
+    from legalindex.accounts.services import issue_token
+    from legalindex.learning.training import train_index
+    from tests.library import FILED, add_codes, article, code, make_index, make_user, run_jobs, unit
+    from tests.reviewing import form_in
+
+    def timed(name: str, step: Callable[[], Any]) -> Any:
+        began = time.process_time()
+        result = step()
+        assert getattr(result, "status_code", 200) == 200, name
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        print(f"  {name}: {time.process_time() - began:.2f} s CPU; the process's peak so far {peak:.0f} MB", flush=True)
+        return result
+
+    key, words = f"long-{size}-{paragraph_size}", "bans dark smoke " * (paragraph_size // 16 - 1)
+    lines = [f"Rule {number} {words}here." for number in range(size // paragraph_size)]
+    print(f"An article of {size // 1000} KB in {len(lines)} paragraphs")
+    index = make_index(key, codes=[FILED, code(key, [article(1, "\n".join(lines))])])
+    expert, desk, api = make_user(Role.EXPERT), f"/indexes/{key}/review/", f"/api/indexes/{key}/units/"
+    browser = Client(headers={"HX-Request": "true"})
+    browser.force_login(expert)
+    program = Client(headers={"Authorization": f"Token {issue_token(user=expert)}"})
+    whole = unit(index, key, 1)
+    timed("split by API", lambda: program.post(f"{api}split/", whole.address, "application/json"))
+    timed("join", lambda: browser.post(f"{desk}units/{whole.pk}/join/"))
+    timed("split again by page", lambda: browser.post(f"{desk}units/{whole.pk}/split/"))
+    last = index.units.filter(article=whole.article, start__gt=0).latest("start")
+    address, fields = form_in(timed("the last paragraph's screen", lambda: browser.get(f"{desk}units/{last.pk}/")))
+    timed("deciding it", lambda: browser.post(address, fields | {"topics": "air"}))
+    timed("its history", lambda: browser.get(f"{desk}units/{last.pk}/history/"))
+    timed("the whole-code page", lambda: browser.get(f"{desk}codes/{key}/?page=1"))
+    timed("units by API", lambda: program.get(api, {"code": key}))
+    timed("training", lambda: train_index(index=index))
+    assert not timed("the refresh and other waiting jobs", run_jobs)
+    amended = code(key, [article(1, "\n".join(["A new first rule.", *lines[: len(lines) // 2]]))])
+    timed("an amendment that repeals half", lambda: add_codes(amended))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=SHARED)
     parser.add_argument("--articles", type=int, default=0)
-    parser.add_argument("--only", choices=["server", "browser"])
+    parser.add_argument("--only", choices=["server", "browser", "split"])
     options = parser.parse_args()
+    if options.only == "split":
+        with scratch_site():
+            for size, paragraph_size in [(200_000, 2000), (2_000_000, 20_000), (200_000, 100), (2_000_000, 100)]:
+                measure_split(size, paragraph_size)
+        return
     # Few are decided, because the length of the queue is what could slow the desk.
     with scratch_site(options.articles, decided=0.02) as site:
         from legalindex.accounts.models import Role

@@ -66,7 +66,8 @@ document.addEventListener("click", ({ target }) => {
   if (!target.closest("#untick")) return;
   for (const row of selected()) for (const box of row.querySelectorAll(".offer input")) box.checked = false;
 });
-document.addEventListener("htmx:afterSwap", ({ target }) => {
+// Not after the swap: until htmx has settled, each row still has the classes of the row that it replaces.
+document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id !== "desk") return;
   count();
   const later = rows().slice(Math.max(rows().indexOf(current()), 0));

@@ -1,7 +1,7 @@
 """Recording experts' decisions, and placing them in double review."""
 
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from uuid import UUID, uuid5
 
@@ -65,9 +65,13 @@ def record_batch(*, index: Index, expert: User, answers: Sequence[Answer], token
 
 
 def may_rule(index: Index, unit: Unit, expert: User) -> bool:
+    return not barred_from_ruling(index, [unit], expert)
+
+
+def barred_from_ruling(index: Index, units: Iterable[Unit], expert: User) -> list[Unit]:
     """Whoever gave one of the two answers in a dispute cannot rule on it, unless they are an admin."""
-    parties = [answer.expert_id for answer in disputed_answers(unit)]
-    return expert.pk not in parties or role_in(expert, index) >= Role.ADMIN
+    own = [unit for unit in units if any(answer.expert_id == expert.pk for answer in disputed_answers(unit))]
+    return own if own and role_in(expert, index) < Role.ADMIN else []
 
 
 def _record(

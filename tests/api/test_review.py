@@ -94,3 +94,16 @@ def test_double_review_is_blind_and_people_are_reported_to_admins_only(index, ap
     assert boss.get(f"{API}/report/", period).json()["by_person"][expert.username]["decisions"] == 1
     boss.put(f"{API}/assignments/", {"code": "chimneys", "experts": [admin.username]})
     assert api.get(f"{API}/assignments/").json()["count"] == 1 and api.post(f"{API}/next/").status_code == 204
+
+
+def test_whoever_asked_can_read_the_answer(index, expert, api_of):
+    asker, colleague = api_of(expert), api_of(make_user())
+    flag = {"token": uuid.uuid4(), "code": "chimneys", "article": "art-1", "reason": "flagged", "comment": "Unclear."}
+    referral = f"{API}/inbox/{asker.post(f'{API}/inbox/', flag).json()['id']}"
+    colleague.post(f"{referral}/resolve/", {"answer": "Permits."})
+    (answered,) = asker.get(f"{API}/inbox/answers/").json()["results"]
+    assert (answered["answer"], answered["seen_at"], answered["topic"]) == ("Permits.", None, None)
+    assert colleague.get(f"{API}/inbox/answers/").json()["results"] == []
+    assert colleague.post(f"{referral}/seen/").status_code == 404
+    asker.post(f"{referral}/seen/")
+    assert asker.get(f"{API}/inbox/answers/").json()["results"][0]["seen_at"]

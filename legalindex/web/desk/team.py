@@ -13,7 +13,7 @@ from legalindex.indexing.agreement import agreement, awaiting_second, disputes, 
 from legalindex.indexing.assignments import assign, experts_of
 from legalindex.indexing.audit import live_accuracy
 from legalindex.indexing.blindness import disputed_answers
-from legalindex.indexing.decisions import may_rule
+from legalindex.indexing.decisions import barred_from_ruling
 from legalindex.indexing.models import ReviewSettings
 from legalindex.indexing.provisional import fewest_audits, machine_entries, threshold_for
 from legalindex.indexing.review_settings import change_settings, withdraw_provisional
@@ -58,11 +58,12 @@ class ReviewSettingsForm(forms.Form):
 @for_index(Role.EXPERT)
 def double_review(request: SignedInRequest, index: Index) -> HttpResponse:
     found, page = agreement(index), page_of(request, disputes(index), 20)
+    barred = barred_from_ruling(index, page, request.user)
     context = {
         "index": index,
         "tree": tree_of(index),
         "page": page,
-        "rows": [(unit, disputed_answers(unit), may_rule(index, unit, request.user)) for unit in page],
+        "rows": [(unit, disputed_answers(unit), unit not in barred) for unit in page],
         "awaiting": awaiting_second(index).count(),
         "agreement": found,
         "topics": found.topics[:10],

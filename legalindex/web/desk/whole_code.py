@@ -18,7 +18,7 @@ from django.utils.translation import ngettext
 from legalindex.accounts.models import Role, User
 from legalindex.indexing.blindness import Outcome, answer_in_sight, disputed_answers, outcome_of
 from legalindex.indexing.choices import Choice, choices_for, with_ticks
-from legalindex.indexing.decisions import Answer, Stale, may_rule, record_batch
+from legalindex.indexing.decisions import Answer, Stale, barred_from_ruling, record_batch
 from legalindex.indexing.facts import decisions_in_effect
 from legalindex.indexing.models import Decision, Shortlist, Unit
 from legalindex.indexing.progress import progress_of
@@ -148,7 +148,10 @@ def _draw(
     page = page_of(request, units_in_order(index, code), PAGE)
     taken_back = {decision.unit_id: decision for decision in undone}
     rows = [_row(tree, unit, request.user, unit.pk in selected, taken_back.get(unit.pk)) for unit in page]
+    own_disputes = barred_from_ruling(index, page, request.user)
     for row in rows:
+        if row.unit in own_disputes:
+            row.barred = _("You gave one of the two answers that differ, so a colleague must rule on it.")
         # Ticks on rows that were not filed are work too. A row that has changed starts afresh.
         posted = request.POST.get(f"receipt-{row.unit.pk}")
         if posted and not row.barred and read_receipt(row.unit, posted).revision == row.unit.revision:
@@ -189,7 +192,7 @@ def _contents(index: Index, code: Code) -> list[tuple[str, str]]:
 
 def _row(tree: Tree, unit: Unit, expert: User, selected: bool, undone: Decision | None) -> Row:
     """A row whose decision was just undone gets back the suggestions and the ticks that it was filed with."""
-    barred, answered = _barred(tree.index, unit, expert), answer_in_sight(unit, expert)
+    barred, answered = _barred(unit, expert), answer_in_sight(unit, expert)
     if undone and undone.shortlist:
         unit.shortlist = Shortlist(suggestions=undone.shortlist, model_number=undone.model_number or 0)
     stored = None if barred or (answered and not unit.recheck) else getattr(unit, "shortlist", None)
@@ -211,13 +214,11 @@ def _row(tree: Tree, unit: Unit, expert: User, selected: bool, undone: Decision 
     )
 
 
-def _barred(index: Index, unit: Unit, expert: User) -> str:
+def _barred(unit: Unit, expert: User) -> str:
     if unit.is_leased and unit.leased_to_id != expert.pk:
         return _("%s has this open.") % unit.leased_to
     if unit.leased_for_audit and unit.leased_to_id == expert.pk:
         return _("This is your spot check, so its suggestions are hidden. Decide it at the desk.")
-    if not may_rule(index, unit, expert):
-        return _("You gave one of the two answers that differ, so a colleague must rule on it.")
     if disputed_answers(unit):
         return _("Two experts disagree on this. Open it to rule.")
     if unit.recheck == Unit.Recheck.AMENDED:
