@@ -18,7 +18,7 @@ from legalindex.formats.limits import MAX_KEY_LENGTH
 from legalindex.legislation.models import Content, Draft, Import, OpenRow, Upload
 from legalindex.topics.access import codes_managed_by
 from legalindex.topics.models import Index
-from legalindex.workflows import drafts, filings, reversals, uploads
+from legalindex.workflows import drafts, filings, open_rows, reversals, uploads
 from legalindex.workflows.editions import set_repeal
 
 
@@ -114,7 +114,7 @@ class WaitingRow(serializers.ModelSerializer):
 
 
 class RowCorrection(serializers.Serializer):
-    code, article, part, chapter, annex, topics = (optional_text() for _name in filings.CORRECTABLE)
+    code, article, part, chapter, annex, topics = (optional_text() for _name in open_rows.CORRECTABLE)
     alike = serializers.BooleanField(default=False, help_text="Correct rows with the same mistake too.")
 
 
@@ -253,7 +253,7 @@ class Rows(AdminCall):
     @extend_schema(responses=paged_schema(WaitingRow))
     def get(self, request: Request, import_id: int) -> Response:
         """Rows of filings that did not match, or that conflict with an expert's decision."""
-        return self.paged(self.source(import_id).open_rows.filter(closed=False).order_by("pk"), WaitingRow)
+        return self.paged(open_rows.waiting_rows().filter(source=self.source(import_id)).order_by("pk"), WaitingRow)
 
 
 class OneRow(AdminCall):
@@ -267,7 +267,7 @@ class OneRow(AdminCall):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, import_id: int, row_id: int) -> Response:
         """Set aside a row of filings that could not be matched."""
-        filings.set_aside(row=get_object_or_404(self.source(import_id).open_rows, pk=row_id))
+        open_rows.set_aside(row=get_object_or_404(self.source(import_id).open_rows, pk=row_id))
         return Response(status=204)
 
 

@@ -19,6 +19,7 @@ def write_akn(code: ParsedCode, labels: Mapping[str, str], dictionary: str) -> b
     act = _add(root, "act", name="act")
     _own(act, id=code.key, language=code.language, jurisdiction=code.jurisdiction)
     _own(act, date=str(code.date or ""), repealed=str(code.repealed_on or ""))
+    _own(act, **_particulars(code), **{"excerpts-only": "true" * code.excerpts_only, "partial": "true" * code.partial})
     meta = _add(act, "meta")
     _identify(_add(meta, "identification", source="#legalindex"), code)
     filed = [({}, code.topics), *(({"href": f"#prov_{at}"}, p.topics) for at, p in enumerate(code.provisions, 1))]
@@ -68,7 +69,7 @@ def _write_provision(parent: Element, provision: Provision, address: str) -> Non
     else:
         element = _add(parent, "hcontainer", eId=address, name=provision.kind)
         _own(element, kind=provision.kind)
-    _own(element, id=provision.key, **{"no-topic": "true" * (provision.topics == ())})
+    _own(element, id=provision.key, **_particulars(provision), **{"no-topic": "true" * (provision.topics == ())})
     for tag, text in (("num", provision.number), ("heading", provision.heading)):
         if text:
             _add(element, tag).text = xml_safe(text)
@@ -94,6 +95,10 @@ def _write_provision(parent: Element, provision: Provision, address: str) -> Non
             last.text = text[link.start : start]
         start = end + 1
     element.tail = "\n"
+
+
+def _particulars(filed: ParsedCode | Provision) -> dict[str, str]:
+    return {f"filed-{name}": value for name, value in filed.filed.items()}
 
 
 def _add(parent: Element, tag: str, **attributes: str) -> Element:

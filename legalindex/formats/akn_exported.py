@@ -6,7 +6,7 @@ from legalindex.formats.dates import parse_date
 from legalindex.formats.lines import Line, provision_of
 from legalindex.formats.markup import Element
 from legalindex.formats.messages import gettext
-from legalindex.formats.parsed import KINDS, FormatError, Link, ParsedCode
+from legalindex.formats.parsed import KINDS, PARTICULARS, FormatError, Link, ParsedCode, particulars_in
 
 OWN = "{urn:legalindex}"
 
@@ -40,6 +40,7 @@ def read_exported(act: Element, name: str) -> ParsedCode:
             path=tuple(title for title in reversed(titles) if title is not None),
         )
         provision.key, provision.topics = element.get(f"{OWN}id"), filing(element, element.get("eId"))
+        provision.filed = _particulars(element)
         provisions.append(provision)
     aliases = [(each.get("name"), each.get("value", "")) for each in act.iterfind("meta/*/FRBRWork/FRBRalias")]
     return ParsedCode(
@@ -52,7 +53,14 @@ def read_exported(act: Element, name: str) -> ParsedCode:
         date=parse_date(act.get(f"{OWN}date", "")),
         repealed_on=parse_date(act.get(f"{OWN}repealed", "")),
         topics=filing(act, ""),
+        filed=_particulars(act),
+        partial=act.get(f"{OWN}partial") == "true",
+        excerpts_only=act.get(f"{OWN}excerpts-only") == "true",
     )
+
+
+def _particulars(element: Element) -> dict[str, str]:
+    return particulars_in({name: element.get(f"{OWN}filed-{name}") for name in PARTICULARS})
 
 
 def _verbatim(paragraph: Element) -> Line:

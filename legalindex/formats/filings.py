@@ -28,7 +28,6 @@ COLUMNS = {
         "onderwerpen,onderwerp,trefwoorden,trefwoord,argomenti,argomento,materia,materie,sujets,sujet,themen,thema",
         "no_topic": "no topics",
         "origin": "origin",
-        "status": "status",
         "author": "by,filed by,indexed by,indexer,expert,auteur,autore,autor,door,behandelaar,medewerker,"
         "ingedeeld door,redattore,bearbeiter",
         "date": "filed on,indexed on,datum,data",
@@ -36,8 +35,11 @@ COLUMNS = {
         "nota,remarque,anmerkung",
     }.items()
 }
+# What only this program's exports say. A team's own column with such a name means something else.
+_EXPORTED = ("status", "recheck", "heading", "fingerprint", "retired_topics")
+_MARKS = ("repealed", "split", "excerpt")
 _SLASHED = re.compile(r"(\d\d?)[-/](\d\d?)[-/](\d{4})\b.*")
-_NO_TOPIC = ("1", "true", "yes", "x", "ja", "si", "oui", "waar", "vero")
+_YES = ("1", "true", "yes", "x", "ja", "si", "oui", "waar", "vero")
 
 
 @dataclass(slots=True)
@@ -58,6 +60,19 @@ class ParsedFiling:
     note: str = ""
     # True in this program's exports, where `article` is an id and not a number.
     by_id: bool = False
+    # The rest comes only in exports. First, why the filing had yet to be checked again.
+    recheck: str = ""
+    # What tells the article from another that has taken its id.
+    heading: str = ""
+    fingerprint: str = ""
+    # Those of `topics` that had been retired.
+    retired_topics: str = ""
+    # Whether the text was out of force, its article was filed by paragraph, or it was filed as it once stood.
+    repealed: bool = False
+    split: bool = False
+    excerpt: bool = False
+    # True once an admin has said which article is meant.
+    confirmed: bool = False
     # What was passed over in the row's table.
     warning: str = ""
 
@@ -74,7 +89,8 @@ def read_filings(data: bytes, name: str) -> list[ParsedFiling]:
 
 
 def _from_table(data: bytes, name: str) -> list[ParsedFiling]:
-    tables = [table for rows in read_sheets(data, name) if (table := find_table([rows], COLUMNS, ("code",)))]
+    known = COLUMNS | {column: [] for column in (*_EXPORTED, *_MARKS)}
+    tables = [table for rows in read_sheets(data, name) if (table := find_table([rows], known, ("code",)))]
     filings: list[ParsedFiling] = []
     headed = False
     for table in tables:
@@ -87,15 +103,15 @@ def _from_table(data: bytes, name: str) -> list[ParsedFiling]:
         headed = True
         check_widths(table, name)
         above = None
+        if not (by_id := {"number", "origin"} <= table.columns.keys()):
+            table.columns = {column: at for column, at in table.columns.items() if column in COLUMNS}
         warning = "".join(unread_columns(table, {*table.columns.values(), *further}))
         for row in table.rows:
             cells = {column: unguarded(cell) for column, cell in table.record(row).items()}
             cells["topics"] = "\n".join(filter(None, (unguarded(row.cell(at)) for at in columns)))
-            no_topic = header_name(cells.pop("no_topic", "")) in _NO_TOPIC
-            by_id = cells.pop("number", None) is not None and "origin" in cells
-            # A team's own "status" column means something else.
-            cells["status"] = cells.get("status", "") if by_id else ""
-            filing = ParsedFiling(row.line, **cells, no_topic=no_topic, by_id=by_id, warning=warning * (not by_id))
+            marks = {mark: header_name(cells.pop(mark, "")) in _YES for mark in ("no_topic", *_MARKS)}
+            cells.pop("number", None)
+            filing = ParsedFiling(row.line, **cells, **marks, by_id=by_id, warning=warning * (not by_id))  # type: ignore[arg-type]
             # An act, and an article with several topics, is often written only in its first row.
             if above and not filing.code:
                 filing.code = above.code
@@ -128,10 +144,12 @@ def _from_lines(text: str, name: str) -> list[ParsedFiling]:
                     "{place}: these are the machine's suggestions, which cannot be imported as decisions.", place=place
                 )
             )
-        keys = ("code", "article", "part", "origin", "status", "author", "date", "note")
-        cells = {key: text_in(record, key, place).strip() for key in keys}
-        cells["topics"] = joined(texts_in(record, "topics", place))
-        filings.append(ParsedFiling(line, **cells, no_topic=record.get("no_topic") is True, by_id=True))
+        lists = ("topics", "retired_topics")
+        keys = ("code", "article", "part", "origin", "author", "date", "note", *_EXPORTED)
+        cells = {key: text_in(record, key, place).strip() for key in keys if key not in lists}
+        cells |= {key: joined(texts_in(record, key, place)) for key in lists}
+        marks = {mark: record.get(mark) is True for mark in ("no_topic", *_MARKS)}
+        filings.append(ParsedFiling(line, **cells, **marks, by_id=True))  # type: ignore[arg-type]
     return filings
 
 

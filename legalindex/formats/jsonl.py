@@ -5,7 +5,7 @@ from typing import Any
 
 from legalindex.formats.dates import stated_date
 from legalindex.formats.messages import at_line, gettext
-from legalindex.formats.parsed import FormatError, Link, ParsedCode, Provision, kind_named
+from legalindex.formats.parsed import FormatError, Link, ParsedCode, Provision, kind_named, particulars_in
 from legalindex.formats.records import records, text_in, texts_in
 from legalindex.formats.unpacking import storable
 
@@ -40,7 +40,9 @@ def code_line(code: ParsedCode) -> dict[str, Any]:
         line["repealed"] = code.repealed_on.isoformat()
     if code.partial:
         line["partial"] = True
-    return line | _filing(code.topics) | {"provisions": [_provision_line(each) for each in code.provisions]}
+    if code.excerpts_only:
+        line["excerpts_only"] = True
+    return line | _filing(code) | {"provisions": [_provision_line(each) for each in code.provisions]}
 
 
 def _provision_line(provision: Provision) -> dict[str, Any]:
@@ -55,13 +57,14 @@ def _provision_line(provision: Provision) -> dict[str, Any]:
         line["kind"] = provision.kind
     if provision.links:
         line["links"] = [{"start": link.start, "end": link.end, "address": link.address} for link in provision.links]
-    return line | _filing(provision.topics)
+    return line | _filing(provision)
 
 
-def _filing(topics: tuple[str, ...] | None) -> dict[str, Any]:
-    if topics is None:
+def _filing(filed: ParsedCode | Provision) -> dict[str, Any]:
+    if filed.topics is None:
         return {}
-    return {"topics": list(topics)} if topics else {"no_topic": True}
+    line: dict[str, Any] = {"topics": list(filed.topics)} if filed.topics else {"no_topic": True}
+    return line | ({"filed": filed.filed} if filed.filed else {})
 
 
 def _code(record: Any, place: str) -> ParsedCode:
@@ -101,6 +104,8 @@ def _code(record: Any, place: str) -> ParsedCode:
         repealed_on=_date(record, "repealed", place),
         partial=record.get("partial") is True,
         topics=_topics(record, place),
+        filed=_particulars(record),
+        excerpts_only=record.get("excerpts_only") is True,
         place=place,
     )
 
@@ -120,6 +125,7 @@ def _provision(record: Any, place: str) -> Provision:
         kind=kind_named(text_in(record, "kind", place), place),
         topics=_topics(record, place),
         links=_links(record.get("links"), len(text)),
+        filed=_particulars(record),
     )
 
 
@@ -134,6 +140,10 @@ def _topics(record: dict[str, Any], place: str) -> tuple[str, ...] | None:
     if topics and no_topic:
         raise FormatError(gettext('{place}: it has both "topics" and "no_topic". Remove one of them.', place=place))
     return () if no_topic else topics or None
+
+
+def _particulars(record: dict[str, Any]) -> dict[str, str]:
+    return {name: storable(value) for name, value in particulars_in(record.get("filed")).items()}
 
 
 def _links(values: Any, length: int) -> tuple[Link, ...]:

@@ -8,6 +8,9 @@ from legalindex.formats.messages import gettext
 
 KINDS = ("article", "preamble", "recital", "closing", "annex", "schedule")
 
+# What an index's own export says about a filing, besides its topics.
+PARTICULARS = ("author", "date", "note", "recheck")
+
 # Called with how much is done, and of how much.
 Progress = Callable[[int, int], None]
 
@@ -45,6 +48,8 @@ class Provision:
     # Topic keys. None is undecided; an empty tuple is decided as having no topic.
     topics: tuple[str, ...] | None = None
     links: tuple[Link, ...] = ()
+    # Those of PARTICULARS that are known.
+    filed: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -69,6 +74,10 @@ class ParsedCode:
     partial: bool = False
     # True where the file gives neither an id nor the title of a law.
     anonymous: bool = False
+    # As a provision's, for the topics of the whole act.
+    filed: dict[str, str] = field(default_factory=dict)
+    # True where the index that exported it files only excerpts of it.
+    excerpts_only: bool = False
 
 
 class PartOfDownload(FormatError):
@@ -105,6 +114,17 @@ class ParsedTree:
     # False where the file gives no ids, or no hierarchy, of its own.
     has_ids: bool = True
     has_parents: bool = True
+
+
+def particulars_in(stated: object) -> dict[str, str]:
+    """Another program may use the same key in its own way, and what is unknown is ignored on import."""
+    given = stated if isinstance(stated, dict) else {}
+    known = {name: value for name in PARTICULARS if isinstance(value := given.get(name), str) and value}
+    try:
+        datetime.datetime.fromisoformat(known.get("date", ""))
+    except ValueError:
+        known.pop("date", None)
+    return known
 
 
 def kind_named(stated: str, place: str) -> str:

@@ -14,6 +14,11 @@ from legalindex.indexing.texts import rewording
 
 # The columns in which a decision keeps the text that it was made on. `as_read` in `texts.py` fills them.
 _TEXT_READ = ("wording", "start", "end", "edition")
+# The arguments of `decision_fact`.
+DECISION_COLUMNS = (
+    *("pk", "origin", "topics", "made_at", "binding", "waiver"),
+    *("recheck", "mode", "author", "note", "source__created_at"),
+)
 
 
 def decisions_in_effect() -> QuerySet[Decision]:
@@ -54,16 +59,24 @@ def read_chosen_at(unit_ids: Collection[int]) -> dict[int, dict[int, datetime]]:
     return {pk: chosen_at(facts[pk].decisions, decision) for pk, decision in standing.items() if decision}
 
 
+def decision_fact(*columns: Any) -> DecisionFact:
+    pk, origin, topics, made_at, binding, waiver, recheck, mode, author, note, imported_at = columns
+    # A row without a date of its own bears the moment at which it was recorded.
+    date = made_at if imported_at and made_at < imported_at else None
+    stands, adds = binding or bool(waiver), mode == Decision.Mode.ADDITION
+    return DecisionFact(pk, origin, topics, made_at, stands, recheck, adds, (author, note, date))
+
+
 def _add_decisions(facts: Mapping[int, Facts]) -> dict[int, tuple[Any, ...]]:
     """Returns, by decision id, the text that each was made on."""
-    columns = ("pk", "undoes", "unit", "origin", "topics", "made_at", "binding", "waiver", "recheck", "mode")
-    rows = sorted(rows_of(Decision, "unit", facts, (*columns, *_TEXT_READ)))
-    undone = {row[1] for row in rows}
+    rows = sorted(rows_of(Decision, "unit", facts, (*DECISION_COLUMNS, "undoes", "unit", *_TEXT_READ)))
+    width = len(DECISION_COLUMNS)
+    undone = {row[width] for row in rows}
     texts = {}
-    for pk, undoes, unit, origin, topics, made_at, binding, waiver, recheck, mode, *text in rows:
+    for row in rows:
+        pk, (undoes, unit, *text) = row[0], row[width:]
         if undoes is None and pk not in undone:
-            stands, adds = binding or bool(waiver), mode == Decision.Mode.ADDITION
-            facts[unit].decisions.append(DecisionFact(pk, origin, topics, made_at, stands, recheck, adds))
+            facts[unit].decisions.append(decision_fact(*row[:width]))
             texts[pk] = tuple(text)
     return texts
 

@@ -27,6 +27,8 @@ class DecisionFact(NamedTuple):
     recheck: str = ""
     # Whether it only added a topic to the decision before it. That answers nothing that was asked about the unit.
     adds: bool = False
+    # For an imported filing: its author, note and date, each empty where the file gave none.
+    particulars: tuple[object, ...] = ()
 
 
 class ReferralFact(NamedTuple):
@@ -108,7 +110,7 @@ def standing_decision(decisions: Sequence[DecisionFact]) -> DecisionFact | None:
         if decision.origin == Origin.EXPERT:
             replaces = decision.binding
         else:
-            replaces = standing is None or (standing.origin != Origin.EXPERT and not _repeats(decision, standing))
+            replaces = standing is None or (standing.origin != Origin.EXPERT and not repeats(decision, standing))
         if replaces:
             standing = decision
     return standing
@@ -129,8 +131,10 @@ def current_topics(tree: Tree, topic_ids: Iterable[int]) -> list[Topic]:
     return list({topic.id: topic for topic in successors if topic}.values())
 
 
-def _repeats(decision: DecisionFact, earlier: DecisionFact) -> bool:
-    return set(decision.topics) == set(earlier.topics) and decision.recheck == earlier.recheck
+def repeats(row: DecisionFact, earlier: DecisionFact) -> bool:
+    """Whether an imported row has the earlier one's topics and recheck, and no other author, note or date."""
+    news = any(given and given != known for given, known in zip(row.particulars, earlier.particulars, strict=True))
+    return set(row.topics) == set(earlier.topics) and row.recheck == earlier.recheck and not news
 
 
 def _recheck(tree: Tree, facts: Facts, standing: DecisionFact | None, last_answer: int) -> str:

@@ -15,7 +15,8 @@ from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
 from legalindex.bulk import analyse_if_grown, in_batches
 from legalindex.indexing.alignment import align_units, units_for
-from legalindex.indexing.imported import ImportedFilings, import_filings
+from legalindex.indexing.excerpts import excerpt_unit, whole_act_unit
+from legalindex.indexing.imported import ImportedFilings, Provenance, import_filings
 from legalindex.indexing.locks import lock_codes
 from legalindex.indexing.models import Unit
 from legalindex.jobs.kinds import QUICK, JobKind, Progress
@@ -72,17 +73,27 @@ def follow_up(
         request_shortlists(index)
 
 
-def file_editions(index: Index, filings: Mapping[int, Filings], source: Import) -> ImportedFilings:
-    """Record the topics that came with editions that are in force, by edition id."""
-    topics: dict[Unit, Collection[int]] = {}
+def file_editions(
+    index: Index,
+    filings: Mapping[int, Filings],
+    source: Import,
+    told: Mapping[tuple[int, str], Provenance] | None = None,
+) -> ImportedFilings:
+    """Record the topics that came with editions that are in force, by edition id. `told` is by edition id and key."""
+    excerpted = set(index.indexed_codes.filter(excerpts_only=True).values_list("code", flat=True))
+    named: dict[Unit, tuple[int, str]] = {}
     for batch in in_batches(filings):
         placed = Placement.objects.filter(edition__in=batch).order_by("pk")
         placements = [placement for placement in placed if placement.key in filings[placement.edition_id]]
-        units = units_for(index, placements)
-        topics |= {units[p.article_id]: filings[p.edition_id][p.key] for p in placements}
+        units = units_for(index, [each for each in placements if each.code_id not in excerpted])
+        for each in placements:
+            named[units.get(each.article_id) or excerpt_unit(index=index, placement=each)] = (each.edition_id, each.key)
         for code in Code.objects.filter(edition__in=[pk for pk in batch if "" in filings[pk]]).order_by("pk"):
-            topics[whole_unit(index, code)] = filings[code.edition_id or 0][""]
-    return import_filings(index=index, filings=topics, source=source)
+            unit = whole_act_unit(index=index, code=code) if code.pk in excerpted else whole_unit(index, code)
+            named[unit] = (code.edition_id or 0, "")
+    topics = {unit: filings[edition][key] for unit, (edition, key) in named.items()}
+    provenance = {unit: told[name] for unit, name in named.items() if told and name in told}
+    return import_filings(index=index, filings=topics, source=source, provenance=provenance)
 
 
 def whole_unit(index: Index, code: Code) -> Unit:

@@ -2,22 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import User
 from legalindex.folding import fold
+from legalindex.formats.cells import joined, listed
 from legalindex.formats.filings import ParsedFiling
 from legalindex.indexing.parts import named_paragraph
 from legalindex.legislation.models import Code
-from legalindex.legislation.naming import Named, Provisions, Unmatched
+from legalindex.legislation.naming import Provisions, Unmatched
 from legalindex.legislation.references.lookup import look_up
 from legalindex.topics.access import codes_open_to
 from legalindex.topics.models import Index
 from legalindex.topics.naming import TopicNames
 from legalindex.topics.tree import tree_of
+from legalindex.workflows.fingerprints import Doubtful, ExportedTexts, Found
 
 
 @dataclass
@@ -25,10 +27,13 @@ class Match:
     row: ParsedFiling
     digest: str
     problem: str = ""
-    conflict: bool = False
+    # True where the problem is only that the id may now stand for another text.
+    doubtful: bool = False
+    # The ids of the experts' decisions that it disagrees with.
+    conflicts: list[int] = field(default_factory=list)
     code: Code | None = None
     # Empty for the whole act.
-    provisions: Named | None = None
+    provisions: Sequence[Found] = ()
     topics: Sequence[int] = ()
 
 
@@ -43,6 +48,7 @@ class Matcher:
             for name in {" ".join(fold(name).split()) for name in (code.key, code.title, *code.aliases)}:
                 self.by_name[name].append(code)
         self.provisions_of, self.look_up = cache(Provisions), cache(lambda name: look_up(name, among=self.library))
+        self.texts_of = cache(lambda code: ExportedTexts(self.provisions_of(code)))
         self.topics_named = cache(self.topics.named)
 
     def match(self, row: ParsedFiling, digest: str) -> Match:
@@ -51,10 +57,10 @@ class Matcher:
             provisions = self._provisions(code, row)
             if row.no_topic and row.topics:
                 raise Unmatched(_('This row has topics, and is also marked "no topic".'))
-            if not (topics := [topic.pk for topic in self.topics_named(row.topics)]) and not row.no_topic:
+            if not (topics := [topic.pk for topic in self.topics_named(live_topics(row))]) and not row.no_topic:
                 raise Unmatched(_("This row names no topic."))
         except Unmatched as problem:
-            return Match(row, digest, str(problem))
+            return Match(row, digest, str(problem), doubtful=isinstance(problem, Doubtful))
         return Match(row, digest, code=code, provisions=provisions, topics=topics)
 
     def code_named(self, name: str) -> Code:
@@ -69,21 +75,34 @@ class Matcher:
             raise Unmatched(_('The library has no act "%s".') % name)
         return found[0]
 
-    def _provisions(self, code: Code, row: ParsedFiling) -> Named:
+    def _provisions(self, code: Code, row: ParsedFiling) -> list[Found]:
         if not (row.article or row.chapter or row.annex or row.part):
             return []
         if self.index.unit == Index.UnitKind.CODE and not row.by_id:
             raise Unmatched(_("This index files whole acts, but the row names a part of one."))
         provisions = self.provisions_of(code)
-        if row.by_id and row.article:
-            named = [(provisions.with_id(row.article), "")]
+        if row.by_id and row.article and not row.confirmed:
+            found = [self.texts_of(code).find(row)]
         else:
-            named = provisions.named(row.article, chapter=row.chapter)
-        named += [(placement, "") for placement in (provisions.annex(row.annex) if row.annex else ())]
-        if not named or (row.part and len(named) > 1):
-            raise Unmatched(_("Name one article for this paragraph."))
-        named = [(placement, row.part or label) for placement, label in named]
-        for placement, label in named:
+            if row.by_id and row.article in provisions.by_key:
+                named = [(provisions.by_key[row.article], "")]
+            else:
+                named = provisions.named(row.article, chapter=row.chapter)
+            named += [(placement, "") for placement in (provisions.annex(row.annex) if row.annex else ())]
+            if not named or (row.part and len(named) > 1):
+                raise Unmatched(_("Name one article for this paragraph."))
+            # An admin may confirm the article, but its fingerprint showed that nobody has filed today's words.
+            amended = bool(row.fingerprint)
+            found = [
+                Found(placement, row.part.partition("@")[0] or label, amended=amended) for placement, label in named
+            ]
+        for placement, label, *_rest in found:
             if label and not named_paragraph(placement.wording.text, label):
                 raise Unmatched(_("%(article)s has no paragraph %(part)s.") % {"article": placement, "part": label})
-        return named
+        return found
+
+
+def live_topics(row: ParsedFiling) -> str:
+    """The row's topics, without those that its export says were retired."""
+    retired = listed(row.retired_topics)
+    return joined([key for key in listed(row.topics) if key not in retired]) if retired else row.topics

@@ -19,6 +19,7 @@ from legalindex.bulk import in_batches
 from legalindex.formats.jsonl import code_line
 from legalindex.formats.parsed import FormatError, ParsedCode, ParsedTree
 from legalindex.indexing.alignment import join_index
+from legalindex.indexing.imported import Provenance
 from legalindex.indexing.locks import lock_codes
 from legalindex.jobs.kinds import Progress, ignore_progress
 from legalindex.legislation.models import Code, Content, Edition, Import
@@ -144,7 +145,7 @@ class CodeImport:
         index, messages = self.index, []
         source = start_import(Content.CODES, file_name, index, self.by)
         if index:
-            used = {pk for parsed in self.codes for ids in filings_in(parsed, tree_of(index)).values() for pk in ids}
+            used = {pk for parsed in self.codes for pk in _topics_in_use(parsed, tree_of(index))}
             messages += allow_branches(index, used, source)
         lock_codes(_stored_ids(self.codes), joining=index)
         stored: list[tuple[Plan, Edition]] = []
@@ -191,17 +192,20 @@ class CodeImport:
         tree = hold_tree(index)
         known = [plan.code for plan, _edition in stored if plan.code and plan.code.key not in self.new_keys]
         foreign = {code.pk for code in known if not _manages(self.by, code)}
-        join = partial(join_index, index=index, source=source, excerpts_only=self.excerpts_only)
-        changed = bool(join(code_ids=foreign))
-        changed |= bool(join(code_ids={edition.code_id for _plan, edition in stored}, managed=True))
+        changed = False
+        for only in (False, True):
+            ids = {e.code_id for plan, e in stored if only == (self.excerpts_only or plan.parsed.excerpts_only)}
+            join = partial(join_index, index=index, source=source, excerpts_only=only)
+            changed |= bool(join(code_ids=ids & foreign) | join(code_ids=ids, managed=True))
         messages += withheld_notes(index) if changed else []
         in_force = set(Code.objects.filter(indexes=index).values_list("edition", flat=True))
-        filings = {}
+        filings, told = {}, {}
         for plan, edition in stored:
             if not (given := filings_in(plan.parsed, tree)):
                 continue
             if edition.pk in in_force:
                 filings[edition.pk] = given
+                told |= {(edition.pk, key): each for key, each in _provenance_in(plan.parsed).items()}
             elif edition.in_force_from <= timezone.localdate():
                 messages.append(_('"%s": the topics of an edition that is not in force were left out.') % edition.title)
             else:
@@ -209,7 +213,7 @@ class CodeImport:
                 edition.save(update_fields=["coming_filings"])
                 changed = True
         if filings:
-            outcome = file_editions(index, filings, source)
+            outcome = file_editions(index, filings, source, told)
             messages.append(_("Filings added: %d.") % outcome.added)
             conflict = _("%(code)s, %(unit)s: an expert chose other topics than the file, and those stay.")
             messages += [conflict % {"code": unit.code, "unit": unit} for unit in outcome.conflicts]
@@ -291,6 +295,16 @@ def filings_in(parsed: ParsedCode, tree: Tree) -> Filings:
                     % {"place": parsed.place, "unit": article or parsed.key, "key": key, "index": tree.index}
                 )
     return {article: sorted({tree.by_key[key].pk for key in keys}) for article, keys in filings.items()}
+
+
+def _provenance_in(parsed: ParsedCode) -> dict[str, Provenance]:
+    stated = {"": parsed.filed} | {provision.key: provision.filed for provision in parsed.provisions}
+    return {key: Provenance.stated(**filed) for key, filed in stated.items() if filed}
+
+
+def _topics_in_use(parsed: ParsedCode, tree: Tree) -> set[int]:
+    outgrown = {key for key, told in _provenance_in(parsed).items() if told.may_be_outgrown}
+    return {pk for key, ids in filings_in(parsed, tree).items() if key not in outgrown for pk in ids}
 
 
 def _stored_ids(codes: Sequence[ParsedCode]) -> list[int]:

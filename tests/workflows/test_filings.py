@@ -1,8 +1,11 @@
+from itertools import permutations
+
 import pytest
 
 from legalindex.formats.filings import read_filings
 from legalindex.formats.parsed import FormatError
 from legalindex.indexing.facts import decisions_in_effect
+from legalindex.indexing.undoing import undo_decision
 from legalindex.legislation.models import OpenRow
 from legalindex.workflows.filings import FilingImport, resolve_row, suggestions_for
 from legalindex.workflows.reversals import reverse_import
@@ -94,3 +97,54 @@ def test_only_the_cell_that_did_not_match_gets_suggestions(lakes, admin):
         suggestions_for(row=row, index=lakes, by=admin) for row in OpenRow.objects.order_by("pk")
     )
     assert (no_codes, topics[0].key, codes[0].key, no_topics) == ([], "permits", "lakes", [])
+
+
+def waiting(client, source):
+    return [row["cells"]["topics"] for row in client.get(f"/api/imports/{source.pk}/rows/").json()["results"]]
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_row_waits_at_the_latest_import_that_is_not_reversed(lakes, admin, api_of, order):
+    sources, api = [bring(lakes, "LA;1;Water\nLA;2;Watter").source for _time in range(3)], api_of(admin)
+    for step, at in enumerate(order, 1):
+        reverse_import(source=sources[at], by=None)
+        latest = max(order[step:], default=None)
+        assert [waiting(api, each) for each in sources] == [["Watter"] * (each == latest) for each in range(3)]
+        assert filed_under(unit(lakes, "lakes", 1)) == ({"water"} if order[step:] else set())
+
+
+def test_a_corrected_sheet_stands_once_the_wrong_one_is_reversed(lakes):
+    wrong = bring(lakes, "LA;1;Water\nLA;2;Air\nLA;3;Air").source
+    bring(lakes, "LA;1;Water\nLA;2;Waste")
+    reverse_import(source=wrong, by=None)
+    assert [filed_under(unit(lakes, "lakes", number)) for number in (1, 2, 3)] == [{"water"}, {"waste"}, set()]
+
+
+def test_corrections_outlast_the_import_at_which_they_were_made(lakes, admin, api_of):
+    rows, api = "LA;2;Watter\nLA;9;Air", api_of(admin)
+    first = bring(lakes, rows).source
+    misspelt, missing = first.open_rows.order_by("pk")
+    resolve_row(row=misspelt, corrections={"topics": "Water"}, by=admin)
+    assert api.delete(f"/api/imports/{first.pk}/rows/{missing.pk}/").status_code == 204
+    second = bring(lakes, rows).source
+    reverse_import(source=first, by=None)
+    third = bring(lakes, rows).source
+    reverse_import(source=second, by=None)
+    assert (filed_under(unit(lakes, "lakes", 2)), waiting(api, third)) == ({"water"}, [])
+
+
+def test_a_conflict_ends_with_the_experts_decision(lakes, expert, admin, api_of):
+    decision = decide(unit(lakes, "lakes", 1), expert, "air")
+    source, api = bring(lakes, "LA;1;Water").source, api_of(admin)
+    assert waiting(api, source) == ["Water"]
+    undo_decision(decision=decision, expert=expert)
+    assert (waiting(api, source), filed_under(unit(lakes, "lakes", 1))) == ([], {"water"})
+
+
+def test_a_corrected_conflict_leaves_nothing_behind_the_expert(lakes, expert, admin, api_of):
+    decision = decide(unit(lakes, "lakes", 1), expert, "air")
+    source = bring(lakes, "LA;1;Water\nLA;1;Air").source
+    resolve_row(row=source.open_rows.earliest("pk"), corrections={"article": "2"}, by=admin)
+    assert waiting(api_of(admin), source) == []
+    undo_decision(decision=decision, expert=expert)
+    assert [filed_under(unit(lakes, "lakes", number)) for number in (1, 2)] == [{"air"}, {"water"}]

@@ -4,15 +4,25 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('legislation', '0003_references'),
+        ("legislation", "0003_references"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='placement',
-            name='kind',
-            field=models.CharField(choices=[('article', 'Article'), ('preamble', 'Preamble'), ('recital', 'Recital'), ('closing', 'Closing formula'), ('annex', 'Annex'), ('schedule', 'Schedule')], default='article', max_length=10),
+            model_name="placement",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("article", "Article"),
+                    ("preamble", "Preamble"),
+                    ("recital", "Recital"),
+                    ("closing", "Closing formula"),
+                    ("annex", "Annex"),
+                    ("schedule", "Schedule"),
+                ],
+                default="article",
+                max_length=10,
+            ),
         ),
     ]

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('legislation', '0004_closing_formula'),
+        ("legislation", "0004_closing_formula"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='upload',
-            name='excerpts_only',
+            model_name="upload",
+            name="excerpts_only",
             field=models.BooleanField(default=False),
         ),
     ]

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('legislation', '0005_excerpts_only'),
+        ("legislation", "0005_excerpts_only"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='edition',
-            name='partial',
+            model_name="edition",
+            name="partial",
             field=models.BooleanField(default=False),
         ),
     ]

@@ -1,5 +1,5 @@
 from legalindex.legislation.models.codes import Article, Chapter, Code, Edition, Placement, Wording
-from legalindex.legislation.models.imports import Content, Draft, Import, OpenRow, Upload
+from legalindex.legislation.models.imports import Content, Draft, Import, OpenRow, RowConflict, Upload
 from legalindex.legislation.models.references import Alias, CodeName, LinkCorrection, LinkedEdition, Reference
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "OpenRow",
     "Placement",
     "Reference",
+    "RowConflict",
     "Upload",
     "Wording",
 ]

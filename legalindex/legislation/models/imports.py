@@ -101,3 +101,13 @@ class OpenRow(models.Model):
     conflict = models.BooleanField(default=False)
     # Resolved or set aside. It is kept so that importing the file again does not bring it back.
     closed = models.BooleanField(default=False)
+    # Later imports that had this row too. It waits here again once all of them are reversed.
+    repeated_by = models.ManyToManyField(Import, related_name="+")
+
+
+class RowConflict(models.Model):
+    """An expert's decision that a row disagreed with."""
+
+    row = models.ForeignKey(OpenRow, models.CASCADE, related_name="conflicts")
+    # A plain number, since decisions live in an app above this one.
+    decision_id = models.BigIntegerField()

@@ -21,9 +21,10 @@ from legalindex.jobs.models import Job
 from legalindex.judgments.models import Judgment
 from legalindex.judgments.queries import missing_objects
 from legalindex.learning.models import Learning
-from legalindex.legislation.models import OpenRow, Upload
+from legalindex.legislation.models import Upload
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index, IndexedCode, Topic
+from legalindex.workflows.open_rows import waiting_rows
 from legalindex.workflows.uploads import uploads_open_to
 
 Stage = Unit.Stage
@@ -106,7 +107,7 @@ def _with_facts(indexes: QuerySet[Index], user: User) -> QuerySet:
         own_disputes=_count(units.filter(disputed_by(user))),
         new_answers=_count(answers_to(user).filter(unit__index=this, answer_seen_at=None)),
         proposals=_count(TopicProposal.objects.filter(index=this, state=TopicProposal.State.WAITING)),
-        open_rows=_count(OpenRow.objects.filter(source__index_id=this, source__reversed_at=None, closed=False)),
+        open_rows=_count(waiting_rows().filter(source__index_id=this)),
         training=Subquery(trainings.values("state")[:1]),
         paused=Exists(Learning.objects.filter(index=this, paused=True)),
     )

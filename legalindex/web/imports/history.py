@@ -19,7 +19,8 @@ from legalindex.web.imports.forms import RepealForm, RowForm
 from legalindex.web.imports.uploads import enter_index
 from legalindex.web.paging import page_of
 from legalindex.workflows.editions import set_repeal
-from legalindex.workflows.filings import CORRECTABLE, resolve_row, set_aside, suggestions_for
+from legalindex.workflows.filings import resolve_row, suggestions_for
+from legalindex.workflows.open_rows import CORRECTABLE, set_aside, waiting_rows
 from legalindex.workflows.reversals import imports_open_to, plan_reversal, preview_tree_reversal, request_reversal
 from legalindex.workflows.uploads import uploads_open_to
 
@@ -41,7 +42,7 @@ def one_import(request: SignedInRequest, import_id: int) -> HttpResponse:
     context = {
         "source": source,
         "left_over": plan_reversal(source) if source.reversed_at else None,
-        "page": page_of(request, source.open_rows.filter(closed=False).order_by("conflict", "pk")),
+        "page": page_of(request, waiting_rows().filter(source=source).order_by("conflict", "pk")),
         "editions": source.editions.select_related("code").order_by("pk")[:20],
         "was_judged": site_role(request.user) == Role.ADMIN
         and source.editions.filter(code__ruled_on__isnull=False).exists(),

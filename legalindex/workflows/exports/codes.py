@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.formats.identity import slug
 from legalindex.formats.jsonl import code_line
-from legalindex.formats.parsed import ParsedCode
+from legalindex.formats.parsed import ParsedCode, Provision, particulars_in
 from legalindex.formats.writing import as_jsonl, as_zip
 from legalindex.indexing.state import current_topics
 from legalindex.legislation.models import Code
@@ -22,15 +23,20 @@ def with_topics(code: Code, index: Index | None) -> ParsedCode:
     parsed = as_parsed(code)
     if index:
         tree = tree_of(index)
-        units = index.units.filter(code=code, live=True, part="").exclude(decision=None)
-        filed = {
+        parsed.excerpts_only = index.indexed_codes.filter(code=code, excerpts_only=True).exists()
+        filed: dict[str, ParsedCode | Provision] = {"": parsed, **{each.key: each for each in parsed.provisions}}
+        # An excerpt may be of an earlier edition, in which the ids meant other articles.
+        in_force = Q(placement=None) | Q(placement__current=True)
+        units = index.units.filter(in_force, code=code, live=True, part="").exclude(decision=None)
+        told = [f"decision__{name}" for name in ("topics", "expert__username", "author", "made_at", "note")]
+        for key, recheck, topics, expert, author, made_at, note in units.values_list(
+            "placement__key", "recheck", *told
+        ):
+            keys = tuple(topic.key for topic in current_topics(tree, topics))
             # A filing whose topics were all retired is undecided, which is not the same as having no topic.
-            key or "": tuple(topic.key for topic in current_topics(tree, topics)) or (None if topics else ())
-            for key, topics in units.values_list("placement__key", "decision__topics")
-        }
-        parsed.topics = filed.get("")
-        for provision in parsed.provisions:
-            provision.topics = filed.get(provision.key)
+            if (target := filed.get(key or "")) and (keys or not topics):
+                stated = {"author": expert or author, "date": made_at.isoformat(), "note": note, "recheck": recheck}
+                target.topics, target.filed = keys, particulars_in(stated)
     return parsed
 
 

@@ -1,31 +1,38 @@
 """The index, the decisions behind it, and the machine's suggestions."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import groupby
 from typing import Any
 
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.formats.cells import joined
 from legalindex.formats.topics.skos import address_of
 from legalindex.formats.writing import as_csv, as_jsonl, as_xlsx
 from legalindex.indexing.blindness import is_secret
-from legalindex.indexing.models import Decision, IndexEntry, Shortlist
+from legalindex.indexing.models import Decision, IndexEntry, Origin, Shortlist, Unit
 from legalindex.indexing.models.filing import address
 from legalindex.indexing.queue import open_units
 from legalindex.indexing.shortlists import offers, scored
 from legalindex.indexing.state import current_topics
+from legalindex.indexing.statuses import Status, statuses_in
 from legalindex.indexing.texts import text_of
 from legalindex.indexing.units import units_of
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.workflows.exports import ANNIF, CSV, JSONL, XLSX, Export, Format, Scope, Writer
+from legalindex.workflows.fingerprints import fingerprints_of
 
 Lines = Iterator[dict[str, Any]]
 _ADDRESS = ("unit__code__key", "unit__placement__key", "unit__part")
-_NAMES = ("unit__code__title", "unit__placement__number", "unit__placement__wording__heading")
+_UNIT = (
+    *("pk", "code__key", "placement__key", "part", "code__title", "placement__number", "placement__wording__heading"),
+    *("article", "live", "pinned"),
+)
+_PROVENANCE = ("expert__username", "author", "made_at", "note")
 _COLUMNS = ("code", "title", "article", "number", "heading", "part", "topics", "labels", "origin")
-_PROVENANCE = ("author", "date", "note")
+_FOR_A_COPY = ("recheck", "split", "excerpt", "fingerprint")
 
 
 def suggestion_lines(index: Index) -> Lines:
@@ -36,31 +43,42 @@ def suggestion_lines(index: Index) -> Lines:
 
 
 def index_lines(index: Index, *, full: bool = False) -> Lines:
-    """`full` adds the names that a person needs, and who decided when."""
-    entries = IndexEntry.objects.filter(unit__index=index, unit__live=True).order_by("unit", "topic")
-    told = [f"unit__decision__{name}" for name in ("expert__username", "author", "made_at", "note")]
-    rows = entries.values_list("topic__key", "origin", *_ADDRESS, *([*_NAMES, *told] if full else []))
-    for (origin, code, article, part, *more), group in groupby(rows.iterator(), key=lambda row: row[1:]):
-        line = address(code, article, part) | {"topics": [row[0] for row in group], "origin": origin}
-        yield line | _particulars(*more) if full else line
+    """`full` adds the names that a person needs, and the units that were decided as having no topic."""
+    topics = defaultdict(list)
+    entries = IndexEntry.objects.filter(unit__index=index).order_by("unit", "topic")
+    for unit, key in entries.values_list("unit", "topic__key").iterator():
+        topics[unit].append(key)
+    units = index.units.filter(Q(decision__isnull=False) | Q(pk__in=entries.values("unit")), live=True)
+    describe = _describer(index, units)
+    told = [f"decision__{name}" for name in ("origin", "topics", *_PROVENANCE)]
+    rows = units.order_by("pk").values_list("recheck", *told, *_UNIT)
+    for recheck, origin, chosen, expert, author, made_at, note, *unit in rows.iterator():
+        if not (topics[unit[0]] or (full and chosen == [])):
+            continue
+        line = describe(*unit) | {"topics": topics[unit[0]], "origin": origin or Origin.MACHINE.value}
+        line |= _stated(author=expert or author, date=made_at and made_at.isoformat(), note=note)
+        line |= _stated(no_topic=chosen == [], recheck=origin and recheck)
+        yield line if full else {key: value for key, value in line.items() if key not in ("title", "number")}
 
 
 def decision_lines(index: Index) -> Lines:
-    """Oldest first. An answer that a second expert has yet to match blindly is left out."""
+    """Oldest first. Secret answers are left out, and so are imported rows that were reversed or said nothing new."""
     tree = tree_of(index)
-    decisions = Decision.objects.filter(unit__index=index, undoes=None).order_by("pk")
-    rows = decisions.exclude(is_secret()).values_list(
-        *("pk", "unit__decision", "undone_by", "binding", "topics", "origin"),
-        *(*_ADDRESS, *_NAMES, "expert__username", "author", "made_at", "note"),
-    )
-    for pk, standing, undone, binding, topic_ids, origin, code, article, part, *more in rows.iterator():
+    statuses = dict(statuses_in(tree))
+    describe = _describer(index, index.units.filter(pk__in=Decision.objects.values("unit")))
+    decisions = Decision.objects.filter(unit__index=index).exclude(is_secret()).order_by("pk")
+    rows = decisions.values_list("pk", "topics", "origin", *_PROVENANCE, *(f"unit__{n}" for n in ("recheck", *_UNIT)))
+    for pk, topic_ids, origin, expert, author, made_at, note, recheck, *unit in rows.iterator():
+        if (status := statuses.get(pk)) in (None, Status.REPEATED, Status.REVERSED):
+            continue
         if not tree.by_id.keys() >= set(topic_ids):
             index.refresh_from_db()
             tree = tree_of(index)
-        topics = [tree.successor(tree.by_id[each]) or tree.by_id[each] for each in topic_ids]
-        status = "standing" if pk == standing else "undone" if undone else "replaced" if binding else "overruled"
-        filing = {"topics": list(dict.fromkeys(topic.key for topic in topics)), "no_topic": not topics}
-        yield address(code, article, part) | filing | {"origin": origin, "status": status} | _particulars(*more)
+        topics = dict.fromkeys(tree.successor(tree.by_id[each]) or tree.by_id[each] for each in topic_ids)
+        line = describe(*unit) | {"topics": [topic.key for topic in topics], "no_topic": not topics}
+        line |= {"origin": origin, "status": status, "author": expert or author, "date": made_at.isoformat()}
+        retired = [topic.key for topic in topics if not topic.is_live]
+        yield line | {"note": note} | _stated(retired_topics=retired, recheck=status == Status.STANDING and recheck)
 
 
 def corpus_lines(scope: Scope) -> Iterator[bytes]:
@@ -73,9 +91,22 @@ def corpus_lines(scope: Scope) -> Iterator[bytes]:
             yield f"{text}\t{' '.join(f'<{address_of(topic.key)}>' for topic in topics)}\n".encode()
 
 
-def _particulars(title: str, number: str, heading: str, expert: str, author: str, when: Any, note: str) -> dict:
-    names = {"title": title, "number": number, "heading": heading}
-    return names | {"author": expert or author, "date": when and when.isoformat(), "note": note}
+def _describer(index: Index, units: QuerySet[Unit]) -> Callable[..., dict[str, Any]]:
+    """Gives a function from the columns in `_UNIT` to the keys by which an import finds that very text again."""
+    fingerprints = fingerprints_of(units)
+    divided = set(index.units.filter(divided=True).values_list("article", flat=True))
+
+    def describe(*columns: Any) -> dict[str, Any]:
+        pk, code, key, part, title, number, heading, article, live, pinned = columns
+        marks = _stated(repealed=not live, split=article in divided and not pinned, excerpt=pinned)
+        names = {"title": title, "number": number, "heading": heading}
+        return address(code, key, part) | names | marks | _stated(fingerprint=fingerprints.get(pk))
+
+    return describe
+
+
+def _stated(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value}
 
 
 def _tables(lines: Callable[[Index], Lines], columns: tuple[str, ...]) -> dict[Format, Writer]:
@@ -84,11 +115,14 @@ def _tables(lines: Callable[[Index], Lines], columns: tuple[str, ...]) -> dict[F
         yield list(columns)
         for line in lines(index):
             labels = [tree.by_key[key].label if key in tree.by_key else key for key in line["topics"]]
-            line |= {"topics": joined(line["topics"]), "labels": "; ".join(labels)}
-            line["no_topic"] = "yes" * line.get("no_topic", False)
-            yield [line.get(column) or "" for column in columns]
+            line["labels"] = "; ".join(labels)
+            yield [_cell(line.get(column)) for column in columns]
 
     return {CSV: lambda scope: as_csv(rows(scope.index)), XLSX: lambda scope: as_xlsx(rows(scope.index))}
+
+
+def _cell(value: Any) -> str:
+    return joined(value) if isinstance(value, list) else "yes" if value is True else str(value or "")
 
 
 EXPORTS = [
@@ -97,7 +131,9 @@ EXPORTS = [
         _("The index"),
         _("Everything that is filed today, with its topics."),
         {JSONL: lambda scope: as_jsonl(index_lines(scope.index))}
-        | _tables(lambda index: index_lines(index, full=True), (*_COLUMNS, *_PROVENANCE)),
+        | _tables(
+            lambda index: index_lines(index, full=True), (*_COLUMNS, "author", "date", "note", "no_topic", *_FOR_A_COPY)
+        ),
         order=10,
     ),
     Export(
@@ -105,7 +141,10 @@ EXPORTS = [
         _("Decisions"),
         _("Every decision, replaced ones too, with its author, date and note."),
         {JSONL: lambda scope: as_jsonl(decision_lines(scope.index))}
-        | _tables(decision_lines, (*_COLUMNS, "no_topic", "status", *_PROVENANCE)),
+        | _tables(
+            decision_lines,
+            (*_COLUMNS, "no_topic", "status", "author", "date", "note", *_FOR_A_COPY, "repealed", "retired_topics"),
+        ),
         order=20,
     ),
     Export(
