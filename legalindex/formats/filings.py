@@ -89,7 +89,7 @@ def read_filings(data: bytes, name: str) -> list[ParsedFiling]:
 
 
 def _from_table(data: bytes, name: str) -> list[ParsedFiling]:
-    known = COLUMNS | {column: [] for column in (*_EXPORTED, *_MARKS)}
+    known: dict[str, list[str]] = COLUMNS | {column: [] for column in (*_EXPORTED, *_MARKS)}
     tables = [table for rows in read_sheets(data, name) if (table := find_table([rows], known, ("code",)))]
     filings: list[ParsedFiling] = []
     headed = False

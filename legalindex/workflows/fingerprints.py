@@ -39,9 +39,10 @@ class Found(NamedTuple):
 def fingerprints_of(units: QuerySet[Unit]) -> dict[int, str]:
     """By unit id. Whole acts have none."""
     spans = defaultdict(list)
-    for wording, *span in units.exclude(placement=None).values_list("placement__wording", "pk", "start", "end"):
-        spans[wording].append(span)
-    fingerprints = {}
+    placed = units.exclude(placement=None)
+    for wording, pk, start, end in placed.values_list("placement__wording", "pk", "start", "end"):
+        spans[wording].append((pk, start, end))
+    fingerprints: dict[int, str] = {}
     for batch in in_batches(spans):
         for wording, heading, text in Wording.objects.filter(pk__in=batch).values_list("pk", "heading", "text"):
             article = _of_article(heading, text)

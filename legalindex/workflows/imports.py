@@ -199,7 +199,8 @@ class CodeImport:
             changed |= bool(join(code_ids=ids & foreign) | join(code_ids=ids, managed=True))
         messages += withheld_notes(index) if changed else []
         in_force = set(Code.objects.filter(indexes=index).values_list("edition", flat=True))
-        filings, told = {}, {}
+        filings = {}
+        told: dict[tuple[int, str], Provenance] = {}
         for plan, edition in stored:
             if not (given := filings_in(plan.parsed, tree)):
                 continue
