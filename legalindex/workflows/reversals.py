@@ -31,6 +31,7 @@ from legalindex.topics.access import indexes_open_to
 from legalindex.topics.locks import lock_tree
 from legalindex.topics.models import Index, IndexedCode, TopicEdit
 from legalindex.topics.services import update_index
+from legalindex.topics.tree import tree_of
 from legalindex.workflows.editions import align_indexes, follow_up
 from legalindex.workflows.tree import Preview, files_under_branches, preview_edit, set_leaves_only, undo_edit
 
@@ -122,7 +123,7 @@ def plan_reversal(source: Import) -> Reversal:
     index = Index.with_id(source.index_id)
     if index and index.branches_allowed_by_id and not others.filter(pk=index.branches_allowed_by_id).exists():
         remaining = decisions_in_effect().filter(unit__index=index).exclude(source=source)
-        reversal.leaves_only = not files_under_branches(index, _topics_in(remaining))
+        reversal.leaves_only = not _need_branches(index, remaining)
     return reversal
 
 
@@ -213,8 +214,16 @@ def _codes_touched(source: Import) -> set[int]:
     }
 
 
-def _topics_in(decisions: QuerySet[Decision]) -> set[int]:
-    return {pk for topics in decisions.values_list("topics", flat=True).iterator() for pk in topics}
+def _need_branches(index: Index, decisions: QuerySet[Decision]) -> bool:
+    """A file that names a split topic is merely out of date, but an expert who chose it after the split meant it."""
+    tree = tree_of(index)
+    split_at = {topic.pk: topic.divided_at for topic in tree.below() if topic.divided_at and tree.children(topic)}
+    named: set[int] = set()
+    for topics, origin, made_at in decisions.values_list("topics", "origin", "made_at").iterator():
+        if origin == Origin.EXPERT and any(split_at[pk] <= made_at for pk in split_at.keys() & topics):
+            return True
+        named.update(topics)
+    return files_under_branches(index, named)
 
 
 def _note_on(referral: Referral) -> str:

@@ -37,7 +37,7 @@ class Run:
         self.site, self.model, self.seed, self.random = site, Model(), seed, random.Random(seed)
         # A run that rewinds does only what can be taken back, and each step says how in `take_backs`.
         self.rewinds, self.take_backs = rewinds, []
-        self.actions, self.carried_out = [], []
+        self.actions = []
 
     @property
     def at(self):
@@ -67,8 +67,6 @@ class Run:
         self.site.refresh()
         if (expected is None) != (found is None):
             raise Difference(f"whether {action.name} is refused", expected, found)
-        if found is None:
-            self.carried_out.append(action.arguments["edit"] if action.name == "edit_tree" else action.name)
         return found is None
 
     def compare(self, at):

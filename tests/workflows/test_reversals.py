@@ -1,4 +1,5 @@
 import uuid
+from functools import partial
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -88,6 +89,21 @@ def test_filing_under_branches_ends_with_the_last_sheet_that_needs_it(index):
         reverse(source)
         index.refresh_from_db()
         assert index.leaves_only == leaves_only
+
+
+@pytest.mark.parametrize("split_first", [True, False])
+def test_filing_under_branches_stays_for_an_expert_who_chose_a_split_topic(index, expert, split_first):
+    source = sheet(index, "chimneys;1;Procedure")
+    split = partial(edits.split, key="air", parts=[{"label": "Smoke"}, {"label": "Dust"}])
+    steps = [
+        lambda: edit_tree(index=index, plan=split, by=None),
+        lambda: decide(unit(index, "chimneys", 2), expert, "air"),
+    ]
+    for step in steps if split_first else reversed(steps):
+        step()
+    reverse(source)
+    index.refresh_from_db()
+    assert (index.leaves_only, unit(index, "chimneys", 2).recheck) == ((False, "") if split_first else (True, "tree"))
 
 
 def test_a_setting_that_the_admin_chose_outlives_the_reversal(index, admin):

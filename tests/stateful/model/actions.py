@@ -204,8 +204,8 @@ class Model(World):
     def _needs_branches(self, filing):
         """A file that names a topic which was split is merely out of date. An expert who does so later means it."""
         tree = self.tree.now
-        times = [(key, tree[key, "divided"]) for key in filing.topics if tree.children(key)]
-        return any(not divided or (filing.expert and divided < filing.chosen_at(key)) for key, divided in times)
+        times = [tree[key, "divided"] for key in filing.topics if tree.children(key)]
+        return any(not divided or (filing.expert and divided < filing.at) for divided in times)
 
     def _is_built_on(self, key):
         amended = any(edition.source and self.imports[edition.source] for edition in self.acts[key].editions)
