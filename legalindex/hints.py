@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from django.db.models import BigIntegerField, F, Func, QuerySet
+from django.db.models import BigIntegerField, F, Func
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import In
@@ -23,9 +23,9 @@ class Last(Func):
         return self.as_sql(compiler, connection, template="+%(expressions)s", **context)
 
 
-def among(column: str, ids: QuerySet[Any, Any]) -> Func:
+def among(column: str, ids: Collection[int]) -> Func:
     """As `__in`, but a test of each row and never a join, which PostgreSQL may misjudge as one of a few rows."""
-    return Coalesce(In(F(column), ids), False)
+    return Coalesce(In(F(column), listed(ids)), False)
 
 
 def listed(ids: Collection[int]) -> RawSQL | list[int]:

@@ -46,8 +46,10 @@ def entries_of_open_codes(viewer: Viewer) -> QuerySet[IndexEntry]:
 
 def entries_in(viewer: Viewer, index: Index) -> QuerySet[IndexEntry]:
     """For a whole index that the viewer may read. Its codes are looked up once, not for each entry."""
-    codes = codes_shown_in(viewer, index).values("pk")
-    return _without_hidden(entries_to_export(index).filter(among("unit__code", codes)), viewer)
+    # With a subquery here, PostgreSQL sorts every entry to give the first page.
+    codes = list(codes_shown_in(viewer, index).values_list("pk", flat=True))
+    entries = entries_to_export(index).filter(among("unit__code", codes))
+    return _without_hidden(entries, viewer)
 
 
 def entries_to_export(index: Index) -> QuerySet[IndexEntry]:

@@ -82,7 +82,7 @@ class Sparse:
 
 
 def sparse_topics(tree: Tree) -> Sparse:
-    entries = IndexEntry.objects.filter(unit__index=tree.index, unit__live=True).exclude(origin=Origin.MACHINE)
+    entries = IndexEntry.objects.filter(unit__index=tree.index).exclude(origin=Origin.MACHINE)
     counts = dict(entries.values_list("topic").annotate(Count("unit")))
     leaves = [topic for topic in tree.below() if not tree.children(topic)]
     return Sparse(

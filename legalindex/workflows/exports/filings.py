@@ -11,7 +11,7 @@ from legalindex.formats.cells import joined
 from legalindex.formats.topics.skos import address_of
 from legalindex.formats.writing import as_csv, as_jsonl, as_xlsx
 from legalindex.indexing.blindness import is_secret
-from legalindex.indexing.models import Decision, IndexEntry, Origin, Shortlist, Unit
+from legalindex.indexing.models import Decision, Origin, Shortlist, Unit
 from legalindex.indexing.models.filing import address
 from legalindex.indexing.queue import open_units
 from legalindex.indexing.shortlists import offers, scored
@@ -19,6 +19,7 @@ from legalindex.indexing.state import current_topics
 from legalindex.indexing.statuses import Status, statuses_in
 from legalindex.indexing.texts import text_of
 from legalindex.indexing.units import units_of
+from legalindex.indexing.visibility import entries_to_export
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.workflows.exports import ANNIF, CSV, JSONL, XLSX, Export, Format, Scope, Writer
@@ -45,7 +46,7 @@ def suggestion_lines(index: Index) -> Lines:
 def index_lines(index: Index, *, full: bool = False) -> Lines:
     """`full` adds the names that a person needs, and the units that were decided as having no topic."""
     topics = defaultdict(list)
-    entries = IndexEntry.objects.filter(unit__index=index).order_by("unit", "topic")
+    entries = entries_to_export(index).order_by("unit", "topic")
     for unit, key in entries.values_list("unit", "topic__key").iterator():
         topics[unit].append(key)
     units = index.units.filter(Q(decision__isnull=False) | Q(pk__in=entries.values("unit")), live=True)

@@ -64,6 +64,11 @@ def test_an_estimate_leaves_out_the_holders_spot_check(smoke, expert, admin):
     assert smoke.pk not in Comparison(expert, tree, choice).units()
 
 
+def test_an_index_that_shows_no_code_lists_no_entries(index, admin, client):
+    publish_index(index=index, published=True, with_codes=False, by=admin)
+    assert client.get(f"/api{INDEX}entries/").json()["results"] == []
+
+
 def test_a_spot_check_shows_once_it_is_decided(smoke, expert, client_of, read):
     assert take(smoke, expert, audit=True)
     decide(smoke, expert, "air")
