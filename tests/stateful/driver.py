@@ -41,7 +41,7 @@ from tests import library
 from tests.reviewing import suggest
 from tests.stateful.model.library import FILED_AT_START, act_of, acts_at_start, article_of
 from tests.stateful.model.tree import START
-from tests.stateful.model.world import ADMIN, EXPERTS
+from tests.stateful.model.world import ADMIN, EXPERTS, EXPLANATION
 
 FIRST_DAY = datetime.date(2000, 1, 1)
 _LISTED = re.compile(r"<h3><a [^>]*>[^<]*?(\w+\.\d+)(?:, paragraph (\d))?</a>")
@@ -148,7 +148,9 @@ class Site:
 
     def refer(self, at, expert, unit, kind):
         asker = self.users[expert]
-        inbox.refer(unit=self.unit(unit), expert=asker, kind=kind, token=_token(at), comment="Why?", label="Missing")
+        inbox.refer(
+            unit=self.unit(unit), expert=asker, kind=kind, token=_token(at), comment=EXPLANATION, label="Missing"
+        )
 
     def withdraw_referral(self, at, referral):
         inbox.take_back(referral=Referral.objects.get(token=_token(referral)))

@@ -3,7 +3,7 @@
 from tests.stateful.model.events import Addition, Answer, Guess, Referral, Reply, Row, SecondLook
 from tests.stateful.model.library import Act, Edition, act_of, paragraphs_of
 from tests.stateful.model.refusal import refuse_if
-from tests.stateful.model.world import ADMIN, World
+from tests.stateful.model.world import ADMIN, EXPLANATION, World
 
 
 class Model(World):
@@ -128,7 +128,7 @@ class Model(World):
         (asked,) = self.made_at(referral, Referral)
         refuse_if(asked.taken_back or asked.settled, "it was withdrawn or settled")
         if topic and topic not in self.tree.now.topics():
-            self.tree.add(at, topic, parent)
+            self.tree.add(at, topic, parent, note=EXPLANATION)
         asked.settled, asked.reply = True, asked.reply or ""
         self.events.append(Reply(at, asked.unit, asked, accepted=bool(topic)))
 

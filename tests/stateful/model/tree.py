@@ -96,10 +96,10 @@ class TopicTree:
         self.log = {}
         self.now = self._replay()
 
-    def add(self, at, key, parent, label=None):
+    def add(self, at, key, parent, label=None, note=None):
         self._need_live(parent)
         refuse_if(label in [self.now[each, "label"] for each in self.now.children(parent)], "a sibling has that name")
-        self._edit(at, _new_topic(key, parent, label))
+        self._edit(at, _new_topic(key, parent, label) | {(key, "note"): note})
 
     def describe(self, at, key, label=None, note=None, synonym=None, link=None):
         self._need_live(key)
@@ -217,6 +217,6 @@ class TopicTree:
             # A topic outlives the undo of the edit that added it, since decisions may name it.
             for key in (key for key in edit.changed("state") if edit.old[key, "state"] is None):
                 parent = edit.new.get((key, "parent"))
-                shape |= _new_topic(key, parent, edit.new[key, "label"])
+                shape |= {field: value for field, value in edit.new.items() if field[0] == key}
                 shape |= {(key, "state"): "merged" if parent else "retired", (key, "into"): parent}
         return shape

@@ -6,6 +6,8 @@ from tests.stateful.model.tree import TopicTree
 
 ADMIN = "admin"
 EXPERTS = ["ann", "bob", "cas", ADMIN]
+# What experts say with a flag or a proposal.
+EXPLANATION = "Nothing fits."
 
 
 class World:
