@@ -18,8 +18,7 @@ def test_a_released_backup_opens(installation, backup):
 
     installation.run("restore", backup)
     filed = exported("index", "--index", "environment")
-    smoke = {"code": "chimneys", "article": "art-1", "topics": ["air"], "origin": "expert"}
-    assert len(filed) == 5 and any(smoke.items() <= line.items() for line in filed)
+    assert len(filed) == 5 and {"code": "chimneys", "article": "art-1", "topics": ["air"], "origin": "expert"} in filed
     assert len(exported("judgments")[0]["decisions"]) == 2
     assert installation.query("SELECT count(*) FROM indexing_decision") == [(7,)]
     assert installation.query("SELECT count(*) FROM legislation_reference") == [(1,)]

@@ -100,7 +100,7 @@ def amended(decided, expert):
         (True, "", "decisions", "jsonl"),
         (True, "", "index", "csv"),
         (True, "jsonl", "decisions", "xlsx"),
-        (True, "akn", "index", "jsonl"),
+        (True, "akn", "index", "csv"),
         (False, "", "decisions", "csv"),
         (False, "akn", "decisions", "jsonl"),
         (False, "jsonl", "index", "xlsx"),

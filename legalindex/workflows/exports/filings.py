@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import groupby
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -43,8 +44,16 @@ def suggestion_lines(index: Index) -> Lines:
         yield address(code, article, part) | {"topics": scored(offers(tree, suggestions))}
 
 
-def index_lines(index: Index, *, full: bool = False) -> Lines:
-    """`full` adds the names that a person needs, and the units that were decided as having no topic."""
+def index_lines(index: Index) -> Lines:
+    """Programs compare these lines whole, so they have no further keys."""
+    entries = entries_to_export(index).order_by("unit", "topic")
+    rows = entries.values_list("topic__key", "origin", "unit__code__key", "unit__placement__key", "unit__part")
+    for (origin, *unit), group in groupby(rows.iterator(), key=lambda row: row[1:]):
+        yield address(*unit) | {"topics": [row[0] for row in group], "origin": origin}
+
+
+def index_rows(index: Index) -> Lines:
+    """With all that a person or a copy needs, and with the units that were decided as having no topic."""
     topics = defaultdict(list)
     entries = entries_to_export(index).order_by("unit", "topic")
     for unit, key in entries.values_list("unit", "topic__key").iterator():
@@ -54,12 +63,11 @@ def index_lines(index: Index, *, full: bool = False) -> Lines:
     told = [f"decision__{name}" for name in ("origin", "topics", *_PROVENANCE)]
     rows = units.order_by("pk").values_list("recheck", *told, *_UNIT)
     for recheck, origin, chosen, expert, author, made_at, note, *unit in rows.iterator():
-        if not (topics[unit[0]] or (full and chosen == [])):
+        if not (topics[unit[0]] or chosen == []):
             continue
         line = describe(*unit) | {"topics": topics[unit[0]], "origin": origin or Origin.MACHINE.value}
         line |= _stated(author=expert or author, date=made_at and made_at.isoformat(), note=note)
-        line |= _stated(no_topic=chosen == [], recheck=origin and recheck)
-        yield line if full else {key: value for key, value in line.items() if key not in ("title", "number")}
+        yield line | _stated(no_topic=chosen == [], recheck=origin and recheck)
 
 
 def decision_lines(index: Index) -> Lines:
@@ -132,9 +140,7 @@ EXPORTS = [
         _("The index"),
         _("Everything that is filed today, with its topics."),
         {JSONL: lambda scope: as_jsonl(index_lines(scope.index))}
-        | _tables(
-            lambda index: index_lines(index, full=True), (*_COLUMNS, "author", "date", "note", "no_topic", *_FOR_A_COPY)
-        ),
+        | _tables(index_rows, (*_COLUMNS, "author", "date", "note", "no_topic", *_FOR_A_COPY)),
         order=10,
     ),
     Export(
