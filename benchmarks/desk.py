@@ -85,7 +85,7 @@ def by_api(client: Any) -> Callable[[], None]:
 def measure_server(expert: Any, index: Any) -> None:
     from django.test import Client
 
-    from legalindex.accounts.services import issue_token
+    from legalindex.administration.accounts import issue_token
 
     browser = Client(headers={"HX-Request": "true"})
     browser.force_login(expert)
@@ -100,8 +100,8 @@ def measure_browser(site: Installation, expert: Any, index: Any) -> None:
     from django.test import Client
     from playwright.sync_api import sync_playwright
 
-    from legalindex.indexing.retraining import TRAIN, request_training
-    from legalindex.indexing.review_settings import change_settings
+    from legalindex.indexing.filing.retraining import TRAIN, request_training
+    from legalindex.indexing.quality.settings import change_settings
     from legalindex.jobs.models import Job
 
     def accept() -> None:
@@ -158,7 +158,7 @@ def measure_split(size: int, paragraph_size: int) -> None:
     from django.test import Client
 
     from legalindex.accounts.models import Role
-    from legalindex.accounts.services import issue_token
+    from legalindex.administration.accounts import issue_token
     from legalindex.learning.training import train_index
     from tests.library import FILED, add_codes, article, code, make_index, make_user, run_jobs, unit
     from tests.reviewing import form_in
@@ -209,7 +209,7 @@ def main() -> None:
     # Few are decided, because the length of the queue is what could slow the desk.
     with scratch_site(options.articles, decided=0.02) as site:
         from legalindex.accounts.models import Role
-        from legalindex.accounts.services import add_user
+        from legalindex.administration.accounts import add_user
         from legalindex.topics.models import Index
 
         if not options.articles:

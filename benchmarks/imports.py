@@ -22,11 +22,12 @@ def timed(name: str, work: Callable[[], int], unit: str) -> None:
 
 
 def measure(data: Path) -> None:
+    from legalindex.exporting.registry import Scope, download
     from legalindex.formats.batch import read_batch
     from legalindex.formats.trees import read_tree
+    from legalindex.importing.codes import import_codes
+    from legalindex.importing.trees import import_topics
     from legalindex.topics.models import Index
-    from legalindex.workflows.exports import Scope, download
-    from legalindex.workflows.imports import import_codes, import_topics
 
     def tree(content: bytes, slug: str) -> int:
         parsed = read_tree(content, slug)

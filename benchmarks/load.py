@@ -50,9 +50,9 @@ def main() -> None:
 
 def _prepare(experts: int) -> list[str]:
     from legalindex.accounts.models import Role
-    from legalindex.accounts.services import add_user, issue_token
+    from legalindex.administration.accounts import add_user, issue_token
+    from legalindex.publishing.services import publish_index
     from legalindex.topics.models import Index
-    from legalindex.workflows.publishing import publish_index
 
     admin = add_user(name=uuid.uuid4().hex, role=Role.ADMIN)
     publish_index(index=Index.objects.get(slug=INDEX), published=True, with_codes=True, by=admin)
@@ -60,7 +60,7 @@ def _prepare(experts: int) -> list[str]:
 
 
 def _measure(port: int, tokens: list[str], options: argparse.Namespace) -> dict:
-    from legalindex.indexing.retraining import TRAIN, request_training
+    from legalindex.indexing.filing.retraining import TRAIN, request_training
     from legalindex.jobs.models import Job
     from legalindex.topics.models import Index
 

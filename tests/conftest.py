@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from rest_framework.test import APIClient
 
 from legalindex.accounts.models import Role
-from legalindex.accounts.services import issue_token
+from legalindex.administration.accounts import issue_token
 from tests.installation import Installation, free_port
 from tests.library import make_index, make_user
 from tests.sources.stand_in import standing_in

@@ -8,17 +8,18 @@ from unittest import mock
 import pytest
 
 from legalindex.accounts.models import Role
-from legalindex.accounts.services import add_user
-from legalindex.discovery import modules_in
+from legalindex.administration.accounts import add_user
+from legalindex.discovery import load_job_handlers
 from legalindex.formats.codes import read_codes
 from legalindex.formats.trees import read_tree
-from legalindex.indexing.decisions import record_decision
+from legalindex.importing.codes import import_codes
+from legalindex.importing.trees import import_topics
+from legalindex.indexing.filing.decisions import record_decision
 from legalindex.indexing.models import Unit
 from legalindex.jobs.models import Job
 from legalindex.jobs.queries import claimable_jobs
 from legalindex.jobs.running import Heartbeat, perform
 from legalindex.topics.models import Index
-from legalindex.workflows.imports import import_codes, import_topics
 
 SHARED = Path(__file__).parents[2] / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the measuring data in ../shared is absent")
@@ -96,7 +97,7 @@ def filed_under(unit):
 
 def run_jobs():
     """Do, in this thread, what the workers would: every job that is due, and those that they ask for."""
-    modules_in("legalindex.workflows")
+    load_job_handlers()
     for _ in range(100):
         if (job := claimable_jobs().order_by("pk").first()) is None:
             return list(Job.objects.filter(state=Job.State.FAILED))

@@ -3,9 +3,9 @@
 import re
 import uuid
 
-from legalindex.indexing.decisions import record_decision
+from legalindex.indexing.filing.decisions import record_decision
 from legalindex.indexing.models import ReviewSettings, Shortlist
-from legalindex.indexing.shortlists import save_shortlists
+from legalindex.indexing.queue.shortlists import save_shortlists
 from tests.library import article, code
 
 LEAVES = ["water", "air", "waste", "permits", "penalties", "appeals"]

@@ -5,7 +5,7 @@ from django.db import transaction
 from django.test import Client
 
 from legalindex.accounts.models import Role
-from legalindex.accounts.services import issue_token
+from legalindex.administration.accounts import issue_token
 from legalindex.api.access import Call, IndexView
 from legalindex.topics.models import Membership
 from legalindex.web.access import Rule

@@ -17,12 +17,12 @@ from django.http import HttpResponse
 from lxml import etree
 
 from legalindex.accounts.models import Role
-from legalindex.accounts.services import add_user, issue_token
+from legalindex.administration.accounts import add_user, issue_token
+from legalindex.exporting.registry import XLSX, all_exports
 from legalindex.formats.codes import read_codes
+from legalindex.importing.codes import import_codes
 from legalindex.legislation.models import Code
 from legalindex.topics.services import update_index
-from legalindex.workflows.exports import XLSX, all_exports
-from legalindex.workflows.imports import import_codes
 from tests.addresses import fill, routes
 from tests.judgments.rulings import RULING, add_judgments, line
 from tests.library import TOPICS, article, code, jsonl, make_index, run_jobs

@@ -13,7 +13,7 @@ import django
 from django.db import connection
 
 from legalindex.cli import main as run_command
-from legalindex.discovery import modules_in
+from legalindex.discovery import load_job_handlers
 
 
 def main() -> None:
@@ -42,7 +42,7 @@ def run_job(job_id: int) -> dict[str, float]:
     django.setup()
     from legalindex.jobs.running import perform
 
-    modules_in("legalindex.workflows")
+    load_job_handlers()
     start, used = time.perf_counter(), time.process_time()
     perform(job_id)
     return {"ms": 1000 * (time.perf_counter() - start), "cpu_ms": 1000 * (time.process_time() - used)}

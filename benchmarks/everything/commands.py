@@ -6,7 +6,7 @@ from pathlib import Path
 from benchmarks.everything.meter import Meter
 from benchmarks.generated import Library, judgments, regional_laws
 from benchmarks.site import INDEX, write_lines
-from legalindex.workflows.exports import all_exports
+from legalindex.exporting.registry import all_exports
 from tests.installation import Installation
 
 # An index of the same codes under a tree of EuroVoc's size, and a small one for what trains many times over.

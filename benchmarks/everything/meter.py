@@ -23,8 +23,8 @@ from django.urls import resolve
 from benchmarks.everything.figures import Figure
 from benchmarks.site import p95
 from legalindex.accounts.models import User
-from legalindex.accounts.services import issue_token
-from legalindex.discovery import modules_in
+from legalindex.administration.accounts import issue_token
+from legalindex.discovery import load_job_handlers
 from legalindex.jobs.kinds import KINDS
 from legalindex.jobs.models import Job
 from tests.addresses import routes
@@ -187,7 +187,7 @@ def _plain(route: str) -> str:
 
 
 def _known() -> list[str]:
-    modules_in("legalindex.workflows")
+    load_job_handlers()
     known = [f"legalindex {name}" for name, app in get_commands().items() if app == "legalindex"]
     for route, view in routes():
         methods = [m for m in ("get", "post", "put", "patch", "delete") if hasattr(getattr(view, "cls", None), m)]

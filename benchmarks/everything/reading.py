@@ -10,11 +10,12 @@ from benchmarks.generated import Library
 from benchmarks.site import INDEX
 from legalindex.accounts.models import Role, User
 from legalindex.api.access import IndexView, OpenView
+from legalindex.importing.models import OpenRow
+from legalindex.indexing.reading.comparison_tables import TABLES
 from legalindex.judgments.models import Judgment
 from legalindex.judgments.queries import missing_objects
-from legalindex.legislation.models import Code, OpenRow, Placement, Reference
+from legalindex.legislation.models import Code, Placement, Reference
 from legalindex.topics.models import Index
-from legalindex.workflows.comparison import TABLES
 from tests.addresses import fill, routes
 
 # These change who is signed in.

@@ -17,7 +17,7 @@ from benchmarks.everything.meter import Meter, Person
 from benchmarks.generated import Library, judgments
 from benchmarks.site import INDEX, write_lines
 from legalindex.accounts.models import Role, User
-from legalindex.accounts.services import add_user
+from legalindex.administration.accounts import add_user
 from legalindex.indexing.models import Decision, IndexEntry, Origin, Referral, Shortlist, Unit
 from legalindex.judgments.models import Judgment
 from legalindex.legislation.models import Code, Import

@@ -60,14 +60,3 @@ class FailedSignIn(models.Model):
     name_digest = models.CharField(max_length=64, db_index=True)
     address = models.CharField(max_length=64, db_index=True)
     made_at = models.DateTimeField(auto_now_add=True, db_index=True)
-
-
-class AuditEntry(models.Model):
-    """Append-only: who did what to people, access and the library. Decisions and tree edits have logs of their own."""
-
-    made_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    made_at = models.DateTimeField(auto_now_add=True)
-    action = models.CharField(max_length=100)
-    subject = models.TextField(blank=True)
-    # A plain number, since indexes live in an app above this one.
-    index_id = models.BigIntegerField(null=True, db_index=True)

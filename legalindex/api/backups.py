@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from legalindex.api.access import SiteView
 from legalindex.api.jobs import JobState, job_answer
-from legalindex.workflows.backups import open_backup, request_backup, stored_backups
+from legalindex.backups.services import open_backup, request_backup, stored_backups
 
 
 class BackupNames(serializers.Serializer):

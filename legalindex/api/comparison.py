@@ -10,11 +10,11 @@ from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView
 from legalindex.api.paging import paged_schema
 from legalindex.api.review_types import UnitAddress
-from legalindex.indexing.comparison import Choice, Comparison
-from legalindex.indexing.counts import units_by_id
+from legalindex.indexing.reading.comparison import Choice, Comparison
+from legalindex.indexing.reading.comparison_tables import TABLES
+from legalindex.indexing.reading.counts import units_by_id
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import tree_of
-from legalindex.workflows.comparison import TABLES
 
 
 class Compared(serializers.Serializer):

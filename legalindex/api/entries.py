@@ -11,10 +11,10 @@ from rest_framework.response import Response
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView, OpenView
 from legalindex.api.paging import paged_schema
-from legalindex.indexing.affected import Amendment, amendments_cited
-from legalindex.indexing.counts import Filings, subtree_ids
 from legalindex.indexing.models import IndexEntry, Unit
-from legalindex.indexing.visibility import entries_in
+from legalindex.indexing.reading.affected import Amendment, amendments_cited
+from legalindex.indexing.reading.counts import Filings, subtree_ids
+from legalindex.indexing.reading.visibility import entries_in
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of

@@ -9,9 +9,9 @@ from rest_framework.request import Request
 
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView, OpenView, SiteView
-from legalindex.topics.access import codes_open_to
-from legalindex.workflows.exports import Download, Scope, download
-from legalindex.workflows.exports.codes import download_code
+from legalindex.exporting.codes import download_code
+from legalindex.exporting.registry import Download, Scope, download
+from legalindex.legislation.access import codes_open_to
 
 
 class ExportChoice(serializers.Serializer):

@@ -15,11 +15,13 @@ from legalindex.api.access import IndexView, SiteView
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.paging import paged_schema
 from legalindex.formats.limits import MAX_KEY_LENGTH
-from legalindex.legislation.models import Content, Draft, Import, OpenRow, Upload
-from legalindex.topics.access import codes_managed_by
+from legalindex.importing import drafts, open_rows, reversals, uploads
+from legalindex.importing import sheets as filings
+from legalindex.importing.editions import set_repeal
+from legalindex.importing.models import Draft, OpenRow, Upload
+from legalindex.legislation.access import codes_managed_by
+from legalindex.legislation.models import Content, Import
 from legalindex.topics.models import Index
-from legalindex.workflows import drafts, filings, open_rows, reversals, uploads
-from legalindex.workflows.editions import set_repeal
 
 
 def optional_text(**options: Any) -> serializers.CharField:
@@ -51,7 +53,7 @@ class UploadPreview(UploadState):
         fields = [*UploadState.Meta.fields, "preview"]
 
     def get_preview(self, upload: Upload) -> list[dict[str, Any]]:
-        if upload.content == Content.TOPICS and (index := Index.with_id(upload.index_id)):
+        if upload.content == Content.TOPICS and (index := upload.index):
             preview = uploads.tree_preview(upload, index)
             return [{"id": key, **change} for key, change in preview[2].items()] if preview else []
         found = upload.drafts.order_by("position").values("position", "left_out", "summary")
@@ -225,7 +227,7 @@ class Imports(AdminCall):
         """The imports that you manage."""
         imports = reversals.imports_open_to(self.user)
         if slug := self.valid(ImportFilter).get("index"):
-            imports = imports.filter(index_id__in=Index.objects.filter(slug=slug).values("pk"))
+            imports = imports.filter(index__in=Index.objects.filter(slug=slug))
         return self.paged(imports, ImportRecord)
 
 

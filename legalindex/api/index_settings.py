@@ -6,9 +6,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
+from legalindex.administration.indexes import change_settings, delete_index, start_index
 from legalindex.api.access import IndexView, SiteView
 from legalindex.topics.models import Index
-from legalindex.workflows.indexes import change_settings, delete_index, start_index
 
 
 class NewIndex(serializers.ModelSerializer):

@@ -6,10 +6,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
+from legalindex.administration.jobs import cancel_as, jobs_open_to, retry_as
 from legalindex.api.access import SiteView
 from legalindex.api.paging import paged_schema
 from legalindex.jobs.models import Job
-from legalindex.workflows.jobs import cancel_as, jobs_open_to, retry_as
 
 
 class JobState(serializers.ModelSerializer):

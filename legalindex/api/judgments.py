@@ -10,11 +10,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
+from legalindex.administration.indexes import start_residual_index
 from legalindex.api import wanted_acts
 from legalindex.api.access import Call, IndexView, OpenView, SiteView
 from legalindex.api.index_settings import NewIndex
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.paging import paged_schema
+from legalindex.importing import judgments as workflow
 from legalindex.judgments.models import CourtDecision, Judgment
 from legalindex.judgments.queries import (
     decision_line,
@@ -24,7 +26,6 @@ from legalindex.judgments.queries import (
 )
 from legalindex.judgments.services import Correction
 from legalindex.topics.models import Index
-from legalindex.workflows import judgments as workflow
 
 
 def _index_field(**options: Any) -> serializers.Field:
@@ -193,7 +194,7 @@ class ResidualSubjects(SiteView):
     @extend_schema(request=None, responses={201: NewIndex})
     def post(self, request: Request) -> Response:
         """Make an index with the 24 residual subjects of Italy's Regions."""
-        return Response(NewIndex(workflow.start_residual_index(by=self.user)).data, status=201)
+        return Response(NewIndex(start_residual_index(by=self.user)).data, status=201)
 
 
 urlpatterns = [

@@ -8,13 +8,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.throttling import BaseThrottle
 
-from legalindex.accounts.audit import audit_entries
-from legalindex.accounts.models import AuditEntry, Role, Token, User
-from legalindex.accounts.services import change_password, issue_password_link, issue_token, revoke_token
+from legalindex.accounts.models import Role, Token, User
+from legalindex.administration.accounts import change_password, issue_password_link, issue_token, revoke_token
+from legalindex.administration.people import invite, send_for_second_look, set_role_in_index, update_person
 from legalindex.api.access import Call, IndexView, SiteView
 from legalindex.api.paging import paged_schema
+from legalindex.audit.log import audit_entries
+from legalindex.audit.models import AuditEntry
 from legalindex.topics.models import Index
-from legalindex.workflows.people import invite, send_for_second_look, set_role_in_index, update_person
 
 
 class RoleField(serializers.ChoiceField):

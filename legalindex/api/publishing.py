@@ -8,15 +8,9 @@ from rest_framework.response import Response
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView, SiteView
 from legalindex.api.paging import paged_schema
-from legalindex.topics.access import codes_open_to, editions_open_to
-from legalindex.workflows.publishing import (
-    add_library_codes,
-    codes_named,
-    publish_codes,
-    publish_edition,
-    publish_in_index,
-    publish_index,
-)
+from legalindex.importing.library import add_library_codes
+from legalindex.legislation.access import codes_named, codes_open_to, editions_open_to
+from legalindex.publishing.services import publish_codes, publish_edition, publish_in_index, publish_index
 
 
 class Publication(serializers.Serializer):

@@ -14,10 +14,10 @@ from rest_framework.response import Response
 from legalindex.accounts.models import Role
 from legalindex.api.access import OpenView, SiteView
 from legalindex.api.paging import paged_schema
+from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Alias, Code, LinkCorrection, Placement
 from legalindex.legislation.references import corrections, queries
-from legalindex.topics.access import codes_open_to
-from legalindex.workflows.references import code_named, codes_corrected_by
+from legalindex.legislation.references.access import code_named, codes_corrected_by
 
 
 class CitedCode(serializers.Serializer):

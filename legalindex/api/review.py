@@ -24,15 +24,15 @@ from legalindex.api.review_types import (
     units_at,
 )
 from legalindex.api.suggestions import ScoredTopic
-from legalindex.indexing.decisions import Answer, record_batch, record_decision
-from legalindex.indexing.history import decisions_open_to
+from legalindex.indexing.filing.decisions import Answer, record_batch, record_decision
+from legalindex.indexing.filing.parts import join_article, split_article
+from legalindex.indexing.filing.texts import text_of
+from legalindex.indexing.filing.undoing import undo_batch, undo_decision
 from legalindex.indexing.models import Decision, Unit
-from legalindex.indexing.parts import join_article, split_article
-from legalindex.indexing.queue import MOST_UNITS, Order, Scope, next_unit, release, units_in_order
-from legalindex.indexing.rechecks import send_back
-from legalindex.indexing.shortlists import scored
-from legalindex.indexing.texts import text_of
-from legalindex.indexing.undoing import undo_batch, undo_decision
+from legalindex.indexing.queue.next_unit import MOST_UNITS, Order, Scope, next_unit, release, units_in_order
+from legalindex.indexing.queue.second_looks import send_back
+from legalindex.indexing.queue.shortlists import scored
+from legalindex.indexing.reading.history import decisions_open_to
 from legalindex.learning.suggesting import shortlist_for
 
 REVISION_HELP = "As `next` gave it. With it, a unit that was decided or amended since is refused."

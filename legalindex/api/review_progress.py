@@ -14,11 +14,11 @@ from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView
 from legalindex.api.paging import paged_schema
 from legalindex.api.review_types import STAGES, code_named, key_field
-from legalindex.indexing import review_settings as limits
-from legalindex.indexing.audit import live_accuracy
 from legalindex.indexing.models import ReviewSettings
-from legalindex.indexing.progress import Work, backlog, codes_by_urgency, progress_of, report
-from legalindex.indexing.review_settings import change_settings, withdraw_provisional
+from legalindex.indexing.quality import settings as limits
+from legalindex.indexing.quality.progress import Work, backlog, codes_by_urgency, progress_of, report
+from legalindex.indexing.quality.settings import change_settings, withdraw_provisional
+from legalindex.indexing.quality.spot_checks import live_accuracy
 from legalindex.legislation.models import Code
 
 

@@ -6,10 +6,10 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import exceptions, serializers
 
 from legalindex.api.suggestions import ScoredTopic
+from legalindex.indexing.filing.state import current_topics
+from legalindex.indexing.filing.units import find_units
 from legalindex.indexing.models import Decision, Unit
-from legalindex.indexing.shortlists import SHOWN, offers, scored
-from legalindex.indexing.state import current_topics
-from legalindex.indexing.units import find_units
+from legalindex.indexing.queue.shortlists import SHOWN, offers, scored
 from legalindex.legislation.models import Code
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of

@@ -9,9 +9,9 @@ from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView, SiteView
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.paging import paged_schema
+from legalindex.importing.fetching.models import Retrieval, Watch
+from legalindex.importing.fetching.services import request_check, request_fetch, set_watched
 from legalindex.legislation.models import Code
-from legalindex.provenance.models import Retrieval, Watch
-from legalindex.workflows.fetching import request_check, request_fetch, set_watched
 
 
 class FetchOrder(serializers.Serializer):

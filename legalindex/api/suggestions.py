@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView
-from legalindex.indexing.shortlists import scored
+from legalindex.indexing.queue.shortlists import scored
 from legalindex.learning.suggesting import suggest
 from legalindex.learning.versions import ModelLost
 

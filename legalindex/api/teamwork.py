@@ -21,11 +21,19 @@ from legalindex.api.review_types import (
     topic_named,
     unit_at,
 )
-from legalindex.indexing.agreement import agreement, disputes, waive_second_answers
-from legalindex.indexing.assignments import assign, experts_of
-from legalindex.indexing.doubts import most_doubted
-from legalindex.indexing.inbox import LONGEST_COMMENT, answers_to, mark_seen, open_referrals, refer, resolve, take_back
 from legalindex.indexing.models import Referral, TopicProposal
+from legalindex.indexing.quality.agreement import agreement, disputes, waive_second_answers
+from legalindex.indexing.quality.doubts import most_doubted
+from legalindex.indexing.queue.assignments import assign, experts_of
+from legalindex.indexing.queue.inbox import (
+    LONGEST_COMMENT,
+    answers_to,
+    mark_seen,
+    open_referrals,
+    refer,
+    resolve,
+    take_back,
+)
 
 
 class NewReferral(UnitAddress):

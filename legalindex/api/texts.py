@@ -11,14 +11,15 @@ from rest_framework.response import Response
 from legalindex.api.access import OpenView
 from legalindex.api.entries import FiledEntry, as_listed
 from legalindex.api.paging import paged_schema
-from legalindex.indexing.visibility import entries_open_to
+from legalindex.indexing.reading.visibility import entries_open_to
+from legalindex.legislation.access import codes_open_to, codes_shown_in
 from legalindex.legislation.models import Code, Edition, Placement
 from legalindex.legislation.paragraphs import paragraphs_of
 from legalindex.legislation.queries import placements_in
+from legalindex.legislation.reading import editions_of, read_article, read_editions
 from legalindex.legislation.references.queries import citing, links_in
 from legalindex.search.names import codes_titled
-from legalindex.topics.access import codes_open_to, codes_shown_in, indexes_open_to
-from legalindex.topics.reading import editions_of, read_article, read_editions
+from legalindex.topics.access import indexes_open_to
 
 
 class LibraryCode(serializers.ModelSerializer):

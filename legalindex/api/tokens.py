@@ -1,7 +1,7 @@
 from rest_framework import authentication, exceptions
 
 from legalindex.accounts.models import User
-from legalindex.accounts.services import use_token
+from legalindex.administration.accounts import use_token
 
 
 class TokenAuthentication(authentication.TokenAuthentication):

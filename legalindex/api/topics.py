@@ -16,12 +16,12 @@ from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.paging import paged_schema
+from legalindex.indexing.filing.tree_edits import edit_tree, preview_edit
 from legalindex.learning.tree_health import request_candidates, what_if
 from legalindex.topics import edits
 from legalindex.topics.changes import Change, value_of
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import tree_of
-from legalindex.workflows.tree import edit_tree, preview_edit
 
 PREVIEW = OpenApiParameter("preview", bool, description="Answer what the edit would do, and change nothing.")
 

@@ -14,14 +14,15 @@ from legalindex.accounts.models import Role
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.paging import paged_schema
 from legalindex.api.topics import PREVIEW, EditedTopic, NewTopic, TreeCall, topic_id
-from legalindex.indexing.inbox import settle_proposal, waiting_proposals
-from legalindex.indexing.units import addresses_of
+from legalindex.indexing.filing.tree_edits import undo_edit
+from legalindex.indexing.filing.units import addresses_of
+from legalindex.indexing.queue.inbox import settle_proposal, waiting_proposals
+from legalindex.indexing.queue.proposals import accept_proposal, point_proposal, proposed_parent
 from legalindex.learning.tree_health import confusion, request_check, sparse_topics, unit_ids_in
 from legalindex.topics import log
 from legalindex.topics.changes import DEEPEST
 from legalindex.topics.models import HealthReport, TopicEdit
 from legalindex.topics.tree import tree_of
-from legalindex.workflows.tree import accept_proposal, point_proposal, proposed_parent, undo_edit
 
 
 class TreeEdit(serializers.ModelSerializer):

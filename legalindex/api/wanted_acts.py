@@ -12,9 +12,9 @@ from legalindex.accounts.models import Role
 from legalindex.api.access import Call, IndexView, SiteView
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.paging import paged_schema
+from legalindex.importing.wanted_acts import request_supply, request_wanted
 from legalindex.judgments.queries import missing_acts, missing_objects
 from legalindex.topics.models import Index
-from legalindex.workflows.wanted_acts import request_supply, request_wanted
 
 
 class WantedAct(serializers.Serializer):

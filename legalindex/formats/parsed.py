@@ -138,3 +138,7 @@ def kind_named(stated: str, place: str) -> str:
         )
         raise FormatError(message)
     return kind
+
+
+class Unmatched(Exception):
+    """Says, in a lawyer's words, what in a row could not be found."""

@@ -1,4 +1,4 @@
-"""A kind of job is declared where it is requested, and gets its handler in `workflows`."""
+"""A kind of job is declared where it is requested. Its handler lives with the work that it does."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

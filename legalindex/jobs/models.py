@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.jobs.kinds import KINDS
+from legalindex.topics.models import Index
 
 
 class Job(models.Model):
@@ -22,8 +23,7 @@ class Job(models.Model):
     arguments = models.JSONField(default=dict)
     # A digest of the kind and arguments. Equal requests share one waiting job, and run one at a time.
     key = models.CharField(max_length=64)
-    # A plain number, since indexes live in an app above this one.
-    index_id = models.BigIntegerField(null=True)
+    index = models.ForeignKey(Index, models.CASCADE, null=True, related_name="+", db_index=False)
     requested_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     # The language of whoever asked, for the messages.
     language = models.CharField(max_length=12, blank=True)
@@ -48,7 +48,7 @@ class Job(models.Model):
         indexes = [
             models.Index(fields=["state", "queue"]),
             models.Index(fields=["key", "state"]),
-            models.Index(fields=["index_id", "kind"]),
+            models.Index(fields=["index", "kind"]),
         ]
 
     @property

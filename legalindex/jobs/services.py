@@ -14,6 +14,7 @@ from legalindex.accounts.models import User
 from legalindex.jobs.kinds import JobKind
 from legalindex.jobs.models import Job
 from legalindex.jobs.queries import claimable_jobs
+from legalindex.topics.locks import hold_index
 
 LEASE = timedelta(seconds=20)
 
@@ -29,7 +30,10 @@ def request_job(kind: JobKind, *, by: User | None = None, due_at: datetime | Non
         "index_id": arguments.get("index_id"),
     }
     fields |= {"requested_by": by, "due_at": due_at, "language": get_language() or ""}
-    with transaction.atomic(savepoint=False):
+    with transaction.atomic():
+        if fields["index_id"]:
+            # The foreign key would take this lock at the commit, after the job's row, which a tree edit waits for.
+            hold_index(fields["index_id"])
         job, created = _waiting_job(_key(kind, arguments), fields)
         if due_at < job.due_at:
             job.due_at = due_at

@@ -6,8 +6,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.citations.numbers import written
+from legalindex.indexing.filing.parts import named_paragraph
 from legalindex.indexing.models import Unit
-from legalindex.indexing.parts import named_paragraph
 from legalindex.legislation.models import Code, Placement
 from legalindex.topics.models import Index
 

@@ -10,8 +10,8 @@ from legalindex.bulk import in_batches
 from legalindex.citations.cited import Act
 from legalindex.citations.numbers import number_key
 from legalindex.citations.resolve import Home
-from legalindex.indexing.excerpts import excerpt_unit, whole_act_unit, withdraw_excerpts
-from legalindex.indexing.locks import lock_codes
+from legalindex.indexing.filing.excerpts import excerpt_unit, whole_act_unit, withdraw_excerpts
+from legalindex.indexing.filing.locks import lock_codes
 from legalindex.indexing.models import Unit
 from legalindex.judgments.models import Excerpt, Judgment, RuledProvision
 from legalindex.judgments.queries import closed_objects

@@ -6,8 +6,8 @@ from collections import defaultdict
 from django.db.models import Case, F, QuerySet, When
 
 from classifier import corpus
+from legalindex.indexing.filing.state import current_topics
 from legalindex.indexing.models import Unit
-from legalindex.indexing.state import current_topics
 from legalindex.learning.models import SupportDocument
 from legalindex.learning.support import taught_topic
 from legalindex.legislation.models import Chapter, Placement, Wording

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from classifier import corpus
 from legalindex.indexing.models import Shortlist
-from legalindex.indexing.shortlists import SHOWN, offers
+from legalindex.indexing.queue.shortlists import SHOWN, offers
 from legalindex.learning.examples import classifier_topics
 from legalindex.learning.models import ModelVersion
 from legalindex.topics.tree import Tree

@@ -11,9 +11,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from classifier.cycle import LONGEST_WAIT_SECONDS, retrain_due
+from legalindex.indexing.filing.retraining import TRAIN, request_training
 from legalindex.indexing.models import Decision, Unit
-from legalindex.indexing.queue import open_units
-from legalindex.indexing.retraining import TRAIN, request_training
+from legalindex.indexing.queue.next_unit import open_units
 from legalindex.jobs.kinds import JobKind
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import cancel_waiting, request_job

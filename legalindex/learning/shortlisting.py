@@ -6,8 +6,8 @@ from django.db.models import Q
 
 from classifier import corpus
 from legalindex.indexing.models import Shortlist
-from legalindex.indexing.provisional import file_provisionally
-from legalindex.indexing.shortlists import save_shortlists
+from legalindex.indexing.quality.provisional import file_provisionally
+from legalindex.indexing.queue.shortlists import save_shortlists
 from legalindex.jobs.kinds import Progress, ignore_progress
 from legalindex.learning.embeddings import with_embeddings
 from legalindex.learning.examples import classifier_units, units_to_file

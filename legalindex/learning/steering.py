@@ -7,9 +7,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
-from legalindex.indexing.retraining import TRAIN, request_training
+from legalindex.audit.log import log_action
+from legalindex.indexing.filing.retraining import TRAIN, request_training
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
 from legalindex.learning.models import Learning, ModelVersion

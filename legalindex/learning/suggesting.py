@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from classifier import corpus
 from legalindex.indexing.models import Shortlist, Unit
-from legalindex.indexing.shortlists import SHOWN, Offer, offers, save_shortlists
+from legalindex.indexing.queue.shortlists import SHOWN, Offer, offers, save_shortlists
 from legalindex.learning.embeddings import with_embeddings
 from legalindex.learning.examples import classifier_units
 from legalindex.learning.rows import as_row, mend, needs_mending

@@ -8,10 +8,10 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
+from legalindex.audit.log import log_action
 from legalindex.formats.parsed import FormatError
-from legalindex.indexing.retraining import request_training
+from legalindex.indexing.filing.retraining import request_training
 from legalindex.learning.models import SupportDocument
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import Tree, tree_of

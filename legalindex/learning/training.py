@@ -8,12 +8,12 @@ from django.utils.translation import gettext as _
 
 from classifier import corpus
 from legalindex.bulk import analyse_if_grown
-from legalindex.indexing.doubts import save_doubts
+from legalindex.indexing.filing.retraining import request_refresh
 from legalindex.indexing.models import Shortlist
-from legalindex.indexing.provisional import file_provisionally
-from legalindex.indexing.queue import open_units
-from legalindex.indexing.retraining import request_refresh
-from legalindex.indexing.shortlists import save_shortlists
+from legalindex.indexing.quality.doubts import save_doubts
+from legalindex.indexing.quality.provisional import file_provisionally
+from legalindex.indexing.queue.next_unit import open_units
+from legalindex.indexing.queue.shortlists import save_shortlists
 from legalindex.jobs.kinds import Progress, ignore_progress
 from legalindex.jobs.services import request_job
 from legalindex.learning.material import Material

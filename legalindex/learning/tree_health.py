@@ -11,10 +11,10 @@ from django.utils.translation import gettext_lazy
 
 from classifier.corpus import CannotTrain
 from legalindex.accounts.models import User
-from legalindex.indexing.blindness import is_secret
-from legalindex.indexing.facts import decisions_in_effect
+from legalindex.indexing.filing.blindness import is_secret
+from legalindex.indexing.filing.facts import decisions_in_effect
+from legalindex.indexing.filing.state import current_topics
 from legalindex.indexing.models import IndexEntry, Origin
-from legalindex.indexing.state import current_topics
 from legalindex.jobs.kinds import JobKind, Progress
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job

@@ -10,6 +10,7 @@ from legalindex.citations.grammar import all_grammars
 from legalindex.citations.numbers import LATIN
 from legalindex.citations.phrases import Phrase
 from legalindex.folding import fold
+from legalindex.formats.parsed import Unmatched
 from legalindex.legislation.models import Code, Placement
 from legalindex.legislation.queries import placements_in
 from legalindex.numerals import roman_value
@@ -33,10 +34,6 @@ _LIST = re.compile(r"\s*(?:[,;&\n]|\s(?:and|en|e|et|und)\s)\s*")
 
 # A provision, with the label of one of its paragraphs or none.
 Named = list[tuple[Placement, str]]
-
-
-class Unmatched(Exception):
-    """Says, in a lawyer's words, what in a row could not be found."""
 
 
 class Provisions:

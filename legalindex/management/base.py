@@ -5,10 +5,10 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 
-from legalindex.indexing.writer import update_outdated_indexes
+from legalindex.importing.editions import catch_up
+from legalindex.indexing.filing.writer import update_outdated_indexes
 from legalindex.management.schema import ensure_schema
 from legalindex.topics.models import Index
-from legalindex.workflows.editions import catch_up
 
 
 class LegalindexCommand(BaseCommand):

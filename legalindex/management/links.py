@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from legalindex.accounts.models import OneTimeLink, User
 from legalindex.accounts.queries import needs_first_admin
-from legalindex.accounts.services import issue_link
+from legalindex.administration.accounts import issue_link
 
 
 def first_admin_invitation(address: str) -> str | None:

@@ -10,7 +10,7 @@ from django.db import Error, connection
 
 from legalindex.jobs.kinds import LONG, QUICK
 from legalindex.jobs.queries import claimable_jobs
-from legalindex.workflows.learning_reports import STUDIES
+from legalindex.learning.jobs import STUDIES
 
 _FOR_STUDIES = f"--queue {LONG} --studies only"
 

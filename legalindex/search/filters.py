@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Viewer
 from legalindex.hints import listed
-from legalindex.indexing.visibility import entries_of_open_codes
+from legalindex.indexing.reading.visibility import entries_of_open_codes
+from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Code
 from legalindex.search.queries import Filters, Match
-from legalindex.topics.access import codes_open_to, indexes_open_to
+from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
 

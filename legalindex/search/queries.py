@@ -10,9 +10,10 @@ from django.db.models.functions import Left
 
 from legalindex.accounts.models import Viewer
 from legalindex.hints import listed
-from legalindex.indexing.counts import subtree_ids
 from legalindex.indexing.models import IndexEntry
-from legalindex.indexing.visibility import entries_of_open_codes
+from legalindex.indexing.reading.counts import subtree_ids
+from legalindex.indexing.reading.visibility import entries_of_open_codes
+from legalindex.legislation.access import codes_open_to, codes_shown_in
 from legalindex.legislation.models import Code, Placement
 from legalindex.legislation.references.lookup import look_up
 from legalindex.search.excerpts import Excerpt, excerpt_of
@@ -20,7 +21,7 @@ from legalindex.search.matching import wordings_with
 from legalindex.search.models import SearchText
 from legalindex.search.names import topics_named
 from legalindex.search.terms import IN_HEADING, MAX_QUERY_LENGTH, Phrase, phrases_of, terms_of
-from legalindex.topics.access import codes_open_to, codes_shown_in, indexes_open_to
+from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
 

@@ -4,7 +4,9 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.core.exceptions import ValidationError
 from django.db import connection, transaction
+from django.utils.translation import gettext as _
 
 from legalindex.topics.models import Index
 from legalindex.topics.tree import Tree, tree_of
@@ -27,7 +29,13 @@ def lock_tree(index: Index) -> None:
 
 def hold_tree(index: Index) -> Tree:
     """Inside a transaction: the latest tree, which no edit can change before the commit. Holders share it."""
-    lock = "FOR KEY SHARE" if connection.vendor == "postgresql" else ""
-    (latest,) = Index.objects.raw(f"SELECT id, tree_stamp FROM topics_index WHERE id = %s {lock}", [index.pk])
-    index.tree_stamp = latest.tree_stamp
+    index.tree_stamp = hold_index(index.pk)
     return tree_of(index)
+
+
+def hold_index(index_id: int) -> uuid.UUID:
+    """Inside a transaction: keep the index from being edited or deleted before the commit. Gives its `tree_stamp`."""
+    lock = "FOR KEY SHARE" if connection.vendor == "postgresql" else ""
+    for latest in Index.objects.raw(f"SELECT id, tree_stamp FROM topics_index WHERE id = %s {lock}", [index_id]):
+        return latest.tree_stamp
+    raise ValidationError(_("This index has just been deleted. Nothing was saved."))

@@ -7,7 +7,6 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Role
-from legalindex.legislation.models import Code, Import
 
 
 class Index(models.Model):
@@ -22,14 +21,11 @@ class Index(models.Model):
     description = models.TextField(_("Description"), blank=True)
     unit = models.CharField(_("What is filed"), max_length=10, choices=UnitKind, default=UnitKind.ARTICLE)
     leaves_only = models.BooleanField(_("File only under topics that have no subtopics"), default=True)
-    # The import that turned `leaves_only` off, because it filed under branches. Its reversal turns it on again.
-    branches_allowed_by = models.ForeignKey(Import, models.SET_NULL, null=True, blank=True, related_name="+")
     published = models.BooleanField(default=False)
     open_suggestions = models.BooleanField(_("Let anyone ask for suggestions through the API"), default=False)
     method = models.CharField(max_length=20, default="blend")
     # The language of the topics' main labels, where a file named it.
     language = models.CharField(max_length=12, blank=True)
-    codes = models.ManyToManyField(Code, through="IndexedCode", related_name="indexes")
     # Replaced by every change to the tree, so that each process knows when its copy is stale.
     tree_stamp = models.UUIDField(default=uuid.uuid4)
     # Set by a migration that changes how units' state is derived. The next command to start derives it afresh.
@@ -43,24 +39,8 @@ class Index(models.Model):
 
     @classmethod
     def with_id(cls, pk: int | None) -> "Index | None":
-        """Jobs, uploads and imports hold a plain id, or none where they are for the library alone."""
+        """A job's arguments hold an id, or none where it is for the library alone."""
         return cls.objects.filter(pk=pk).first() if pk else None
-
-
-class IndexedCode(models.Model):
-    index = models.ForeignKey(Index, models.CASCADE, related_name="indexed_codes")
-    code = models.ForeignKey(Code, models.CASCADE, related_name="indexed_codes")
-    # The import that brought the code into this index, if one did.
-    source = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="indexed_codes")
-    # Whether this index's admins may publish and amend the code. They may if its text was imported here.
-    managed = models.BooleanField(default=False)
-    # True while only some provisions were asked for, so that the rest of the code is not queued.
-    excerpts_only = models.BooleanField(default=False)
-    # Visitors see neither that this index has the code nor what is filed from it, though they may read its text.
-    withheld = models.BooleanField(default=False)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["index", "code"], name="a_code_joins_once")]
 
 
 class Membership(models.Model):

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from legalindex.folding import fold
 from legalindex.formats.cells import listed
-from legalindex.legislation.naming import Unmatched
+from legalindex.formats.parsed import Unmatched
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 

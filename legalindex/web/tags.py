@@ -7,14 +7,14 @@ from django.urls import reverse
 from django.utils.formats import get_format
 
 from legalindex.accounts.models import Role, site_role
-from legalindex.indexing.comparison import jurisdiction_name
+from legalindex.importing.fetching.models import Retrieval
+from legalindex.indexing.filing.state import current_topics
 from legalindex.indexing.models import Decision
-from legalindex.indexing.shortlists import SHOWN, Offer, offers
-from legalindex.indexing.state import current_topics
+from legalindex.indexing.queue.shortlists import SHOWN, Offer, offers
+from legalindex.indexing.reading.comparison import jurisdiction_name
 from legalindex.judgments.models import CourtDecision
 from legalindex.judgments.queries import rulings_on
 from legalindex.legislation.models import Code, Placement
-from legalindex.provenance.models import Retrieval
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 from legalindex.web.languages import language_in_words

@@ -5,8 +5,8 @@ from contextlib import suppress
 from django.contrib.auth.models import AnonymousUser
 from django.db import Error, connection
 
-from legalindex.indexing.counts import Filings
-from legalindex.indexing.snapshots import INDEXES_KEPT
+from legalindex.indexing.reading.counts import Filings
+from legalindex.indexing.reading.snapshots import INDEXES_KEPT
 from legalindex.search.queries import Filters, Search
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of

@@ -8,7 +8,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections, transaction
 from hypothesis import given, settings
 
-from legalindex.accounts.services import issue_token
+from legalindex.administration.accounts import issue_token
 from legalindex.api.schema import openapi_schema
 from tests.library import run_jobs
 

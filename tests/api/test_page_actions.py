@@ -5,11 +5,11 @@ import uuid
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from legalindex.accounts.models import Role
-from legalindex.accounts.services import set_password
+from legalindex.administration.accounts import set_password
 from legalindex.formats.codes import read_codes
+from legalindex.importing.fetching.models import Watch
 from legalindex.judgments.models import Judgment
 from legalindex.legislation.models import Code, Import
-from legalindex.provenance.models import Watch
 from legalindex.topics.models import Membership
 from tests.judgments.rulings import WHOLE, add_judgments, line
 from tests.library import add_codes, article, code

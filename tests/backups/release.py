@@ -10,7 +10,7 @@ def main():
     with scratch_site():
         from legalindex.accounts.models import Role
         from legalindex.backups.writing import save_backup
-        from legalindex.indexing.undoing import undo_decision
+        from legalindex.indexing.filing.undoing import undo_decision
         from tests.judgments.rulings import add_judgments, line
         from tests.library import decide, make_index, make_user, run_jobs, unit
 

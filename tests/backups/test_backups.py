@@ -11,10 +11,10 @@ from django.core.management import call_command
 from django.db import connection
 
 from legalindex.backups.layout import own_apps
+from legalindex.backups.services import restore
 from legalindex.backups.writing import save_backup, write_backup
 from legalindex.indexing.models import Decision
 from legalindex.learning.models import ModelVersion
-from legalindex.workflows.backups import restore
 from tests.library import decide, filed_under, run_jobs, unit
 
 pytestmark = pytest.mark.django_db(transaction=True)

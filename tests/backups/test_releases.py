@@ -67,4 +67,4 @@ def test_what_faults_of_a_release_left_wrong_is_derived_afresh(installation):
     ]
     decisions = map(json.loads, installation.run("export", "decisions", "--index", "environment").splitlines())
     assert [(d["author"], d["status"]) for d in decisions if d["article"] == "art-10"] == [("first", "standing")]
-    assert installation.query("SELECT managed FROM topics_indexedcode") == [(True,)]
+    assert installation.query("SELECT managed FROM legislation_indexedcode") == [(True,)]

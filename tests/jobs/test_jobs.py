@@ -6,12 +6,12 @@ from django.db import IntegrityError, OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from legalindex.administration.housekeeping import tidy_up
 from legalindex.jobs.kinds import LONG, JobKind
 from legalindex.jobs.models import Job
 from legalindex.jobs.queries import jobs_to_send, stalled_queues
 from legalindex.jobs.running import MOST_ATTEMPTS, perform
 from legalindex.jobs.services import cancel_job, claim_job, request_job, update_held_job
-from legalindex.workflows.housekeeping import tidy_up
 
 pytestmark = pytest.mark.django_db
 TRIAL = JobKind("trial", "A trial")

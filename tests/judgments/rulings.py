@@ -1,7 +1,7 @@
 """Made-up rulings in the Court's manner, and the acts that they rule on."""
 
 from legalindex.formats.judgments import read_judgments
-from legalindex.workflows.judgments import import_judgments
+from legalindex.importing.judgments import import_judgments
 from tests.library import jsonl
 from tests.sources.stand_in import italian_act
 

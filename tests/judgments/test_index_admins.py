@@ -9,16 +9,17 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.queue import open_units
-from legalindex.indexing.texts import text_of
+from legalindex.importing.fetching.services import fetch_codes
+from legalindex.importing.judgments import correct_judgment
+from legalindex.importing.models import Upload
+from legalindex.indexing.filing.texts import text_of
+from legalindex.indexing.queue.next_unit import open_units
 from legalindex.jobs.models import Job
 from legalindex.judgments.models import Judgment
 from legalindex.judgments.queries import closed_objects, missing_objects
-from legalindex.legislation.models import Code, Upload
-from legalindex.topics.access import codes_open_to
+from legalindex.legislation.access import codes_open_to
+from legalindex.legislation.models import Code
 from legalindex.topics.models import Membership
-from legalindex.workflows.fetching import fetch_codes
-from legalindex.workflows.judgments import correct_judgment
 from tests.judgments.rulings import REGIONAL_LAW, RULING, STATE_LAW, STATE_VERSIONS, WHOLE, add_judgments, line
 from tests.library import jsonl, make_index, make_user, run_jobs
 

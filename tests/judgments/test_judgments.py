@@ -3,16 +3,17 @@ import json
 import pytest
 from django.core.exceptions import ValidationError
 
-from legalindex.indexing.queue import open_units
-from legalindex.indexing.texts import text_of
+from legalindex.administration.indexes import start_residual_index
+from legalindex.exporting.registry import Scope, download
+from legalindex.importing.fetching.models import Retrieval
+from legalindex.importing.fetching.services import fetch_codes
+from legalindex.importing.models import Upload
+from legalindex.indexing.filing.texts import text_of
+from legalindex.indexing.queue.next_unit import open_units
 from legalindex.jobs.models import Job
 from legalindex.judgments.extraction import provisions_typed
 from legalindex.judgments.models import Judgment, RuledProvision
-from legalindex.legislation.models import Code, Edition, Import, Upload
-from legalindex.provenance.models import Retrieval
-from legalindex.workflows.exports import Scope, download
-from legalindex.workflows.fetching import fetch_codes
-from legalindex.workflows.judgments import start_residual_index
+from legalindex.legislation.models import Code, Edition, Import
 from tests.judgments.rulings import REGIONAL_LAW, RULING, STATE_LAW, STATE_VERSIONS, WHOLE, add_judgments, line
 from tests.library import decide, run_jobs
 from tests.sources.stand_in import italian_act

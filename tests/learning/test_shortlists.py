@@ -2,9 +2,9 @@ import pytest
 from django.utils import timezone
 
 from classifier import cycle
+from legalindex.indexing.filing.parts import split_article
 from legalindex.indexing.models import Shortlist
-from legalindex.indexing.parts import split_article
-from legalindex.indexing.queue import unit_to_show
+from legalindex.indexing.queue.next_unit import unit_to_show
 from legalindex.jobs.models import Job
 from legalindex.learning import scheduling
 from legalindex.learning.suggesting import shortlist_for, suggest, suggest_for_each

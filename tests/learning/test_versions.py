@@ -8,8 +8,8 @@ from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
+from legalindex.indexing.filing.retraining import request_training
 from legalindex.indexing.models import Shortlist
-from legalindex.indexing.retraining import request_training
 from legalindex.jobs.models import Job
 from legalindex.learning.recipes import recipe_of
 from legalindex.learning.suggesting import shortlist_for

@@ -6,11 +6,11 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from legalindex.accounts.models import Role
+from legalindex.importing.reversals import reverse_import
 from legalindex.legislation.models import Code, Import, LinkCorrection, Reference
 from legalindex.legislation.references.lookup import look_up
 from legalindex.legislation.references.queries import describe_missing, missing_acts, reference_lines
 from legalindex.topics.models import Membership
-from legalindex.workflows.reversals import reverse_import
 from tests.library import add_codes, article, code, make_index, make_user
 
 pytestmark = pytest.mark.django_db

@@ -14,29 +14,24 @@ from django.test import Client
 from legalindex.accounts.models import Role
 from legalindex.formats.codes import read_codes
 from legalindex.formats.filings import read_filings
-from legalindex.indexing import (
-    adding,
-    agreement,
-    decisions,
-    inbox,
-    parts,
-    provisional,
-    queue,
-    rechecks,
-    review_settings,
-    undoing,
-)
-from legalindex.indexing.counts import Filings
+from legalindex.importing import reversals
+from legalindex.importing.codes import import_codes
+from legalindex.importing.sheets import FilingImport
+from legalindex.indexing.filing import adding, decisions, parts, undoing
+from legalindex.indexing.filing import tree_edits as tree
 from legalindex.indexing.models import Decision, Referral, Unit
-from legalindex.indexing.visibility import entries_in
+from legalindex.indexing.quality import agreement, provisional
+from legalindex.indexing.quality import settings as review_settings
+from legalindex.indexing.queue import inbox, next_unit, proposals
+from legalindex.indexing.queue import second_looks as rechecks
+from legalindex.indexing.reading.counts import Filings
+from legalindex.indexing.reading.visibility import entries_in
 from legalindex.legislation.models import Code, Edition, Import, Placement
+from legalindex.publishing import services as publishing
 from legalindex.topics import edits
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
-from legalindex.workflows import publishing, reversals, tree
-from legalindex.workflows.filings import FilingImport
-from legalindex.workflows.imports import import_codes
 from tests import library
 from tests.reviewing import suggest
 from tests.stateful.model.library import FILED_AT_START, act_of, acts_at_start, article_of
@@ -163,7 +158,7 @@ class Site:
         if topic is None or topic in known:
             inbox.settle_proposal(proposal=proposal, topic=known.get(topic), by=self.admin)
         else:
-            self.made[at] = tree.accept_proposal(proposal=proposal, by=self.admin, label=topic, parent=parent)
+            self.made[at] = proposals.accept_proposal(proposal=proposal, by=self.admin, label=topic, parent=parent)
 
     # The machine
 
@@ -239,8 +234,8 @@ class Site:
     # Reading
 
     def next_for(self, expert):
-        unit = queue.next_unit(self.index, self.users[expert], audits=False)
-        queue.release(self.index, self.users[expert])
+        unit = next_unit.next_unit(self.index, self.users[expert], audits=False)
+        next_unit.release(self.index, self.users[expert])
         return unit and name_of(unit.placement.wording.heading, unit.part)
 
     def topic_page(self, key, *, visitor):

@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from legalindex.workflows.tree import edit_tree, undo_edit
+from legalindex.indexing.filing.tree_edits import edit_tree, undo_edit
 
 
 @pytest.fixture

@@ -3,10 +3,10 @@ import uuid
 import pytest
 from django.core.exceptions import ValidationError
 
-from legalindex.indexing.adding import add_topic
-from legalindex.indexing.decisions import Stale
-from legalindex.indexing.inbox import refer
+from legalindex.indexing.filing.adding import add_topic
+from legalindex.indexing.filing.decisions import Stale
 from legalindex.indexing.models import ReviewSettings, Unit
+from legalindex.indexing.queue.inbox import refer
 from legalindex.topics import edits
 from legalindex.topics.services import update_index
 from tests.library import FILED, add_codes, article, decide, filed_under, unit

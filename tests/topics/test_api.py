@@ -3,7 +3,7 @@ from urllib.parse import quote
 
 import pytest
 
-from legalindex.indexing.inbox import refer
+from legalindex.indexing.queue.inbox import refer
 from tests.library import TOPICS, filed_under, make_index, run_jobs, unit
 
 TOPIC = "/api/indexes/environment/topics/"

@@ -4,13 +4,13 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from legalindex.formats.trees import read_tree
+from legalindex.importing.trees import import_topics
+from legalindex.indexing.filing.tree_edits import preview_edit, set_leaves_only
 from legalindex.topics import edits
 from legalindex.topics.changes import DEEPEST, Change
 from legalindex.topics.models import Action
 from legalindex.topics.services import update_index
 from legalindex.topics.tree import tree_of
-from legalindex.workflows.imports import import_topics
-from legalindex.workflows.tree import preview_edit, set_leaves_only
 from tests.library import TOPICS, decide, filed_under, unit
 from tests.topics.editing import PARTS, filings, outline, to_refile
 

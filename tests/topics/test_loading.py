@@ -1,15 +1,15 @@
 import pytest
 
+from legalindex.formats.parsed import Unmatched
 from legalindex.formats.trees import read_tree
-from legalindex.legislation.naming import Unmatched
+from legalindex.importing.reversals import reverse_import
+from legalindex.importing.trees import import_topics
+from legalindex.indexing.filing.tree_edits import edit_tree, files_under_branches
 from legalindex.topics import edits
 from legalindex.topics.changes import Change
 from legalindex.topics.models import Action
 from legalindex.topics.naming import TopicNames
 from legalindex.topics.tree import tree_of
-from legalindex.workflows.imports import import_topics
-from legalindex.workflows.reversals import reverse_import
-from legalindex.workflows.tree import edit_tree, files_under_branches
 from tests.library import TOPICS, filed_under, unit
 
 

@@ -12,8 +12,9 @@ from django.db import connection, transaction
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from legalindex.indexing.filing.tree_edits import edit_tree, undo_edit
+from legalindex.indexing.filing.undoing import undo_decision
 from legalindex.indexing.models import Decision, IndexEntry, Unit
-from legalindex.indexing.undoing import undo_decision
 from legalindex.learning import training
 from legalindex.learning.suggesting import shortlist_for
 from legalindex.topics import edits
@@ -21,7 +22,6 @@ from legalindex.topics.changes import value_of
 from legalindex.topics.log import DependedOn, edits_since
 from legalindex.topics.services import update_index
 from legalindex.topics.tree import tree_of
-from legalindex.workflows.tree import edit_tree, undo_edit
 from tests.library import decide, unit
 from tests.topics.editing import filings, outline
 

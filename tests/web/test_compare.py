@@ -3,7 +3,7 @@ import csv
 import lxml.html
 import pytest
 
-from legalindex.indexing.comparison import year_of
+from legalindex.indexing.reading.comparison import year_of
 from legalindex.legislation.models import Code
 from legalindex.topics.services import update_index
 from tests.library import article, code, make_index, run_jobs

@@ -7,10 +7,11 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.assignments import assign
-from legalindex.indexing.inbox import refer
+from legalindex.importing.models import Upload
+from legalindex.indexing.queue.assignments import assign
+from legalindex.indexing.queue.inbox import refer
 from legalindex.jobs.models import Job
-from legalindex.legislation.models import Code, Edition, Upload
+from legalindex.legislation.models import Code, Edition
 from legalindex.topics.models import Index, Membership
 from legalindex.web.home.agenda import agendas_of
 from legalindex.web.navigation import Menu, links_in

@@ -4,10 +4,12 @@ import lxml.html
 import pytest
 from django.core.files.storage import default_storage
 
-from legalindex.accounts.models import AuditEntry, Role
+from legalindex.accounts.models import Role
+from legalindex.audit.models import AuditEntry
+from legalindex.importing.models import Upload
 from legalindex.indexing.models import Decision
 from legalindex.jobs.models import Job
-from legalindex.legislation.models import Code, Import, Upload
+from legalindex.legislation.models import Code, Import
 from legalindex.topics.models import Index, Membership
 from tests.library import UNFILED, add_codes, decide, make_index, make_user, run_jobs, unit
 

@@ -1,4 +1,4 @@
-from legalindex.accounts.models import AuditEntry
+from legalindex.audit.models import AuditEntry
 from legalindex.learning.steering import resume_learning
 
 

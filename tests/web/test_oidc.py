@@ -9,7 +9,7 @@ from joserfc import jwt
 from joserfc.jwk import ECKey
 
 from legalindex.accounts.models import Role
-from legalindex.accounts.services import add_user
+from legalindex.administration.accounts import add_user
 
 KEY, STRANGERS_KEY = (ECKey.generate_key("P-256", {"kid": "1"}) for _ in range(2))
 

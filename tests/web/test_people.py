@@ -3,9 +3,10 @@ import re
 import pytest
 from django.test import Client
 
-from legalindex.accounts.models import AuditEntry, OneTimeLink, Role, Token, User
-from legalindex.accounts.services import add_user, issue_link
-from legalindex.indexing.queue import open_units
+from legalindex.accounts.models import OneTimeLink, Role, Token, User
+from legalindex.administration.accounts import add_user, issue_link
+from legalindex.audit.models import AuditEntry
+from legalindex.indexing.queue.next_unit import open_units
 from tests.library import decide, filed_under, make_index, make_user, run_jobs, unit
 
 pytestmark = pytest.mark.django_db

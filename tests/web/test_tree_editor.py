@@ -4,7 +4,7 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
-from legalindex.indexing.inbox import refer
+from legalindex.indexing.queue.inbox import refer
 from legalindex.web.tree import editor
 from tests.library import filed_under, run_jobs, unit
 from tests.topics.editing import outline

@@ -1,8 +1,8 @@
 import html
 import re
 
+from legalindex.administration.demo import load_demo
 from legalindex.topics.models import Index
-from legalindex.workflows.demo import load_demo
 from tests.library import run_jobs
 
 

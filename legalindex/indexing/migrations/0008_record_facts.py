@@ -4,11 +4,10 @@ from collections import defaultdict
 from datetime import datetime
 from typing import Any
 
-from django.apps.registry import Apps
 from django.db import migrations
 
 
-def record_facts(apps: Apps, schema_editor: object) -> None:
+def record_facts(apps: Any, schema_editor: object) -> None:
     apps.get_model("topics", "IndexedCode").objects.filter(source__isnull=False).update(managed=True)
     apps.get_model("topics", "Index").objects.update(state_outdated=True)
     record_provisional_filings(apps)
@@ -17,7 +16,7 @@ def record_facts(apps: Apps, schema_editor: object) -> None:
     place_referrals(apps)
 
 
-def record_provisional_filings(apps: Apps) -> None:
+def record_provisional_filings(apps: Any) -> None:
     ProvisionalFiling = apps.get_model("indexing", "ProvisionalFiling")
     filings: dict[int, Any] = {}
     entries = apps.get_model("indexing", "IndexEntry").objects.filter(origin="machine").order_by("topic")
@@ -26,7 +25,7 @@ def record_provisional_filings(apps: Apps) -> None:
     ProvisionalFiling.objects.bulk_create(filings.values(), batch_size=1000)
 
 
-def record_waivers(apps: Apps) -> None:
+def record_waivers(apps: Any) -> None:
     """Letting a first answer stand used to copy it, as a ruling in the admin's name."""
     Decision, Waiver = apps.get_model("indexing", "Decision"), apps.get_model("indexing", "Waiver")
     for ruling in Decision.objects.filter(mode="ruling", undone_by=None).order_by("pk"):
@@ -39,7 +38,7 @@ def record_waivers(apps: Apps) -> None:
             ruling.delete()
 
 
-def record_second_looks(apps: Apps) -> None:
+def record_second_looks(apps: Any) -> None:
     Decision, SecondLook = apps.get_model("indexing", "Decision"), apps.get_model("indexing", "SecondLook")
     waiting = apps.get_model("indexing", "Unit").objects.filter(recheck="second-look").exclude(decision=None)
     SecondLook.objects.bulk_create(
@@ -52,7 +51,7 @@ def record_second_looks(apps: Apps) -> None:
             SecondLook.objects.create(unit_id=answer.unit_id, asked_after=earlier, made_at=answer.made_at)
 
 
-def place_referrals(apps: Apps) -> None:
+def place_referrals(apps: Any) -> None:
     """Place each among its unit's decisions. One that a decision or a split had closed counts as unanswered."""
     Decision, Referral = apps.get_model("indexing", "Decision"), apps.get_model("indexing", "Referral")
     answers = defaultdict(list)

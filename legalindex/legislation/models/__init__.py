@@ -1,5 +1,5 @@
-from legalindex.legislation.models.codes import Article, Chapter, Code, Edition, Placement, Wording
-from legalindex.legislation.models.imports import Content, Draft, Import, OpenRow, RowConflict, Upload
+from legalindex.legislation.models.codes import Article, Chapter, Code, Edition, IndexedCode, Placement, Wording
+from legalindex.legislation.models.imports import Content, Import
 from legalindex.legislation.models.references import Alias, CodeName, LinkCorrection, LinkedEdition, Reference
 
 __all__ = [
@@ -9,15 +9,12 @@ __all__ = [
     "Code",
     "CodeName",
     "Content",
-    "Draft",
     "Edition",
     "Import",
+    "IndexedCode",
     "LinkCorrection",
     "LinkedEdition",
-    "OpenRow",
     "Placement",
     "Reference",
-    "RowConflict",
-    "Upload",
     "Wording",
 ]

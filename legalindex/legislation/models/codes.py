@@ -4,6 +4,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.legislation.models.imports import Import
+from legalindex.topics.models import Index
 
 
 class Code(models.Model):
@@ -15,6 +16,7 @@ class Code(models.Model):
     jurisdiction = models.TextField(blank=True)
     aliases = models.JSONField(default=list)
     published = models.BooleanField(default=False)
+    indexes = models.ManyToManyField(Index, through="IndexedCode", related_name="codes")
     edition = models.OneToOneField("Edition", models.SET_NULL, null=True, related_name="+")
     repealed_on = models.DateField(null=True)
     # True from that day on. The code stays readable, but leaves every index.
@@ -138,3 +140,21 @@ class Placement(models.Model):
     @property
     def path(self) -> list[str]:
         return self.chapter.path if self.chapter else []
+
+
+class IndexedCode(models.Model):
+    """A code's place in an index."""
+
+    index = models.ForeignKey(Index, models.CASCADE, related_name="indexed_codes")
+    code = models.ForeignKey(Code, models.CASCADE, related_name="indexed_codes")
+    # The import that brought the code into this index, if one did.
+    source = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="indexed_codes")
+    # Whether this index's admins may publish and amend the code. They may if its text was imported here.
+    managed = models.BooleanField(default=False)
+    # True while only some provisions were asked for, so that the rest of the code is not queued.
+    excerpts_only = models.BooleanField(default=False)
+    # Visitors see neither that this index has the code nor what is filed from it, though they may read its text.
+    withheld = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["index", "code"], name="a_code_joins_once")]

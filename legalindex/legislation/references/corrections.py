@@ -6,8 +6,8 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import User
+from legalindex.audit.log import log_action
 from legalindex.citations.marked import place_of, surroundings
 from legalindex.citations.numbers import number_key
 from legalindex.citations.titles import title_words

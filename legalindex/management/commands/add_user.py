@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 from django.db import transaction
 
 from legalindex.accounts.models import Role
-from legalindex.accounts.services import add_user, issue_token
+from legalindex.administration.accounts import add_user, issue_token
 from legalindex.management.base import LegalindexCommand
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from legalindex.indexing.queue import open_units
+from legalindex.exporting.registry import AKN, XLSX, Scope, all_exports, download
+from legalindex.indexing.queue.next_unit import open_units
 from legalindex.management.base import LegalindexCommand, index_named
-from legalindex.workflows.exports import AKN, XLSX, Scope, all_exports, download
 
 
 class Command(LegalindexCommand):

@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from legalindex.formats.dates import stated_date
+from legalindex.importing.fetching.services import fetch_codes
+from legalindex.importing.records import refusing_bad_files
 from legalindex.management.base import LegalindexCommand, index_named
-from legalindex.workflows.fetching import fetch_codes
-from legalindex.workflows.imports import refusing_bad_files
 
 
 class Command(LegalindexCommand):

@@ -6,10 +6,11 @@ from django.core.management.base import CommandError
 
 from legalindex.formats.batch import Batch, read_batch
 from legalindex.formats.parsed import FormatError
+from legalindex.importing.codes import LargeRepeal, import_codes
+from legalindex.importing.records import refusing_bad_files
 from legalindex.legislation.planning import whole_of
 from legalindex.management.base import LegalindexCommand, index_named
 from legalindex.management.files import name_of, read_limited
-from legalindex.workflows.imports import LargeRepeal, import_codes, refusing_bad_files
 
 
 class Command(LegalindexCommand):

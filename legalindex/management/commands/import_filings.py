@@ -3,10 +3,10 @@ from pathlib import Path
 from typing import Any
 
 from legalindex.formats.filings import read_filings
+from legalindex.importing.records import refusing_bad_files
+from legalindex.importing.sheets import FilingImport
 from legalindex.management.base import LegalindexCommand, index_named
 from legalindex.management.files import name_of, read_limited
-from legalindex.workflows.filings import FilingImport
-from legalindex.workflows.imports import refusing_bad_files
 
 
 class Command(LegalindexCommand):

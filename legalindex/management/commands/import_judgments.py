@@ -3,10 +3,10 @@ from pathlib import Path
 from typing import Any
 
 from legalindex.formats.judgments import read_judgments
+from legalindex.importing.judgments import import_judgments
+from legalindex.importing.records import refusing_bad_files
 from legalindex.management.base import LegalindexCommand, index_named
 from legalindex.management.files import name_of, read_limited
-from legalindex.workflows.imports import refusing_bad_files
-from legalindex.workflows.judgments import import_judgments
 
 
 class Command(LegalindexCommand):

@@ -3,10 +3,11 @@ from pathlib import Path
 from typing import Any
 
 from legalindex.formats.trees import read_tree
+from legalindex.importing.records import refusing_bad_files
+from legalindex.importing.trees import import_topics
 from legalindex.management.base import LegalindexCommand
 from legalindex.management.files import name_of, read_limited
 from legalindex.topics.models import Index
-from legalindex.workflows.imports import import_topics, refusing_bad_files
 
 
 class Command(LegalindexCommand):

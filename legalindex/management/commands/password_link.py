@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from legalindex.accounts.models import User
-from legalindex.accounts.services import issue_password_link
+from legalindex.administration.accounts import issue_password_link
 from legalindex.management.base import LegalindexCommand
 
 

@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from legalindex.backups.services import restore
 from legalindex.management.base import LegalindexCommand
 from legalindex.management.schema import schema_lock
-from legalindex.workflows.backups import restore
 
 
 class Command(LegalindexCommand):

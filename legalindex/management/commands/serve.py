@@ -7,10 +7,10 @@ import waitress
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from legalindex.administration.demo import demo_admin, load_demo
 from legalindex.management.base import LegalindexCommand
 from legalindex.management.links import first_admin_invitation, sign_in_invitation
 from legalindex.management.supervisor import Supervisor
-from legalindex.workflows.demo import demo_admin, load_demo
 
 
 class Command(LegalindexCommand):

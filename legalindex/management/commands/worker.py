@@ -6,11 +6,11 @@ from typing import Any
 
 from django.db.models import Q
 
-from legalindex.discovery import modules_in
+from legalindex.administration.housekeeping import request_housekeeping
+from legalindex.discovery import load_job_handlers
 from legalindex.jobs.kinds import QUEUES, QUICK
+from legalindex.learning.jobs import STUDIES
 from legalindex.management.base import LegalindexCommand
-from legalindex.workflows.housekeeping import request_housekeeping
-from legalindex.workflows.learning_reports import STUDIES
 
 
 class Command(LegalindexCommand):
@@ -29,8 +29,7 @@ class Command(LegalindexCommand):
         if hasattr(os, "nice"):
             # Where they share a machine, pages go before refreshes, and refreshes before training.
             os.nice(5 if queue == [QUICK] else 15)
-        # Importing a workflow registers its job handlers.
-        modules_in("legalindex.workflows")
+        load_job_handlers()
         request_housekeeping()
         is_study = Q(kind__in=STUDIES)
         work(queue or list(QUEUES), {"only": is_study, "none": ~is_study, None: Q()}[studies])

@@ -12,13 +12,13 @@ from django.utils.translation import gettext_lazy
 
 from legalindex.accounts.models import Role
 from legalindex.formats.writing import as_csv
-from legalindex.indexing.comparison import Choice, Comparison
-from legalindex.indexing.counts import units_by_id
+from legalindex.indexing.reading.comparison import Choice, Comparison
+from legalindex.indexing.reading.comparison_tables import TABLES, Figure, Table
+from legalindex.indexing.reading.counts import units_by_id
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import Request, for_index
 from legalindex.web.paging import page_of
-from legalindex.workflows.comparison import TABLES, Figure, Table
 
 TABS = {
     "subjects": gettext_lazy("By jurisdiction"),

@@ -6,8 +6,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.progress import codes_by_urgency
-from legalindex.indexing.queue import Order
+from legalindex.indexing.quality.progress import codes_by_urgency
+from legalindex.indexing.queue.next_unit import Order
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import SignedInRequest, for_index

@@ -10,14 +10,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.blindness import awaits_second_answer
-from legalindex.indexing.doubts import most_doubted
-from legalindex.indexing.facts import decisions_in_effect
-from legalindex.indexing.history import decisions_open_to, history_of
-from legalindex.indexing.inbox import LONGEST_COMMENT, answers_to, mark_seen, open_referrals, resolve
+from legalindex.indexing.filing.blindness import awaits_second_answer
+from legalindex.indexing.filing.facts import decisions_in_effect
+from legalindex.indexing.filing.undoing import undo_obstacles
 from legalindex.indexing.models import Decision, Referral
-from legalindex.indexing.shortlists import offers
-from legalindex.indexing.undoing import undo_obstacles
+from legalindex.indexing.quality.doubts import most_doubted
+from legalindex.indexing.queue.inbox import LONGEST_COMMENT, answers_to, mark_seen, open_referrals, resolve
+from legalindex.indexing.queue.shortlists import offers
+from legalindex.indexing.reading.history import decisions_open_to, history_of
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import SignedInRequest, for_index

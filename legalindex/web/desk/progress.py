@@ -11,10 +11,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.audit import live_accuracy
 from legalindex.indexing.models import ReviewSettings, Unit
-from legalindex.indexing.progress import backlog, codes_by_urgency, progress_of, report
-from legalindex.indexing.provisional import machine_entries
+from legalindex.indexing.quality.progress import backlog, codes_by_urgency, progress_of, report
+from legalindex.indexing.quality.provisional import machine_entries
+from legalindex.indexing.quality.spot_checks import live_accuracy
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_index
 from legalindex.web.forms import DayField, refusals_into

@@ -7,7 +7,7 @@ from django.core import signing
 from django.core.exceptions import BadRequest
 
 from legalindex.indexing.models import Shortlist, Unit
-from legalindex.indexing.shortlists import Offer
+from legalindex.indexing.queue.shortlists import Offer
 
 
 @dataclass(frozen=True)

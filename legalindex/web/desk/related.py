@@ -8,12 +8,12 @@ from django.db.models.functions import Left
 from django.urls import reverse
 
 from legalindex.accounts.models import User
+from legalindex.indexing.filing.state import current_topics
 from legalindex.indexing.models import Unit
-from legalindex.indexing.shortlists import Offer
-from legalindex.indexing.state import current_topics
+from legalindex.indexing.queue.shortlists import Offer
+from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Placement
 from legalindex.legislation.references.queries import cited_in
-from legalindex.topics.access import codes_open_to
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 from legalindex.web.reader.wording import shorten

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from legalindex.indexing.models import Unit
-from legalindex.indexing.queue import MOST_UNITS, Order, Scope
+from legalindex.indexing.queue.next_unit import MOST_UNITS, Order, Scope
 from legalindex.legislation.models import Code
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of

@@ -11,14 +11,14 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
 
-from legalindex.indexing.blindness import disputed_answers
-from legalindex.indexing.choices import choices_for, with_ticks
-from legalindex.indexing.decisions import may_rule
+from legalindex.indexing.filing.blindness import disputed_answers
+from legalindex.indexing.filing.decisions import may_rule
+from legalindex.indexing.filing.parts import can_split
+from legalindex.indexing.filing.state import current_topics
 from legalindex.indexing.models import Unit
-from legalindex.indexing.parts import can_split
-from legalindex.indexing.progress import backlog
-from legalindex.indexing.queue import OPEN, Order
-from legalindex.indexing.state import current_topics
+from legalindex.indexing.quality.progress import backlog
+from legalindex.indexing.queue.choices import choices_for, with_ticks
+from legalindex.indexing.queue.next_unit import OPEN, Order
 from legalindex.judgments.queries import missing_objects, rulings_behind
 from legalindex.learning.suggesting import shortlist_for
 from legalindex.topics.tree import Tree, tree_of

@@ -8,15 +8,15 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role
-from legalindex.indexing import review_settings as limits
-from legalindex.indexing.agreement import agreement, awaiting_second, disputes, waive_second_answers
-from legalindex.indexing.assignments import assign, experts_of
-from legalindex.indexing.audit import live_accuracy
-from legalindex.indexing.blindness import disputed_answers
-from legalindex.indexing.decisions import barred_from_ruling
+from legalindex.indexing.filing.blindness import disputed_answers
+from legalindex.indexing.filing.decisions import barred_from_ruling
 from legalindex.indexing.models import ReviewSettings
-from legalindex.indexing.provisional import fewest_audits, machine_entries, threshold_for
-from legalindex.indexing.review_settings import change_settings, withdraw_provisional
+from legalindex.indexing.quality import settings as limits
+from legalindex.indexing.quality.agreement import agreement, awaiting_second, disputes, waive_second_answers
+from legalindex.indexing.quality.provisional import fewest_audits, machine_entries, threshold_for
+from legalindex.indexing.quality.settings import change_settings, withdraw_provisional
+from legalindex.indexing.quality.spot_checks import live_accuracy
+from legalindex.indexing.queue.assignments import assign, experts_of
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import SignedInRequest, for_index

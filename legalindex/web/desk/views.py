@@ -14,14 +14,14 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.blindness import Outcome, outcome_of
-from legalindex.indexing.decisions import Stale, may_rule, record_decision
-from legalindex.indexing.inbox import LONGEST_COMMENT, refer, take_back
+from legalindex.indexing.filing.blindness import Outcome, outcome_of
+from legalindex.indexing.filing.decisions import Stale, may_rule, record_decision
+from legalindex.indexing.filing.parts import join_article, parts_of, split_article
+from legalindex.indexing.filing.state import current_topics
+from legalindex.indexing.filing.undoing import is_final, undo_decision
 from legalindex.indexing.models import Decision, Referral, Unit
-from legalindex.indexing.parts import join_article, parts_of, split_article
-from legalindex.indexing.queue import next_unit, release, take, unit_to_show
-from legalindex.indexing.state import current_topics
-from legalindex.indexing.undoing import is_final, undo_decision
+from legalindex.indexing.queue.inbox import LONGEST_COMMENT, refer, take_back
+from legalindex.indexing.queue.next_unit import next_unit, release, take, unit_to_show
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import SignedInRequest, for_index

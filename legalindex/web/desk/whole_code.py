@@ -16,17 +16,17 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role, User
-from legalindex.indexing.blindness import Outcome, answer_in_sight, disputed_answers, outcome_of
-from legalindex.indexing.choices import Choice, choices_for, with_ticks
-from legalindex.indexing.decisions import Answer, Stale, barred_from_ruling, record_batch
-from legalindex.indexing.facts import decisions_in_effect
+from legalindex.indexing.filing.blindness import Outcome, answer_in_sight, disputed_answers, outcome_of
+from legalindex.indexing.filing.decisions import Answer, Stale, barred_from_ruling, record_batch
+from legalindex.indexing.filing.facts import decisions_in_effect
+from legalindex.indexing.filing.state import current_topics
+from legalindex.indexing.filing.texts import text_of
+from legalindex.indexing.filing.undoing import undo_batch, undo_obstacles
 from legalindex.indexing.models import Decision, Shortlist, Unit
-from legalindex.indexing.progress import progress_of
-from legalindex.indexing.queue import OPEN, units_in_order
-from legalindex.indexing.shortlists import SHOWN, offers
-from legalindex.indexing.state import current_topics
-from legalindex.indexing.texts import text_of
-from legalindex.indexing.undoing import undo_batch, undo_obstacles
+from legalindex.indexing.quality.progress import progress_of
+from legalindex.indexing.queue.choices import Choice, choices_for, with_ticks
+from legalindex.indexing.queue.next_unit import OPEN, units_in_order
+from legalindex.indexing.queue.shortlists import SHOWN, offers
 from legalindex.legislation.models import Chapter, Code
 from legalindex.topics.models import Index
 from legalindex.topics.tree import Tree, tree_of

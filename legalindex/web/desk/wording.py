@@ -9,14 +9,14 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from legalindex.accounts.models import User
-from legalindex.indexing.choices import Choice
+from legalindex.indexing.filing.texts import rewording
 from legalindex.indexing.models import Unit
-from legalindex.indexing.texts import rewording
+from legalindex.indexing.queue.choices import Choice
+from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Wording
 from legalindex.legislation.paragraphs import paragraphs_of
 from legalindex.legislation.queries import placements_in
 from legalindex.legislation.references.queries import links_in
-from legalindex.topics.access import codes_open_to
 from legalindex.web.difference import difference
 from legalindex.web.reader.wording import draw_wording, shorten
 

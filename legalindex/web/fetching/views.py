@@ -5,13 +5,13 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from legalindex.accounts.models import Role
+from legalindex.importing.fetching.queries import fetched_codes
+from legalindex.importing.fetching.services import request_check, request_fetch, set_watched
 from legalindex.legislation.models import Code
-from legalindex.provenance.queries import fetched_codes
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_index, for_site
 from legalindex.web.forms import DayField, LinesField, refusals_into
 from legalindex.web.paging import page_of
-from legalindex.workflows.fetching import request_check, request_fetch, set_watched
 
 LANGUAGES = [("en", "English"), ("nl", "Nederlands"), ("it", "Italiano"), ("fr", "Français"), ("de", "Deutsch")]
 

@@ -13,19 +13,20 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role, User, site_role
-from legalindex.indexing.blindness import DISPUTED, disputed_by, second_answer_open_to
-from legalindex.indexing.inbox import answers_to
+from legalindex.importing.models import Upload
+from legalindex.importing.open_rows import waiting_rows
+from legalindex.importing.uploads import uploads_open_to
+from legalindex.indexing.filing.blindness import DISPUTED, disputed_by, second_answer_open_to
+from legalindex.indexing.filing.retraining import TRAIN
 from legalindex.indexing.models import Assignment, TopicProposal, Unit
-from legalindex.indexing.retraining import TRAIN
+from legalindex.indexing.queue.inbox import answers_to
 from legalindex.jobs.models import Job
 from legalindex.judgments.models import Judgment
 from legalindex.judgments.queries import missing_objects
 from legalindex.learning.models import Learning
-from legalindex.legislation.models import Upload
+from legalindex.legislation.models import IndexedCode
 from legalindex.topics.access import indexes_open_to
-from legalindex.topics.models import Index, IndexedCode, Topic
-from legalindex.workflows.open_rows import waiting_rows
-from legalindex.workflows.uploads import uploads_open_to
+from legalindex.topics.models import Index, Topic
 
 Stage = Unit.Stage
 QUEUED = (Stage.SENT_BACK, Stage.UNDECIDED)
@@ -107,7 +108,7 @@ def _with_facts(indexes: QuerySet[Index], user: User) -> QuerySet:
         own_disputes=_count(units.filter(disputed_by(user))),
         new_answers=_count(answers_to(user).filter(unit__index=this, answer_seen_at=None)),
         proposals=_count(TopicProposal.objects.filter(index=this, state=TopicProposal.State.WAITING)),
-        open_rows=_count(waiting_rows().filter(source__index_id=this)),
+        open_rows=_count(waiting_rows().filter(source__index=this)),
         training=Subquery(trainings.values("state")[:1]),
         paused=Exists(Learning.objects.filter(index=this, paused=True)),
     )

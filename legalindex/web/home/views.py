@@ -3,7 +3,8 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from legalindex.accounts.models import Role, User, site_role
-from legalindex.topics.access import codes_open_to, indexes_open_to
+from legalindex.legislation.access import codes_open_to
+from legalindex.topics.access import indexes_open_to
 from legalindex.web.access import Request, for_anyone, for_site
 from legalindex.web.home.agenda import agendas_of, unconfirmed_uploads, uploads_task
 

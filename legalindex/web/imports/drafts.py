@@ -7,15 +7,16 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from legalindex.legislation.models import Content, Draft, Placement, Upload
+from legalindex.importing import drafts
+from legalindex.importing.models import Draft, Upload
+from legalindex.importing.uploads import uploads_open_to
+from legalindex.legislation.models import Content, Placement
 from legalindex.web.access import SignedInRequest, for_signed_in
 from legalindex.web.difference import difference
 from legalindex.web.forms import refusals_into
 from legalindex.web.imports.forms import DetailsForm, MatchForm, SplitForm
 from legalindex.web.imports.uploads import enter_index
 from legalindex.web.paging import page_of
-from legalindex.workflows import drafts
-from legalindex.workflows.uploads import uploads_open_to
 
 _FATES = {
     "new": gettext_lazy("New"),
@@ -106,7 +107,7 @@ def _draft(request: SignedInRequest, upload_id: int, position: int) -> Draft:
     upload: Upload = get_object_or_404(open_uploads, pk=upload_id)
     if not upload.awaits_confirmation:
         raise Http404
-    enter_index(request, upload.index_id)
+    enter_index(request, upload.index)
     return get_object_or_404(upload.drafts, position=position)
 
 

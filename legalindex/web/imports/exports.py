@@ -4,16 +4,16 @@ from django.shortcuts import get_object_or_404, render
 
 from legalindex.accounts.models import Role
 from legalindex.api.exports import attachment
-from legalindex.indexing.counts import Filings
-from legalindex.indexing.visibility import entries_in
-from legalindex.topics.access import codes_open_to
+from legalindex.exporting.codes import download_code
+from legalindex.exporting.registry import Scope, download, exports_of
+from legalindex.exporting.subject_index import SubjectIndex
+from legalindex.indexing.reading.counts import Filings
+from legalindex.indexing.reading.visibility import entries_in
+from legalindex.legislation.access import codes_open_to
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import Request, for_anyone, for_index, for_site
 from legalindex.web.paging import page_of
-from legalindex.workflows.exports import Scope, download, exports_of
-from legalindex.workflows.exports.codes import download_code
-from legalindex.workflows.exports.subject_index import SubjectIndex
 
 
 @for_index(Role.ADMIN)

@@ -9,8 +9,14 @@ from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role, site_role
 from legalindex.formats.cells import listed
-from legalindex.legislation.models import Code, Upload
-from legalindex.topics.access import codes_managed_by
+from legalindex.importing.editions import set_repeal
+from legalindex.importing.models import Upload
+from legalindex.importing.open_rows import CORRECTABLE, set_aside, waiting_rows
+from legalindex.importing.reversals import imports_open_to, plan_reversal, preview_tree_reversal, request_reversal
+from legalindex.importing.sheets import resolve_row, suggestions_for
+from legalindex.importing.uploads import uploads_open_to
+from legalindex.legislation.access import codes_managed_by
+from legalindex.legislation.models import Code
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import SignedInRequest, for_index, for_signed_in, for_site
@@ -18,11 +24,6 @@ from legalindex.web.forms import refusals_into
 from legalindex.web.imports.forms import RepealForm, RowForm
 from legalindex.web.imports.uploads import enter_index
 from legalindex.web.paging import page_of
-from legalindex.workflows.editions import set_repeal
-from legalindex.workflows.filings import resolve_row, suggestions_for
-from legalindex.workflows.open_rows import CORRECTABLE, set_aside, waiting_rows
-from legalindex.workflows.reversals import imports_open_to, plan_reversal, preview_tree_reversal, request_reversal
-from legalindex.workflows.uploads import uploads_open_to
 
 
 @for_site(Role.ADMIN)
@@ -38,7 +39,7 @@ def index_imports(request: SignedInRequest, index: Index) -> HttpResponse:
 @for_signed_in
 def one_import(request: SignedInRequest, import_id: int) -> HttpResponse:
     source = get_object_or_404(imports_open_to(request.user), pk=import_id)
-    enter_index(request, source.index_id)
+    enter_index(request, source.index)
     context = {
         "source": source,
         "left_over": plan_reversal(source) if source.reversed_at else None,
@@ -55,7 +56,7 @@ def reverse(request: SignedInRequest, import_id: int) -> HttpResponse:
     source = get_object_or_404(imports_open_to(request.user), pk=import_id)
     if source.reversed_at and not plan_reversal(source).removes_anything:
         return redirect(source)
-    enter_index(request, source.index_id)
+    enter_index(request, source.index)
     try:
         if request.method == "POST":
             return redirect("job", request_reversal(source=source, by=request.user).pk)
@@ -70,7 +71,7 @@ def reverse(request: SignedInRequest, import_id: int) -> HttpResponse:
 def row(request: SignedInRequest, import_id: int, row_id: int) -> HttpResponse:
     source = get_object_or_404(imports_open_to(request.user), pk=import_id)
     row = get_object_or_404(source.open_rows, pk=row_id)
-    if (index := enter_index(request, source.index_id)) is None:
+    if (index := enter_index(request, source.index)) is None:
         raise Http404
     if "set-aside" in request.POST:
         set_aside(row=row)

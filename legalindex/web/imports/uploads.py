@@ -14,7 +14,9 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from legalindex.accounts.models import Role
 from legalindex.formats.parsed import ParsedTree
-from legalindex.legislation.models import Content, Upload
+from legalindex.importing import uploads
+from legalindex.importing.models import Upload
+from legalindex.legislation.models import Content
 from legalindex.topics.changes import Differences
 from legalindex.topics.loading import Loading
 from legalindex.topics.models import Index
@@ -23,7 +25,6 @@ from legalindex.web.access import SignedInRequest, for_index, for_signed_in, for
 from legalindex.web.forms import refusals_into
 from legalindex.web.imports.forms import CodesForm, FilingsForm, TopicsForm
 from legalindex.web.paging import page_of
-from legalindex.workflows import uploads
 
 _FIELDS = {
     "label": gettext_lazy("Name"),
@@ -37,9 +38,9 @@ _FIELDS = {
 }
 
 
-def enter_index(request: SignedInRequest, index_id: int | None) -> Index | None:
+def enter_index(request: SignedInRequest, index: Index | None) -> Index | None:
     """Shows the index's bar on a page whose address does not name it. Only its admins get this far."""
-    if index := Index.with_id(index_id):
+    if index:
         request.index, request.role = index, Role.ADMIN
     return index
 
@@ -73,7 +74,7 @@ def upload(request: SignedInRequest, upload_id: int) -> HttpResponse:
             if upload.is_busy
             else HttpResponseClientRefresh()
         )
-    index = enter_index(request, upload.index_id)
+    index = enter_index(request, upload.index)
     context: dict[str, Any] = {"upload": upload}
     if request.method == "POST":
         try:
@@ -110,7 +111,7 @@ def discard(request: SignedInRequest, upload_id: int) -> HttpResponse:
     if upload.state == Upload.State.DONE:
         return redirect(upload)
     uploads.discard_upload(upload=upload)
-    index = enter_index(request, upload.index_id)
+    index = enter_index(request, upload.index)
     if "again" in request.POST:
         return redirect(f"import-{upload.content}", index.slug) if index else redirect("import-library")
     messages.success(request, _("The upload is discarded."))

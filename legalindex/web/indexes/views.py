@@ -6,14 +6,14 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Role, site_role
-from legalindex.indexing.retraining import TRAIN
+from legalindex.administration.indexes import change_settings, delete_index, has_decisions, has_legislation, start_index
+from legalindex.indexing.filing.retraining import TRAIN
 from legalindex.jobs.queries import latest_job
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_index, for_site
 from legalindex.web.forms import refusals_into
 from legalindex.web.home.agenda import agendas_of
 from legalindex.web.navigation import Menu, links_in
-from legalindex.workflows.indexes import change_settings, delete_index, has_decisions, has_legislation, start_index
 
 # In the order in which an index is built. Pages that are not named come under the last heading.
 SECTIONS = [

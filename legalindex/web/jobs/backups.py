@@ -2,8 +2,8 @@ from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from legalindex.accounts.models import Role
+from legalindex.backups.services import open_backup, request_backup, stored_backups
 from legalindex.web.access import SignedInRequest, for_site
-from legalindex.workflows.backups import open_backup, request_backup, stored_backups
 
 
 @for_site(Role.ADMIN)

@@ -2,9 +2,9 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Role
+from legalindex.administration import housekeeping  # noqa: F401  No page asks for this job, but its name is shown.
 from legalindex.web.jobs import backups, views
 from legalindex.web.navigation import Link, Menu
-from legalindex.workflows import housekeeping  # noqa: F401  No page asks for this job, but its name is shown.
 
 urlpatterns = [
     path("health/", views.health, name="health"),

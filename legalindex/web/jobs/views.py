@@ -6,12 +6,12 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from legalindex.administration.jobs import cancel_as, jobs_open_to, retry_as
 from legalindex.jobs.models import Job
 from legalindex.jobs.queries import stalled_queues
 from legalindex.topics.models import Index
 from legalindex.web.access import Request, SignedInRequest, for_anyone, for_signed_in
 from legalindex.web.paging import page_of
-from legalindex.workflows.jobs import cancel_as, jobs_open_to, retry_as
 
 
 @for_anyone
@@ -52,7 +52,7 @@ def job(request: SignedInRequest, job_id: int) -> HttpResponse:
     context = {"job": job, "stalled": job.is_open and job.queue in stalled_queues()}
     if request.htmx:
         return render(request, "jobs/_progress.html", context)
-    return render(request, "jobs/job.html", context | {"for_index": Index.with_id(job.index_id)})
+    return render(request, "jobs/job.html", context | {"for_index": job.index})
 
 
 @for_signed_in

@@ -10,21 +10,16 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from legalindex.accounts.models import Role
+from legalindex.administration.indexes import start_residual_index
 from legalindex.formats.judgments import read_judgments
+from legalindex.importing.judgments import delete_judgment, publish_judgments, request_import, request_queueing
+from legalindex.importing.records import refusing_bad_files
 from legalindex.judgments.models import Judgment
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_index, for_site
 from legalindex.web.forms import refusals_into
 from legalindex.web.imports.forms import FilesField
 from legalindex.web.judgments.reading import asked_for
-from legalindex.workflows.imports import refusing_bad_files
-from legalindex.workflows.judgments import (
-    delete_judgment,
-    publish_judgments,
-    request_import,
-    request_queueing,
-    start_residual_index,
-)
 
 
 class FileOrTextForm(forms.Form):

@@ -5,13 +5,13 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
+from legalindex.importing.judgments import correct_judgment
 from legalindex.judgments.models import CourtDecision, Judgment
 from legalindex.judgments.queries import judgments_open_to, may_correct
 from legalindex.judgments.services import Correction
 from legalindex.web.access import SignedInRequest, for_signed_in
 from legalindex.web.forms import LinesField, refusals_into
 from legalindex.web.judgments.reading import described
-from legalindex.workflows.judgments import correct_judgment
 
 
 class RevisionForm(forms.Form):

@@ -12,7 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from legalindex.accounts.models import Role, site_role
 from legalindex.judgments.models import CourtDecision, Excerpt, Judgment, RuledProvision
 from legalindex.judgments.queries import OBJECT, filtered, judgments_open_to, may_correct, regions_in
-from legalindex.topics.access import editions_open_to, indexes_open_to
+from legalindex.legislation.access import editions_open_to
+from legalindex.topics.access import indexes_open_to
 from legalindex.web.access import Request, for_anyone
 from legalindex.web.paging import page_of
 

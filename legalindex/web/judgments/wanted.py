@@ -5,15 +5,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from legalindex.judgments.models import RuledProvision
-from legalindex.judgments.queries import missing_acts, missing_objects, places_wanted
-from legalindex.topics.models import Index
-from legalindex.web.access import SignedInRequest
-from legalindex.web.forms import DayField, refusals_into
-from legalindex.web.judgments.adding import FileOrTextForm
-from legalindex.web.paging import page_of
-from legalindex.workflows.judgments import closed_notes
-from legalindex.workflows.wanted_acts import (
+from legalindex.importing.judgments import closed_notes
+from legalindex.importing.wanted_acts import (
     address_of,
     judgments_wanting,
     request_supply,
@@ -21,6 +14,13 @@ from legalindex.workflows.wanted_acts import (
     supply_text,
     wanted_page,
 )
+from legalindex.judgments.models import RuledProvision
+from legalindex.judgments.queries import missing_acts, missing_objects, places_wanted
+from legalindex.topics.models import Index
+from legalindex.web.access import SignedInRequest
+from legalindex.web.forms import DayField, refusals_into
+from legalindex.web.judgments.adding import FileOrTextForm
+from legalindex.web.paging import page_of
 
 
 class FetchForm(forms.Form):

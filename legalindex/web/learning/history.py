@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.retraining import TRAIN
+from legalindex.indexing.filing.retraining import TRAIN
 from legalindex.jobs.queries import latest_job
 from legalindex.learning.recipes import learning_of, recipe_of, site_embedder
 from legalindex.learning.scheduling import EMBED, decisions_since

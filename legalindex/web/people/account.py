@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from legalindex.accounts.models import Role, Token
-from legalindex.accounts.services import change_password, issue_token, revoke_token, set_password
+from legalindex.administration.accounts import change_password, issue_token, revoke_token, set_password
 from legalindex.web.access import SignedInRequest, for_signed_in
 from legalindex.web.forms import refusals_into
 from legalindex.web.people.forms import ChangePasswordForm, PasswordForm, TokenForm

@@ -8,16 +8,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from legalindex.accounts.audit import audit_entries
 from legalindex.accounts.models import Role, User
-from legalindex.accounts.services import issue_password_link
+from legalindex.administration.accounts import issue_password_link
+from legalindex.administration.people import invite, send_for_second_look, set_role_in_index, update_person
+from legalindex.audit.log import audit_entries
 from legalindex.indexing.models import Unit
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_index, for_site
 from legalindex.web.forms import refusals_into
 from legalindex.web.paging import page_of
 from legalindex.web.people.forms import IndexInvitationForm, PersonForm, SiteInvitationForm
-from legalindex.workflows.people import invite, send_for_second_look, set_role_in_index, update_person
 
 
 class MemberForm(forms.Form):

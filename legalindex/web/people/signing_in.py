@@ -12,15 +12,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 from rest_framework.throttling import BaseThrottle
 
-from legalindex.accounts.audit import log_action
 from legalindex.accounts.models import OneTimeLink, User
 from legalindex.accounts.queries import valid_links
-from legalindex.accounts.services import choose_password, create_first_admin, use_link
 from legalindex.accounts.throttle import count_attempt, forget_attempts
+from legalindex.administration.accounts import choose_password, create_first_admin, use_link
+from legalindex.administration.people import request_reset
+from legalindex.audit.log import log_action
 from legalindex.web.access import Request, for_anyone
 from legalindex.web.forms import refusals_into
 from legalindex.web.people.forms import AddressForm, FirstAdminForm, PasswordForm
-from legalindex.workflows.people import request_reset
 
 
 def address_of(request: Any) -> str:

@@ -5,15 +5,16 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.affected import amendments_cited
-from legalindex.indexing.counts import units_by_id
 from legalindex.indexing.models import Unit
+from legalindex.indexing.reading.affected import amendments_cited
+from legalindex.indexing.reading.counts import units_by_id
+from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Placement
 from legalindex.legislation.paragraphs import paragraphs_of, within
+from legalindex.legislation.reading import placement_keyed, read_article, versions_of
 from legalindex.legislation.references.queries import citing, links_in
-from legalindex.topics.access import codes_open_to, indexes_open_to
+from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index
-from legalindex.topics.reading import placement_keyed, read_article, versions_of
 from legalindex.web.access import Request, for_anyone, for_index
 from legalindex.web.paging import page_of
 from legalindex.web.reader.asked import code_asked, editions_asked, parameter

@@ -3,9 +3,9 @@
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
+from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Code
-from legalindex.topics.access import codes_open_to
-from legalindex.topics.reading import Editions, read_editions
+from legalindex.legislation.reading import Editions, read_editions
 
 MAX_PARAMETER_LENGTH = 1000
 

@@ -6,16 +6,17 @@ from django.shortcuts import redirect, render
 
 from legalindex.accounts.models import Role, User, Viewer
 from legalindex.indexing.models import IndexEntry
-from legalindex.indexing.visibility import entries_open_to
+from legalindex.indexing.reading.visibility import entries_open_to
+from legalindex.legislation.access import codes_managed_by, codes_open_to, indexes_showing
 from legalindex.legislation.models import Code
+from legalindex.legislation.references.access import codes_corrected_by
 from legalindex.legislation.references.queries import citing_code, citing_counts, is_cited, links_in
-from legalindex.topics.access import codes_managed_by, codes_open_to, indexes_open_to, indexes_showing
+from legalindex.topics.access import indexes_open_to
 from legalindex.web.access import Request, for_anyone
 from legalindex.web.paging import page_of
 from legalindex.web.reader.asked import code_asked, editions_asked, parameter
 from legalindex.web.reader.contents import Contents
 from legalindex.web.reader.wording import article_address, draw_wording
-from legalindex.workflows.references import codes_corrected_by
 
 
 @for_anyone

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from legalindex.legislation.models import Chapter, Placement
 from legalindex.legislation.naming import is_division
-from legalindex.topics.reading import Editions
+from legalindex.legislation.reading import Editions
 from legalindex.web.reader.wording import shorten
 
 PAGE_SIZE = 40

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Role
 from legalindex.formats.writing import xml_safe
-from legalindex.indexing.counts import Filings, units_by_id
 from legalindex.indexing.models import Origin
+from legalindex.indexing.reading.counts import Filings, units_by_id
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import Request, for_index

@@ -10,14 +10,15 @@ from django.shortcuts import redirect, render
 from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role
+from legalindex.importing.library import add_library_codes
+from legalindex.legislation.access import codes_open_to, codes_shown_in
+from legalindex.legislation.memberships import withheld_notes
 from legalindex.legislation.models import Code, Placement
 from legalindex.search.names import codes_titled
-from legalindex.topics.access import codes_open_to, codes_shown_in
 from legalindex.topics.models import Index
 from legalindex.web.access import Request, SignedInRequest, for_anyone, for_index
 from legalindex.web.paging import page_of
 from legalindex.web.reader.asked import parameter
-from legalindex.workflows.publishing import add_library_codes, withheld_notes
 
 
 @for_anyone

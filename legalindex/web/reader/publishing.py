@@ -7,14 +7,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role
-from legalindex.legislation.models import Code
-from legalindex.topics.access import codes_managed_by
-from legalindex.topics.models import Index, IndexedCode
-from legalindex.topics.reading import editions_of, read_editions
+from legalindex.legislation.access import codes_managed_by, codes_named
+from legalindex.legislation.models import Code, IndexedCode
+from legalindex.legislation.reading import editions_of, read_editions
+from legalindex.publishing.services import publish_codes, publish_edition, publish_in_index, publish_index
+from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_index, for_signed_in, for_site
 from legalindex.web.reader.asked import code_asked
 from legalindex.web.reader.library import code_list, matching_ids
-from legalindex.workflows.publishing import codes_named, publish_codes, publish_edition, publish_in_index, publish_index
 
 INDEX_CHOICES = ("publish", "publish-with-codes", "withdraw")
 

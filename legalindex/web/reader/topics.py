@@ -8,11 +8,11 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.counts import Filings, Tally, subtree_ids
+from legalindex.indexing.filing.texts import text_of
 from legalindex.indexing.models import Unit
-from legalindex.indexing.texts import text_of
-from legalindex.indexing.visibility import entries_open_to
-from legalindex.topics.access import codes_shown_in
+from legalindex.indexing.reading.counts import Filings, Tally, subtree_ids
+from legalindex.indexing.reading.visibility import entries_open_to
+from legalindex.legislation.access import codes_shown_in
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import Request, for_index

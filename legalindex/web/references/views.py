@@ -4,8 +4,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Role
+from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Placement
 from legalindex.legislation.references import corrections
+from legalindex.legislation.references.access import code_named, codes_corrected_by
 from legalindex.legislation.references.queries import (
     DrawnLink,
     citing_missing,
@@ -13,12 +15,10 @@ from legalindex.legislation.references.queries import (
     links_in,
     missing_acts,
 )
-from legalindex.topics.access import codes_open_to
 from legalindex.web.access import SignedInRequest, for_signed_in, for_site
 from legalindex.web.forms import refusals_into
 from legalindex.web.paging import page_of
 from legalindex.web.references.forms import AliasForm, CorrectionForm, RemovalForm, SameActForm
-from legalindex.workflows.references import code_named, codes_corrected_by
 
 _CONTEXT = 60
 

@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.adding import Added, add_topic, has, replaced_by
+from legalindex.indexing.filing.adding import Added, add_topic, has, replaced_by
+from legalindex.indexing.filing.state import current_topics
+from legalindex.indexing.filing.units import units_of
 from legalindex.indexing.models import Unit
-from legalindex.indexing.state import current_topics
-from legalindex.indexing.units import units_of
 from legalindex.jobs.models import Job
 from legalindex.learning.tree_health import FIND_ARTICLES, request_candidates
 from legalindex.topics.models import Index, Topic

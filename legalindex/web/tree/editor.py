@@ -10,9 +10,9 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh, push_url, replace_url
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.counts import Filings, Tally
-from legalindex.indexing.inbox import waiting_proposals
 from legalindex.indexing.models import Unit
+from legalindex.indexing.queue.inbox import waiting_proposals
+from legalindex.indexing.reading.counts import Filings, Tally
 from legalindex.jobs.models import Job
 from legalindex.topics.log import edits_of
 from legalindex.topics.models import Index, Topic

@@ -8,7 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.units import units_of
+from legalindex.indexing.filing.units import units_of
 from legalindex.jobs.queries import latest_job
 from legalindex.learning.tree_health import (
     CHECK_HEALTH,

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from legalindex.accounts.models import Role
+from legalindex.indexing.filing.tree_edits import Preview, edit_tree, preview_edit
 from legalindex.learning.tree_health import better_homes, what_if
 from legalindex.topics import edits, log
 from legalindex.topics.changes import Change
@@ -24,7 +25,6 @@ from legalindex.web.forms import refusals_into
 from legalindex.web.paging import page_of
 from legalindex.web.tree.editor import FOUND, editor_page, topic_or_404
 from legalindex.web.tree.forms import NewTopicForm, SplitForm, TopicForm
-from legalindex.workflows.tree import Preview, edit_tree, preview_edit
 
 # Stand-ins for names that are yet to be typed. What an edit affects does not depend on them.
 UNNAMED = [{"label": "\ufffc1"}, {"label": "\ufffc2"}]

@@ -14,8 +14,9 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from legalindex.accounts.models import Role
 from legalindex.folding import fold
-from legalindex.indexing.inbox import LONGEST_COMMENT, settle_proposal, waiting_proposals
 from legalindex.indexing.models import TopicProposal
+from legalindex.indexing.queue.inbox import LONGEST_COMMENT, settle_proposal, waiting_proposals
+from legalindex.indexing.queue.proposals import accept_proposal, point_proposal, proposed_parent
 from legalindex.topics import edits
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import Tree, tree_of
@@ -24,7 +25,6 @@ from legalindex.web.paging import page_of
 from legalindex.web.tree.editor import FOUND, editor_page, tabs
 from legalindex.web.tree.forms import AnswerForm, NewTopicForm
 from legalindex.web.tree.operations import UNNAMED, operate
-from legalindex.workflows.tree import accept_proposal, point_proposal, proposed_parent
 
 ProposalView = Callable[[SignedInRequest, TopicProposal], HttpResponse]
 

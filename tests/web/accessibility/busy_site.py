@@ -9,11 +9,20 @@ from django.urls import reverse
 from django.utils import timezone
 
 from legalindex.accounts.models import OneTimeLink, Role
-from legalindex.accounts.services import issue_link, issue_token
+from legalindex.administration.accounts import issue_link, issue_token
+from legalindex.administration.demo import load_demo
+from legalindex.administration.indexes import start_residual_index
+from legalindex.backups.services import request_backup
 from legalindex.formats.codes import read_codes
 from legalindex.formats.filings import read_filings
-from legalindex.indexing.assignments import assign
-from legalindex.indexing.inbox import refer
+from legalindex.importing import uploads
+from legalindex.importing.codes import import_codes
+from legalindex.importing.fetching.services import fetch_codes
+from legalindex.importing.judgments import publish_judgments
+from legalindex.importing.sheets import FilingImport
+from legalindex.indexing.filing.tree_edits import edit_tree
+from legalindex.indexing.queue.assignments import assign
+from legalindex.indexing.queue.inbox import refer
 from legalindex.jobs.models import Job
 from legalindex.judgments.models import Judgment
 from legalindex.judgments.queries import missing_objects
@@ -24,17 +33,9 @@ from legalindex.learning.support import add_document
 from legalindex.legislation.models import Code
 from legalindex.legislation.queries import as_parsed
 from legalindex.legislation.references.queries import missing_acts
+from legalindex.publishing.services import publish_index
 from legalindex.topics import edits
 from legalindex.topics.models import HealthReport, Index
-from legalindex.workflows import uploads
-from legalindex.workflows.backups import request_backup
-from legalindex.workflows.demo import load_demo
-from legalindex.workflows.fetching import fetch_codes
-from legalindex.workflows.filings import FilingImport
-from legalindex.workflows.imports import import_codes
-from legalindex.workflows.judgments import publish_judgments, start_residual_index
-from legalindex.workflows.publishing import publish_index
-from legalindex.workflows.tree import edit_tree
 from tests.judgments.rulings import STATE_LAW, STATE_VERSIONS, WHOLE, add_judgments, line
 from tests.library import add_codes, article, code, decide, jsonl, make_user, run_jobs, unit
 from tests.reviewing import audit, set_review

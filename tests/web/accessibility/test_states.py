@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from legalindex.backups.services import request_backup
 from legalindex.learning.tree_health import request_check
-from legalindex.workflows.backups import request_backup
 from tests.library import add_codes, run_jobs, unit
 from tests.reviewing import many, suggest
 from tests.web.accessibility.inspection import NARROW

@@ -6,9 +6,9 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from legalindex.indexing.inbox import open_referrals
+from legalindex.indexing.filing.parts import parts_of
 from legalindex.indexing.models import Assignment
-from legalindex.indexing.parts import parts_of
+from legalindex.indexing.queue.inbox import open_referrals
 from tests.library import add_codes, article, code, filed_under, make_index, make_user, unit
 from tests.reviewing import THREE_PARAGRAPHS, set_review, suggest
 

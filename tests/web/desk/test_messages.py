@@ -6,13 +6,13 @@ import uuid
 import pytest
 from django.utils import timezone
 
-from legalindex.indexing.agreement import waive_second_answers
-from legalindex.indexing.inbox import refer, resolve, take_back
+from legalindex.importing.reversals import reverse_import
 from legalindex.indexing.models import Shortlist
-from legalindex.indexing.progress import report
-from legalindex.indexing.rechecks import send_back
+from legalindex.indexing.quality.agreement import waive_second_answers
+from legalindex.indexing.quality.progress import report
+from legalindex.indexing.queue.inbox import refer, resolve, take_back
+from legalindex.indexing.queue.second_looks import send_back
 from legalindex.legislation.models import Import
-from legalindex.workflows.reversals import reverse_import
 from tests.library import FILED, add_codes, article, code, decide, filed_under, make_user, unit
 from tests.reviewing import THREE_PARAGRAPHS, form_in, many, set_review, suggest
 

@@ -7,11 +7,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from classifier.precision import supported_threshold
-from legalindex.indexing.audit import live_accuracy
-from legalindex.indexing.inbox import refer
+from legalindex.indexing.filing.tree_edits import edit_tree
+from legalindex.indexing.quality.spot_checks import live_accuracy
+from legalindex.indexing.queue.inbox import refer
 from legalindex.topics import edits
 from legalindex.web.difference import difference
-from legalindex.workflows.tree import edit_tree
 from tests.library import UNFILED, add_codes, article, code, decide, filed_under, make_index, make_user, unit
 from tests.reviewing import THREE_PARAGRAPHS, form_in, many, set_review, suggest, ticked_in
 

@@ -1,6 +1,6 @@
 import pytest
 
-from legalindex.workflows.publishing import publish_index
+from legalindex.publishing.services import publish_index
 from tests.library import FILED, article, code, make_index
 
 HARBOURS = code(

@@ -5,8 +5,9 @@ import uuid
 
 import pytest
 
-from legalindex.accounts.models import AuditEntry, Role
-from legalindex.indexing.excerpts import excerpt_unit
+from legalindex.accounts.models import Role
+from legalindex.audit.models import AuditEntry
+from legalindex.indexing.filing.excerpts import excerpt_unit
 from legalindex.indexing.models import Decision, Unit
 from legalindex.legislation.models import Article, Code, Edition, Placement
 from legalindex.topics.models import Membership

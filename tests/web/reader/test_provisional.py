@@ -5,11 +5,11 @@ from unittest import mock
 import pytest
 
 from legalindex.accounts.models import Role
-from legalindex.indexing import provisional
-from legalindex.indexing.comparison import Choice, Comparison
-from legalindex.indexing.queue import take
+from legalindex.indexing.quality import provisional
+from legalindex.indexing.queue.next_unit import take
+from legalindex.indexing.reading.comparison import Choice, Comparison
+from legalindex.publishing.services import publish_index
 from legalindex.topics.tree import tree_of
-from legalindex.workflows.publishing import publish_index
 from tests.library import decide, make_user, unit
 from tests.reviewing import set_review, suggest
 

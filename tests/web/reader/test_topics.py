@@ -2,13 +2,13 @@ import re
 
 from lxml import etree
 
+from legalindex.indexing.filing.parts import split_article
+from legalindex.indexing.filing.writer import changing_units
 from legalindex.indexing.models import ProvisionalFiling
-from legalindex.indexing.parts import split_article
-from legalindex.indexing.writer import changing_units
+from legalindex.publishing.services import publish_index
 from legalindex.topics.models import Topic
 from legalindex.topics.services import update_index
 from legalindex.web.reader import topics
-from legalindex.workflows.publishing import publish_index
 from tests.library import FILED, UNFILED, add_codes, decide, make_index, unit
 
 TOPIC = "/indexes/environment/topics/{}/".format

@@ -1,0 +1,1 @@
+"""Running a site: its people, its indexes and its background work."""

@@ -1,0 +1,69 @@
+"""Backups made from the pages, and restoring."""
+
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
+
+from legalindex.accounts.models import User
+from legalindex.audit.log import log_action
+from legalindex.backups.layout import OWN_FOLDER
+from legalindex.backups.restoring import restore_backup
+from legalindex.backups.writing import write_backup
+from legalindex.bulk import analyse_if_grown
+from legalindex.formats.unpacking import storable
+from legalindex.jobs.kinds import JobKind, Progress, Result, ignore_progress
+from legalindex.jobs.models import Job
+from legalindex.jobs.services import request_job
+from legalindex.legislation.models import Placement
+from legalindex.search.services import rebuild
+
+BACK_UP = JobKind("back-up", _("Making a backup"))
+KEPT = 3
+
+
+def request_backup(*, by: User) -> Job:
+    return request_job(BACK_UP, by=by)
+
+
+@BACK_UP.handler
+def back_up(progress: Progress) -> Result:
+    name = f"{OWN_FOLDER}/legalindex-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
+    try:
+        with tempfile.TemporaryFile() as file:
+            write_backup(file, progress)
+            name = default_storage.save(name, File(file))
+    except OSError as fault:
+        message = _("The backup could not be saved (%(reason)s). Make room on the disk or let the server write there.")
+        raise ValidationError(message % {"reason": fault}) from fault
+    for old in stored_backups()[KEPT:]:
+        default_storage.delete(f"{OWN_FOLDER}/{old}")
+    return {"next": reverse("backups"), "name": Path(name).name}
+
+
+def stored_backups() -> list[str]:
+    """Newest first."""
+    with suppress(FileNotFoundError):
+        return sorted(default_storage.listdir(OWN_FOLDER)[1], reverse=True)
+    return []
+
+
+def open_backup(*, name: str, by: User) -> File | None:
+    if name not in stored_backups():
+        return None
+    log_action(by=by, action=gettext_noop("downloaded a backup"), subject=name)
+    return default_storage.open(f"{OWN_FOLDER}/{name}")
+
+
+def restore(path: Path, progress: Progress = ignore_progress) -> None:
+    restore_backup(path, progress)
+    rebuild()
+    analyse_if_grown(Placement)
+    log_action(by=None, action=gettext_noop("restored a backup"), subject=storable(path.name))

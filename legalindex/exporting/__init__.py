@@ -1,0 +1,1 @@
+"""Everything that can be exported. To add an export, list it in the `EXPORTS` of a module here."""

@@ -1,0 +1,117 @@
+"""The index as at the back of a book: topics from A to Z, each with its acts and article numbers."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from html import escape
+from itertools import groupby
+from typing import Any
+
+from django.db.models import Count, QuerySet
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext_lazy as _
+
+from legalindex.bulk import in_batches
+from legalindex.exporting.registry import HTML, Export, Scope
+from legalindex.folding import fold
+from legalindex.indexing.models import IndexEntry, Origin
+from legalindex.indexing.reading.visibility import entries_to_export
+from legalindex.legislation.models import Placement
+from legalindex.topics.models import Index
+from legalindex.topics.tree import tree_of
+
+ENTRIES_A_PART = 10_000
+
+
+@dataclass
+class Heading:
+    name: str
+    # Empty for a synonym.
+    topic_id: int | None = None
+    branch: str = ""
+    # Each act's title with its articles, as HTML.
+    acts: str = ""
+    see: str = ""
+    see_also: str = ""
+
+    @property
+    def letter(self) -> str:
+        first = fold(self.name)[:1].upper()
+        return first if first.isalpha() else "#"
+
+
+class SubjectIndex:
+    """Of the entries given, in parts of whole letters, so that a large index is never read at once."""
+
+    def __init__(self, index: Index, entries: QuerySet[IndexEntry], counts: Mapping[int, int]) -> None:
+        """`counts` gives the number of entries of each topic that has any."""
+        self._entries, tree = entries, tree_of(index)
+        headings = []
+        for topic in (topic for topic in tree.below() if topic.pk in counts):
+            related = "; ".join(str(other) for other in tree.linked(topic, topic.see_also) if other.pk in counts)
+            headings.append(
+                Heading(str(topic), topic.pk, " › ".join(map(str, tree.ancestors(topic))), see_also=related)
+            )
+            headings += [Heading(synonym, see=str(topic)) for synonym in topic.synonyms]
+        headings.sort(key=lambda heading: (heading.letter, fold(heading.name)))
+        self.parts: list[list[Heading]] = [[]]
+        room = ENTRIES_A_PART
+        for _letter, group in groupby(headings, lambda heading: heading.letter):
+            letter = list(group)
+            size = sum(counts.get(heading.topic_id or 0, 0) for heading in letter)
+            if size > room and self.parts[-1]:
+                self.parts.append([])
+                room = ENTRIES_A_PART
+            self.parts[-1] += letter
+            room -= size
+
+    def shown(self, *parts: list[Heading]) -> dict[str, Any]:
+        """What `_subject_index.html` needs for these parts."""
+        kinds = {kind: str(label) for kind, label in Placement.Kind.choices}
+        whole, article, machine = str(_("the whole act")), Placement.Kind.ARTICLE.value, Origin.MACHINE.value
+        headings = [heading for part in parts for heading in part]
+        filed: defaultdict[int | None, dict[tuple[int, str], list[str]]] = defaultdict(dict)
+        provisional = False
+        for batch in in_batches(heading.topic_id for heading in headings if heading.topic_id):
+            entries = self._entries.filter(topic__in=batch).order_by("unit__code__title", "unit__position", "unit")
+            for topic_id, origin, code, title, part, kind, number in entries.values_list(
+                *("topic", "origin", "unit__code", "unit__code__title", "unit__part"),
+                *("unit__placement__kind", "unit__placement__number"),
+            ):
+                place = whole if kind is None else number if kind == article and number else f"{kinds[kind]} {number}"
+                provisional |= origin == machine
+                place = place.strip() + f"({part})" * bool(part) + "*" * (origin == machine)
+                filed[topic_id].setdefault((code, title), []).append(place)
+
+        def acts(heading: Heading) -> SafeString:
+            # Written here, because a template takes five times as long over thousands of them.
+            lines = (
+                f"<dd><cite>{escape(title)}</cite>: {escape(', '.join(places))}</dd>"
+                for (_code, title), places in filed[heading.topic_id].items()
+            )
+            return mark_safe("\n".join(lines))
+
+        return {"headings": [replace(each, acts=acts(each)) for each in headings], "provisional": provisional}
+
+
+def _page(scope: Scope) -> Iterator[bytes]:
+    entries = entries_to_export(scope.index)
+    counts = entries.values_list("topic").annotate(Count("pk"))
+    book = SubjectIndex(scope.index, entries, dict(counts))
+    opening, closing = render_to_string("imports/subject_index_file.html", {"index": scope.index}).split("</body>")
+    yield opening.encode()
+    for part in book.parts:
+        yield render_to_string("imports/_subject_index.html", book.shown(part)).encode()
+    yield f"</body>{closing}".encode()
+
+
+EXPORTS = [
+    Export(
+        "subject-index",
+        _("Subject index to print"),
+        _("The topics from A to Z, each with its acts and articles."),
+        {HTML: _page},
+        order=50,
+    )
+]

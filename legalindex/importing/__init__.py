@@ -1,0 +1,1 @@
+"""Bringing legislation, trees, filings and judgments in: uploads, previews, imports and reversals."""

@@ -1,0 +1,177 @@
+"""The codes of an upload before they are imported: what each would change, and an admin's corrections."""
+
+import datetime
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from legalindex.accounts.models import User
+from legalindex.formats.corrections import join_to_previous, split_at_line
+from legalindex.formats.identity import complete
+from legalindex.formats.jsonl import code_line, read_jsonl
+from legalindex.formats.parsed import FormatError, ParsedCode
+from legalindex.formats.structure.numbers import numbering_gaps
+from legalindex.importing.codes import check_rights, filings_in, repeal_warning
+from legalindex.importing.models import Draft, Upload
+from legalindex.legislation.access import codes_managed_by
+from legalindex.legislation.models import Code
+from legalindex.legislation.planning import Plan, plan_editions, resembled_code
+from legalindex.topics.models import Index
+from legalindex.topics.tree import tree_of
+
+# How many codes of an upload are compared with the whole library. Larger batches come from publishers, with ids.
+COMPARED = 20
+
+
+def drafts_of(upload: Upload, codes: Sequence[ParsedCode]) -> Iterator[Draft]:
+    """Not yet saved."""
+    index = upload.index
+    for position, parsed in enumerate(codes):
+        draft = Draft(upload=upload, position=position, content=_content(parsed))
+        draft.summary = _summary(draft, parsed, index, upload.created_by)
+        yield draft
+
+
+def code_in(draft: Draft) -> ParsedCode:
+    (parsed,) = read_jsonl(json.dumps(draft.content), "")
+    parsed.place, parsed.warnings = draft.content["place"], list(draft.content["warnings"])
+    parsed.title_date = parsed.date if draft.content.get("dated_by_title") else None
+    return parsed
+
+
+def plan_of(draft: Draft, parsed: ParsedCode, by: User | None) -> Plan | None:
+    """None where the id is that of a code which this user may not amend, and so may not compare with either."""
+    (plan,) = plan_editions([parsed], {0: draft.matches})
+    try:
+        check_rights(plan, by)
+    except FormatError:
+        return None
+    return plan
+
+
+def refresh_summaries(upload: Upload) -> None:
+    index = upload.index
+    for pk in upload.drafts.values_list("pk", flat=True):
+        if draft := Draft.objects.filter(pk=pk).first():
+            Draft.objects.filter(pk=pk).update(summary=_summary(draft, code_in(draft), index, upload.created_by))
+
+
+def lock_upload(upload: Upload) -> None:
+    """Read it afresh. Its drafts then stay until the transaction ends."""
+    try:
+        upload.refresh_from_db(from_queryset=Upload.objects.select_for_update())
+    except Upload.DoesNotExist:
+        raise ValidationError(_("This upload has been discarded.")) from None
+
+
+def correct_details(
+    *, draft: Draft, left_out: bool | None = None, **details: str | bool | datetime.date | None
+) -> None:
+    """`details` are any of key, title, language, date and partial."""
+    with _correcting(draft) as parsed:
+        if details.get("date") and str(details["date"]) != draft.summary["date"]:
+            parsed.title_date = None
+        for name, value in details.items():
+            setattr(parsed, name, value)
+        draft.left_out = draft.left_out if left_out is None else left_out
+        try:
+            complete(parsed, parsed.place, "")
+        except FormatError as fault:
+            raise ValidationError(str(fault)) from fault
+
+
+def join_provision(*, draft: Draft, key: str) -> None:
+    with _correcting(draft) as parsed:
+        if (position := position_of(parsed, key)) == 0:
+            raise ValidationError(_("The first provision has none before it to join."))
+        join_to_previous(parsed.provisions, position)
+        draft.matches.pop(key, None)
+
+
+def split_provision(*, draft: Draft, key: str, line: int, number: str, heading: str = "") -> None:
+    with _correcting(draft) as parsed:
+        position = position_of(parsed, key)
+        if not 0 < line <= parsed.provisions[position].text.count("\n"):
+            raise ValidationError(_("Choose a line of this text, after its first."))
+        split_at_line(parsed.provisions, position, line, number=number, heading=heading)
+
+
+def correct_match(*, draft: Draft, key: str, continues: str) -> None:
+    """`continues` is the id of a provision in the edition before; empty for a new article."""
+    with _correcting(draft) as parsed:
+        position_of(parsed, key)
+        plan = plan_of(draft, parsed, draft.upload.created_by)
+        articles = {placement.key: placement.article_id for placement in plan.before} if plan else {}
+        if continues and continues not in articles:
+            raise ValidationError(_('The edition before has no provision "%s".') % continues)
+        article = articles.get(continues)
+        # An article has one successor, so an earlier choice of it gives way.
+        draft.matches = {other: pk for other, pk in draft.matches.items() if pk is None or pk != article}
+        draft.matches[key] = article
+
+
+def position_of(parsed: ParsedCode, key: str) -> int:
+    for position, provision in enumerate(parsed.provisions):
+        if provision.key == key:
+            return position
+    raise ValidationError(_('This text has no provision "%s". It may have been joined to another.') % key)
+
+
+@contextmanager
+def _correcting(draft: Draft) -> Iterator[ParsedCode]:
+    upload = draft.upload
+    with transaction.atomic():
+        lock_upload(upload)
+        if not upload.awaits_confirmation:
+            raise ValidationError(_("This upload is already being imported, and can no longer be corrected."))
+        draft.refresh_from_db()
+        parsed = code_in(draft)
+        gaps = numbering_gaps(parsed.provisions)
+        yield parsed
+        if (now := numbering_gaps(parsed.provisions)) != gaps:
+            parsed.warnings = [*(warning for warning in parsed.warnings if warning not in gaps), *now]
+        draft.content = _content(parsed)
+        draft.save()
+    # Matching a long code takes a while, and needs no lock.
+    draft.summary = _summary(draft, parsed, upload.index, upload.created_by)
+    Draft.objects.filter(pk=draft.pk).update(summary=draft.summary)
+
+
+def _content(parsed: ParsedCode) -> dict[str, Any]:
+    reading = {"place": parsed.place, "warnings": parsed.warnings, "dated_by_title": parsed.date == parsed.title_date}
+    return code_line(parsed) | reading
+
+
+def _summary(draft: Draft, parsed: ParsedCode, index: Index | None, by: User | None) -> dict[str, Any]:
+    (plan,) = plan_editions([parsed], {0: draft.matches})
+    summary = {
+        "id": parsed.key,
+        "title": parsed.title,
+        "language": parsed.language,
+        "date": plan.parsed.date and plan.parsed.date.isoformat(),
+        "place": parsed.place,
+        "articles": sum(provision.kind == "article" for provision in parsed.provisions),
+        "partial": parsed.partial,
+        "warnings": parsed.warnings,
+    }
+    try:
+        check_rights(plan, by)
+        if index:
+            filings_in(parsed, tree_of(index))
+    except FormatError as fault:
+        return summary | {"problem": str(fault)}
+    if plan.code is None:
+        managed = codes_managed_by(by) if by else Code.objects.all()
+        like = resembled_code(parsed, among=managed) if draft.position < COMPARED else None
+        return summary | {"standing": "new", "like": like and {"id": like.key, "title": like.title}}
+    if plan.base is None:
+        return summary | {"standing": "known"}
+    summary |= {"public": plan.code.published, "coming": plan.date > timezone.localdate()}
+    repeal = repeal_warning(plan) if plan.repeals_much else ""
+    return summary | {"standing": "old" if plan.is_old else "edition", "changes": plan.counts(), "repeal": repeal}

@@ -1,0 +1,1 @@
+"""What an expert is asked next: leases, assignments, the inbox, second looks and shortlists."""

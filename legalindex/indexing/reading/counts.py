@@ -1,0 +1,148 @@
+"""What is filed under each topic and its subtopics, as one viewer may see it.
+
+A unit under two subtopics counts once, which the database can only work out by reading every entry. So the answers
+come from the process's own copy of the entries (`snapshots.py`), less what `visibility.py` hides.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+
+from django.db.models import QuerySet
+from django.utils.formats import number_format
+from django.utils.translation import ngettext
+
+from legalindex.accounts.models import Viewer
+from legalindex.indexing.models import IndexEntry, Unit
+from legalindex.indexing.reading.snapshots import Snapshot, snapshot_of
+from legalindex.indexing.reading.visibility import hidden_unit_ids
+from legalindex.legislation.access import codes_shown_in
+from legalindex.legislation.models import Code
+from legalindex.topics.models import Topic
+from legalindex.topics.tree import Tree
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A number of units. As text it always says how many of them the machine filed."""
+
+    total: int = 0
+    provisional: int = 0
+
+    def __bool__(self) -> bool:
+        return self.total > 0
+
+    def __str__(self) -> str:
+        total = _grouped(self.total)
+        if not self.provisional:
+            return total
+        return ngettext(
+            "%(total)s, of which %(number)s provisional", "%(total)s, of which %(number)s provisional", self.provisional
+        ) % {"total": total, "number": _grouped(self.provisional)}
+
+
+class Filings:
+    def __init__(self, viewer: Viewer, tree: Tree) -> None:
+        self.tree = tree
+        self.codes: QuerySet[Code] = codes_shown_in(viewer, tree.index)
+        self._snapshot = snapshot_of(tree.index.pk)
+        self.provisional = self._snapshot.provisional
+        private = self._snapshot.codes.keys() - self.codes.values_list("pk", flat=True)
+        self.hidden = hidden_unit_ids(viewer).union(*map(self._snapshot.units_in, private))
+
+    def units_under(self, topic: Topic) -> set[int]:
+        return self._units(subtree_ids(self.tree, topic))
+
+    def count(self, topic: Topic) -> Tally:
+        return self.tally(self.units_under(topic))
+
+    def own_count(self, topic: Topic) -> Tally:
+        """Without its subtopics."""
+        return self.tally(self._units([topic.id]))
+
+    def own_totals(self) -> dict[int, int]:
+        """By topic id, without its subtopics. Empty topics are left out."""
+        return {pk: total for pk in self._snapshot.topics if (total := len(self._units([pk])))}
+
+    def tally(self, units: set[int]) -> Tally:
+        return Tally(len(units), len(units & self.provisional))
+
+    def by_code(self, units: Iterable[int]) -> dict[int, list[int]]:
+        grouped: defaultdict[int, list[int]] = defaultdict(list)
+        # A code's units mostly have successive ids.
+        for code, run in groupby(sorted(units), self._snapshot.code_of.__getitem__):
+            grouped[code] += run
+        return grouped
+
+    def newest(self, topic: Topic, count: int) -> dict[int, datetime]:
+        """When the units most recently filed under a topic were filed, by unit id."""
+        shown, found = self.units_under(topic), dict[int, datetime]()
+        entries = IndexEntry.objects.filter(topic__in=subtree_ids(self.tree, topic)).order_by("-filed_at", "-pk")
+        for unit, filed_at in entries.values_list("unit", "filed_at").iterator(chunk_size=500):
+            if len(found) == count:
+                break
+            if unit in shown:
+                found.setdefault(unit, filed_at)
+        return found
+
+    def listing(self, topic: Topic) -> "Listing":
+        return Listing(self, self.units_under(topic), self._snapshot)
+
+    def _units(self, topic_ids: Iterable[int]) -> set[int]:
+        units = set[int]().union(*(self._snapshot.topics.get(pk, ()) for pk in topic_ids))
+        return units - self.hidden if self.hidden else units
+
+
+class Listing:
+    """A topic's units, code by code in reading order. A paginator can slice it, which loads only that slice."""
+
+    def __init__(self, filings: Filings, units: set[int], snapshot: Snapshot) -> None:
+        self._index, self._units = filings.tree.index, units
+        self.tally = filings.tally(units)
+        self._totals = Counter(map(snapshot.code_of.__getitem__, units))
+        self._provisional = Counter(map(snapshot.code_of.__getitem__, units & snapshot.provisional))
+        titles = filings.codes.order_by("title", "pk").values_list("pk", "title")
+        self.titles = {pk: title for pk, title in titles if pk in self._totals}
+
+    def __len__(self) -> int:
+        return len(self._units)
+
+    def __getitem__(self, wanted: slice) -> list[Unit]:
+        starts = self.starts()
+        codes = [pk for pk, at in starts.items() if at < wanted.stop and at + self._totals[pk] > wanted.start]
+        if not codes:
+            return []
+        rows = Unit.objects.filter(index=self._index, code__in=codes).values_list("pk", "code", "position", "start")
+        order = sorted(
+            (starts[code], position, start or 0, pk) for pk, code, position, start in rows if pk in self._units
+        )
+        skipped = starts[codes[0]]
+        ids = [pk for *_, pk in order[wanted.start - skipped : wanted.stop - skipped]]
+        units = units_by_id(ids)
+        return [units[pk] for pk in ids if pk in units]
+
+    def count_in(self, code_id: int) -> Tally:
+        return Tally(self._totals[code_id], self._provisional[code_id])
+
+    def starts(self) -> dict[int, int]:
+        """Where each code's units begin."""
+        starts, at = {}, 0
+        for pk in self.titles:
+            starts[pk] = at
+            at += self._totals[pk]
+        return starts
+
+
+def units_by_id(ids: Iterable[int]) -> dict[int, Unit]:
+    """With all that a list shows of them. Naming their index too would make SQLite read the whole of it."""
+    return Unit.objects.select_related("code", "placement__code", "placement__wording").in_bulk(list(ids))
+
+
+def subtree_ids(tree: Tree, topic: Topic) -> list[int]:
+    return [topic.id, *(below.id for below in tree.below(topic))]
+
+
+def _grouped(number: int) -> str:
+    return str(number) if number < 1000 else number_format(number, force_grouping=True)

@@ -1,0 +1,32 @@
+"""Past decisions, as far as a person may see them."""
+
+from django.db.models import QuerySet
+from django.db.models.lookups import Exact
+
+from legalindex.accounts.models import User
+from legalindex.hints import Last
+from legalindex.indexing.filing.blindness import is_secret
+from legalindex.indexing.models import Decision, Referral, SecondLook, Unit, Waiver
+from legalindex.topics.models import Index
+
+Event = Decision | Referral | SecondLook | Waiver
+
+
+def decisions_open_to(viewer: User, index: Index) -> QuerySet[Decision]:
+    """Newest first."""
+    return (
+        Decision.objects.filter(Exact(Last("unit__index"), index.pk))
+        .exclude(is_secret(viewer))
+        .select_related("expert", "source", "undone_by", "waiver__made_by", "unit__code", "unit__placement")
+        .prefetch_related("unit__placement__wording")
+        .order_by("-pk")
+    )
+
+
+def history_of(unit: Unit, viewer: User) -> list[Event]:
+    """Newest first."""
+    decisions = decisions_open_to(viewer, unit.index).filter(unit=unit)
+    referrals = unit.referrals.select_related("made_by", "resolved_by", "proposal")
+    waivers = [decision.waiver for decision in decisions if hasattr(decision, "waiver")]
+    events: list[Event] = [*decisions, *referrals, *waivers, *unit.second_looks.select_related("made_by")]
+    return sorted(events, key=lambda event: event.made_at, reverse=True)

@@ -1,0 +1,71 @@
+"""Opening an index, codes or an edition to visitors, and closing them again."""
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from legalindex.accounts.models import User
+from legalindex.audit.log import log_action, titles_for_log
+from legalindex.bulk import analyse
+from legalindex.legislation.access import codes_managed_by
+from legalindex.legislation.models import Code, Edition
+from legalindex.legislation.services import lock_library
+from legalindex.topics.models import Index
+from legalindex.topics.services import update_index
+
+
+@transaction.atomic
+def publish_index(*, index: Index, published: bool, by: User, with_codes: bool = False) -> None:
+    lock_library()
+    if with_codes:
+        publish_in_index(index=index, codes=index.codes.all(), published=published, by=by)
+    if index.published != published:
+        update_index(index=index, published=published)
+        action = gettext_noop("published the index") if published else gettext_noop("withdrew the index")
+        log_action(by=by, action=action, subject=index, index_id=index.pk)
+
+
+@transaction.atomic
+def publish_in_index(*, index: Index, codes: QuerySet[Code], published: bool, by: User) -> int:
+    """Codes that this admin manages change on the whole site, and others only in this index. Returns how many did."""
+    lock_library()
+    managed = codes.filter(pk__in=codes_managed_by(by))
+    changed = set(managed.exclude(published=published).values_list("pk", flat=True))
+    publish_codes(codes=managed, published=published, by=by, index=index)
+    here = index.indexed_codes.filter(
+        code__in=codes if published else codes.exclude(pk__in=managed), withheld=published
+    )
+    if titles := dict(here.values_list("code", "code__title")):
+        here.update(withheld=not published)
+        action = gettext_noop("showed codes in the index") if published else gettext_noop("hid codes in the index")
+        log_action(by=by, action=action, subject=titles_for_log(list(titles.values())), index_id=index.pk)
+    return len(changed | titles.keys())
+
+
+@transaction.atomic
+def publish_codes(*, codes: QuerySet[Code], published: bool, by: User, index: Index | None = None) -> int:
+    """All or none. Returns how many changed."""
+    lock_library()
+    changing = Code.objects.filter(pk__in=codes.values("pk")).exclude(published=published)
+    if changing.exclude(pk__in=codes_managed_by(by)).exists():
+        raise PermissionDenied(_("Only an admin of the site, or of the index that imported a code, can publish it."))
+    titles = list(changing.values_list("title", flat=True))
+    if titles:
+        changing.update(published=published)
+        # While PostgreSQL believes that no code is public, visitors' pages take twenty times as long.
+        analyse(Code)
+        action = gettext_noop("published codes") if published else gettext_noop("withdrew codes")
+        log_action(by=by, action=action, subject=titles_for_log(titles), index_id=index.pk if index else None)
+    return len(titles)
+
+
+@transaction.atomic
+def publish_edition(*, edition: Edition, published: bool, by: User) -> None:
+    if not codes_managed_by(by).filter(pk=edition.code_id).exists():
+        raise PermissionDenied(_("Only an admin of the site, or of the index that imported a code, can publish it."))
+    if Edition.objects.filter(pk=edition.pk).exclude(published=published).update(published=published):
+        action = gettext_noop("published an edition") if published else gettext_noop("withdrew an edition")
+        log_action(by=by, action=action, subject=f"{edition.title} ({edition.in_force_from})")
+    edition.published = published

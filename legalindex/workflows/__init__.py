@@ -1,1 +1,0 @@
-"""Transactions that span apps, and the handlers of jobs."""
