@@ -26,6 +26,7 @@ from legalindex.indexing.queue import inbox, next_unit, proposals
 from legalindex.indexing.queue import second_looks as rechecks
 from legalindex.indexing.reading.counts import Filings
 from legalindex.indexing.reading.visibility import entries_in
+from legalindex.legislation.access import codes_named
 from legalindex.legislation.models import Code, Edition, Import, Placement
 from legalindex.publishing import services as publishing
 from legalindex.topics import edits
@@ -224,7 +225,7 @@ class Site:
         publishing.publish_index(index=self.index, published=on, by=self.admin)
 
     def publish_act(self, at, act, on):
-        codes = publishing.codes_named(self.index.codes.all(), [act])
+        codes = codes_named(self.index.codes.all(), [act])
         publishing.publish_in_index(index=self.index, codes=codes, published=on, by=self.admin)
 
     def publish_edition(self, at, act, source, on):
