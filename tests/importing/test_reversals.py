@@ -9,6 +9,7 @@ from legalindex.administration.indexes import change_settings, delete_index
 from legalindex.formats.filings import read_filings
 from legalindex.importing.reversals import request_reversal, reverse_import
 from legalindex.importing.sheets import FilingImport
+from legalindex.indexing.filing.adding import add_topic
 from legalindex.indexing.filing.tree_edits import edit_tree
 from legalindex.indexing.filing.undoing import undo_decision
 from legalindex.indexing.models import Decision, Unit
@@ -184,3 +185,18 @@ def test_an_index_whose_filings_were_all_reversed_can_be_deleted(db, admin):
     reverse(sheet(index, "chimneys;1;Air"))
     delete_index(index=index, by=admin)
     assert not Unit.objects.exists()
+
+
+@pytest.mark.parametrize(("corrected", "recheck"), [(None, "reversed"), ("Permits", "reversed"), ("Waste", "")])
+def test_a_reversed_topic_that_an_addition_kept_is_rechecked(index, admin, expert, corrected, recheck):
+    wrong = sheet(index, "chimneys;1;Waste")
+    for key in ("air", "water"):
+        filed = unit(index, "chimneys", 1)
+        add_topic(index=index, key=key, seen={filed.pk: filed.revision}, expert=admin, token=uuid.uuid4())
+    if corrected:
+        sheet(index, f"chimneys;1;{corrected}")
+    assert unit(index, "chimneys", 1).recheck == ""
+    reverse(wrong)
+    assert unit(index, "chimneys", 1).recheck == recheck
+    decide(unit(index, "chimneys", 1), expert, "air")
+    assert unit(index, "chimneys", 1).stage == Unit.Stage.SETTLED

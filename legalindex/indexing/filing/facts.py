@@ -17,7 +17,7 @@ from legalindex.indexing.filing.state import (
     standing_decision,
 )
 from legalindex.indexing.filing.texts import rewording
-from legalindex.indexing.models import Decision, ProvisionalFiling, Referral, SecondLook, TopicProposal, Unit
+from legalindex.indexing.models import Decision, Origin, ProvisionalFiling, Referral, SecondLook, TopicProposal, Unit
 
 # The columns in which a decision keeps the text that it was made on. `as_read` in `texts.py` fills them.
 _TEXT_READ = ("wording", "start", "end", "edition")
@@ -78,13 +78,18 @@ def _add_decisions(facts: Mapping[int, Facts]) -> dict[int, tuple[Any, ...]]:
     """Returns, by decision id, the text that each was made on."""
     rows = sorted(rows_of(Decision, "unit", facts, (*DECISION_COLUMNS, "undoes", "unit", *_TEXT_READ)))
     width = len(DECISION_COLUMNS)
-    undone = {row[width] for row in rows}
+    undone_by = {row[width]: row[0] for row in rows}
     texts = {}
     for row in rows:
         pk, (undoes, unit, *text) = row[0], row[width:]
-        if undoes is None and pk not in undone:
-            facts[unit].decisions.append(decision_fact(*row[:width]))
+        if undoes is not None:
+            continue
+        decision = decision_fact(*row[:width])
+        if pk not in undone_by:
+            facts[unit].decisions.append(decision)
             texts[pk] = tuple(text)
+        elif decision.origin == Origin.IMPORTED:
+            facts[unit].reversed_rows.append((decision, undone_by[pk]))
     return texts
 
 

@@ -55,6 +55,8 @@ class Facts:
     reworded: bool = False
     # Oldest first.
     decisions: list[DecisionFact] = field(default_factory=list)
+    # Imported rows that were taken back, each with the id of its undo.
+    reversed_rows: list[tuple[DecisionFact, int]] = field(default_factory=list)
     referrals: list[ReferralFact] = field(default_factory=list)
     # For each request for a second look, the id of the unit's latest decision at the time.
     second_looks: list[int] = field(default_factory=list)
@@ -146,12 +148,27 @@ def _recheck(tree: Tree, facts: Facts, standing: DecisionFact | None, last_answe
         return Unit.Recheck.AMENDED
     if tree.needs_refiling(chosen_at(facts.decisions, standing)):
         return Unit.Recheck.TREE
+    if standing.adds and _keeps_reversed_topics(facts, standing):
+        return Unit.Recheck.REVERSED
     if any(asked_after >= last_answer for asked_after in facts.second_looks):
         return Unit.Recheck.SECOND_LOOK
     if any(referral.topic_accepted for referral in returned):
         # It was decided without the topic that has now been added for it.
         return Unit.Recheck.RETURNED
     return standing.recheck
+
+
+def _keeps_reversed_topics(facts: Facts, addition: DecisionFact) -> bool:
+    """Whether an addition kept topics, unreviewed, for which only an import that is now reversed had vouched."""
+    reviews = [each for each in facts.decisions if not each.adds]
+    basis = standing_decision(reviews)
+    if basis and basis.origin == Origin.EXPERT:
+        return False
+    first = next(each.id for each in facts.decisions if each.adds)
+    reversed_since = [row for row, undo_id in facts.reversed_rows if undo_id > first]
+    added_to = standing_decision(sorted(each for each in [*reviews, *reversed_since] if each.id < first))
+    kept = set(added_to.topics) & set(addition.topics) if added_to and added_to in reversed_since else set()
+    return not kept.issubset(basis.topics if basis else ())
 
 
 def _entries(tree: Tree, facts: Facts, standing: DecisionFact | None) -> list[Entry]:

@@ -28,6 +28,7 @@ class Unit(models.Model):
     class Recheck(models.TextChoices):
         AMENDED = "amended", _("The wording has changed")
         TREE = "tree", _("Its topic was split, retired or given subtopics")
+        REVERSED = "reversed", _("Some of its topics came from an import that was reversed")
         SECOND_LOOK = "second-look", _("Sent for a second look")
         RETURNED = "returned", _("Back from the inbox")
 

@@ -1,6 +1,6 @@
 """All that the model knows, and what users should see of it. `actions.py` has the ways in which it changes."""
 
-from tests.stateful.model.events import Row, UnitState
+from tests.stateful.model.events import Addition, Row, UnitState
 from tests.stateful.model.library import FILED_AT_START, act_of, acts_at_start, article_of, paragraphs_of
 from tests.stateful.model.tree import TopicTree
 
@@ -75,12 +75,22 @@ class World:
             return True
         return bool(self.tree.now.children(heir)) and chosen_at < (self.tree.now[heir, "divided"] or 0)
 
+    def keeps_reversed_topics(self, addition):
+        origin, without = addition, UnitState()
+        while isinstance(origin, Addition):
+            origin = origin.added_to
+        for row in self.in_effect(Row, addition.unit):
+            row.play(without)
+        vouched = without.standing.topics if without.standing else set()
+        return origin.taken_back and bool(origin.topics & addition.topics - vouched)
+
     def recheck(self, unit):
         state = self.state(unit)
         standing = state.standing
         reasons = {
             "amended": standing and standing.text != self.text(unit),
             "tree": standing and any(self.must_be_refiled(key, standing.chosen_at(key)) for key in standing.topics),
+            "reversed": isinstance(standing, Addition) and self.keeps_reversed_topics(standing),
             "second-look": standing and state.second_look,
             "returned": any(reply.accepted or not standing for reply in state.replies),
         }
