@@ -23,7 +23,7 @@ from legalindex.jobs.kinds import QUICK, JobKind, Progress
 from legalindex.jobs.services import request_job
 from legalindex.learning.scheduling import request_shortlists
 from legalindex.legislation.models import Code, Edition, Import, IndexedCode, Placement
-from legalindex.legislation.services import bring_into_force, lock_library
+from legalindex.legislation.services import bring_into_force, keep_detail, lock_library
 from legalindex.search.services import Terms, make_searchable
 from legalindex.topics.models import Index
 
@@ -109,6 +109,7 @@ def set_repeal(*, code: Code, on: datetime.date | None, by: User | None) -> None
     lock_library()
     lock_codes([code.pk])
     if Code.objects.filter(pk=code.pk).exclude(repealed_on=on).update(repealed_on=on):
+        keep_detail(code, "repealed_on")
         follow_up([code.pk], align_indexes([code.pk]))
         action = gettext_noop("recorded a repeal") if on else gettext_noop("took back a repeal")
         log_action(by=by, action=action, subject=code)

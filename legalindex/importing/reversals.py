@@ -33,7 +33,7 @@ from legalindex.jobs.kinds import JobKind, Progress, Result
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
 from legalindex.legislation.models import Article, Code, Edition, Import, IndexedCode, Placement, Wording
-from legalindex.legislation.services import lock_library
+from legalindex.legislation.services import lock_library, restore_details
 from legalindex.topics import log
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.locks import lock_tree
@@ -188,8 +188,8 @@ def reverse_import(*, source: Import, by: User | None) -> list[str]:
     gone = [code.pk for code in reversal.codes]
     for batch in in_batches(gone, 50):
         Code.objects.filter(pk__in=batch).delete()
-    for code_id, before in details.items():
-        Code.objects.filter(pk=code_id).update(**before)
+    if details:
+        restore_details(source)
     Edition.objects.filter(pk__in=listed([each.pk for each in reversal.editions])).update(
         reversed=True, published=False
     )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from django.db import connection
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from legalindex.bulk import in_batches, insert_rows
@@ -91,6 +92,30 @@ def _update_details(code: Code, plan: Plan, source: Import) -> None:
                 name, code.repealed_on and str(code.repealed_on) if name == "repealed_on" else getattr(code, name)
             )
         Code.objects.filter(pk=code.pk).update(**changes)
+
+
+def restore_details(source: Import) -> None:
+    """Put back what an import overwrote. What a later one has overwritten again is put back when that is reversed."""
+    later = list(_overwriting_imports().filter(pk__gt=source.pk))
+    for code_id, before in source.overwritten.get("codes", {}).items():
+        for name, value in before.items():
+            if heir := next((each for each in later if name in each.overwritten["codes"].get(code_id, ())), None):
+                heir.overwritten["codes"][code_id][name] = value
+                heir.save(update_fields=["overwritten"])
+            else:
+                Code.objects.filter(pk=code_id).update(**{name: value})
+
+
+def keep_detail(code: Code, name: str) -> None:
+    """An admin has set this by hand, so no reversal of an earlier import may change it."""
+    for source in _overwriting_imports():
+        if name in (before := source.overwritten["codes"].get(str(code.pk), {})):
+            del before[name]
+            source.save(update_fields=["overwritten"])
+
+
+def _overwriting_imports() -> QuerySet[Import]:
+    return Import.objects.filter(reversed_at=None, overwritten__has_key="codes").only("overwritten").order_by("pk")
 
 
 def _place_provisions(plans: list[Plan], editions: list[Edition]) -> None:

@@ -1,3 +1,4 @@
+import datetime
 import uuid
 from functools import partial
 
@@ -7,6 +8,7 @@ from django.core.exceptions import ValidationError
 from legalindex.accounts.models import Role
 from legalindex.administration.indexes import change_settings, delete_index
 from legalindex.formats.filings import read_filings
+from legalindex.importing.editions import set_repeal
 from legalindex.importing.reversals import request_reversal, reverse_import
 from legalindex.importing.sheets import FilingImport
 from legalindex.indexing.filing.adding import add_topic
@@ -200,3 +202,22 @@ def test_a_reversed_topic_that_an_addition_kept_is_rechecked(index, admin, exper
     assert unit(index, "chimneys", 1).recheck == recheck
     decide(unit(index, "chimneys", 1), expert, "air")
     assert unit(index, "chimneys", 1).stage == Unit.Stage.SETTLED
+
+
+def repeal_date():
+    return str(Code.objects.get(key="chimneys").repealed_on)
+
+
+def test_imported_repeals_can_be_reversed_oldest_first(index):
+    first, second = (add_codes(UNFILED | {"repealed": day}, index=index).source for day in ("2020-01-01", "2021-01-01"))
+    reverse(first)
+    assert (repeal_date(), unit(index, "chimneys", 1).live) == ("2021-01-01", False)
+    reverse(second)
+    assert (repeal_date(), unit(index, "chimneys", 1).live) == ("None", True)
+
+
+def test_a_repeal_that_an_admin_corrected_outlives_the_reversal(index, admin):
+    source = add_codes(UNFILED | {"repealed": "2020-01-01"}, index=index).source
+    set_repeal(code=Code.objects.get(key="chimneys"), on=datetime.date(2021, 1, 1), by=admin)
+    reverse(source)
+    assert repeal_date() == "2021-01-01"
