@@ -84,7 +84,7 @@ def make_user(role=Role.EXPERT, name=None):
 
 
 def unit(index, code_key, number):
-    return Unit.objects.get(index=index, code__key=code_key, placement__number=str(number), part="")
+    return Unit.objects.get(index=index, code__key=code_key, placement__number=str(number), paragraph="", as_of=None)
 
 
 def decide(unit, expert, *topics):

@@ -39,7 +39,9 @@ class Team:
     colleague: Person
 
     def waiting(self, count: int) -> list[Unit]:
-        units = self.index.units.filter(stage=Unit.Stage.UNDECIDED, part="", leased_to=None).order_by("-pk")
+        units = self.index.units.filter(stage=Unit.Stage.UNDECIDED, paragraph="", as_of=None, leased_to=None).order_by(
+            "-pk"
+        )
         return list(units.select_related("code", "placement")[:count])
 
 

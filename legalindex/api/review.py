@@ -28,7 +28,7 @@ from legalindex.indexing.filing.decisions import Answer, record_batch, record_de
 from legalindex.indexing.filing.parts import join_article, split_article
 from legalindex.indexing.filing.texts import text_of
 from legalindex.indexing.filing.undoing import undo_batch, undo_decision
-from legalindex.indexing.models import Decision, Unit
+from legalindex.indexing.models import Decision, Part, Unit
 from legalindex.indexing.queue.next_unit import MOST_UNITS, Order, Scope, next_unit, release, units_in_order
 from legalindex.indexing.queue.second_looks import send_back
 from legalindex.indexing.queue.shortlists import scored
@@ -124,10 +124,12 @@ class Decisions(IndexView):
         lookups = {
             "code": "unit__code__key",
             "article": "unit__placement__key",
-            "part": "unit__part",
             "expert": "expert__username",
         }
-        asked = {lookups[name]: value for name, value in self.valid(DecisionFilter).items()}
+        given = self.valid(DecisionFilter)
+        asked = {lookup: given[name] for name, lookup in lookups.items() if name in given}
+        if "part" in given:
+            asked |= {f"unit__{name}": value for name, value in Part.parse(given["part"])._asdict().items()}
         return self.paged(decisions_open_to(self.user, self.index).filter(**asked), PastDecision)
 
     @extend_schema(request=NewDecision, responses={201: SavedDecision, 200: SavedDecision})

@@ -27,7 +27,7 @@ def with_topics(code: Code, index: Index | None) -> ParsedCode:
         filed: dict[str, ParsedCode | Provision] = {"": parsed, **{each.key: each for each in parsed.provisions}}
         # An excerpt may be of an earlier edition, in which the ids meant other articles.
         in_force = Q(placement=None) | Q(placement__current=True)
-        units = index.units.filter(in_force, code=code, live=True, part="").exclude(decision=None)
+        units = index.units.filter(in_force, code=code, live=True, paragraph="", as_of=None).exclude(decision=None)
         told = [f"decision__{name}" for name in ("topics", "expert__username", "author", "made_at", "note")]
         for key, recheck, topics, expert, author, made_at, note in units.values_list(
             "placement__key", "recheck", *told

@@ -19,7 +19,7 @@ from legalindex.indexing.filing.statuses import Status, statuses_in
 from legalindex.indexing.filing.texts import text_of
 from legalindex.indexing.filing.units import units_of
 from legalindex.indexing.models import Decision, Origin, Shortlist, Unit
-from legalindex.indexing.models.filing import address
+from legalindex.indexing.models.filing import ADDRESS_COLUMNS, address
 from legalindex.indexing.queue.next_unit import open_units
 from legalindex.indexing.queue.shortlists import offers, scored
 from legalindex.indexing.reading.visibility import entries_to_export
@@ -27,11 +27,9 @@ from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 
 Lines = Iterator[dict[str, Any]]
-_ADDRESS = ("unit__code__key", "unit__placement__key", "unit__part")
-_UNIT = (
-    *("pk", "code__key", "placement__key", "part", "code__title", "placement__number", "placement__wording__heading"),
-    *("article", "live", "pinned"),
-)
+_ADDRESS = tuple(f"unit__{name}" for name in ADDRESS_COLUMNS)
+_NAMES = ("code__title", "placement__number", "placement__wording__heading")
+_UNIT = ("pk", *_NAMES, "article", "live", "pinned", *ADDRESS_COLUMNS)
 _PROVENANCE = ("expert__username", "author", "made_at", "note")
 _COLUMNS = ("code", "title", "article", "number", "heading", "part", "topics", "labels", "origin")
 _FOR_A_COPY = ("recheck", "split", "excerpt", "fingerprint")
@@ -40,14 +38,14 @@ _FOR_A_COPY = ("recheck", "split", "excerpt", "fingerprint")
 def suggestion_lines(index: Index) -> Lines:
     tree = tree_of(index)
     shortlists = Shortlist.objects.filter(unit__in=open_units(index)).order_by("unit")
-    for code, article, part, suggestions in shortlists.values_list(*_ADDRESS, "suggestions").iterator():
-        yield address(code, article, part) | {"topics": scored(offers(tree, suggestions))}
+    for *unit, suggestions in shortlists.values_list(*_ADDRESS, "suggestions").iterator():
+        yield address(*unit) | {"topics": scored(offers(tree, suggestions))}
 
 
 def index_lines(index: Index) -> Lines:
     """Programs compare these lines whole, so they have no further keys."""
     entries = entries_to_export(index).order_by("unit", "topic")
-    rows = entries.values_list("topic__key", "origin", "unit__code__key", "unit__placement__key", "unit__part")
+    rows = entries.values_list("topic__key", "origin", *_ADDRESS)
     for (origin, *unit), group in groupby(rows.iterator(), key=lambda row: row[1:]):
         yield address(*unit) | {"topics": [row[0] for row in group], "origin": origin}
 
@@ -106,10 +104,10 @@ def _describer(index: Index, units: QuerySet[Unit]) -> Callable[..., dict[str, A
     divided = set(index.units.filter(divided=True).values_list("article", flat=True))
 
     def describe(*columns: Any) -> dict[str, Any]:
-        pk, code, key, part, title, number, heading, article, live, pinned = columns
+        pk, title, number, heading, article, live, pinned, *named = columns
         marks = _stated(repealed=not live, split=article in divided and not pinned, excerpt=pinned)
         names = {"title": title, "number": number, "heading": heading}
-        return address(code, key, part) | names | marks | _stated(fingerprint=fingerprints.get(pk))
+        return address(*named) | names | marks | _stated(fingerprint=fingerprints.get(pk))
 
     return describe
 

@@ -1,5 +1,6 @@
 """The index as at the back of a book: topics from A to Z, each with its acts and article numbers."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 from django.template.loader import render_to_string
+from django.utils.formats import date_format
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
@@ -22,6 +24,7 @@ from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 
 ENTRIES_A_PART = 10_000
+_PLACE = ("unit__placement__kind", "unit__placement__number", "unit__paragraph", "unit__as_of")
 
 
 @dataclass
@@ -68,21 +71,16 @@ class SubjectIndex:
 
     def shown(self, *parts: list[Heading]) -> dict[str, Any]:
         """What `_subject_index.html` needs for these parts."""
-        kinds = {kind: str(label) for kind, label in Placement.Kind.choices}
-        whole, article, machine = str(_("the whole act")), Placement.Kind.ARTICLE.value, Origin.MACHINE.value
         headings = [heading for part in parts for heading in part]
         filed: defaultdict[int | None, dict[tuple[int, str], list[str]]] = defaultdict(dict)
         provisional = False
         for batch in in_batches(heading.topic_id for heading in headings if heading.topic_id):
             entries = self._entries.filter(topic__in=batch).order_by("unit__code__title", "unit__position", "unit")
-            for topic_id, origin, code, title, part, kind, number in entries.values_list(
-                *("topic", "origin", "unit__code", "unit__code__title", "unit__part"),
-                *("unit__placement__kind", "unit__placement__number"),
-            ):
-                place = whole if kind is None else number if kind == article and number else f"{kinds[kind]} {number}"
-                provisional |= origin == machine
-                place = place.strip() + f"({part})" * bool(part) + "*" * (origin == machine)
-                filed[topic_id].setdefault((code, title), []).append(place)
+            rows = entries.values_list("topic", "origin", "unit__code", "unit__code__title", *_PLACE)
+            for topic_id, origin, code, title, *place in rows:
+                mark = "*" if origin == Origin.MACHINE else ""
+                provisional |= bool(mark)
+                filed[topic_id].setdefault((code, title), []).append(_place(*place) + mark)
 
         def acts(heading: Heading) -> SafeString:
             # Written here, because a template takes five times as long over thousands of them.
@@ -93,6 +91,16 @@ class SubjectIndex:
             return mark_safe("\n".join(lines))
 
         return {"headings": [replace(each, acts=acts(each)) for each in headings], "provisional": provisional}
+
+
+def _place(kind: str | None, number: str, paragraph: str, as_of: datetime.date | None) -> str:
+    """Such as "12(3)" or "Annex II"."""
+    if kind is None:
+        return str(_("the whole act"))
+    place = number if kind == "article" and number else f"{Placement.Kind(kind).label} {number}".strip()
+    if paragraph:
+        place += f"({paragraph})"
+    return f"{place} {_('(as of %s)') % date_format(as_of)}" if as_of else place
 
 
 def _page(scope: Scope) -> Iterator[bytes]:

@@ -248,7 +248,7 @@ def _remove_units_made_for(source: Import, index: Index) -> None:
     if index.unit == Index.UnitKind.CODE:
         extra = Q(article__isnull=False)
     else:
-        extra = Q(article=None) | ~Q(placement__kind__in=FILED_KINDS) | (~Q(part="") & ~Q(is_split))
+        extra = Q(article=None) | ~Q(placement__kind__in=FILED_KINDS) | (~Q(paragraph="") & ~Q(is_split))
     unasked = named.filter(extra, pinned=False, divided=False, excerpts=None, decision=None, referrals=None)
     delete_units(list(unasked.exclude(decisions__origin=Origin.EXPERT).values_list("pk", flat=True)))
 
@@ -258,7 +258,7 @@ def _remove_edition(edition: Edition) -> None:
     # Each query names the code, or PostgreSQL would read whole tables for each edition.
     units = Unit.objects.filter(code=edition.code_id, placement__edition=edition)
     elsewhere = Placement.objects.filter(code=edition.code_id, edition__reversed=False).order_by("pk")
-    for unit in units.filter(article__in=elsewhere.values("article"), pinned=False, part=""):
+    for unit in units.filter(article__in=elsewhere.values("article"), pinned=False, paragraph=""):
         units.filter(pk=unit.pk).update(placement=elsewhere.filter(article=unit.article_id).last())
     decisions = Decision.objects.filter(unit__code=edition.code_id)
     needed = decisions.filter(Q(origin=Origin.EXPERT) | Q(source__reversed_at=None))

@@ -14,6 +14,7 @@ from legalindex.formats.filings import ParsedFiling
 from legalindex.formats.parsed import Unmatched
 from legalindex.indexing.filing.fingerprints import Doubtful, ExportedTexts, Found
 from legalindex.indexing.filing.parts import named_paragraph
+from legalindex.indexing.models import Part
 from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Code
 from legalindex.legislation.naming import Provisions
@@ -95,7 +96,7 @@ class Matcher:
             # An admin may confirm the article, but its fingerprint showed that nobody has filed today's words.
             amended = bool(row.fingerprint)
             found = [
-                Found(placement, row.part.partition("@")[0] or label, amended=amended) for placement, label in named
+                Found(placement, Part.parse(row.part).paragraph or label, amended=amended) for placement, label in named
             ]
         for placement, label, *_rest in found:
             if label and not named_paragraph(placement.wording.text, label):

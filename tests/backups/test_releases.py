@@ -49,7 +49,7 @@ def test_what_faults_of_a_release_left_wrong_is_derived_afresh(installation):
     filed = {line["article"]: (*line["topics"], line["origin"]) for line in lines}
     units = installation.query(
         "SELECT key, stage, recheck FROM indexing_unit JOIN legislation_placement placement"
-        " ON placement.id = placement_id WHERE part = '' ORDER BY placement.position"
+        " ON placement.id = placement_id WHERE paragraph = '' ORDER BY placement.position"
     )
     assert [(Unit.Stage(stage).name, recheck, filed.get(key)) for key, stage, recheck in units] == [
         ("SENT_BACK", "tree", ("waste", "expert")),  # Its topic was split, and an amendment reversed.

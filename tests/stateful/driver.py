@@ -84,7 +84,7 @@ class Site:
         self.index = Index.objects.get(pk=self.index.pk)
 
     def unit(self, name):
-        units = self.index.units.filter(placement__wording__heading=article_of(name), part=name.partition("/")[2])
+        units = self.index.units.filter(placement__wording__heading=article_of(name), paragraph=name.partition("/")[2])
         return units.order_by("live", "pk").reverse()[:1].get()
 
     # Deciding
@@ -237,7 +237,7 @@ class Site:
     def next_for(self, expert):
         unit = next_unit.next_unit(self.index, self.users[expert], audits=False)
         next_unit.release(self.index, self.users[expert])
-        return unit and name_of(unit.placement.wording.heading, unit.part)
+        return unit and name_of(unit.placement.wording.heading, unit.paragraph)
 
     def topic_page(self, key, *, visitor):
         client = Client() if visitor else self.signed_in
@@ -248,7 +248,7 @@ class Site:
 
     def view(self):
         index, visitor = self.index, AnonymousUser()
-        columns = ("placement__wording__heading", "part", "placement__number", "stage", "recheck")
+        columns = ("placement__wording__heading", "paragraph", "placement__number", "stage", "recheck")
         rows = index.units.exclude(stage=Unit.Stage.OUT).values_list(*columns)
         units = {name_of(heading, part): rest for heading, part, *rest in rows}
         assert len(units) == len(rows), "a unit is there twice"

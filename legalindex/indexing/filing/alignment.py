@@ -52,7 +52,7 @@ def units_for(index: Index, placements: Collection[Placement]) -> dict[int, Unit
     articles = {placement.article_id: placement for placement in placements}
     units: dict[int, Unit] = {}
     for batch in in_batches(articles):
-        found = index.units.filter(article__in=batch, part="").select_related("decision")
+        found = index.units.filter(article__in=batch, paragraph="", as_of=None).select_related("decision")
         units |= {unit.article_id or 0: unit for unit in found}
     for article, placement in articles.items():
         if article not in units:
@@ -80,17 +80,16 @@ def _in_force() -> QuerySet[Placement]:
 def _align_articles(index: Index, code_ids: Collection[int]) -> list[int]:
     """Returns the ids of the units whose state may have changed."""
     in_force = _in_force().filter(code__in=code_ids)
-    own = index.units.filter(code__in=code_ids).exclude(article=None)
-    columns = own.values_list("pk", "article", "live", "placement", "placement__wording", "part", "pinned")
-    units = [row[:-1] for row in columns if not row[-1]]
-    with_parts = {article for _pk, article, *_rest, part in units if part}
+    ordinary = index.units.filter(code__in=code_ids, pinned=False).exclude(article=None)
+    with_parts = set(ordinary.exclude(paragraph="").values_list("article", flat=True))
+    units = list(ordinary.filter(paragraph="").values_list("pk", "article", "live", "placement", "placement__wording"))
     places = in_force.values_list("article", "pk", "wording", "position")
     current = {article: place for article, *place in places} if units else {}
     # Most articles of a new edition only move, which takes no object for each.
     moved, altered = [], []
-    for pk, article, live, placement, wording, part in units:
+    for pk, article, live, placement, wording in units:
         new_placement, new_wording, position = current.get(article, (None, None, None))
-        if part or (new_placement == placement if live else new_placement is None):
+        if new_placement == (placement if live else None):
             continue
         if live and new_wording == wording and article not in with_parts:
             moved.append((new_placement, position, pk))
@@ -99,7 +98,7 @@ def _align_articles(index: Index, code_ids: Collection[int]) -> list[int]:
     update_rows(Unit, ["placement", "position"], moved)
     changed = [pk for batch in in_batches(altered) for pk in _alter(batch, with_parts)]
     if index.unit == Index.UnitKind.ARTICLE:
-        known = {article for _pk, article, *_rest, part in units if not part}
+        known = {article for _pk, article, *_rest in units}
         wanted = in_force.filter(kind__in=FILED_KINDS).order_by("code", "position")
         rows = wanted.values_list("article", "code", "pk", "position")
         names = ["index", "article", "code", "placement", "position"]

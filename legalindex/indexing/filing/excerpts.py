@@ -39,7 +39,7 @@ def excerpt_unit(*, index: Index, placement: Placement, paragraph: str = "") -> 
     unit = Unit(index=index, code_id=placement.code_id, article_id=placement.article_id, pinned=True)
     unit.placement, unit.position = placement, placement.position
     if span:
-        unit.part, unit.start, unit.end = span
+        unit.paragraph, unit.start, unit.end = span
     if not excerpts_only or is_taken(unit):
         add_date(unit)
     unit.save()

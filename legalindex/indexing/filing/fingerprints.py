@@ -18,7 +18,7 @@ from legalindex.formats.parsed import Unmatched
 from legalindex.formats.writing import xml_safe
 from legalindex.indexing.filing.parts import main_paragraphs, named_paragraph
 from legalindex.indexing.filing.texts import without_label
-from legalindex.indexing.models import Unit
+from legalindex.indexing.models import Part, Unit
 from legalindex.legislation.models import Placement, Wording
 from legalindex.legislation.naming import Provisions
 from legalindex.legislation.paragraphs import paragraphs_of
@@ -63,8 +63,8 @@ class ExportedTexts:
     def find(self, row: ParsedFiling) -> Found:
         of_article, _dash, of_paragraph = row.fingerprint.partition("-")
         found = self._by_text(row, of_article) if of_article else Found(self._by_heading(row))
-        label, dated, _date = row.part.partition("@")
-        if dated and not of_article:
+        label, as_of, _serial = Part.parse(row.part)
+        if as_of and not of_article:
             raise Doubtful(_("This row is about an earlier wording of %s.") % found.placement)
         if not (of_paragraph and (found.former_wording or found.amended)):
             return found._replace(paragraph=label)

@@ -17,7 +17,7 @@ from legalindex.indexing.models import Unit
 from legalindex.legislation.models import Import
 from legalindex.legislation.paragraphs import Paragraph, label_of, paragraphs_of
 
-_PLACE = ("placement", "position", "live", "part", "start", "end")
+_PLACE = ("placement", "position", "live", "paragraph", "start", "end")
 
 
 class Span(NamedTuple):
@@ -64,7 +64,9 @@ def parts_of(article: Unit) -> QuerySet[Unit]:
 
 def can_split(unit: Unit) -> bool:
     return (
-        bool(unit.placement) and not (unit.part or unit.divided or unit.pinned) and bool(main_paragraphs(text_of(unit)))
+        bool(unit.placement)
+        and not (unit.paragraph or unit.divided or unit.pinned)
+        and bool(main_paragraphs(text_of(unit)))
     )
 
 
@@ -113,7 +115,7 @@ def paragraph_unit(article: Unit, label: str) -> Unit | None:
         return None
     if text[paragraph.start : paragraph.end].strip() == text.strip():
         return article
-    part = _all_parts(article).filter(live=True, part=paragraph.label).first()
+    part = _all_parts(article).filter(live=True, paragraph=paragraph.label).first()
     part = part or Unit.objects.get(pk=_add_parts(article, [paragraph])[0])
     part.placement = article.placement
     return part
@@ -130,7 +132,7 @@ def align_parts(article: Unit) -> list[int]:
     text = text_of(article)
     paragraphs = main_paragraphs(text)
     # A file or a judgment may have named a point within a paragraph.
-    other_labels = {part.part for part in in_use} - {paragraph.label for paragraph in paragraphs}
+    other_labels = {part.paragraph for part in in_use} - {paragraph.label for paragraph in paragraphs}
     points = {named_paragraph(text, label) for label in other_labels} - set(paragraphs)
     paragraphs = [*paragraphs, *sorted(filter(None, points))] if article.live else []
     claimed = _claim(parts if article.divided else in_use, paragraphs, text)
@@ -152,7 +154,7 @@ def _claim(parts: Sequence[Unit], paragraphs: Sequence[Span], text: str) -> dict
         if same := with_words.get(tuple(without_label(text[paragraph.start : paragraph.end]))):
             claimed[paragraph] = same.pop(0)
     taken = set(claimed.values())
-    with_label = {part.part: part for part in reversed(parts) if part not in taken}
+    with_label = {part.paragraph: part for part in reversed(parts) if part not in taken}
     for paragraph in paragraphs:
         if paragraph not in claimed and paragraph.label in with_label:
             claimed[paragraph] = with_label.pop(paragraph.label)
@@ -171,7 +173,7 @@ def _place(article: Unit, paragraph: Span) -> tuple[object, ...]:
 
 
 def _all_parts(article: Unit) -> QuerySet[Unit]:
-    return Unit.objects.filter(index=article.index_id, article=article.article_id, pinned=False).exclude(part="")
+    return Unit.objects.filter(index=article.index_id, article=article.article_id, pinned=False).exclude(paragraph="")
 
 
 def _family(article: Unit) -> list[int]:

@@ -10,13 +10,13 @@ def make_way_for_whole_codes(index: Index, code_ids: set[int]) -> None:
     for unit in index.units.filter(code__in=code_ids, pinned=True).select_related("code", "placement__edition"):
         if unit.placement is None:
             unit.pinned = unit.code.repealed
-        elif "@" in unit.part:
+        elif unit.as_of:
             continue
         elif current := in_force(unit.placement):
             unit.placement, unit.position, unit.pinned = current, current.position, False
         else:
             add_date(unit)
-        unit.save(update_fields=["placement", "position", "pinned", "part"])
+        unit.save(update_fields=["placement", "position", "pinned", "as_of", "serial"])
 
 
 def in_force(placement: Placement) -> Placement | None:
@@ -29,13 +29,13 @@ def in_force(placement: Placement) -> Placement | None:
 def is_taken(unit: Unit) -> bool:
     """Whether another unit has this one's address, or is the same part of the same article."""
     assert unit.placement
-    rivals = Unit.objects.filter(index=unit.index_id, code=unit.code_id, part=unit.part).exclude(pk=unit.pk)
+    rivals = Unit.objects.filter(index=unit.index_id, code=unit.code_id, **unit.part._asdict()).exclude(pk=unit.pk)
     return rivals.filter(article=unit.article_id).exists() or rivals.filter(placement__key=unit.placement.key).exists()
 
 
 def add_date(unit: Unit) -> None:
     assert unit.placement
-    unit.part += f"@{unit.placement.edition.in_force_from}"
+    unit.as_of = unit.placement.edition.in_force_from
     if is_taken(unit):
         # Two editions of one day.
-        unit.part += f".{unit.placement.pk}"
+        unit.serial = unit.placement.pk

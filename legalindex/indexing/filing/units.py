@@ -8,7 +8,7 @@ from django.db.models.lookups import Exact
 from legalindex.bulk import in_batches
 from legalindex.hints import Last, listed
 from legalindex.indexing.models import Unit
-from legalindex.indexing.models.filing import address
+from legalindex.indexing.models.filing import ADDRESS_COLUMNS, Part, address
 from legalindex.legislation.models import Code, Placement
 from legalindex.topics.models import Index
 
@@ -28,7 +28,7 @@ def addresses_of(index: Index, unit_ids: Iterable[int]) -> dict[int, dict[str, s
     return {
         pk: address(*parts)
         for batch in in_batches(set(unit_ids))
-        for pk, *parts in units.filter(pk__in=listed(batch)).values_list("pk", "code__key", "placement__key", "part")
+        for pk, *parts in units.filter(pk__in=listed(batch)).values_list("pk", *ADDRESS_COLUMNS)
     }
 
 
@@ -41,8 +41,8 @@ def find_units(index: Index, wanted: Sequence[tuple[str, str | None, str]]) -> l
     ids: dict[tuple[str, str | None], int] = {(code, key): article for code, key, article in rows}
     article_ids = [ids.get((code, article), 0) for code, article, _part in wanted]
     parts = {part for _code, _article, part in wanted}
-    units = index.units.filter(article__in=article_ids, part__in=parts, live=True, pinned=False)
-    found = {(unit.article_id, unit.part): unit for unit in units.select_related("code", "placement")}
+    units = index.units.filter(article__in=article_ids, paragraph__in=parts, live=True, pinned=False)
+    found = {(unit.article_id, unit.paragraph): unit for unit in units.select_related("code", "placement")}
     return [
         found.get((article_id, part)) or _other_unit(index, code, article, part)
         for article_id, (code, article, part) in zip(article_ids, wanted, strict=True)
@@ -54,4 +54,4 @@ def _other_unit(index: Index, code: str, article: str | None, part: str) -> Unit
         return units_of(index).filter(code__key=code, article=None).first()
     # An excerpt keeps the id that it had in its own edition.
     excerpts = units_of(index).filter(code__in=Code.objects.filter(key=code), pinned=True)
-    return excerpts.filter(placement__key=article, part=part).first()
+    return excerpts.filter(placement__key=article, **Part.parse(part)._asdict()).first()

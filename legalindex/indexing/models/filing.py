@@ -1,8 +1,13 @@
+import datetime
+import re
 import uuid
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -18,8 +23,32 @@ class Origin(models.TextChoices):
     MACHINE = "machine", _("Filed by the machine, not yet checked")
 
 
-def address(code: str, article: str | None, part: str) -> dict[str, str | None]:
-    return {"code": code, "article": article} | ({"part": part} if part else {})
+class Part(NamedTuple):
+    """What tells apart the units of one article. Exports and the API write it as text, such as "2@2010-01-01"."""
+
+    paragraph: str = ""
+    as_of: datetime.date | None = None
+    serial: int = 0
+
+    def __str__(self) -> str:
+        dated = f"@{self.as_of}" if self.as_of else ""
+        return f"{self.paragraph}{dated}.{self.serial}" if self.serial else f"{self.paragraph}{dated}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Part":
+        """Text in another form is taken for a paragraph's label, which no unit has."""
+        if dated := re.fullmatch(r"([^@]*)@(\d{4}-\d\d-\d\d)(?:\.(\d{1,18}))?", text):
+            with suppress(ValueError):
+                return cls(dated[1], datetime.date.fromisoformat(dated[2]), int(dated[3] or 0))
+        return cls(text)
+
+
+# The columns of a unit that `address` takes.
+ADDRESS_COLUMNS = ("code__key", "placement__key", *Part._fields)
+
+
+def address(code: str, article: str | None, *part: Any) -> dict[str, str | None]:
+    return {"code": code, "article": article} | ({"part": str(Part(*part))} if any(part) else {})
 
 
 class Unit(models.Model):
@@ -49,14 +78,16 @@ class Unit(models.Model):
     # The placement's position, copied so that the queue finds the next in reading order from one database index.
     position = models.PositiveIntegerField(default=0)
     # For a paragraph: its address ("2", "3bis", "2-a"), and its span in the placement's text.
-    part = models.TextField(blank=True)
+    paragraph = models.TextField(blank=True)
     start = models.PositiveIntegerField(null=True)
     end = models.PositiveIntegerField(null=True)
     # True for an article whose paragraphs are filed in its stead. Topics that it already had stay.
     divided = models.BooleanField(default=False)
-    # True for an excerpt, which stays at its placement whatever editions follow. Where another unit could have its
-    # address, `part` ends in "@" and the edition's date.
+    # True for an excerpt, which stays at its placement whatever editions follow.
     pinned = models.BooleanField(default=False)
+    # For an excerpt that could be taken for another unit: the day of its edition, and a number if that is not enough.
+    as_of = models.DateField(null=True)
+    serial = models.PositiveBigIntegerField(default=0)
     # False once repealed: it leaves the queue and the index, and keeps its history.
     live = models.BooleanField(default=True)
     # The import that split this article, if one did. Its reversal joins the paragraphs again.
@@ -78,7 +109,9 @@ class Unit(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["index", "article", "part"], condition=Q(part="") | Q(live=True), name="one_unit_a_part"
+                *(F("index"), F("article"), F("paragraph"), Coalesce("as_of", datetime.date.min), F("serial")),
+                condition=Q(paragraph="") | Q(live=True),
+                name="one_unit_a_part",
             ),
             models.UniqueConstraint(fields=["index", "code"], condition=Q(article=None), name="one_unit_a_code"),
         ]
@@ -92,8 +125,8 @@ class Unit(models.Model):
         name = str(self.placement or self.code)
         if self.paragraph:
             name = gettext("%(article)s, paragraph %(part)s") % {"article": name, "part": self.paragraph}
-        if date := self.part.partition("@")[2][:10]:
-            name = gettext("%(unit)s, as of %(date)s") % {"unit": name, "date": date}
+        if self.as_of:
+            name = gettext("%(unit)s, as of %(date)s") % {"unit": name, "date": self.as_of}
         return name
 
     def get_absolute_url(self) -> str:
@@ -105,11 +138,11 @@ class Unit(models.Model):
     @property
     def address(self) -> dict[str, str | None]:
         """How exports and the API name this unit."""
-        return address(self.code.key, self.placement.key if self.placement else None, self.part)
+        return address(self.code.key, self.placement.key if self.placement else None, *self.part)
 
     @property
-    def paragraph(self) -> str:
-        return self.part.partition("@")[0]
+    def part(self) -> Part:
+        return Part(self.paragraph, self.as_of, self.serial)
 
     @property
     def stage_label(self) -> str:

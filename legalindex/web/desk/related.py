@@ -65,13 +65,25 @@ def _glimpses(
     tree: Tree, unit_ids: Collection[int], article_ids: Collection[int]
 ) -> tuple[dict[int, Glimpse], dict[int, Glimpse]]:
     # The index is compared here and not in the query, where it would tempt SQLite to read all of that index's units.
-    rows = Unit.objects.filter(Q(pk__in=unit_ids) | Q(article__in=article_ids, part=""), live=True).values_list(
-        *("pk", "index", "article", "part", "decision__topics", "code__key", "code__title", "code__language"),
+    rows = Unit.objects.filter(
+        Q(pk__in=unit_ids) | Q(article__in=article_ids, paragraph="", as_of=None), live=True
+    ).values_list(
+        *(
+            "pk",
+            "index",
+            "article",
+            "paragraph",
+            "as_of",
+            "decision__topics",
+            "code__key",
+            "code__title",
+            "code__language",
+        ),
         *("placement__key", "placement__kind", "placement__number", "placement__wording__heading"),
         Left("placement__wording__text", OPENING + 1),
     )
     by_unit, by_article = {}, {}
-    for pk, index, article, part, topics, code, title, language, key, kind, number, heading, text in rows:
+    for pk, index, article, paragraph, as_of, topics, code, title, language, key, kind, number, heading, text in rows:
         if index != tree.index.pk:
             continue
         if article:
@@ -81,7 +93,7 @@ def _glimpses(
             glimpse = Glimpse(title, "", reverse("code", args=[code]), "", language)
         glimpse.topics = current_topics(tree, topics or ())
         by_unit[pk] = glimpse
-        if not part:
+        if not (paragraph or as_of):
             by_article[article] = glimpse
     return by_unit, by_article
 

@@ -194,7 +194,7 @@ def split(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse:
 @desk_action
 def join(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse:
     """Takes the article or any of its parts."""
-    article = get_object_or_404(index.units, article=_unit(index, unit_id).article_id or 0, part="")
+    article = get_object_or_404(index.units, article=_unit(index, unit_id).article_id or 0, paragraph="", as_of=None)
     message = _("Joined again: %s") if join_article(article) else _("This is not split, so nothing changed: %s")
     return _open(request, article.pk, message)
 

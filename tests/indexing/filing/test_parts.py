@@ -51,7 +51,7 @@ def test_parts_follow_their_text_into_a_new_edition(long, expert):
     for part, topic in [(smoke, "air"), (permit, "permits"), (breach, "penalties")]:
         decide(part, expert, topic)
     add_codes(code("fuel", [article(1, "1. Dark smoke is banned.\n2. A breach is fined.\n3. Ash is waste.")]))
-    found = [(part.part, filed_under(part), part.recheck) for part in parts_of(long)]
+    found = [(part.paragraph, filed_under(part), part.recheck) for part in parts_of(long)]
     assert found == [("1", {"air"}, "amended"), ("2", {"penalties"}, ""), ("3", set(), "")]
     permit.refresh_from_db()
     assert not permit.live and permit.decision

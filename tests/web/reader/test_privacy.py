@@ -156,7 +156,7 @@ def test_seeing_the_site_as_a_visitor_ends_when_asked(index, admin, client_of):
 
 def test_an_excerpt_from_a_withdrawn_edition_is_neither_listed_nor_counted(published, client):
     old = Edition.objects.get(code__key="rivers")
-    Unit.objects.filter(pk=unit(published, "rivers", 4).pk).update(pinned=True, part="@2020-01-01")
+    Unit.objects.filter(pk=unit(published, "rivers", 4).pk).update(pinned=True, as_of="2020-01-01")
     add_codes(code("rivers", FILED["provisions"][:3], date="2022-01-01"))
     topic, counts = "/indexes/environment/topics/appeals/", "/api/indexes/environment/counts/?topic=procedure"
     assert f"?edition={old.pk}" in client.get(topic).text
