@@ -7,8 +7,8 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.exporting.registry import AKN, JSONL, Download, Export, Format, Scope
-from legalindex.formats.identity import slug
 from legalindex.formats.jsonl import code_line
+from legalindex.formats.keys import slug
 from legalindex.formats.parsed import ParsedCode, Provision, particulars_in
 from legalindex.formats.writing import as_jsonl, as_zip
 from legalindex.indexing.filing.state import current_topics

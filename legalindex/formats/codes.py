@@ -2,7 +2,7 @@
 
 from legalindex.formats.batch import read_batch
 from legalindex.formats.detection import read_file
-from legalindex.formats.identity import title_key
+from legalindex.formats.keys import title_key
 from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, NoArticles, ParsedCode, Progress
 from legalindex.formats.unpacking import unpack

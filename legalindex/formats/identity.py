@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import PurePath
 
 from legalindex.formats import limits
+from legalindex.formats.keys import slug, title_key
 from legalindex.formats.languages import guess_language, language_code
 from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedCode, Provision
@@ -69,16 +70,6 @@ def _derived_key(code: ParsedCode) -> str:
     # "Document 1" or "Official Journal" may head any law. Its first article tells them apart.
     first = next((provision.text for provision in code.provisions if provision.kind == "article"), "")
     return f"{title_key(code.title)}-{zlib.crc32(slug(first).encode()):08x}"
-
-
-def title_key(title: str) -> str:
-    return slug(_VERSION.sub("", title))
-
-
-def slug(text: str) -> str:
-    words = re.sub(r"[^\w.:]+", "-", text.casefold()).strip("-.:") or "untitled"
-    # Long titles often differ only at their end.
-    return words if len(words) <= 120 else f"{words[:110]}-{zlib.crc32(words.encode()):08x}"
 
 
 def sample(code: ParsedCode) -> str:

@@ -17,7 +17,7 @@ from legalindex.citations.addresses import official_address
 from legalindex.citations.cited import Act, Citation
 from legalindex.citations.numbers import leading_number, number_key, written
 from legalindex.formats.codes import read_codes
-from legalindex.formats.identity import slug
+from legalindex.formats.keys import slug
 from legalindex.formats.parsed import FormatError, ParsedCode, Provision
 from legalindex.formats.structure.numbers import numbering_gaps
 from legalindex.importing.fetching.services import MOST_ACTS, fetch_codes

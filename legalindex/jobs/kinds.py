@@ -9,6 +9,8 @@ if TYPE_CHECKING:
 
 # Two queues, so that a long training or import never holds up the refresh after a decision.
 QUICK, LONG = QUEUES = "quick", "long"
+# For work that a migration asks for, because it takes the live code. No worker has this queue: see `ensure_schema`.
+UPGRADE = "upgrade"
 
 # Called with the share of the work that is done, from 0 to 1.
 Progress = Callable[[float], None]

@@ -10,7 +10,8 @@ from django.db import Error, InterfaceError, OperationalError, connection
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from legalindex.jobs.kinds import HANDLERS, KINDS
+from legalindex.discovery import load_job_handlers
+from legalindex.jobs.kinds import HANDLERS, KINDS, UPGRADE, ignore_progress
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import LEASE, claim_job, request_job, update_held_job
 
@@ -54,6 +55,14 @@ def perform(job_id: int) -> None:
         # No fault of the job's. Its lease runs out, and it is sent again.
         logger.warning("Job %s waits for the database: %s", job_id, outage)
         connection.close()
+
+
+def finish_upgrade() -> None:
+    """Do what migrations left to the live code. A step that is cut off is done again at the next start."""
+    for job in Job.objects.filter(queue=UPGRADE).order_by("pk"):
+        load_job_handlers()
+        HANDLERS[job.kind](ignore_progress, **job.arguments)
+        job.delete()
 
 
 def _perform_held(job: Job) -> None:

@@ -104,6 +104,6 @@ def _key(kind: JobKind, arguments: dict[str, Any]) -> str:
 
 def _send(job: Job) -> None:
     # Imported here because Celery takes a while to load, and most commands never need it.
-    from legalindex.jobs.celery import send
+    from legalindex.jobs.broker import send
 
     send(job)

@@ -6,7 +6,6 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 
 from legalindex.importing.editions import catch_up
-from legalindex.indexing.filing.writer import update_outdated_indexes
 from legalindex.management.schema import ensure_schema
 from legalindex.topics.models import Index
 
@@ -24,7 +23,6 @@ class LegalindexCommand(BaseCommand):
         try:
             if self.needs_schema:
                 ensure_schema()
-                update_outdated_indexes()
                 catch_up()
             return super().execute(*args, **options)
         except ValidationError as refusal:

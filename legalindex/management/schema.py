@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from legalindex.backups.layout import own_apps
 from legalindex.backups.writing import save_backup
+from legalindex.jobs.running import finish_upgrade
 
 # Any number that no other program on the same PostgreSQL database uses.
 ADVISORY_LOCK = 7_465_318
@@ -24,13 +25,13 @@ def ensure_schema() -> None:
         applied, known = executor.loader.applied_migrations, executor.loader.graph.nodes
         if any(migration[0] in own_apps() and migration not in known for migration in applied):
             raise ValidationError("This data was last opened by a newer legalindex. Upgrade. Nothing was changed.")
-        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            return
-        if connection.vendor == "sqlite" and any(app in own_apps() for app, _ in applied):
-            path = settings.DATA / f"before-upgrade-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
-            print(f"Upgrading the database, after a backup to {path}", file=sys.stderr)
-            save_backup(path)
-        call_command("migrate", verbosity=0, skip_checks=True)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if connection.vendor == "sqlite" and any(app in own_apps() for app, _ in applied):
+                path = settings.DATA / f"before-upgrade-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
+                print(f"Upgrading the database, after a backup to {path}", file=sys.stderr)
+                save_backup(path)
+            call_command("migrate", verbosity=0, skip_checks=True)
+        finish_upgrade()
 
 
 @contextmanager

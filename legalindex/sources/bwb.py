@@ -8,8 +8,8 @@ from legalindex.formats.codes import read_codes
 from legalindex.formats.markup import Element, drop_namespaces, parse_xml
 from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import ParsedCode
-from legalindex.sources.connection import Connection
-from legalindex.sources.source import Source, SourceError, Wanted
+from legalindex.sources.connection import Connection, SourceError
+from legalindex.sources.source import Source, Wanted
 
 HOST = "repository.officiele-overheidspublicaties.nl"
 SEARCH_HOST = "zoekservice.overheid.nl"

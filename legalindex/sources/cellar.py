@@ -12,8 +12,8 @@ from legalindex.citations.cited import Citation
 from legalindex.formats.batch import read_batch
 from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedCode
-from legalindex.sources.connection import Connection
-from legalindex.sources.source import Source, SourceError, Wanted
+from legalindex.sources.connection import Connection, SourceError
+from legalindex.sources.source import Source, Wanted
 
 HOST = "publications.europa.eu"
 # A document may exist in only one of these.

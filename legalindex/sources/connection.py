@@ -10,7 +10,6 @@ from urllib.parse import urljoin
 import httpx
 
 from legalindex.formats.messages import gettext
-from legalindex.sources.source import Source, SourceError
 
 TIMEOUT_SECONDS = 65
 MOST_SECONDS = 300
@@ -26,6 +25,20 @@ _turn = threading.Lock()
 _last_request: dict[str, float] = {}
 
 
+class SourceError(Exception):
+    """A fetch that failed. The message says why, in a lawyer's words."""
+
+
+@dataclass(frozen=True)
+class Server:
+    key: str
+    name: str
+    # The only hosts that its client talks to, redirects included.
+    hosts: tuple[str, ...]
+    # Seconds between two requests.
+    pause: float
+
+
 @dataclass(frozen=True)
 class Answer:
     status: int
@@ -36,7 +49,7 @@ class Answer:
 class Connection:
     """Keeps its cookies for one fetch."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Server) -> None:
         self.source = source
         # A server that stands in for all the sources, and tells them apart by the Host header.
         self._stand_in = os.environ.get("LEGALINDEX_SOURCES_STAND_IN")

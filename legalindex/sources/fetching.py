@@ -9,8 +9,8 @@ from legalindex.citations.typed import read_typed
 from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, ParsedCode
 from legalindex.sources import bwb, cellar, normattiva, vlaamse_codex
-from legalindex.sources.connection import Connection
-from legalindex.sources.source import Source, SourceError, Wanted
+from legalindex.sources.connection import Connection, SourceError
+from legalindex.sources.source import Source, Wanted
 
 SOURCES = {module.SOURCE.key: module.SOURCE for module in (normattiva, bwb, cellar, vlaamse_codex)}
 LONGEST = 1000

@@ -15,8 +15,8 @@ from legalindex.formats.codes import read_codes
 from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import ParsedCode
 from legalindex.formats.unpacking import open_zip
-from legalindex.sources.connection import Connection
-from legalindex.sources.source import Source, SourceError, Wanted
+from legalindex.sources.connection import Connection, SourceError
+from legalindex.sources.source import Source, Wanted
 
 SITE = "https://www.normattiva.it"
 API = "https://api.normattiva.it/t/normattiva.api/bff-opendata/v1/api/v1"

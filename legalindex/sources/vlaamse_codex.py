@@ -13,8 +13,8 @@ from legalindex.formats.identity import complete
 from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import ParsedCode, Provision
 from legalindex.formats.unpacking import storable
-from legalindex.sources.connection import Connection
-from legalindex.sources.source import Source, SourceError, Wanted
+from legalindex.sources.connection import Connection, SourceError
+from legalindex.sources.source import Source, Wanted
 
 HOST = "codex.opendata.api.vlaanderen.be"
 API = f"https://{HOST}/api"

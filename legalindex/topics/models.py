@@ -28,8 +28,6 @@ class Index(models.Model):
     language = models.CharField(max_length=12, blank=True)
     # Replaced by every change to the tree, so that each process knows when its copy is stale.
     tree_stamp = models.UUIDField(default=uuid.uuid4)
-    # Set by a migration that changes how units' state is derived. The next command to start derives it afresh.
-    state_outdated = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.title

@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, lru_cache
+from typing import Any
 from uuid import UUID
 
 from django.db import connection
 
 from legalindex.folding import fold
+from legalindex.hints import listed
 from legalindex.topics.models import Index, Topic
 
 
@@ -114,32 +117,33 @@ def _cached_tree(index_id: int, stamp: UUID) -> Tree:
 
 
 def read_tree_now(index: Index) -> Tree:
-    """Making model instances is most of the cost, and an edit changes few rows, so the others keep theirs."""
-    rows = index.topics.values_list()
+    """Making model instances is most of the cost, and an edit changes few rows, so trees share the unchanged topics.
+
+    So ask the tree for a topic's parent and its index: `topic.index` is good for its id and slug, but may be older.
+    """
     with connection.cursor() as cursor:
-        cursor.execute(*rows.query.sql_with_params())
-        stored = cursor.fetchall()
-    known = _last_read(index.pk)
-    topics = dict(known[0])
-    if changed := [row for row in stored if row not in topics]:
-        few = len(changed) < 500
-        fresh = (index.topics.filter(pk__in=[row[0] for row in changed]) if few else index.topics.all()).in_bulk()
+        cursor.execute(*index.topics.values_list().query.sql_with_params())
+        rows = cursor.fetchall()
+    cache = _topic_cache(index.pk, index.slug)
+    topics = cache.by_row
+    if changed := [row for row in rows if row not in topics]:
+        wanted = index.topics.filter(pk__in=listed([row[0] for row in changed]))
+        fresh = wanted.in_bulk()
         # Another edit may have landed between the two reads. Only one read gives a tree that holds together.
         if not Index.objects.filter(pk=index.pk, tree_stamp=index.tree_stamp).exists():
             return Tree(index, index.topics.all())
-        topics |= {row: fresh[row[0]] for row in changed}
-    known[0] = topics = {row: topics[row] for row in stored}
-    for topic in topics.values():
-        # Also forgets a parent that was fetched through the foreign key, and may have been renamed since.
-        # In place, since thousands of new dictionaries an edit would keep the garbage collector busy.
-        related = topic._state.fields_cache
-        related["index"] = index
-        related.pop("parent", None)
-        related.pop("merged_into", None)
+        topics = topics | {row: fresh[row[0]] for row in changed}
+    cache.by_row = topics = {row: topics[row] for row in rows}
     return Tree(index, topics.values())
 
 
+@dataclass
+class _TopicCache:
+    """Per-process cache from a database row to its Topic. The dictionary is replaced, never changed."""
+
+    by_row: dict[tuple[Any, ...], Topic] = field(default_factory=dict)
+
+
 @lru_cache(maxsize=8)
-def _last_read(index_id: int) -> list[dict[tuple, Topic]]:
-    """A cell for an index's topics as last read, each under its row in the database."""
-    return [{}]
+def _topic_cache(index_id: int, slug: str) -> _TopicCache:
+    return _TopicCache()

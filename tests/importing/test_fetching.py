@@ -4,8 +4,8 @@ from datetime import date
 import pytest
 
 from legalindex.sources import connection
+from legalindex.sources.connection import SourceError
 from legalindex.sources.fetching import fetch, identify
-from legalindex.sources.source import SourceError
 from tests.library import SHARED, needs_shared
 from tests.sources.stand_in import ERROR_PAGE, dutch_act, italian_act, manifest
 

@@ -1,4 +1,6 @@
+import re
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -6,8 +8,10 @@ from django.db import IntegrityError, OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 
+import legalindex
 from legalindex.administration.housekeeping import tidy_up
-from legalindex.jobs.kinds import LONG, JobKind
+from legalindex.discovery import load_job_handlers
+from legalindex.jobs.kinds import HANDLERS, KINDS, LONG, JobKind
 from legalindex.jobs.models import Job
 from legalindex.jobs.queries import jobs_to_send, stalled_queues
 from legalindex.jobs.running import MOST_ATTEMPTS, perform
@@ -122,3 +126,14 @@ def test_a_request_survives_a_rival_whose_job_starts_at_once(monkeypatch):
 
     monkeypatch.setattr(QuerySet, "create", overtaken)
     assert request_job(TRIAL).state == "waiting" and not rivals
+
+
+def test_every_kind_of_job_has_a_handler():
+    load_job_handlers()
+    assert KINDS.keys() == HANDLERS.keys()
+
+
+def test_no_migration_imports_live_code():
+    migrations = list(Path(legalindex.__file__).parent.rglob("migrations/0*.py"))
+    live_import = re.compile(r"^\s*(from|import) (legalindex|classifier)", re.MULTILINE)
+    assert migrations and not [file.name for file in migrations if live_import.search(file.read_text())]

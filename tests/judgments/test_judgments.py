@@ -1,6 +1,8 @@
 import json
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.exceptions import ValidationError
 
 from legalindex.administration.indexes import start_residual_index
@@ -11,6 +13,7 @@ from legalindex.importing.models import Upload
 from legalindex.indexing.filing.texts import text_of
 from legalindex.indexing.queue.next_unit import open_units
 from legalindex.jobs.models import Job
+from legalindex.jobs.running import finish_upgrade
 from legalindex.judgments.extraction import provisions_typed
 from legalindex.judgments.models import Judgment, RuledProvision
 from legalindex.legislation.models import Code, Edition, Import
@@ -180,3 +183,13 @@ def test_one_ruling_is_published_and_withdrawn_on_its_page(admin, client_of, cli
 def test_a_refused_paste_stays_in_its_form(admin, client_of):
     page = client_of(admin).post("/admin/judgments/add/", {"text": "Dichiara qualcosa."}).text
     assert "does not begin with its number" in page and "Dichiara qualcosa." in page
+
+
+def test_an_upgrade_reads_the_letters_of_stored_rulings(db):
+    cited = "dell'art. 2, comma 1, lettera b), della legge della Regione Veneto 3 marzo 2001, n. 5"
+    add_judgments(line() | {"ruling": f"per questi motivi dichiara l'illegittimità costituzionale {cited}."})
+    RuledProvision.objects.update(letters="")
+    import_module("legalindex.judgments.migrations.0004_read_letters").ask_for_letters(apps, None)
+    import_module("legalindex.judgments.migrations.0007_read_kinds").ask_for_kinds(apps, None)
+    finish_upgrade()
+    assert RuledProvision.objects.get().letters == "b" and not Job.objects.filter(queue="upgrade").exists()

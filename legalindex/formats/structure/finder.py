@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from legalindex.formats import dates
-from legalindex.formats.identity import title_key
+from legalindex.formats.keys import title_key
 from legalindex.formats.lines import Line, joined, provision_of, tidy
 from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import NoArticles, ParsedCode, Provision

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
 from legalindex.formats import limits
-from legalindex.formats.identity import slug
+from legalindex.formats.keys import slug
 from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedTopic, ParsedTree
 

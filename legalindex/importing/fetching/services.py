@@ -24,7 +24,7 @@ from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
 from legalindex.legislation.models import Code
 from legalindex.legislation.planning import Plan, plan_editions
-from legalindex.sources.source import SourceError
+from legalindex.sources.connection import SourceError
 from legalindex.topics.models import Index
 
 if TYPE_CHECKING:

@@ -23,6 +23,7 @@ from legalindex.topics.tree import Tree, read_tree_now, tree_of
 
 # One of `topics.edits`, with its arguments. It is given the tree as it stands once the index is locked.
 Plan = Callable[[Tree], Change]
+_MOST_TOPICS_MATCHED = 50
 
 
 def edit_tree(*, index: Index, plan: Plan, by: User | None) -> TopicEdit | None:
@@ -86,11 +87,13 @@ def preview_edit(*, index: Index, plan: Plan) -> Preview:
         for chosen_at in read_chosen_at(live).values():
             # A decision made since this tree was read may name a topic that it lacks.
             topics = {pk: time for pk, time in chosen_at.items() if pk in before.by_id}
-            was, will = (tree.needs_refiling(topics) for tree in (before, after))
+            needed_refiling, needs_refiling = (tree.needs_refiling(topics) for tree in (before, after))
             old, new = ({tree.successor(tree.by_id[pk]) for pk in topics} - {None} for tree in (before, after))
-            carried += old != new and not (will and new < old)
-            to_refile += will and not was
-            relieved += was and not will
+            only_loses_topics = needs_refiling and new < old
+            if old != new and not only_loses_topics:
+                carried += 1
+            to_refile += needs_refiling and not needed_refiling
+            relieved += needed_refiling and not needs_refiling
     return Preview(change, changes, before, after, carried, to_refile, relieved)
 
 
@@ -119,6 +122,7 @@ def _successors(tree: Tree, topic_ids: list[int]) -> set[Topic | None]:
 
 
 def _units_naming(tree: Tree, topics: list[Topic]) -> list[int]:
+    """The units that an edit to these topics may affect."""
     successors = {tree.successor(topic) for topic in topics}
     units = set(IndexEntry.objects.filter(topic__in=successors - {None}).values_list("unit", flat=True))
     wanted = {topic.id for topic in topics}
@@ -129,9 +133,12 @@ def _units_naming(tree: Tree, topics: list[Topic]) -> list[int]:
     if None not in successors:
         return sorted(units)
     # A retired topic has no entries, so only the decisions tell what was filed under it.
-    decided = tree.index.units.exclude(decision=None)
-    if len(wanted) <= 50:
+    return sorted(units | _units_decided_under(tree.index, wanted))
+
+
+def _units_decided_under(index: Index, topic_ids: set[int]) -> set[int]:
+    decided = index.units.exclude(decision=None)
+    if len(topic_ids) <= _MOST_TOPICS_MATCHED:
         # Matching digits in the JSON lets a few too many through, but spares reading every decision.
-        decided = decided.filter(Q(*(("decision__topics__icontains", str(pk)) for pk in wanted), _connector=Q.OR))
-    rows = decided.values_list("pk", "decision__topics")
-    return sorted(units | {pk for pk, named in rows if not wanted.isdisjoint(named)})
+        decided = decided.filter(Q(*(("decision__topics__icontains", str(pk)) for pk in topic_ids), _connector=Q.OR))
+    return {pk for pk, named in decided.values_list("pk", "decision__topics") if not topic_ids.isdisjoint(named)}

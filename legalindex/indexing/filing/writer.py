@@ -16,10 +16,12 @@ from legalindex.indexing.filing.facts import read_facts
 from legalindex.indexing.filing.locks import lock_units
 from legalindex.indexing.filing.state import Entry, State, derive_state
 from legalindex.indexing.models import Decision, IndexEntry, Referral, SecondLook, Unit
+from legalindex.jobs.kinds import UPGRADE, JobKind, Progress
 from legalindex.topics.locks import editing_tree, hold_tree
 from legalindex.topics.models import Index
 from legalindex.topics.tree import Tree
 
+DERIVE = JobKind("derive-units", "Deriving the filings afresh", UPGRADE)
 _DERIVED = ("decision", "pending", "stage", "recheck")
 _SET_VERSIONS = """
     INSERT INTO indexing_entriesversion (index_id, code_id, version) VALUES {}
@@ -52,12 +54,12 @@ def update_units(tree: Tree, unit_ids: Collection[int]) -> None:
     _replace_versions({(tree.index.pk, code) for code in changed_codes})
 
 
-def update_outdated_indexes() -> None:
-    """After an upgrade whose migration asked for it, derive everything afresh."""
-    for index in Index.objects.filter(state_outdated=True):
+@DERIVE.handler
+def derive_all(progress: Progress) -> None:
+    """A migration asks for this when the rules in `state.py` have changed."""
+    for index in Index.objects.all():
         with editing_tree(index) as tree:
-            if Index.objects.filter(pk=index.pk, state_outdated=True).update(state_outdated=False):
-                update_units(tree, list(index.units.values_list("pk", flat=True)))
+            update_units(tree, list(index.units.values_list("pk", flat=True)))
 
 
 def delete_units(unit_ids: Collection[int]) -> None:

@@ -9,7 +9,8 @@ from django.db import migrations
 
 def record_facts(apps: Any, schema_editor: object) -> None:
     apps.get_model("topics", "IndexedCode").objects.filter(source__isnull=False).update(managed=True)
-    apps.get_model("topics", "Index").objects.update(state_outdated=True)
+    if apps.get_model("indexing", "Unit").objects.exists():
+        apps.get_model("jobs", "Job").objects.create(kind="derive-units", key="derive-units", queue="upgrade")
     record_provisional_filings(apps)
     record_waivers(apps)
     record_second_looks(apps)
@@ -82,6 +83,6 @@ def place_referrals(apps: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("indexing", "0007_facts"), ("topics", "0005_facts")]
+    dependencies = [("indexing", "0007_facts"), ("topics", "0005_facts"), ("jobs", "0002_language")]
 
     operations = [migrations.RunPython(record_facts, migrations.RunPython.noop)]

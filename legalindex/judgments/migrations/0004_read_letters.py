@@ -1,21 +1,13 @@
-from django.apps.registry import Apps
+from typing import Any
+
 from django.db import migrations
 
-SAME = ("source_type", "number", "year", "region", "article", "paragraph")
 
-
-def read_letters(apps: Apps, schema_editor: object) -> None:
-    """Give stored provisions the letters that their passage cites. Nothing else of them changes."""
-    from legalindex.citations.rulings import read_ruling
-
-    provisions = apps.get_model("judgments", "RuledProvision").objects
-    for pk, ruling in list(apps.get_model("judgments", "Judgment").objects.values_list("pk", "ruling")):
-        for decision in read_ruling(ruling).decisions:
-            for cited in (each for each in decision.objects + decision.parameters if each.letters):
-                same = {name: getattr(cited, name) for name in (*SAME, "start")}
-                provisions.filter(decision__judgment=pk, **same).update(letters=" ".join(cited.letters))
+def ask_for_letters(apps: Any, schema_editor: object) -> None:
+    if apps.get_model("judgments", "Judgment").objects.exists():
+        apps.get_model("jobs", "Job").objects.create(kind="read-letters", key="read-letters", queue="upgrade")
 
 
 class Migration(migrations.Migration):
-    dependencies = [("judgments", "0003_letters")]
-    operations = [migrations.RunPython(read_letters, migrations.RunPython.noop)]
+    dependencies = [("judgments", "0003_letters"), ("jobs", "0002_language")]
+    operations = [migrations.RunPython(ask_for_letters, migrations.RunPython.noop)]

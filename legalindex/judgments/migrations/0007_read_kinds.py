@@ -1,17 +1,13 @@
-from django.apps.registry import Apps
+from typing import Any
+
 from django.db import migrations
-from django.db.models.functions import Left
 
 
-def read_kinds(apps: Apps, schema_editor: object) -> None:
-    """Stored texts say in their opening whether they are a judgment or an order."""
-    from legalindex.formats.judgments import kind_of
-
-    judgments = apps.get_model("judgments", "Judgment").objects
-    for pk, opening in list(judgments.exclude(text="").values_list("pk", Left("text", 5000))):
-        judgments.filter(pk=pk).update(kind=kind_of(opening))
+def ask_for_kinds(apps: Any, schema_editor: object) -> None:
+    if apps.get_model("judgments", "Judgment").objects.exists():
+        apps.get_model("jobs", "Job").objects.create(kind="read-kinds", key="read-kinds", queue="upgrade")
 
 
 class Migration(migrations.Migration):
     dependencies = [("judgments", "0006_kind")]
-    operations = [migrations.RunPython(read_kinds, migrations.RunPython.noop)]
+    operations = [migrations.RunPython(ask_for_kinds, migrations.RunPython.noop)]

@@ -22,7 +22,7 @@ class Command(LegalindexCommand):
         parser.add_argument("--studies", choices=["only", "none"], help=SUPPRESS)
 
     def handle(self, *, queue: list[str] | None, supervised: bool, studies: str | None, **options: Any) -> None:
-        from legalindex.jobs.celery import work
+        from legalindex.jobs.worker import work
 
         if supervised:
             threading.Thread(target=_end_with_the_server, daemon=True).start()

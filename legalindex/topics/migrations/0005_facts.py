@@ -9,11 +9,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
-            model_name="index",
-            name="state_outdated",
-            field=models.BooleanField(default=False),
-        ),
-        migrations.AddField(
             model_name="indexedcode",
             name="managed",
             field=models.BooleanField(default=False),
