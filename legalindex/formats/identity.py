@@ -13,9 +13,6 @@ from legalindex.formats.parsed import FormatError, ParsedCode, Provision
 from legalindex.formats.structure.words import ACT
 from legalindex.formats.unpacking import storable
 
-# "(rev. 2012)", "(Stand am 1. Januar 2020)": the part of a title that differs between editions.
-_VERSION = re.compile(r"\((?:rev|stand|stato|[ée]tat|as amended|as at|consolidated|version|versie)\b[^()]*\)", re.I)
-
 
 def complete(code: ParsedCode, name: str, language: str) -> ParsedCode:
     code.place = code.place or name

@@ -3,7 +3,8 @@
 import re
 import zlib
 
-from legalindex.formats.identity import _VERSION
+# "(rev. 2012)", "(Stand am 1. Januar 2020)": the part of a title that differs between editions.
+_VERSION = re.compile(r"\((?:rev|stand|stato|[ée]tat|as amended|as at|consolidated|version|versie)\b[^()]*\)", re.I)
 
 
 def title_key(title: str) -> str:
