@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN = .venv/bin
+DENO_FMT = DENO_NO_UPDATE_CHECK=1 $(BIN)/deno fmt --line-width 120 static/*.js static/*.css
 
-.PHONY: run test check messages
+.PHONY: run test check format messages
 
 run: .venv/installed
 	LEGALINDEX_DATA=.demo $(BIN)/legalindex serve --demo $(if $(PORT),--port $(PORT))
@@ -12,9 +13,16 @@ test: .venv/installed-dev
 check: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djlint --check templates
+	$(DENO_FMT) --check
 	LEGALINDEX_DATA=.venv/data $(BIN)/mypy
 	$(BIN)/lint-imports
 	LEGALINDEX_DATA=.venv/data $(BIN)/legalindex makemigrations --check --dry-run
+
+format: .venv/installed-dev
+	$(BIN)/ruff format .
+	$(BIN)/djlint --reformat --quiet --warn templates
+	$(DENO_FMT)
 
 # Needs GNU gettext. See docs/languages.md.
 messages: .venv/installed

@@ -155,7 +155,9 @@ function topicFinder(choose) {
     const answer = await fetch(address, { headers: { "HX-Request": "true" } });
     const html = await answer.text();
     // Reported as htmx would, so that site.js words the failure.
-    if (!answer.ok) return htmx.trigger(box, "htmx:responseError", { xhr: { status: answer.status, getResponseHeader() {} } });
+    if (!answer.ok) {
+      return htmx.trigger(box, "htmx:responseError", { xhr: { status: answer.status, getResponseHeader() {} } });
+    }
     // Answers can overtake each other, so only the last request's is drawn.
     if (mine !== turn || document.activeElement !== box) return;
     byId("found").innerHTML = html;
@@ -177,7 +179,9 @@ function topicFinder(choose) {
     else choose(option);
   }
 
-  for (const kind of ["input", "focusin"]) document.addEventListener(kind, ({ target }) => target.id === "find" && load());
+  for (const kind of ["input", "focusin"]) {
+    document.addEventListener(kind, ({ target }) => target.id === "find" && load());
+  }
   document.addEventListener("focusout", ({ target }) => target.id === "find" && show(false));
   document.addEventListener("mousedown", (event) => {
     if (!event.target.closest("#found")) return;

@@ -82,7 +82,7 @@
     if (!("copy" in target.dataset)) return;
     const status = document.getElementById("copied");
     try {
-      await navigator.clipboard.writeText(citation.textContent);
+      await navigator.clipboard.writeText(citation.innerText);
       status.textContent = target.dataset.done;
     } catch {
       // Browsers keep the clipboard from sites that are not served over HTTPS.

@@ -40,7 +40,9 @@
     else {
       fail(`${failure.dataset.signedOut} `);
       const { signIn, signInAddress } = failure.dataset;
-      failure.append(Object.assign(document.createElement("a"), { href: signInAddress, target: "_blank", text: signIn }));
+      failure.append(
+        Object.assign(document.createElement("a"), { href: signInAddress, target: "_blank", text: signIn }),
+      );
     }
   });
 

@@ -111,7 +111,8 @@
     const move = { ArrowDown: 1, ArrowUp: -1 }[key];
     if (!move || !(searching || links.includes(target))) return;
     event.preventDefault();
-    (links[links.indexOf(target) + move] ?? document.getElementById("other") ?? document.getElementById("find")).focus();
+    (links[links.indexOf(target) + move] ?? document.getElementById("other") ?? document.getElementById("find"))
+      .focus();
   }
 
   document.addEventListener("keydown", async (event) => {
@@ -163,7 +164,7 @@
     if (line) line.dataset.drop = place;
   }
   tree.addEventListener("dragstart", (event) => (dragged = rowOf(event.target)));
-  tree.addEventListener("dragend", () => hover((dragged = undefined)));
+  tree.addEventListener("dragend", () => hover(dragged = undefined));
   tree.addEventListener("dragover", (event) => {
     const line = event.target.closest("[data-topic] > div");
     if (!dragged?.dataset.topic || !line || dragged.contains(line)) return hover();
@@ -176,7 +177,9 @@
     event.preventDefault();
     if (!hovered) return;
     mark(dragged);
-    show(`${linkOf(dragged).href}move/?${new URLSearchParams({ [hovered.dataset.drop]: rowOf(hovered).dataset.topic })}`);
+    show(
+      `${linkOf(dragged).href}move/?${new URLSearchParams({ [hovered.dataset.drop]: rowOf(hovered).dataset.topic })}`,
+    );
   });
 
   prepare(tree);
