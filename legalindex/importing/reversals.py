@@ -48,6 +48,7 @@ REVERSE = JobKind("reverse-import", gettext_lazy("Reversing an import"))
 class Reversal:
     """What reversing an import would remove, along with what earlier reversals kept only for its sake."""
 
+    source: Import
     codes: list[Code] = field(default_factory=list)
     # Of codes that keep another edition.
     editions: list[Edition] = field(default_factory=list)
@@ -73,16 +74,30 @@ class Reversal:
         return concerned.filter(Q(code__in=listed(gone)) | left)
 
     def referrals(self) -> QuerySet[Referral]:
-        """Flags, skips and proposals that leave the inbox, since the text that they are about goes."""
-        removed = [edition.pk for edition in self.editions]
-        elsewhere = Placement.objects.filter(article=OuterRef("unit__article"), edition__reversed=False)
-        only_there = Q(unit__placement__edition__in=removed) & ~Exists(elsewhere.exclude(edition__in=removed))
+        """Flags, skips and proposals that leave an inbox, since the text that they are about goes."""
         unanswered = Referral.objects.filter(Q(is_open=True) | Q(proposal__state="waiting"))
-        return unanswered.filter(Q(unit__in=self.units()) | only_there).select_related("made_by", "unit").order_by("pk")
+        return unanswered.filter(Q(unit__in=self.units()) | Q(unit__in=self._only_in_removed_editions()))
+
+    def referrals_to_show(self) -> QuerySet[Referral]:
+        """The admins of the import's index read these, and may have no role in any other index."""
+        own = Q(unit__index=self.source.index_id) if self.source.index_id else Q()
+        return self.referrals().filter(own).select_related("made_by", "unit").order_by("pk")
+
+    def referrals_elsewhere(self) -> int:
+        return self.referrals().count() - self.referrals_to_show().count()
+
+    def decisions_set_aside(self) -> int:
+        """How many units that experts filed leave their index, until their text is imported again."""
+        return self._only_in_removed_editions().filter(live=True, pinned=False, decision__origin=Origin.EXPERT).count()
 
     def undone_answers(self) -> int:
         """How many answers that experts took back go from the history, with their articles."""
         return Decision.objects.filter(unit__in=self.units(), origin=Origin.EXPERT, undoes=None).count()
+
+    def _only_in_removed_editions(self) -> QuerySet[Unit]:
+        removed = [edition.pk for edition in self.editions]
+        elsewhere = Placement.objects.filter(article=OuterRef("article"), edition__reversed=False)
+        return Unit.objects.filter(~Exists(elsewhere.exclude(edition__in=removed)), placement__edition__in=removed)
 
 
 def imports_open_to(user: User) -> QuerySet[Import]:
@@ -95,7 +110,7 @@ def imports_open_to(user: User) -> QuerySet[Import]:
 def plan_reversal(source: Import) -> Reversal:
     """For an import that is reversed already, this is what was kept then and nobody needs any more."""
     own_rows = decisions_in_effect().filter(source=source)
-    reversal = Reversal(filings=own_rows.values("unit").distinct().count(), tree_edit=_tree_edit(source))
+    reversal = Reversal(source, filings=own_rows.values("unit").distinct().count(), tree_edit=_tree_edit(source))
     others = Import.objects.filter(reversed_at=None).exclude(pk=source.pk)
     code_ids = listed(_codes_touched(source))
 
@@ -167,7 +182,9 @@ def reverse_import(*, source: Import, by: User | None) -> list[str]:
     reversal = plan_reversal(source)
     if source.reversed_at and not reversal.removes_anything:
         return []
-    notes = [_note_on(referral) for referral in reversal.referrals()]
+    notes = [_note_on(referral) for referral in reversal.referrals_to_show()]
+    if elsewhere := reversal.referrals_elsewhere():
+        notes.append(_("Removed from the inboxes of other indexes with their articles: %d.") % elsewhere)
 
     if index and reversal.tree_edit:
         undo_edit(edit=reversal.tree_edit, by=by)

@@ -221,3 +221,23 @@ def test_a_repeal_that_an_admin_corrected_outlives_the_reversal(index, admin):
     set_repeal(code=Code.objects.get(key="chimneys"), on=datetime.date(2021, 1, 1), by=admin)
     reverse(source)
     assert repeal_date() == "2021-01-01"
+
+
+def test_a_reversal_counts_the_flags_of_another_index_without_showing_them(index, expert, client_of):
+    owner = make_user(Role.VISITOR)
+    Membership.objects.create(user=owner, index=index, role=Role.ADMIN)
+    other = make_index(slug="other", codes=[UNFILED])
+    source = add_codes(UNFILED | {"provisions": [*UNFILED["provisions"], article(9, "Moats.")]}, index=index).source
+    refer(unit=unit(other, "chimneys", 9), expert=expert, kind="flagged", comment="For our client.", token=uuid.uuid4())
+    preview = client_of(owner).get(f"/imports/{source.pk}/reverse/").text
+    reverse(source)
+    for page in (preview, client_of(owner).get(source.get_absolute_url()).text):
+        assert "inboxes of other indexes with their articles: 1." in page
+        assert "For our client." not in page
+
+
+def test_the_preview_counts_experts_filings_that_leave_with_an_edition(index, expert, admin, client_of):
+    source = add_codes(UNFILED | {"provisions": [*UNFILED["provisions"], article(9, "Moats.")]}, index=index).source
+    for number in (1, 9):
+        decide(unit(index, "chimneys", number), expert, "air")
+    assert "1 article that an expert filed" in client_of(admin).get(f"/imports/{source.pk}/reverse/").text
