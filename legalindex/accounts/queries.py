@@ -19,3 +19,13 @@ def needs_first_admin() -> bool:
     """True until some admin can sign in to the pages; one who has only a token cannot."""
     admins = User.objects.filter(role=Role.ADMIN, is_active=True)
     return not any(admin.has_usable_password() or admin.oidc_subject for admin in admins)
+
+
+def all_users() -> QuerySet[User]:
+    """Active ones first, then by name."""
+    return User.objects.order_by("-is_active", "username")
+
+
+def stored_username(typed: str) -> str | None:
+    """The existing user name that matches, ignoring case."""
+    return User.objects.filter(username__iexact=typed).values_list("username", flat=True).first()

@@ -1,5 +1,6 @@
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from legalindex.accounts.models import Role, User
@@ -34,3 +35,12 @@ def cancel_as(*, job: Job, by: User) -> None:
     if job.is_open:
         log_action(by=by, action=gettext_noop("stopped work"), subject=job.label, index_id=job.index_id)
     cancel_job(job)
+
+
+def jobs_listed_for(user: User, state: str = "") -> QuerySet[Job]:
+    """Newest first. The site's routine jobs would bury the rest, so they are listed only if a state is asked for."""
+    jobs = jobs_open_to(user).select_related("requested_by", "index").defer("arguments", "result").order_by("-pk")
+    if state:
+        return jobs.filter(state=state)
+    idle = Q(state__in=[Job.State.DONE, Job.State.CANCELLED]) | Q(due_at__gt=timezone.now())
+    return jobs.exclude(Q(requested_by=None) & idle)

@@ -11,7 +11,7 @@ def log_action(*, by: User | None, action: str, subject: object = "", index_id: 
 
 def audit_entries(containing: str = "") -> QuerySet[AuditEntry]:
     """Newest first."""
-    entries = AuditEntry.objects.select_related("made_by").order_by("-pk")
+    entries = AuditEntry.objects.select_related("made_by", "index").order_by("-pk")
     if text := containing.strip()[:200]:
         return entries.filter(
             Q(action__icontains=text) | Q(subject__icontains=text) | Q(made_by__username__iexact=text)

@@ -211,6 +211,16 @@ def tree_preview(upload: Upload, index: Index) -> tuple[ParsedTree, Loading, Dif
     return parsed, loading, differences(tree, loading.change)
 
 
+def unconfirmed_uploads(user: User) -> list[Upload]:
+    uploads = uploads_open_to(user).filter(state__in=[Upload.State.READY, Upload.State.IMPORTING])
+    return [upload for upload in uploads if upload.awaits_confirmation]
+
+
+def state_has_changed(upload: Upload) -> bool:
+    """Whether the upload has moved on, or been discarded, since it was read from the database."""
+    return not Upload.objects.filter(pk=upload.pk, state=upload.state).exists()
+
+
 def _read(upload: Upload, progress: Progress) -> list[str]:
     """Returns a message for each file that could not be read."""
     contents = []

@@ -29,7 +29,7 @@ def jobs_to_send(queue: str) -> QuerySet[Job]:
 
 def latest_job(kind: JobKind, index_id: int) -> Job | None:
     """The one that is running, or else the newest that was not cancelled."""
-    jobs = Job.objects.filter(kind=kind.name, index_id=index_id).exclude(state=Job.State.CANCELLED)
+    jobs = jobs_of(kind, index_id).exclude(state=Job.State.CANCELLED)
     return jobs.filter(state=Job.State.RUNNING).first() or jobs.order_by("pk").last()
 
 
@@ -39,3 +39,7 @@ def stalled_queues() -> list[str]:
     busy = Job.objects.filter(state=Job.State.RUNNING, lease_until__gt=now - timedelta(minutes=1)).values("queue")
     overdue = claimable_jobs().filter(due_at__lt=now - timedelta(minutes=1)).exclude(queue__in=busy)
     return sorted(overdue.values_list("queue", flat=True).distinct())
+
+
+def jobs_of(kind: JobKind, index_id: int) -> QuerySet[Job]:
+    return Job.objects.filter(kind=kind.name, index_id=index_id)

@@ -2,11 +2,11 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Count, F, Max, Min, Prefetch, Q, QuerySet
 
 from legalindex.accounts.models import Role, User, Viewer, site_role
 from legalindex.citations.numbers import leading_number
-from legalindex.judgments.models import CourtDecision, Judgment, RuledProvision
+from legalindex.judgments.models import CourtDecision, Excerpt, Judgment, RuledProvision
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index
 
@@ -111,6 +111,33 @@ def rulings_on(article_id: int, viewer: Viewer) -> QuerySet[CourtDecision]:
 def rulings_behind(unit_id: int) -> QuerySet[CourtDecision]:
     """The decisions whose object this unit files. Whoever has a role in its index may read them."""
     return _decisions_on(RuledProvision.objects.filter(excerpts__unit=unit_id))
+
+
+def judgments_with_key(key: str) -> QuerySet[Judgment]:
+    return Judgment.objects.filter(key=key)
+
+
+def with_objects(judgments: QuerySet[Judgment]) -> QuerySet[Judgment]:
+    """Loads what a list shows of each judgment: its decisions, and the provisions that they rule on."""
+    objects = Prefetch("decisions__provisions", RuledProvision.objects.filter(role=OBJECT))
+    return judgments.defer("ruling").prefetch_related(objects)
+
+
+def decisions_with_provisions(judgment: Judgment) -> list[CourtDecision]:
+    provisions = RuledProvision.objects.select_related("code", "placement__edition", "placement__wording")
+    return list(judgment.decisions.prefetch_related(Prefetch("provisions", provisions)))
+
+
+def units_filing(judgment: Judgment, indexes: Collection[Index]) -> list[Any]:
+    """The units that file the judgment's objects, as rows of `unit`, `index_id` and `decision_id`."""
+    excerpts = Excerpt.objects.filter(provision__decision__judgment=judgment, unit__index__in=indexes)
+    rows = excerpts.values("unit", index_id=F("unit__index"), decision_id=F("unit__decision"))
+    return list(rows.order_by("unit_id").distinct())
+
+
+def indexes_with_judgments() -> QuerySet[Index]:
+    """The one with the most recently added judgment comes first."""
+    return Index.objects.annotate(newest=Max("judgments")).filter(newest__isnull=False).order_by("-newest", "pk")
 
 
 def _decisions_on(objects: QuerySet[RuledProvision]) -> QuerySet[CourtDecision]:

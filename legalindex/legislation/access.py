@@ -57,6 +57,10 @@ def codes_managed_by(viewer: Viewer) -> QuerySet[Code]:
     return Code.objects.filter(pk__in=own.values("code"))
 
 
+def may_manage(viewer: Viewer, code: Code) -> bool:
+    return isinstance(viewer, User) and codes_managed_by(viewer).filter(pk=code.pk).exists()
+
+
 def _withheld_from(viewer: Viewer) -> QuerySet[IndexedCode]:
     withheld = IndexedCode.objects.filter(withheld=True)
     return withheld.exclude(index__in=indexes_open_to(viewer, Role.READER)) if isinstance(viewer, User) else withheld

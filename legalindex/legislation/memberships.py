@@ -21,3 +21,7 @@ def withheld_notes(index: Index) -> list[str]:
     count = index.indexed_codes.filter(withheld=True, index__published=True).count()
     note = _("Public codes that visitors will not see in this index until you publish them in it: %d.")
     return [note % count] if count else []
+
+
+def withheld_code_ids(index: Index) -> set[int]:
+    return set(index.indexed_codes.filter(withheld=True).values_list("code", flat=True))

@@ -1,7 +1,10 @@
-from django.db.models import QuerySet
+from collections.abc import Collection, Sequence
+
+from django.db.models import Count, QuerySet
 
 from legalindex.formats.parsed import Link, ParsedCode, Provision
-from legalindex.legislation.models import Code, Placement
+from legalindex.hints import listed
+from legalindex.legislation.models import Chapter, Code, Placement
 
 
 def placements_in(edition_id: int | None) -> QuerySet[Placement]:
@@ -29,3 +32,34 @@ def as_parsed(code: Code) -> ParsedCode:
         repealed_on=code.repealed_on,
         partial=bool(code.edition and code.edition.partial),
     )
+
+
+def codes_with_ids(ids: Collection[int]) -> QuerySet[Code]:
+    return Code.objects.filter(pk__in=listed(ids))
+
+
+def codes_with_article_counts(ids: Sequence[int]) -> list[tuple[Code, int]]:
+    """Each code with the number of articles in its edition in force, in the order of `ids`."""
+    codes = Code.objects.select_related("edition").in_bulk(ids)
+    articles = Placement.objects.filter(edition__in=[code.edition_id for code in codes.values()], kind="article")
+    counts = dict(articles.values_list("edition").annotate(Count("pk")))
+    return [(codes[pk], counts.get(codes[pk].edition_id, 0)) for pk in ids if pk in codes]
+
+
+def jurisdictions_of(codes: QuerySet[Code]) -> list[str]:
+    named = codes.exclude(jurisdiction="").order_by("jurisdiction")
+    return list(named.values_list("jurisdiction", flat=True).distinct())
+
+
+def placements_by_id(ids: Collection[int]) -> dict[int, Placement]:
+    return Placement.objects.select_related("code", "wording", "chapter").in_bulk(ids)
+
+
+def chapters_in(edition_id: int | None) -> QuerySet[Chapter]:
+    return Chapter.objects.filter(edition=edition_id)
+
+
+def neighbouring_article_ids(placement: Placement) -> list[int]:
+    """The articles just before and after this one in its edition."""
+    around = placements_in(placement.edition_id).filter(position__in=[placement.position - 1, placement.position + 1])
+    return list(around.values_list("article", flat=True))

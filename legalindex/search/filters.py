@@ -11,6 +11,7 @@ from legalindex.hints import listed
 from legalindex.indexing.reading.visibility import entries_of_open_codes
 from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Code
+from legalindex.legislation.queries import codes_with_ids, jurisdictions_of
 from legalindex.search.queries import Filters, Match
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index, Topic
@@ -48,20 +49,21 @@ def read_filters(
 def offer_filters(viewer: Viewer, matches: list[Match], index: Index | None) -> Offer:
     """The codes and topics that hold most of the matches, and all their jurisdictions."""
     by_code = Counter(match.code for match in matches)
-    codes = Code.objects.filter(pk__in=listed(by_code))
-    jurisdictions = codes.exclude(jurisdiction="").order_by("jurisdiction").values_list("jurisdiction", flat=True)
-    indexes = dict(indexes_open_to(viewer).filter(**{"pk": index.pk} if index else {}).values_list("pk", "unit"))
-    entries = entries_of_open_codes(viewer)
-    filed = entries.filter(unit__placement__in=listed([match.placement for match in matches]))
-    rows = list(filed.values_list("topic", "unit__index"))
-    if whole := [pk for pk, unit in indexes.items() if unit == Index.UnitKind.CODE]:
-        rows += entries.filter(unit__index__in=whole, unit__code__in=by_code).values_list("topic", "unit__index")
-    by_topic = Counter(topic for topic, holder in sorted(rows) if holder in indexes)
-    top_codes, top_topics = ([pk for pk, _count in counts.most_common(OFFERED)] for counts in (by_code, by_topic))
-    found_codes, found_topics = (
-        Code.objects.in_bulk(top_codes),
-        Topic.objects.select_related("index").in_bulk(top_topics),
-    )
-    return Offer(
-        [found_codes[pk] for pk in top_codes], [found_topics[pk] for pk in top_topics], list(jurisdictions.distinct())
-    )
+    top_codes = [pk for pk, _count in by_code.most_common(OFFERED)]
+    top_topics = [pk for pk, _count in _topic_counts(viewer, matches, index).most_common(OFFERED)]
+    codes = Code.objects.in_bulk(top_codes)
+    topics = Topic.objects.select_related("index").in_bulk(top_topics)
+    jurisdictions = jurisdictions_of(codes_with_ids(by_code))
+    return Offer([codes[pk] for pk in top_codes], [topics[pk] for pk in top_topics], jurisdictions)
+
+
+def _topic_counts(viewer: Viewer, matches: list[Match], index: Index | None) -> Counter[int]:
+    """How many entries the matches have under each topic, in this index or in any that the viewer may read."""
+    indexes = indexes_open_to(viewer).filter(pk=index.pk) if index else indexes_open_to(viewer)
+    unit_kinds = dict(indexes.values_list("pk", "unit"))
+    entries = entries_of_open_codes(viewer).values_list("topic", "unit__index")
+    # `listed`, because Django is slow to prepare a plain list of a thousand ids.
+    rows = list(entries.filter(unit__placement__in=listed([match.placement for match in matches])))
+    if filing_whole_codes := [pk for pk, kind in unit_kinds.items() if kind == Index.UnitKind.CODE]:
+        rows += entries.filter(unit__index__in=filing_whole_codes, unit__code__in={match.code for match in matches})
+    return Counter(topic for topic, index_id in sorted(rows) if index_id in unit_kinds)

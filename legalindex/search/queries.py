@@ -1,6 +1,8 @@
 """Searching the articles in force that a viewer may read."""
 
+import math
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +17,7 @@ from legalindex.indexing.reading.counts import subtree_ids
 from legalindex.indexing.reading.visibility import entries_of_open_codes
 from legalindex.legislation.access import codes_open_to, codes_shown_in
 from legalindex.legislation.models import Code, Placement
+from legalindex.legislation.queries import placements_by_id
 from legalindex.legislation.references.lookup import look_up
 from legalindex.search.excerpts import Excerpt, excerpt_of
 from legalindex.search.matching import wordings_with
@@ -31,6 +34,8 @@ MAX_RESULTS = 1_000_000
 # Up to this many, it is quicker to list a topic's entries than to look each match up among them.
 _FEW_ENTRIES = 4000
 _RANKED_CHARACTERS = 20_000
+# Added to the score of an article that is filed under a matching topic, and of the one that the query cites.
+_FILED_BONUS, _CITED_BONUS = 1.5, 1e6
 _NUMBER_ALONE = re.compile(r"(?:(?:art[a-z]*|sec[a-z]*|s|§)\.?\s*)?(\d\S*(?: [a-z]+)?)", re.IGNORECASE)
 
 
@@ -95,24 +100,31 @@ class Search:
         if not self.phrases:
             return []
         indexes = [self.filters.index] if self.filters.index else indexes_open_to(self.viewer)
-        return topics_named(indexes, self.phrases, self._wanted.keys())
+        return topics_named(indexes, self.phrases, self._terms.keys())
 
     def results(self, start: int, size: int) -> Results:
-        """Gathers the cited article, then matches in headings, under matching topics and in text; ranks by window."""
-        first, last = start // WINDOW * WINDOW, -(-(start + size) // WINDOW) * WINDOW
+        """Matches are gathered from the strongest source to the weakest, and then ranked within each `WINDOW`."""
+        first = start // WINDOW * WINDOW
+        last = math.ceil((start + size) / WINDOW) * WINDOW
+        # One more than is needed tells whether there are further matches.
+        limit = last + 1
         cited = self._matches(Placement.objects.filter(pk=self.cited[0].pk), 1) if self.cited else []
-        filed = self._matches(self._filed_under_topics(), last + 1) if self.topics else []
-        matches = list(dict.fromkeys([*cited, *self._with(IN_HEADING, last + 1), *filed, *self._with("", last + 1)]))
-        bonus = dict.fromkeys(filed, 1.5) | dict.fromkeys(cited, 1e6)
-        ranked = [
-            match for at in range(first, last, WINDOW) for match in self._ranked(matches[at : at + WINDOW], bonus)
-        ]
+        filed = self._matches(self._filed_under_topics(), limit) if self.topics else []
+        matches = list(
+            dict.fromkeys(
+                [*cited, *self._containing_terms(IN_HEADING, limit), *filed, *self._containing_terms("", limit)]
+            )
+        )
+        bonus = dict.fromkeys(filed, _FILED_BONUS) | dict.fromkeys(cited, _CITED_BONUS)
+        ranked = []
+        for at in range(first, last, WINDOW):
+            ranked += self._ranked(matches[at : at + WINDOW], bonus)
         ids = [match.placement for match in ranked[start - first : start - first + size]]
-        placements = Placement.objects.select_related("code", "wording", "chapter").in_bulk(ids)
+        placements = placements_by_id(ids)
         return Results([self._result(placements[pk]) for pk in ids], matches[:last], len(matches) > last)
 
     @cached_property
-    def _wanted(self) -> dict[str, list[Phrase]]:
+    def _terms(self) -> dict[str, list[Phrase]]:
         """The query's terms in each language that is searched."""
         languages = self.codes.values_list("language", flat=True).distinct() if self.phrases else ()
         return {language: [terms_of(phrase, language) for phrase in self.phrases] for language in languages}
@@ -134,9 +146,7 @@ class Search:
             if index.unit == Index.UnitKind.CODE:
                 return placements.filter(code__in=entries.values("unit__code"))
             if IndexEntry.objects.filter(topic__in=below)[_FEW_ENTRIES:].exists():
-                # Adding 0 keeps SQLite from probing an index once for each of the topics.
-                own = self._entries.alias(under=F("topic") + 0).filter(under__in=below)
-                return placements.filter(Exists(own.filter(unit__placement=OuterRef("pk"))))
+                return _filed_under_large_branch(placements, self._entries, below)
             return placements.filter(pk__in=entries.values("unit__placement"))
         return placements
 
@@ -144,8 +154,8 @@ class Search:
         entries = self._entries.filter(topic__in=self.topics)
         return self._placements.filter(pk__in=entries.values("unit__placement"))
 
-    def _with(self, field: str, limit: int) -> list[Match]:
-        choices = [[tuple(field + term for term in phrase) for phrase in one] for one in self._wanted.values()]
+    def _containing_terms(self, field: str, limit: int) -> list[Match]:
+        choices = [[tuple(field + term for term in phrase) for phrase in one] for one in self._terms.values()]
         return self._matches(self._placements.filter(wording__in=wordings_with(choices)), limit) if choices else []
 
     def _matches(self, placements: QuerySet[Placement], limit: int) -> list[Match]:
@@ -153,10 +163,10 @@ class Search:
         return list(map(Match._make, rows[:limit]))
 
     def _ranked(self, matches: list[Match], bonus: dict[Match, float]) -> list[Match]:
-        texts = SearchText.objects.filter(pk__in=listed([match.wording for match in matches]))
-        runs = {language: _runs(phrases) for language, phrases in self._wanted.items()}
+        texts = _search_texts_of(matches)
+        weighted = {language: _weighted_phrases(phrases) for language, phrases in self._terms.items()}
         scores = {
-            pk: _score(terms, runs.get(language, []))
+            pk: _score(terms, weighted.get(language, []))
             for pk, language, terms in texts.values_list("pk", "language", Left("terms", _RANKED_CHARACTERS))
         }
         return sorted(matches, key=lambda match: -scores.get(match.wording, 0) - bonus.get(match, 0))
@@ -167,16 +177,30 @@ class Search:
         return Result(placement, heading, excerpt_of(wording.text, self.phrases, language))
 
 
-def _runs(phrases: list[Phrase]) -> list[tuple[str, float]]:
-    """What scores in a wording's terms: each phrase, more so in the heading, and all of them side by side."""
-    runs = [(f" {' '.join(phrase)} ", 1.0) for phrase in phrases]
-    runs += [(f" {' '.join(IN_HEADING + term for term in phrase)} ", 2.0) for phrase in phrases]
+def _filed_under_large_branch(
+    placements: QuerySet[Placement], entries: QuerySet[IndexEntry], topic_ids: Collection[int]
+) -> QuerySet[Placement]:
+    """The placements that have an entry under one of these topics, found by testing each placement."""
+    # Adding 0 hides the column's database index from SQLite, which would probe it once for each topic and placement.
+    in_branch = entries.alias(topic_number=F("topic") + 0).filter(topic_number__in=topic_ids)
+    return placements.filter(Exists(in_branch.filter(unit__placement=OuterRef("pk"))))
+
+
+def _search_texts_of(matches: list[Match]) -> QuerySet[SearchText]:
+    # `listed`, because Django is slow to prepare a plain list of a thousand ids.
+    return SearchText.objects.filter(pk__in=listed([match.wording for match in matches]))
+
+
+def _weighted_phrases(phrases: list[Phrase]) -> list[tuple[str, float]]:
+    """The strings to count in a wording, with weights: each phrase, each in the heading, and all of them in a row."""
+    weighted = [(f" {' '.join(phrase)} ", 1.0) for phrase in phrases]
+    weighted += [(f" {' '.join(IN_HEADING + term for term in phrase)} ", 2.0) for phrase in phrases]
     if len(phrases) > 1:
-        runs.append((f" {' '.join(term for phrase in phrases for term in phrase)} ", float(len(phrases))))
-    return runs
+        weighted.append((f" {' '.join(term for phrase in phrases for term in phrase)} ", float(len(phrases))))
+    return weighted
 
 
-def _score(terms: str, runs: list[tuple[str, float]]) -> float:
-    """BM25's curve: each repeat counts for less, and for less again in a long text."""
+def _score(terms: str, weighted: list[tuple[str, float]]) -> float:
+    """BM25's term frequency (k1 = 1.2, b = 0.75, mean length 900): repeats and long texts count for less."""
     damping = 0.3 + 0.9 * len(terms) / 900
-    return sum(weight * count / (count + damping) for run, weight in runs if (count := terms.count(run)))
+    return sum(weight * count / (count + damping) for text, weight in weighted if (count := terms.count(text)))

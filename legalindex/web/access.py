@@ -13,6 +13,7 @@ from django_htmx.middleware import HtmxDetails
 from legalindex.accounts.models import Role, User, site_role
 from legalindex.topics.access import role_in
 from legalindex.topics.models import Index
+from legalindex.topics.queries import index_with_slug
 
 View = Callable[..., HttpResponseBase]
 
@@ -62,7 +63,7 @@ def _guard(view: View, rule: Rule) -> View:
             return _ask_to_sign_in(request)
         role = site_role(request.user)
         if rule.in_index:
-            index = Index.objects.filter(slug=arguments.pop("slug")).first()
+            index = index_with_slug(arguments.pop("slug"))
             role = role_in(request.user, index) if index else Role.VISITOR
             # A private index answers like one that does not exist.
             if index is None or not (index.published or role >= Role.READER):

@@ -15,7 +15,7 @@ UNCHANGED_LINES_SHOWN = 3
 
 
 def difference(then: str, now: str) -> SafeString:
-    """The new text, with <del> and <ins> around what went and came."""
+    """The new text, with <del> and <ins> around what was removed and added."""
     old, new = then.splitlines(keepends=True), now.splitlines(keepends=True)
     pieces: list[str] = []
     for change, left, right, start, end in SequenceMatcher(None, old, new).get_opcodes():

@@ -17,7 +17,7 @@ class Renderer(TemplatesSetting):
 
 @contextmanager
 def refusals_into(form: BaseForm) -> Iterator[None]:
-    """A service's refusal leaves the block, and shows above the form."""
+    """Catch a `ValidationError` that a service raises in the block, and add it to the form's errors."""
     try:
         yield
     except ValidationError as refusal:

@@ -20,10 +20,10 @@ def safe_headers(handle: Handler) -> Handler:
         start = time.perf_counter()
         response = handle(request)
         response.setdefault("Content-Security-Policy", CONTENT_POLICY)
-        # Drafts must not rest in a shared cache, and Back must not show a fragment in the place of its page.
+        # Private pages must stay out of shared caches, and Back must not show an htmx fragment as a whole page.
         response.setdefault("Cache-Control", "private, no-cache")
         patch_vary_headers(response, ["HX-Request"])
-        # The route and not the path, which can hold a one-time link's secret.
+        # Log the URL pattern and not the path, which can hold a one-time link's secret.
         route = request.resolver_match.route if request.resolver_match else None
         took = round(1000 * (time.perf_counter() - start))
         logger.info(

@@ -36,7 +36,7 @@ class Link:
     role: Role = Role.VISITOR
     # One sentence, shown on the "Administration" and "Manage" pages.
     summary: "StrOrPromise" = ""
-    # For a link that not every site has a use for.
+    # A condition for showing the link, where only some sites need it.
     shown: Callable[[HttpRequest], bool] | None = None
 
 

@@ -63,7 +63,7 @@ def decimals(number: float | None, digits: int = 1) -> str:
 
 @register.filter
 def signed(number: float, digits: int = 1) -> str:
-    """A gain or a loss."""
+    """A number with its plus or minus sign."""
     return ("−" if round(number, digits) < 0 else "+") + decimals(abs(number), digits)
 
 

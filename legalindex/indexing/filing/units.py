@@ -1,8 +1,8 @@
 """Which units an index has."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.db.models.lookups import Exact
 
 from legalindex.bulk import in_batches
@@ -47,6 +47,17 @@ def find_units(index: Index, wanted: Sequence[tuple[str, str | None, str]]) -> l
         found.get((article_id, part)) or _other_unit(index, code, article, part)
         for article_id, (code, article, part) in zip(article_ids, wanted, strict=True)
     ]
+
+
+def other_units_of_article(unit: Unit) -> QuerySet[Unit]:
+    """In the same index: the whole article first, and then its parts in reading order."""
+    others = Unit.objects.filter(index=unit.index_id, article=unit.article_id or 0).exclude(pk=unit.pk)
+    return others.order_by(F("start").asc(nulls_first=True), "pk").prefetch_related("placement__wording")
+
+
+def decided_units_by_id(index: Index, ids: Collection[int]) -> dict[int, Unit]:
+    """Those of the units that have a standing decision and no pending one."""
+    return units_of(index).select_related("decision").filter(pending=None).exclude(decision=None).in_bulk(ids)
 
 
 def _other_unit(index: Index, code: str, article: str | None, part: str) -> Unit | None:

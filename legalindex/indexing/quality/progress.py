@@ -88,9 +88,10 @@ def pace_of(index: Index) -> Pace | None:
     return Pace(median(easy or hard), median(hard or easy))
 
 
-def backlog(index: Index) -> Counter[int]:
-    """How many units are at each `Unit.Stage`."""
-    return Counter(dict(index.units.values_list("stage").annotate(Count("pk"))))
+def backlog(index: Index, code_id: int | None = None) -> Counter[int]:
+    """How many units of the index, or of one of its codes, are at each `Unit.Stage`."""
+    units = index.units.filter(code=code_id) if code_id else index.units.all()
+    return Counter(dict(units.values_list("stage").annotate(Count("pk"))))
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from math import ceil
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.utils.translation import gettext_lazy
 
 from classifier.precision import Z_CLAIM, supported_threshold
@@ -109,3 +109,8 @@ def _waits_for_decision(unit: Unit) -> bool:
 @FILE_PROVISIONALLY.handler
 def file_all(progress: Progress, *, index_id: int) -> None:
     file_provisionally(Index.objects.get(pk=index_id))
+
+
+def machine_entry_counts(index: Index, code_ids: Collection[int]) -> dict[int, int]:
+    """By code id."""
+    return dict(machine_entries(index).filter(unit__code__in=code_ids).values_list("unit__code").annotate(Count("pk")))

@@ -34,3 +34,10 @@ def free_work(*, expert: User, index: Index | None = None) -> None:
     """End a person's leases and assignments, in one index or in all."""
     (index.units if index else Unit.objects).filter(leased_to=expert).update(leased_to=None, leased_for_audit=False)
     (index.assignments if index else Assignment.objects).filter(expert=expert).delete()
+
+
+def assignees_by_code(index: Index, code_ids: Collection[int]) -> dict[int, list[User]]:
+    assignees: dict[int, list[User]] = {pk: [] for pk in code_ids}
+    for assignment in index.assignments.filter(code__in=code_ids).select_related("expert"):
+        assignees[assignment.code_id].append(assignment.expert)
+    return assignees

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -35,6 +35,18 @@ def mark_seen(referrals: Iterable[Referral]) -> None:
             Referral.objects.filter(pk=referral.pk, resolved_at=referral.resolved_at).update(
                 answer_seen_at=timezone.now()
             )
+
+
+def inbox_of(index: Index, kind: str | None = None) -> QuerySet[Referral]:
+    """The open referrals, each with `has_others`: whether another one about the same unit is open too."""
+    others = Referral.objects.filter(unit=OuterRef("unit"), is_open=True).exclude(pk=OuterRef("pk"))
+    referrals = open_referrals(index).annotate(has_others=Exists(others))
+    return referrals.filter(kind=kind) if kind else referrals
+
+
+def referrals_of(unit: Unit) -> QuerySet[Referral]:
+    """Newest first, without those that were withdrawn."""
+    return unit.referrals.filter(withdrawn_at=None).select_related("made_by", "resolved_by", "proposal").order_by("-pk")
 
 
 def _to_show(referrals: QuerySet[Referral]) -> QuerySet[Referral]:

@@ -41,3 +41,8 @@ def proposed_parent(proposal: TopicProposal) -> str | None:
     tree = tree_of(proposal.index)
     parent = tree.successor(tree.by_id[proposal.parent_id]) if proposal.parent_id else None
     return parent.key if parent else None
+
+
+def reread_proposal(proposal: TopicProposal) -> TopicProposal | None:
+    """The proposal as it is stored now, or None if it has been deleted."""
+    return TopicProposal.objects.filter(pk=proposal.pk).first()

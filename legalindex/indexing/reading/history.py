@@ -1,11 +1,15 @@
 """Past decisions, as far as a person may see them."""
 
+from collections.abc import Collection
+from uuid import UUID
+
 from django.db.models import QuerySet
 from django.db.models.lookups import Exact
 
 from legalindex.accounts.models import User
 from legalindex.hints import Last
 from legalindex.indexing.filing.blindness import is_secret
+from legalindex.indexing.filing.facts import decisions_in_effect
 from legalindex.indexing.models import Decision, Referral, SecondLook, Unit, Waiver
 from legalindex.topics.models import Index
 
@@ -30,3 +34,9 @@ def history_of(unit: Unit, viewer: User) -> list[Event]:
     waivers = [decision.waiver for decision in decisions if hasattr(decision, "waiver")]
     events: list[Event] = [*decisions, *referrals, *waivers, *unit.second_looks.select_related("made_by")]
     return sorted(events, key=lambda event: event.made_at, reverse=True)
+
+
+def decisions_in_batches(batches: Collection[UUID]) -> QuerySet[Decision]:
+    """Those that are still in effect, with what `undo_obstacles` reads of their units."""
+    decisions = decisions_in_effect().filter(batch__in=batches).defer("shortlist")
+    return decisions.select_related("unit__code", "unit__placement").prefetch_related("unit__placement__wording")

@@ -4,9 +4,9 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from legalindex.accounts.models import Role, Viewer, site_role
+from legalindex.accounts.models import Role, User, Viewer, site_role
 from legalindex.legislation.access import codes_open_to
-from legalindex.legislation.models import Code, IndexedCode
+from legalindex.legislation.models import Code, IndexedCode, Placement
 from legalindex.legislation.references.lookup import look_up
 from legalindex.topics.access import indexes_open_to
 
@@ -29,3 +29,11 @@ def code_named(name: str, viewer: Viewer) -> Code:
     raise ValidationError(
         _('The library has no act called "%(name)s", or has several. Give its full title or its id.') % {"name": name}
     )
+
+
+def may_correct_links(viewer: Viewer, code: Code) -> bool:
+    return isinstance(viewer, User) and codes_corrected_by(viewer).filter(pk=code.pk).exists()
+
+
+def placements_corrected_by(viewer: Viewer) -> QuerySet[Placement]:
+    return Placement.objects.filter(current=True, code__in=codes_corrected_by(viewer)).select_related("code", "wording")

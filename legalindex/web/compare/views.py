@@ -68,7 +68,7 @@ def compare(request: Request, index: Index) -> HttpResponse:
 
 @for_index(Role.VISITOR)
 def articles(request: Request, index: Index) -> HttpResponse:
-    """Those behind one figure."""
+    """The articles that one cell of the table counts."""
     comparison, asked = _comparison(request, index)
     subject = comparison.tree.by_key.get(asked.get("subject", ""))
     page = page_of(request, sorted(comparison.units(subject, asked.get("jurisdiction", ""))))
@@ -78,7 +78,7 @@ def articles(request: Request, index: Index) -> HttpResponse:
 
 
 def _comparison(request: Request, index: Index) -> tuple[Comparison, dict[str, Any]]:
-    """Junk in the address is ignored, so that an old bookmark still opens."""
+    """Invalid parameters are ignored, so that an old bookmark still opens."""
     form, tree = Asked(request.GET), tree_of(index)
     form.is_valid()
     form.cleaned_data["estimate"] &= request.role >= Role.EXPERT
@@ -90,7 +90,7 @@ def _comparison(request: Request, index: Index) -> tuple[Comparison, dict[str, A
 
 
 def _drawn(table: Table, index: Index, asked: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """The cells are written here, because a template takes five times as long over thousands of them."""
+    """The cells' HTML is built here, because a template takes five times as long for thousands of them."""
     listing = reverse("compared-articles", args=[index.slug])
     deepest = max((figure.share for row in table.rows for figure in row.figures if figure.subject), default=0) or 1
 

@@ -1,4 +1,4 @@
-"""The headings on one page of a code. Each chapter and each section within it has its own, to select it by."""
+"""The headings on one page of a code. Each chapter and section has one, with which to select its units."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,9 +20,9 @@ class Heading:
 
 @dataclass(frozen=True)
 class Section:
-    """Rows in a run under the same headings."""
+    """Consecutive rows that share the same headings."""
 
-    # The headings to draw above it, and all that it lies under. Both have the outermost first.
+    # The headings that start at this section, and all the headings that contain it. Both list the outermost first.
     headings: list[Heading]
     under: list[Heading]
     rows: list[Any]

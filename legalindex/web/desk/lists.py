@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db.models import Exists, F, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -11,19 +10,20 @@ from django.views.decorators.http import require_POST
 
 from legalindex.accounts.models import Role
 from legalindex.indexing.filing.blindness import awaits_second_answer
-from legalindex.indexing.filing.facts import decisions_in_effect
 from legalindex.indexing.filing.undoing import undo_obstacles
+from legalindex.indexing.filing.units import other_units_of_article
 from legalindex.indexing.models import Decision, Referral
 from legalindex.indexing.quality.doubts import most_doubted
-from legalindex.indexing.queue.inbox import LONGEST_COMMENT, answers_to, mark_seen, open_referrals, resolve
+from legalindex.indexing.queue.inbox import LONGEST_COMMENT, answers_to, inbox_of, mark_seen, resolve
 from legalindex.indexing.queue.shortlists import offers
-from legalindex.indexing.reading.history import decisions_open_to, history_of
+from legalindex.indexing.reading.history import decisions_in_batches, decisions_open_to, history_of
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import SignedInRequest, for_index
 from legalindex.web.paging import page_of
 
-NEW_ANSWERS_SHOWN, PARTS_LINKED = 10, 60
+NEW_ANSWERS_SHOWN = 10
+PARTS_LINKED = 60
 
 
 @for_index(Role.EXPERT)
@@ -34,11 +34,9 @@ def inbox(request: SignedInRequest, index: Index) -> HttpResponse:
         page = page_of(request, answers)
         shown = list(page)
     else:
-        others = Referral.objects.filter(unit=OuterRef("unit"), is_open=True).exclude(pk=OuterRef("pk"))
-        referrals = open_referrals(index).annotate(has_others=Exists(others))
-        if (kind := request.GET.get("kind")) in Referral.Kind.values:
-            referrals, context["kind"] = referrals.filter(kind=kind), kind
-        page = page_of(request, referrals)
+        kind = request.GET.get("kind") if request.GET.get("kind") in Referral.Kind.values else None
+        context["kind"] = kind
+        page = page_of(request, inbox_of(index, kind))
         shown = list(answers.filter(answer_seen_at=None)[:NEW_ANSWERS_SHOWN])
     response = render(request, "desk/inbox.html", context | {"page": page, "answers": shown})
     mark_seen(shown)
@@ -84,10 +82,9 @@ def my_decisions(request: SignedInRequest, index: Index) -> HttpResponse:
 
 
 def _undoable_steps(undoable: list[Decision]) -> list[Decision]:
-    """The first of these decisions from each batch that can be undone whole, also where it runs onto other pages."""
+    """One decision for each batch that can be undone as a whole, counting its decisions on other pages too."""
     first_of = {decision.batch: decision for decision in reversed(undoable) if decision.batch}
-    members = decisions_in_effect().filter(batch__in=first_of).defer("shortlist")
-    members = members.select_related("unit__code", "unit__placement").prefetch_related("unit__placement__wording")
+    members = decisions_in_batches(first_of)
     obstacles = undo_obstacles(members)
     blocked = {member.batch for member in members if member.pk in obstacles}
     return [decision for batch, decision in first_of.items() if batch not in blocked]
@@ -104,14 +101,12 @@ def doubts(request: SignedInRequest, index: Index) -> HttpResponse:
 @for_index(Role.EXPERT)
 def unit_history(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse:
     unit = get_object_or_404(index.units, pk=unit_id)
-    family = index.units.filter(article=unit.article_id or 0).exclude(pk=unit.pk)
-    family = family.order_by(F("start").asc(nulls_first=True), "pk")
     context = {
         "index": index,
         "tree": tree_of(index),
         "unit": unit,
         "page": page_of(request, [(event._meta.model_name, event) for event in history_of(unit, request.user)]),
-        "family": family.prefetch_related("placement__wording")[:PARTS_LINKED],
+        "family": other_units_of_article(unit)[:PARTS_LINKED],
         "awaits_second": awaits_second_answer(unit),
         # Provisional entries would give away the shortlist that an audit hides.
         "entries": [] if unit.leased_for_audit else unit.entries.select_related("topic"),

@@ -1,10 +1,8 @@
 """Where the work stands: each code's progress, the live accuracy, and a period's report."""
 
-from collections import defaultdict
 from datetime import timedelta
 
 from django import forms
-from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -13,8 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from legalindex.accounts.models import Role
 from legalindex.indexing.models import ReviewSettings, Unit
 from legalindex.indexing.quality.progress import backlog, codes_by_urgency, progress_of, report
-from legalindex.indexing.quality.provisional import machine_entries
+from legalindex.indexing.quality.provisional import machine_entry_counts
 from legalindex.indexing.quality.spot_checks import live_accuracy
+from legalindex.indexing.queue.assignments import assignees_by_code
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_index
 from legalindex.web.forms import DayField, refusals_into
@@ -31,10 +30,8 @@ def progress(request: SignedInRequest, index: Index) -> HttpResponse:
     query = request.GET.get("q", "").strip()[:200]
     page = page_of(request, codes_by_urgency(index).filter(title__icontains=query), 30)
     ids = [code.pk for code in page]
-    assignees = defaultdict(list)
-    for assignment in index.assignments.filter(code__in=ids).select_related("expert"):
-        assignees[assignment.code_id].append(assignment.expert)
-    machine = dict(machine_entries(index).filter(unit__code__in=ids).values_list("unit__code").annotate(Count("pk")))
+    assignees = assignees_by_code(index, ids)
+    machine = machine_entry_counts(index, ids)
     found = progress_of(index, ids)
     context = {
         "index": index,
@@ -60,6 +57,8 @@ def period_report(request: SignedInRequest, index: Index) -> HttpResponse:
 
 
 def _backlog(index: Index) -> list[tuple[str, int]]:
-    stages, always = backlog(index), (Unit.Stage.SETTLED, Unit.Stage.UNDECIDED)
-    shown = [stage for stage in Unit.Stage if stage in always or (stages[stage] and stage != Unit.Stage.OUT)]
-    return [(str(stage.label), stages[stage]) for stage in shown]
+    """The count at each stage. Empty stages are left out, apart from decided and undecided."""
+    counts = backlog(index)
+    always = (Unit.Stage.SETTLED, Unit.Stage.UNDECIDED)
+    shown = [stage for stage in Unit.Stage if stage in always or (counts[stage] and stage != Unit.Stage.OUT)]
+    return [(str(stage.label), counts[stage]) for stage in shown]

@@ -1,4 +1,7 @@
-"""What a screen showed of a unit. It travels in the form, signed, since the shortlist may change before the answer."""
+"""A receipt is a signed form field that records the revision and the shortlist that an expert saw of a unit.
+
+The stored shortlist may change before they answer.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +16,7 @@ from legalindex.indexing.queue.shortlists import Offer
 @dataclass(frozen=True)
 class Receipt:
     revision: str
-    # None in an audit: a signature hides nothing, so the hidden shortlist stays on the server.
+    # None in a spot check. Signed data can be read, so the hidden shortlist must stay on the server.
     shown: Shortlist | None
 
 

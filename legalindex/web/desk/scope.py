@@ -1,4 +1,4 @@
-"""The part of the queue that an address asks for. Junk in it is ignored, so that an old bookmark still opens."""
+"""The part of the queue that an address asks for. Invalid parameters are ignored, so old bookmarks still open."""
 
 import re
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from legalindex.legislation.models import Code
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 
-# The lists to which a unit that was opened from one leads back.
+# The lists that a unit can be opened from. The desk then links back to that list.
 LISTS = ("inbox", "my-decisions", "double-review", "doubts")
 CARRIED = ("order", "code", "topic", "recheck", "units", "back")
 
@@ -22,7 +22,7 @@ CARRIED = ("order", "code", "topic", "recheck", "units", "back")
 class Asked:
     scope: Scope
     code: Code | None
-    # What the desk's own links and forms must carry, with its "?".
+    # The query string, including its "?", that the desk's links and forms keep.
     query: str
     back: str
 

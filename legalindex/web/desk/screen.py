@@ -5,7 +5,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -18,6 +17,7 @@ from legalindex.indexing.filing.state import current_topics
 from legalindex.indexing.models import Unit
 from legalindex.indexing.quality.progress import backlog
 from legalindex.indexing.queue.choices import choices_for, with_ticks
+from legalindex.indexing.queue.inbox import referrals_of
 from legalindex.indexing.queue.next_unit import OPEN, Order
 from legalindex.judgments.queries import missing_objects, rulings_behind
 from legalindex.learning.suggesting import shortlist_for
@@ -29,11 +29,12 @@ from legalindex.web.desk.scope import Asked
 from legalindex.web.desk.wording import drawn_text
 
 JUDGMENTS_NAMED = 10
+REFERRALS_SHOWN = 3
 
 
 @dataclass(frozen=True)
 class Status:
-    """What has just happened, and the address that takes it back."""
+    """The message about the last action, and the address that undoes it."""
 
     message: str
     undo: str = ""
@@ -73,34 +74,30 @@ def draw(
             response["HX-Replace-Url"] = address + asked.query
     else:
         response = render(request, "desk/desk.html", context | {"order": Order(asked.scope.order)})
-    # Back must not bring up a form whose token is spent.
+    # The browser's Back button must not restore a form whose one-time token has been used.
     add_never_cache_headers(response)
     return response
 
 
 def _unit_context(request: SignedInRequest, tree: Tree, unit: Unit, ticks: Collection[str] | None) -> dict[str, Any]:
-    expert, unit.index = request.user, request.index
+    expert = request.user
+    unit.index = request.index
     blind = unit.leased_for_audit and unit.leased_to_id == expert.pk
-    # Also for an audit, whose hidden shortlist must exist before the expert answers.
+    # Called for a spot check too: its shortlist is hidden, but must be stored before the expert answers.
     shortlist = shortlist_for(unit)
     if blind:
         shortlist = []
     has_referrals = unit.in_inbox or unit.recheck == Unit.Recheck.RETURNED
-    latest = (
-        unit.referrals.filter(withdrawn_at=None)
-        .select_related("made_by", "resolved_by", "proposal")
-        .order_by("-pk")[:3]
-    )
-    referrals = list(latest) if has_referrals else []
-    new = [referral.proposal.topic_id for referral in referrals if hasattr(referral, "proposal")]
+    referrals = list(referrals_of(unit)[:REFERRALS_SHOWN]) if has_referrals else []
+    extra_topic_ids = [referral.proposal.topic_id for referral in referrals if hasattr(referral, "proposal")]
     if asked_for := tree.by_key.get(request.GET.get("offer", "")):
-        new.append(asked_for.pk)
-    choices = choices_for(tree, unit, expert, shortlist, current_topics(tree, filter(None, new)))
+        extra_topic_ids.append(asked_for.pk)
+    choices = choices_for(tree, unit, expert, shortlist, current_topics(tree, filter(None, extra_topic_ids)))
     if ticks is not None:
         choices = with_ticks(tree, choices, ticks)
     text = drawn_text(unit, expert, choices)
-    stages = dict(request.index.units.filter(code=unit.code_id).values_list("stage").annotate(Count("pk")))
-    decided = stages.get(Unit.Stage.SETTLED, 0)
+    stages = backlog(request.index, unit.code_id)
+    decided = stages[Unit.Stage.SETTLED]
     return {
         "unit": unit,
         "unit_url": reverse("desk-unit", args=[request.index.slug, unit.pk]),
@@ -116,7 +113,7 @@ def _unit_context(request: SignedInRequest, tree: Tree, unit: Unit, ticks: Colle
         "colleague": unit.leased_to if unit.is_leased and unit.leased_to_id != expert.pk else None,
         "splits": can_split(unit),
         "decided": decided,
-        "total": decided + sum(stages.get(stage, 0) for stage in OPEN),
+        "total": decided + sum(stages[stage] for stage in OPEN),
         "token": uuid.uuid4(),
         "receipt": write_receipt(unit, None if blind else shortlist),
     }

@@ -11,10 +11,15 @@ from legalindex.accounts.models import Role
 from legalindex.indexing.filing.blindness import disputed_answers
 from legalindex.indexing.filing.decisions import barred_from_ruling
 from legalindex.indexing.models import ReviewSettings
-from legalindex.indexing.quality import settings as limits
 from legalindex.indexing.quality.agreement import agreement, awaiting_second, disputes, waive_second_answers
 from legalindex.indexing.quality.provisional import fewest_audits, machine_entries, threshold_for
-from legalindex.indexing.quality.settings import change_settings, withdraw_provisional
+from legalindex.indexing.quality.settings import (
+    AUDIT_PERCENT,
+    DOUBLE_PERCENT,
+    PROVISIONAL_PERCENT,
+    change_settings,
+    withdraw_provisional,
+)
 from legalindex.indexing.quality.spot_checks import live_accuracy
 from legalindex.indexing.queue.assignments import assign, experts_of
 from legalindex.topics.models import Index
@@ -34,17 +39,17 @@ def _percent(bounds: tuple[int, int], label: object, help_text: object, required
 
 class ReviewSettingsForm(forms.Form):
     audit_percent = _percent(
-        limits.AUDIT_PERCENT,
+        AUDIT_PERCENT,
         _("Spot checks, in per cent"),
         _("This share of the desk's queue is drawn at random and decided without suggestions, to measure accuracy."),
     )
     double_percent = _percent(
-        limits.DOUBLE_PERCENT,
+        DOUBLE_PERCENT,
         _("Double review, in per cent"),
         _("This share is decided by two experts who cannot see each other's answer, before it enters the index."),
     )
     provisional_percent = _percent(
-        limits.PROVISIONAL_PERCENT,
+        PROVISIONAL_PERCENT,
         _("Provisional filing: how many in a hundred must be right"),
         _(
             "Leave this empty to keep it off. With 95, say, the machine files its surest suggestions at once, "

@@ -72,7 +72,7 @@ def token_in(request: SignedInRequest) -> uuid.UUID:
 def desk(request: SignedInRequest, index: Index) -> HttpResponse:
     asked = asked_in(request, index)
     if "afresh" in request.GET:
-        # A new order starts with its own first unit, but is no way out of a spot check.
+        # Changing the order starts again from the first unit, unless the expert is in the middle of a spot check.
         if not index.units.filter(leased_to=request.user, leased_for_audit=True).exists():
             release(index, request.user)
         return redirect(request.path + asked.query)
@@ -193,7 +193,7 @@ def split(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse:
 @for_index(Role.EXPERT)
 @desk_action
 def join(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse:
-    """Takes the article or any of its parts."""
+    """Join a split article again. The address may name the article or any of its paragraphs."""
     article = get_object_or_404(index.units, article=_unit(index, unit_id).article_id or 0, paragraph="", as_of=None)
     message = _("Joined again: %s") if join_article(article) else _("This is not split, so nothing changed: %s")
     return _open(request, article.pk, message)

@@ -27,7 +27,8 @@ from legalindex.indexing.quality.progress import progress_of
 from legalindex.indexing.queue.choices import Choice, choices_for, with_ticks
 from legalindex.indexing.queue.next_unit import OPEN, units_in_order
 from legalindex.indexing.queue.shortlists import SHOWN, offers
-from legalindex.legislation.models import Chapter, Code
+from legalindex.legislation.models import Code
+from legalindex.legislation.queries import chapters_in
 from legalindex.topics.models import Index
 from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import SignedInRequest, for_index
@@ -69,7 +70,7 @@ def code_desk(request: SignedInRequest, index: Index, key: str) -> HttpResponse:
 @for_index(Role.EXPERT)
 @desk_action
 def file_selection(request: SignedInRequest, index: Index, key: str) -> HttpResponse:
-    """Each row brings its own receipt, so only what was on screen can be filed."""
+    """Each selected row posts a signed receipt (see receipts.py), so only what was on screen can be filed."""
     code, token = get_object_or_404(index.codes, key=key), token_in(request)
     ids = _selected_ids(request)
     if not ids:
@@ -152,7 +153,7 @@ def _draw(
     for row in rows:
         if row.unit in own_disputes:
             row.barred = _("You gave one of the two answers that differ, so a colleague must rule on it.")
-        # Ticks on rows that were not filed are work too. A row that has changed starts afresh.
+        # Keep the ticks on rows that were not filed, unless the unit has changed since.
         posted = request.POST.get(f"receipt-{row.unit.pk}")
         if posted and not row.barred and read_receipt(row.unit, posted).revision == row.unit.revision:
             row.choices = with_ticks(tree, row.choices, request.POST.getlist(f"topics-{row.unit.pk}"))
@@ -180,7 +181,7 @@ def _draw(
 def _contents(index: Index, code: Code) -> list[tuple[str, str]]:
     """Each outermost chapter's title, and the address of its first unit."""
     rows = enumerate(units_in_order(index, code).values_list("pk", "placement__chapter"))
-    paths = Chapter.objects.filter(edition=code.edition_id).values_list("pk", "path")
+    paths = chapters_in(code.edition_id).values_list("pk", "path")
     outermost = {pk: path[0] for pk, path in paths}
     contents = []
     for title, inside in groupby(rows, key=lambda row: outermost.get(row[1][1])):

@@ -1,4 +1,4 @@
-"""A unit's text for the desk: with its links and the words behind the suggestions, or with what an amendment did."""
+"""A unit's text for the desk: with its links and the words behind the suggestions, or with an amendment's changes."""
 
 import re
 from collections.abc import Sequence
@@ -44,7 +44,7 @@ def drawn_text(unit: Unit, expert: User, choices: Sequence[Choice]) -> DrawnText
     start, end = unit.start or 0, unit.end or len(text)
     shown = text[: min(end, start + LONGEST)]
     links, cited = [], []
-    # Many articles cite nothing, and this question is much cheaper than the next.
+    # Many articles cite nothing, and finding that out is much cheaper than loading the links.
     if references := _references(unit.placement.wording):
         links = links_in([unit.placement.wording_id], among=codes_open_to(expert)).get(unit.placement.wording_id, [])
         cited = [article for at, article in references if start <= at < end and article not in (None, unit.article_id)]
@@ -80,7 +80,7 @@ def _references(wording: Wording) -> list[tuple[int, int]]:
 
 
 def _reasons(text: str, choices: Sequence[Choice]) -> list[tuple[int, int]]:
-    """Where the words and two-word phrases behind any suggestion stand."""
+    """The spans of the words and two-word phrases that explain any of the suggestions."""
     wanted = {word for choice in choices if choice.offer for word in choice.offer.words}
     words = [(match[0].lower(), *match.span()) for match in re.finditer(r"\w+", text)] if wanted else []
     spans = [(start, end) for word, start, end in words if word in wanted]

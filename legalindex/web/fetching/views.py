@@ -7,7 +7,6 @@ from django.views.decorators.http import require_POST
 from legalindex.accounts.models import Role
 from legalindex.importing.fetching.queries import fetched_codes
 from legalindex.importing.fetching.services import request_check, request_fetch, set_watched
-from legalindex.legislation.models import Code
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_index, for_site
 from legalindex.web.forms import DayField, LinesField, refusals_into
@@ -38,7 +37,7 @@ def fetch_to_index(request: SignedInRequest, index: Index) -> HttpResponse:
 @for_site(Role.ADMIN)
 @require_POST
 def watch(request: SignedInRequest, key: str) -> HttpResponse:
-    code = get_object_or_404(fetched_codes(Code.objects.all()), key=key)
+    code = get_object_or_404(fetched_codes(), key=key)
     set_watched(code=code, watched="watch" in request.POST, by=request.user)
     return redirect("fetch")
 
@@ -54,5 +53,5 @@ def _fetch(request: SignedInRequest, index: Index | None) -> HttpResponse:
     if form.is_valid():
         with refusals_into(form):
             return redirect("job", request_fetch(index=index, by=request.user, **form.cleaned_data).pk)
-    page = page_of(request, fetched_codes(index.codes.all() if index else Code.objects.all()))
+    page = page_of(request, fetched_codes(index))
     return render(request, "fetching/fetch.html", {"form": form, "page": page})

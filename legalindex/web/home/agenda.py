@@ -1,11 +1,9 @@
-"""What waits for a person in each index. The number of queries does not grow with the indexes or their size."""
+"""The tasks that the home page and the "Manage" page list for a person."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
-from django.db.models import Count, Exists, F, Func, OuterRef, Q, QuerySet, Subquery
 from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.text import Truncator
@@ -13,23 +11,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role, User, site_role
-from legalindex.importing.models import Upload
-from legalindex.importing.open_rows import waiting_rows
-from legalindex.importing.uploads import uploads_open_to
-from legalindex.indexing.filing.blindness import DISPUTED, disputed_by, second_answer_open_to
-from legalindex.indexing.filing.retraining import TRAIN
-from legalindex.indexing.models import Assignment, TopicProposal, Unit
-from legalindex.indexing.queue.inbox import answers_to
+from legalindex.administration.workload import QUEUED, assignments_in, index_summaries, open_unit_counts
+from legalindex.importing.uploads import unconfirmed_uploads
+from legalindex.indexing.models import Unit
 from legalindex.jobs.models import Job
-from legalindex.judgments.models import Judgment
-from legalindex.judgments.queries import missing_objects
-from legalindex.learning.models import Learning
-from legalindex.legislation.models import IndexedCode
-from legalindex.topics.access import indexes_open_to
-from legalindex.topics.models import Index, Topic
+from legalindex.topics.models import Index
 
 Stage = Unit.Stage
-QUEUED = (Stage.SENT_BACK, Stage.UNDECIDED)
 OWN_CODES_SHOWN = 5
 
 
@@ -42,19 +30,17 @@ class Task:
 
 @dataclass
 class Agenda:
-    # What the desk would give this person, which leaves out the codes of colleagues.
+    # The number of units in this person's queue. Codes that are assigned only to colleagues are left out.
     waiting: int = 0
     tasks: list[Task] = field(default_factory=list)
 
 
 def agendas_of(user: User, only: Index | None = None) -> dict[int, Agenda]:
     """By the id of each index in which the user is at least an expert."""
-    chosen = Q(pk=only.pk) if only else Q()
-    indexes = list(_with_facts(indexes_open_to(user, Role.EXPERT).filter(chosen), user).values())
+    indexes = index_summaries(user, only)
     ids = [index["id"] for index in indexes]
-    open_stages = Unit.objects.filter(index__in=ids, stage__in=[*QUEUED, Stage.INBOX, Stage.DOUBLE_REVIEW])
-    stages = Counter({row[:2]: row[2] for row in open_stages.values_list("index", "stage").annotate(Count("pk"))})
-    assigned = _assigned(ids)
+    stages = open_unit_counts(ids)
+    assigned = assignments_in(ids)
     unconfirmed = Counter(upload.index_id for upload in unconfirmed_uploads(user))
     agendas = {}
     for index in indexes:
@@ -63,14 +49,14 @@ def agendas_of(user: User, only: Index | None = None) -> dict[int, Agenda]:
         own = {row["code__key"]: row for row in here if row["expert"] == user.pk}
         others = {row["code__key"]: row["left"] for row in here if row["code__key"] not in own}
         queued = sum(stages[pk, stage] for stage in QUEUED)
-        agenda = agendas[pk] = Agenda(queued - sum(others.values()) + index["second_answers"])
+        agenda = Agenda(waiting=queued - sum(others.values()) + index["second_answers"])
+        agendas[pk] = agenda
         if index["manages"]:
             agenda.tasks += _for_admins(index, unconfirmed[pk])
-        if index["lacks_texts"] and index["manages"]:
-            wanted = (
-                reverse("wanted-acts") if site_role(user) == Role.ADMIN else reverse("index-wanted-acts", args=[slug])
-            )
-            agenda.tasks.append(Task(_("Supply the acts that its judgments rule on"), wanted))
+            if index["lacks_texts"]:
+                is_site_admin = site_role(user) == Role.ADMIN
+                wanted = reverse("wanted-acts") if is_site_admin else reverse("index-wanted-acts", args=[slug])
+                agenda.tasks.append(Task(_("Supply the acts that its judgments rule on"), wanted))
         agenda.tasks += [_own_code(slug, row) for row in list(own.values())[:OWN_CODES_SHOWN]]
         agenda.tasks += _for_experts(index, stages[pk, Stage.INBOX])
         is_finished = index["has_codes"] and not (agenda.tasks or queued or stages[pk, Stage.DOUBLE_REVIEW])
@@ -79,45 +65,8 @@ def agendas_of(user: User, only: Index | None = None) -> dict[int, Agenda]:
     return agendas
 
 
-def unconfirmed_uploads(user: User) -> list[Upload]:
-    uploads = uploads_open_to(user).filter(state__in=[Upload.State.READY, Upload.State.IMPORTING])
-    return [upload for upload in uploads if upload.awaits_confirmation]
-
-
 def uploads_task(count: int, url: str) -> Task:
     return Task(ngettext("Confirm %d upload", "Confirm %d uploads", count) % count, url)
-
-
-def _count(rows: QuerySet) -> Subquery:
-    return Subquery(rows.order_by().values(count=Func(F("pk"), function="COUNT")))
-
-
-def _with_facts(indexes: QuerySet[Index], user: User) -> QuerySet:
-    this = OuterRef("pk")
-    units = Unit.objects.filter(index=this)
-    ended = [Job.State.DONE, Job.State.FAILED]
-    trainings = Job.objects.filter(index_id=this, kind=TRAIN.name, state__in=ended).order_by("-pk")
-    return indexes.annotate(
-        manages=Exists(indexes_open_to(user, Role.ADMIN).filter(pk=this)),
-        has_topics=Exists(Topic.objects.filter(index=this)),
-        has_judgments=Exists(Judgment.objects.filter(filed_in=this)),
-        lacks_texts=Exists(missing_objects().filter(decision__judgment__filed_in=this)),
-        has_codes=Exists(IndexedCode.objects.filter(index=this)),
-        second_answers=_count(units.filter(second_answer_open_to(user))),
-        disputes=_count(units.filter(DISPUTED)),
-        own_disputes=_count(units.filter(disputed_by(user))),
-        new_answers=_count(answers_to(user).filter(unit__index=this, answer_seen_at=None)),
-        proposals=_count(TopicProposal.objects.filter(index=this, state=TopicProposal.State.WAITING)),
-        open_rows=_count(waiting_rows().filter(source__index=this)),
-        training=Subquery(trainings.values("state")[:1]),
-        paused=Exists(Learning.objects.filter(index=this, paused=True)),
-    )
-
-
-def _assigned(index_ids: Collection[int]) -> list[Any]:
-    queued = Unit.objects.filter(index=OuterRef("index"), code=OuterRef("code"), stage__in=QUEUED)
-    assignments = Assignment.objects.filter(index__in=index_ids).order_by("pk")
-    return list(assignments.values("index", "expert", "code__key", "code__title", left=_count(queued)))
 
 
 def _own_code(slug: str, row: dict) -> Task:

@@ -3,10 +3,11 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from legalindex.accounts.models import Role, User, site_role
+from legalindex.importing.uploads import unconfirmed_uploads
 from legalindex.legislation.access import codes_open_to
 from legalindex.topics.access import indexes_open_to
 from legalindex.web.access import Request, for_anyone, for_site
-from legalindex.web.home.agenda import agendas_of, unconfirmed_uploads, uploads_task
+from legalindex.web.home.agenda import agendas_of, uploads_task
 
 
 @for_anyone
@@ -14,8 +15,10 @@ def home(request: Request) -> HttpResponse:
     user, agendas, tasks = request.user, {}, []
     if isinstance(user, User):
         agendas = agendas_of(user)
-        if site_role(user) == Role.ADMIN and (count := sum(not u.index_id for u in unconfirmed_uploads(user))):
-            tasks.append(uploads_task(count, reverse("imports")))
+        if site_role(user) == Role.ADMIN:
+            for_library = [upload for upload in unconfirmed_uploads(user) if not upload.index_id]
+            if for_library:
+                tasks.append(uploads_task(len(for_library), reverse("imports")))
     context = {
         "indexes": [(index, agendas.get(index.pk)) for index in indexes_open_to(user).order_by("title")],
         "works_here": bool(agendas),

@@ -1,4 +1,4 @@
-"""Imports that were made: their list, their open rows, their reversal. And repeals."""
+"""Pages that list past imports, resolve their unmatched rows and reverse them, and that record a repeal."""
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError

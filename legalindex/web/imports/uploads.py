@@ -98,7 +98,7 @@ def upload(request: SignedInRequest, upload_id: int) -> HttpResponse:
             page.object_list = list(page.object_list)
         elif index and (preview := uploads.tree_preview(upload, index)):
             context |= _tree_changes(request, index, *preview)
-        if not Upload.objects.filter(pk=upload.pk, state=upload.state).exists():
+        if uploads.state_has_changed(upload):
             # It was imported or discarded meanwhile, so some of its drafts may be missing from what was read.
             return redirect(upload)
     return render(request, "imports/upload.html", context)
@@ -143,7 +143,7 @@ def _tree_changes(
         value = list(value.values()) if isinstance(value, dict) else value
         return "; ".join(value) if isinstance(value, list) else value
 
-    # A changed place among its siblings is counted, but not worth a row.
+    # A topic that only moves among its siblings is counted, but not listed.
     told = [(key, each) for key, each in changes.items() if _FIELDS.keys() & each["after"].keys()]
     page = page_of(request, sorted(told, key=lambda change: change[1]["before"] is None), 100)
     rows = [

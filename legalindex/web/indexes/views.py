@@ -1,3 +1,5 @@
+from copy import copy
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -73,7 +75,8 @@ def manage(request: SignedInRequest, index: Index) -> HttpResponse:
 
 @for_index(Role.ADMIN)
 def index_settings(request: SignedInRequest, index: Index) -> HttpResponse:
-    form = SettingsForm(request.POST or None, instance=Index.objects.get(pk=index.pk))
+    # A copy, since validation writes to the instance, and the page must not show values that were refused.
+    form = SettingsForm(request.POST or None, instance=copy(index))
     form.fields["unit"].disabled = has_legislation(index)
     form.fields["unit"].help_text = _("What is filed can change only while the index has no legislation.")
     if form.is_valid():

@@ -1,15 +1,12 @@
 from django.contrib import messages
-from django.db.models import Q
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from legalindex.administration.jobs import cancel_as, jobs_open_to, retry_as
+from legalindex.administration.jobs import cancel_as, jobs_listed_for, jobs_open_to, retry_as
 from legalindex.jobs.models import Job
 from legalindex.jobs.queries import stalled_queues
-from legalindex.topics.models import Index
 from legalindex.web.access import Request, SignedInRequest, for_anyone, for_signed_in
 from legalindex.web.paging import page_of
 
@@ -22,16 +19,11 @@ def health(request: Request) -> HttpResponse:
 
 @for_signed_in
 def jobs(request: SignedInRequest) -> HttpResponse:
-    found = jobs_open_to(request.user).select_related("requested_by").defer("arguments", "result").order_by("-pk")
     state = request.GET.get("state", "")
-    # The site's own routine work would bury the rest, so it shows only when asked for by its state.
-    routine = Q(requested_by=None) & (Q(state__in=["done", "cancelled"]) | Q(due_at__gt=timezone.now()))
-    found = found.filter(state=state) if state else found.exclude(routine)
-    page = page_of(request, found)
-    indexes = Index.objects.in_bulk({job.index_id for job in page})
+    page = page_of(request, jobs_listed_for(request.user, state))
     context = {
         "page": page,
-        "rows": [(job, indexes.get(job.index_id)) for job in page],
+        "rows": [(job, job.index) for job in page],
         "state": state,
         "states": Job.State.choices,
         "stalled": stalled_queues(),
@@ -43,10 +35,10 @@ def jobs(request: SignedInRequest) -> HttpResponse:
 def job(request: SignedInRequest, job_id: int) -> HttpResponse:
     """A job's progress, and then its outcome. Send people here after they start long work."""
     job = get_object_or_404(jobs_open_to(request.user), pk=job_id)
-    said = job.result.get("messages", [])
-    # Whoever has watched it finish need not press a button to go on, unless there is much to read.
-    if request.htmx and job.state == Job.State.DONE and "next" in job.result and len(said) <= 1:
-        for message in said:
+    outcome = job.result.get("messages", [])
+    # Someone who watched the job finish is taken straight to the next page, unless it has several messages.
+    if request.htmx and job.state == Job.State.DONE and "next" in job.result and len(outcome) <= 1:
+        for message in outcome:
             messages.info(request, message)
         return HttpResponseClientRedirect(job.result["next"])
     context = {"job": job, "stalled": job.is_open and job.queue in stalled_queues()}

@@ -15,7 +15,9 @@ from legalindex.formats.judgments import read_judgments
 from legalindex.importing.judgments import delete_judgment, publish_judgments, request_import, request_queueing
 from legalindex.importing.records import refusing_bad_files
 from legalindex.judgments.models import Judgment
+from legalindex.judgments.queries import indexes_with_judgments, judgments_with_key
 from legalindex.topics.models import Index
+from legalindex.topics.queries import all_indexes
 from legalindex.web.access import SignedInRequest, for_index, for_site
 from legalindex.web.forms import refusals_into
 from legalindex.web.imports.forms import FilesField
@@ -33,12 +35,12 @@ class FileOrTextForm(forms.Form):
 
 
 class IndexForm(forms.Form):
-    index = forms.ModelChoiceField(Index.objects.order_by("title"), to_field_name="slug")
+    index = forms.ModelChoiceField(all_indexes(), to_field_name="slug")
 
 
 class JudgmentsForm(FileOrTextForm):
     index = forms.ModelChoiceField(
-        Index.objects.order_by("title"),
+        all_indexes(),
         to_field_name="slug",
         required=False,
         label=_("File the provisions that they rule on in"),
@@ -48,29 +50,28 @@ class JudgmentsForm(FileOrTextForm):
 
 @for_site(Role.ADMIN)
 def add(request: SignedInRequest) -> HttpResponse:
-    last_used = Index.objects.order_by("-judgments").filter(judgments__isnull=False).values_list("slug", flat=True)
-    slug = request.GET.get("index") or last_used.first()
+    slug = request.GET.get("index") or indexes_with_judgments().values_list("slug", flat=True).first()
     form = JudgmentsForm(request.POST or None, request.FILES or None, initial={"index": slug})
-    return _imported(request, form) or render(request, "judgments/add.html", {"form": form, "has_index": slug})
+    return _start_import(request, form) or render(request, "judgments/add.html", {"form": form, "has_index": slug})
 
 
 @for_index(Role.ADMIN)
 def add_to_index(request: SignedInRequest, index: Index) -> HttpResponse:
     form = FileOrTextForm(request.POST or None, request.FILES or None)
-    return _imported(request, form, index) or render(request, "judgments/add.html", {"form": form, "has_index": True})
+    return _start_import(request, form, index) or render(
+        request, "judgments/add.html", {"form": form, "has_index": True}
+    )
 
 
-def _imported(request: SignedInRequest, form: FileOrTextForm, index: Index | None = None) -> HttpResponse | None:
+def _start_import(request: SignedInRequest, form: FileOrTextForm, index: Index | None = None) -> HttpResponse | None:
     if form.is_valid():
-        files, text, index = (
-            form.cleaned_data["files"],
-            form.cleaned_data["text"],
-            form.cleaned_data.get("index", index),
-        )
+        files, text = form.cleaned_data["files"], form.cleaned_data["text"]
+        index = form.cleaned_data.get("index", index)
         with refusals_into(form), refusing_bad_files():
             if text:
-                # Read here as well, so that a refusal leaves it in the form.
-                read_judgments(text.encode(), name := str(_("Pasted text")))
+                # Parsed here as well as in the job, so that a text that is refused stays in the form.
+                name = str(_("Pasted text"))
+                read_judgments(text.encode(), name)
                 files = [ContentFile(text.encode(), name)]
             return redirect("job", request_import(uploaded=files, index=index, by=request.user).pk)
     return None
@@ -87,7 +88,7 @@ def residual_subjects(request: SignedInRequest) -> HttpResponse:
 @for_site(Role.ADMIN)
 @require_POST
 def act_on_list(request: SignedInRequest) -> HttpResponse:
-    """On all the judgments that the list's filters give."""
+    """Publish, withdraw or queue all the judgments that match the list's filters."""
     judgments, form = asked_for(request, request.GET)[1], IndexForm(request.POST)
     if "publish" in request.POST:
         count = publish_judgments(judgments=judgments, published=request.POST["publish"] == "yes", by=request.user)
@@ -101,7 +102,7 @@ def act_on_list(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def publish(request: SignedInRequest, key: str) -> HttpResponse:
     judgment, published = get_object_or_404(Judgment, key=key), request.POST.get("publish") == "yes"
-    publish_judgments(judgments=Judgment.objects.filter(pk=judgment.pk), published=published, by=request.user)
+    publish_judgments(judgments=judgments_with_key(key), published=published, by=request.user)
     return redirect(judgment)
 
 

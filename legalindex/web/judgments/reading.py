@@ -3,19 +3,27 @@ from collections.abc import Iterator
 from typing import Any
 
 from django import forms
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Role, site_role
-from legalindex.judgments.models import CourtDecision, Excerpt, Judgment, RuledProvision
-from legalindex.judgments.queries import OBJECT, filtered, judgments_open_to, may_correct, regions_in
+from legalindex.judgments.models import CourtDecision, Judgment
+from legalindex.judgments.queries import (
+    decisions_with_provisions,
+    filtered,
+    judgments_open_to,
+    may_correct,
+    regions_in,
+    units_filing,
+    with_objects,
+)
 from legalindex.legislation.access import editions_open_to
 from legalindex.topics.access import indexes_open_to
 from legalindex.web.access import Request, for_anyone
 from legalindex.web.paging import page_of
+from legalindex.web.reader.wording import article_address
 
 
 class Filters(forms.Form):
@@ -44,18 +52,8 @@ def judgments(request: Request) -> HttpResponse:
     filters, found = asked_for(request, request.GET)
     regions = regions_in(judgments_open_to(request.user))
     filters.fields["region"].widget.choices = [("", _("Any")), *zip(regions, regions, strict=True)]
-    objects = Prefetch("decisions__provisions", RuledProvision.objects.filter(role=OBJECT))
-    page = page_of(request, found.defer("ruling").prefetch_related(objects), 30)
-    rows = [
-        {
-            "judgment": judgment,
-            "outcomes": list(dict.fromkeys(each.get_type_display() for each in judgment.decisions.all())),
-            "acts": list(
-                dict.fromkeys(row.act_name for each in judgment.decisions.all() for row in each.provisions.all())
-            ),
-        }
-        for judgment in page
-    ]
+    page = page_of(request, with_objects(found), 30)
+    rows = [_list_row(judgment) for judgment in page]
     indexes = indexes_open_to(request.user, Role.ADMIN) if site_role(request.user) == Role.ADMIN else ()
     return render(request, "judgments/list.html", {"filters": filters, "page": page, "rows": rows, "indexes": indexes})
 
@@ -74,8 +72,7 @@ def judgment(request: Request, key: str) -> HttpResponse:
 
 def described(request: Request, judgment: Judgment) -> Iterator[dict[str, Any]]:
     """Each decision with its passage and provisions, linked to the text as it was judged where that may be seen."""
-    provisions = RuledProvision.objects.select_related("code", "placement__edition", "placement__wording")
-    decisions = list(judgment.decisions.prefetch_related(Prefetch("provisions", provisions)))
+    decisions = decisions_with_provisions(judgment)
     codes = {row.code_id for decision in decisions for row in decision.provisions.all()}
     seen = dict(editions_open_to(request.user).filter(code__in=codes).values_list("pk", "code"))
     for decision in decisions:
@@ -83,35 +80,38 @@ def described(request: Request, judgment: Judgment) -> Iterator[dict[str, Any]]:
         for row in decision.provisions.all():
             address = ""
             if row.placement and row.placement.edition_id in seen:
-                address = (
-                    f"{reverse('article-page', args=[row.placement.article_id])}?edition={row.placement.edition_id}"
-                )
+                address = article_address(row.placement.article_id, query=f"?edition={row.placement.edition_id}")
             elif row.code and not row.placement and row.code_id in seen.values():
                 address = row.code.get_absolute_url()
             listed[row.role].append((row, address))
         yield {"decision": decision, "passage": list(_passage(judgment.ruling, decision)), **listed}
 
 
+def _list_row(judgment: Judgment) -> dict[str, Any]:
+    decisions = judgment.decisions.all()
+    outcomes = dict.fromkeys(decision.get_type_display() for decision in decisions)
+    acts = dict.fromkeys(row.act_name for decision in decisions for row in decision.provisions.all())
+    return {"judgment": judgment, "outcomes": list(outcomes), "acts": list(acts)}
+
+
 def _passage(ruling: str, decision: CourtDecision) -> Iterator[tuple[str, str]]:
-    """Its pieces, each with the role of the provision that it cites, if any."""
+    """The text of the decision in pieces, each with the role of the provision that it cites, if any."""
     at = decision.start
     for start, end, role in sorted((row.start, row.end, row.role) for row in decision.provisions.all()):
         if at <= start < end <= decision.end:
             yield ruling[at:start], ""
-            yield ruling[start : (at := end)], role
+            yield ruling[start:end], role
+            at = end
     yield ruling[at : decision.end], ""
 
 
 def _desks(request: Request, judgment: Judgment) -> list[dict[str, Any]]:
-    """For each index that files its objects, the desk restricted to them."""
+    """For each index that files the judgment's objects, the units to review and how many are undecided."""
     indexes = list(indexes_open_to(request.user, Role.EXPERT).filter(judgments=judgment))
-    excerpts = Excerpt.objects.filter(provision__decision__judgment=judgment, unit__index__in=indexes)
-    units = sorted(set(excerpts.values_list("unit__index", "unit", "unit__decision")), key=lambda row: row[1])
-    return [
-        {
-            "index": index,
-            "units": ",".join(str(unit) for owner, unit, _decision in units if owner == index.pk),
-            "waiting": sum(owner == index.pk and decision is None for owner, _unit, decision in units),
-        }
-        for index in indexes
-    ]
+    units = units_filing(judgment, indexes)
+    desks = []
+    for index in indexes:
+        own = [row for row in units if row["index_id"] == index.pk]
+        waiting = sum(row["decision_id"] is None for row in own)
+        desks.append({"index": index, "units": ",".join(str(row["unit"]) for row in own), "waiting": waiting})
+    return desks

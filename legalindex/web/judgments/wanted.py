@@ -14,8 +14,7 @@ from legalindex.importing.wanted_acts import (
     supply_text,
     wanted_page,
 )
-from legalindex.judgments.models import RuledProvision
-from legalindex.judgments.queries import missing_acts, missing_objects, places_wanted
+from legalindex.judgments.queries import indexes_with_judgments, missing_acts, missing_objects, places_wanted
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest
 from legalindex.web.forms import DayField, refusals_into
@@ -38,13 +37,13 @@ def wanted_acts(request: SignedInRequest, index: Index | None = None) -> HttpRes
     if (form := FetchForm(request.POST or None, index)).is_valid():
         return redirect("job", request_wanted(by=request.user, index=index, **form.cleaned_data).pk)
     page = page_of(request, missing_acts(index))
-    examples = RuledProvision.objects.in_bulk([act["example"] for act in page])
+    examples = missing_objects(index).in_bulk([act["example"] for act in page])
     places = places_wanted([act["act_name"] for act in page], index)
     rows = [
         act | {"address": act["absent"] and address_of(examples[act["example"]]), "places": places.get(act["act_name"])}
         for act in page
     ]
-    indexes = [index] if index else Index.objects.filter(judgments__isnull=False).distinct()
+    indexes = [index] if index else indexes_with_judgments()
     context = {
         "page": page,
         "rows": rows,
@@ -62,9 +61,8 @@ def supply(request: SignedInRequest, provision_id: int, index: Index | None = No
     if form.is_valid():
         files, text, on = (form.cleaned_data[name] for name in ("files", "text", "on"))
         if files:
-            return redirect(
-                "job", request_supply(provision=provision, uploaded=[files], on=on, by=request.user, index=index).pk
-            )
+            job = request_supply(provision=provision, uploaded=[files], on=on, by=request.user, index=index)
+            return redirect("job", job.pk)
         with refusals_into(form):
             return redirect(supply_text(provision=provision, text=text, on=on, by=request.user, index=index))
     context = {

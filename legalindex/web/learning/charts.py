@@ -25,7 +25,7 @@ class Chart:
 def chart_of(
     series: Mapping[str, Sequence[tuple[float, float]]], ticks: Sequence[float], label: Callable[[float], str] = str
 ) -> Chart:
-    """`ticks` go across, from zero. Upwards the chart ends at 100%, and starts just under its lowest point."""
+    """`ticks` mark the x axis, from zero. The y axis runs from just under the lowest point to 100%."""
     least = min(floor(min(share for points in series.values() for _, share in points) * 5), 4) / 5
 
     def across(value: float) -> int:

@@ -101,7 +101,7 @@ def simulation(request: SignedInRequest, index: Index, report_id: int) -> HttpRe
 
 
 def difference(estimate: dict[str, float]) -> dict[str, Any]:
-    """In percentage points. The verdict goes by the range as it is printed, so that the two never disagree."""
+    """In percentage points. The verdict uses the rounded range that the page prints, so that the two never disagree."""
     points = {name: round(100 * estimate[name], 1) for name in ("value", "low", "high")}
     signed = {name: ("+" if size > 0 else "") + floatformat(size, 1) for name, size in points.items()}
     return signed | {"better": points["low"] > 0, "worse": points["high"] < 0}

@@ -1,18 +1,20 @@
 """What admins set for other people."""
 
+from copy import copy
+
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from legalindex.accounts.models import Role, User
+from legalindex.accounts.queries import all_users
 from legalindex.administration.accounts import issue_password_link
+from legalindex.administration.directory import indexes_worked_in_by, members_and_others, units_decided_by
 from legalindex.administration.people import invite, send_for_second_look, set_role_in_index, update_person
 from legalindex.audit.log import audit_entries
-from legalindex.indexing.models import Unit
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_index, for_site
 from legalindex.web.forms import refusals_into
@@ -21,13 +23,13 @@ from legalindex.web.people.forms import IndexInvitationForm, PersonForm, SiteInv
 
 
 class MemberForm(forms.Form):
-    user = forms.ModelChoiceField(User.objects.all())
+    user = forms.ModelChoiceField(all_users())
     role = forms.TypedChoiceField(choices=Role.choices, coerce=lambda number: Role(int(number)))
 
 
 @for_site(Role.ADMIN)
 def people(request: SignedInRequest) -> HttpResponse:
-    everyone = User.objects.prefetch_related("memberships__index").order_by("-is_active", "username")
+    everyone = all_users().prefetch_related("memberships__index")
     return render(request, "people/people.html", {"page": page_of(request, everyone)})
 
 
@@ -41,15 +43,15 @@ def person(request: SignedInRequest, user_id: int) -> HttpResponse:
         if "active" in request.POST:
             fields["is_active"] = request.POST["active"] == "yes"
         with refusals_into(form):
-            update_person(user=User.objects.get(pk=user_id), by=request.user, **fields)
+            # A copy, so that a refused change does not show on the page.
+            update_person(user=copy(person), by=request.user, **fields)
             messages.success(request, _("The changes are saved."))
             return redirect("person", user_id)
-    decided = Unit.objects.filter(live=True, decision__expert=person).values("index")
     context = {
         "form": form,
         "person": person,
         "tokens": person.tokens.order_by("pk"),
-        "indexes": Index.objects.filter(Q(pk__in=decided) | Q(pk__in=person.memberships.values("index"))),
+        "indexes": indexes_worked_in_by(person),
     }
     return render(request, "people/person.html", context)
 
@@ -78,14 +80,7 @@ def members(request: SignedInRequest, index: Index) -> HttpResponse:
         set_role_in_index(index=index, by=request.user, **form.cleaned_data)
         messages.success(request, _("The role is saved."))
         return redirect("home") if form.cleaned_data["user"] == request.user else redirect("members", index.slug)
-    roles = dict(index.memberships.values_list("user", "role"))
-    decided = dict(index.units.filter(live=True).values_list("decision__expert").annotate(Count("pk")))
-    rows, others = [], []
-    for user in User.objects.order_by("-is_active", "username"):
-        if user.pk in roles or user.pk in decided or (user.role and user.is_active):
-            rows.append({"person": user, "role": roles.get(user.pk, Role.VISITOR), "decided": decided.get(user.pk, 0)})
-        elif user.is_active:
-            others.append(user)
+    rows, others = members_and_others(index)
     context = {"index": index, "page": page_of(request, rows), "others": others, "roles": Role.choices[1:]}
     return render(request, "people/members.html", context)
 
@@ -97,15 +92,14 @@ def second_look(request: SignedInRequest, index: Index, user_id: int) -> HttpRes
         sent = send_for_second_look(index=index, expert=person, by=request.user)
         messages.success(request, _("Sent back to the queue: %(count)d.") % {"count": sent})
         return redirect("members", index.slug)
-    count = index.units.filter(live=True, decision__expert=person).count()
+    count = units_decided_by(person).filter(index=index).count()
     return render(request, "people/second_look.html", {"index": index, "person": person, "count": count})
 
 
 @for_site(Role.ADMIN)
 def audit_log(request: SignedInRequest) -> HttpResponse:
     page = page_of(request, audit_entries(request.GET.get("q", "")))
-    indexes = Index.objects.in_bulk({entry.index_id for entry in page})
-    rows = [(entry, _(entry.action), indexes.get(entry.index_id)) for entry in page]
+    rows = [(entry, _(entry.action), entry.index) for entry in page]
     return render(request, "people/audit_log.html", {"page": page, "rows": rows})
 
 

@@ -46,7 +46,7 @@ def finish(request: Request) -> HttpResponse:
 def _provider() -> Any:
     if not settings.OIDC_ISSUER:
         raise Http404
-    # From the extra `server`.
+    # Installed only with the optional `server` dependencies.
     from authlib.integrations.django_client import OAuth
 
     return OAuth().register(

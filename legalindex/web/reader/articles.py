@@ -1,24 +1,24 @@
 from typing import Any
 
-from django.db.models import Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.models import Unit
 from legalindex.indexing.reading.affected import amendments_cited
 from legalindex.indexing.reading.counts import units_by_id
+from legalindex.indexing.reading.entries import entries_on_article, units_to_review
 from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Placement
 from legalindex.legislation.paragraphs import paragraphs_of, within
+from legalindex.legislation.queries import placements_by_id
 from legalindex.legislation.reading import placement_keyed, read_article, versions_of
+from legalindex.legislation.references.access import may_correct_links
 from legalindex.legislation.references.queries import citing, links_in
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index
 from legalindex.web.access import Request, for_anyone, for_index
 from legalindex.web.paging import page_of
 from legalindex.web.reader.asked import code_asked, editions_asked, parameter
-from legalindex.web.reader.codes import corrects, entries_shown
 from legalindex.web.reader.contents import Contents
 from legalindex.web.reader.wording import article_address, draw_wording
 
@@ -27,7 +27,7 @@ PREVIEW_LENGTH = 550
 
 @for_anyone
 def article_by_key(request: Request, key: str, article: str) -> HttpResponse:
-    """The address that a reader can guess leads to the one that lasts."""
+    """Redirect from the readable address, made of the code's and the article's keys, to the permanent one."""
     code = code_asked(request, key)
     editions = editions_asked(request, code)
     placement = placement_keyed(request.user, code, article, editions.shown if editions.query else None)
@@ -60,19 +60,16 @@ def article(request: Request, article_id: int) -> HttpResponse:
     contents = Contents(editions, code.get_absolute_url())
     at = contents.place_of(article_id)
     links = links_in([placement.wording_id], among=among).get(placement.wording_id, ())
-    # In an earlier edition, only excerpts that are pinned to it have topics.
-    own = Q(unit__placement=placement) | Q(unit__article=None) if placement.current else Q(unit__placement=placement)
-    entries = list(entries_shown(request.user).filter(own, unit__code=code))
+    entries = entries_on_article(request.user, placement)
     reviewed = indexes_open_to(request.user, Role.EXPERT)
-    units = Unit.objects.filter(Q(article=article_id) | Q(article=None), code=code, index__in=reviewed)
 
     def address(pk: int) -> str:
         return article_address(pk, query=editions.query)
 
     def neighbour(place: int) -> tuple[str, str] | None:
-        return (
-            (contents.label(place), address(contents.rows[place].article)) if 0 <= place < len(contents.rows) else None
-        )
+        if not 0 <= place < len(contents.rows):
+            return None
+        return contents.label(place), address(contents.rows[place].article)
 
     amended = len(begun) > 1 or code.repealed
     context |= {
@@ -86,8 +83,8 @@ def article(request: Request, article_id: int) -> HttpResponse:
         "entries": entries,
         "several_indexes": len({entry.unit.index_id for entry in entries}) > 1,
         "page": page_of(request, citing([article_id], among=among), 30),
-        "units": units.select_related("index").order_by("index__title", "pk") if request.user.is_authenticated else (),
-        "corrects": placement.current and corrects(request.user, code),
+        "units": units_to_review(request.user, placement),
+        "corrects": placement.current and may_correct_links(request.user, code),
         "affected": [
             (index, len(amendment.unit_ids))
             for index in (reviewed if amended else ())
@@ -104,8 +101,8 @@ def affected(request: Request, index: Index) -> HttpResponse:
     amendments = amendments_cited(request.user, index, article_id)
     page = page_of(request, [(amendment, pk) for amendment in amendments for pk in sorted(amendment.unit_ids)])
     units = units_by_id(pk for _amendment, pk in page)
-    cited = Placement.objects.select_related("code", "wording").in_bulk([one.placement.pk for one, _pk in page])
-    rows = [(one, cited[one.placement.pk], units[pk]) for one, pk in page if pk in units]
+    cited = placements_by_id([amendment.placement.pk for amendment, _pk in page])
+    rows = [(amendment, cited[amendment.placement.pk], units[pk]) for amendment, pk in page if pk in units]
     return render(request, "reader/affected.html", {"index": index, "page": page, "rows": rows, "narrowed": article_id})
 
 
@@ -118,5 +115,8 @@ def _opening_of(placement: Placement, address: str) -> dict[str, Any]:
     shown = [paragraph for paragraph in paragraphs if paragraph.body < limit]
     cut = len(shown) < len(paragraphs)
     if shown and shown[-1].end > limit:
-        shown[-1].end, cut = max(text.rfind(" ", shown[-1].body, limit), limit - 40, shown[-1].body), True
+        # End at a space, unless that would lose more than a long word.
+        last = shown[-1]
+        last.end = max(text.rfind(" ", last.body, limit), limit - 40, last.body)
+        cut = True
     return {"wording": draw_wording(text, paragraphs=shown), "cut": cut}

@@ -1,4 +1,4 @@
-"""What an address asks for. Whatever the viewer may not see answers like something that does not exist."""
+"""Reading the code, edition and parameters from an address. What the viewer may not see gives a 404."""
 
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404

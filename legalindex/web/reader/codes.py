@@ -1,15 +1,12 @@
 from collections import defaultdict
 
-from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from legalindex.accounts.models import Role, User, Viewer
-from legalindex.indexing.models import IndexEntry
-from legalindex.indexing.reading.visibility import entries_open_to
-from legalindex.legislation.access import codes_managed_by, codes_open_to, indexes_showing
-from legalindex.legislation.models import Code
-from legalindex.legislation.references.access import codes_corrected_by
+from legalindex.accounts.models import Role
+from legalindex.indexing.reading.entries import entries_on_code_page
+from legalindex.legislation.access import codes_open_to, indexes_showing, may_manage
+from legalindex.legislation.references.access import may_correct_links
 from legalindex.legislation.references.queries import citing_code, citing_counts, is_cited, links_in
 from legalindex.topics.access import indexes_open_to
 from legalindex.web.access import Request, for_anyone
@@ -33,14 +30,13 @@ def code(request: Request, key: str) -> HttpResponse:
     contents = Contents(editions, code.get_absolute_url(), whole=whole)
     page = contents.page(parameter(request, "page"))
     on_page = contents.placements_on(page)
-    placements = list(on_page.select_related("wording"))
+    placements = list(on_page)
     among = codes_open_to(request.user)
     links = links_in([placement.wording_id for placement in placements], among=among)
     entries, cited = defaultdict(list), {}
     if editions.shown == editions.current:
         cited = citing_counts([placement.article_id for placement in placements], among=among)
-        here = Q(unit__placement__in=on_page.values("pk")) | Q(unit__article=None)
-        for entry in entries_shown(request.user).filter(here, unit__code=code):
+        for entry in entries_on_code_page(request.user, code, on_page):
             entries[entry.unit.article_id].append(entry)
     articles: list[dict[str, object]] = []
     for at, placement in zip(page.object_list, placements, strict=True):
@@ -75,8 +71,8 @@ def code(request: Request, key: str) -> HttpResponse:
         "is_cited": is_cited(code, among=among),
         "indexes": indexes_showing(request.user, code).order_by("title"),
         "reviewed": indexes_open_to(request.user, Role.EXPERT).filter(codes=code) if request.user.pk else (),
-        "corrects": corrects(request.user, code),
-        "manages": request.user.is_authenticated and codes_managed_by(request.user).filter(pk=code.pk).exists(),
+        "corrects": may_correct_links(request.user, code),
+        "manages": may_manage(request.user, code),
     }
     return render(request, "reader/code.html", context)
 
@@ -86,13 +82,3 @@ def code_cited_by(request: Request, key: str) -> HttpResponse:
     code = code_asked(request, key)
     page = page_of(request, citing_code(code, among=codes_open_to(request.user)))
     return render(request, "reader/code_cited_by.html", {"code": code, "page": page})
-
-
-def corrects(viewer: Viewer, code: Code) -> bool:
-    return isinstance(viewer, User) and codes_corrected_by(viewer).filter(pk=code.pk).exists()
-
-
-def entries_shown(viewer: Viewer) -> QuerySet[IndexEntry]:
-    """With all that `_entries.html` draws."""
-    entries = entries_open_to(viewer).select_related("unit", "topic__index")
-    return entries.order_by("unit__index", "unit", "topic__position", "topic")

@@ -10,8 +10,9 @@ from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.utils.safestring import SafeString, mark_safe
 
-from legalindex.legislation.models import Chapter, Placement
+from legalindex.legislation.models import Placement
 from legalindex.legislation.naming import is_division
+from legalindex.legislation.queries import chapters_in, placements_in
 from legalindex.legislation.reading import Editions
 from legalindex.web.reader.wording import shorten
 
@@ -41,14 +42,16 @@ class _Branch:
 
 
 class Contents:
+    """The outline of an edition. Throughout, `at` is the position of an article in `rows`."""
+
     def __init__(self, editions: Editions, code_address: str, *, whole: bool = False) -> None:
-        self._placements = Placement.objects.filter(edition=editions.shown).order_by("position")
+        self._placements = placements_in(editions.shown.pk)
         columns = self._placements.values_list("position", "chapter", "article", "kind", "number")
         self.rows = list(map(Row._make, columns))
         self._pages = Paginator(range(len(self.rows)), len(self.rows) + 1 if whole else PAGE_SIZE, ORPHANS)
         self._address = code_address + editions.query
         self._kinds = {kind: str(label) for kind, label in Placement.Kind.choices}
-        chapters = Chapter.objects.filter(edition=editions.shown).values_list("pk", "parent", "path")
+        chapters = chapters_in(editions.shown.pk).values_list("pk", "parent", "path")
         self._branches: dict[int | None, _Branch] = {pk: _Branch(pk, up, path[-1]) for pk, up, path in chapters}
         self._branches[None] = _Branch(None, None, "")
         for at, row in enumerate(self.rows):
@@ -73,7 +76,7 @@ class Contents:
         return f"{self._kinds[self.rows[at].kind]} {self.rows[at].number}".strip()
 
     def address(self, at: int, anchor: str = "") -> str:
-        """Of an article on its page of the code."""
+        """The address of the code's page that holds this article."""
         number = self._page_number(at)
         page = f"{'&' if '?' in self._address else '?'}page={number}" if number > 1 else ""
         return f"{self._address}{page}#{anchor or f'article-{self.rows[at].article}'}"
@@ -87,12 +90,12 @@ class Contents:
         return found[::-1]
 
     def chapter_cited(self, division: str) -> tuple[str, str] | None:
-        """Its title and address, unless the code has none or several by that name."""
+        """The title and address of the chapter with this name. None if the code has no such chapter, or several."""
         found = [branch for branch in self._branches.values() if branch.parts and is_division(branch.title, division)]
         return (found[0].title, self._chapter_address(found[0])) if len(found) == 1 else None
 
     def draw(self, page: Page, article_address: Callable[[int], str] | None = None, current: int = -1) -> SafeString:
-        """Articles lead to their place on `page`, unless `article_address` gives them another by their id."""
+        """The contents pane. Articles link to their anchor on `page`, or to `article_address(id)` if that is given."""
         headings = dict(self.placements_on(page).values_list("article", "wording__heading"))
         shown = page.object_list
 
@@ -128,6 +131,7 @@ class Contents:
         return mark_safe(outline(self._branches[None]) if shown else "")
 
     def _add(self, at: int, chapter: int | None) -> None:
+        """Add the article to its chapter. A chapter joins its parent when it gets its first article."""
         branch = self._branches[chapter]
         new: _Branch | int | None = at
         while True:
@@ -139,7 +143,8 @@ class Contents:
             branch.last = at
             if branch.pk is None:
                 return
-            new, branch = branch if was_empty else None, self._branches[branch.parent]
+            new = branch if was_empty else None
+            branch = self._branches[branch.parent]
 
     def _page_number(self, at: int) -> int:
         return min(at // self._pages.per_page + 1, self._pages.num_pages)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import ngettext
@@ -13,7 +13,8 @@ from legalindex.accounts.models import Role
 from legalindex.importing.library import add_library_codes
 from legalindex.legislation.access import codes_open_to, codes_shown_in
 from legalindex.legislation.memberships import withheld_notes
-from legalindex.legislation.models import Code, Placement
+from legalindex.legislation.models import Code
+from legalindex.legislation.queries import codes_with_article_counts, jurisdictions_of
 from legalindex.search.names import codes_titled
 from legalindex.topics.models import Index
 from legalindex.web.access import Request, SignedInRequest, for_anyone, for_index
@@ -50,7 +51,7 @@ def add_codes(request: SignedInRequest, index: Index) -> HttpResponse:
 
 
 def matching_ids(request: Request, codes: QuerySet[Code]) -> list[int]:
-    """Those of the codes that `_code_filter.html` asks for, by title."""
+    """The ids of the codes that match the form in `_code_filter.html`, sorted by title."""
     codes = codes.order_by("title", "pk")
     if jurisdiction := parameter(request, "jurisdiction"):
         codes = codes.filter(jurisdiction=jurisdiction)
@@ -60,14 +61,10 @@ def matching_ids(request: Request, codes: QuerySet[Code]) -> list[int]:
 
 def code_list(request: Request, codes: QuerySet[Code]) -> dict[str, Any]:
     page = page_of(request, matching_ids(request, codes))
-    found = Code.objects.select_related("edition").in_bulk(page.object_list)
-    articles = Placement.objects.filter(edition__in=[code.edition_id for code in found.values()], kind="article")
-    counts = dict(articles.values_list("edition").annotate(Count("pk")))
-    jurisdictions = codes.exclude(jurisdiction="").order_by("jurisdiction").values_list("jurisdiction", flat=True)
     return {
         "page": page,
-        "codes": [(found[pk], counts.get(found[pk].edition_id, 0)) for pk in page if pk in found],
-        "jurisdictions": list(jurisdictions.distinct()),
+        "codes": codes_with_article_counts(list(page)),
+        "jurisdictions": jurisdictions_of(codes),
         "title": parameter(request, "title"),
         "jurisdiction": parameter(request, "jurisdiction"),
     }

@@ -7,8 +7,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role
-from legalindex.legislation.access import codes_managed_by, codes_named
-from legalindex.legislation.models import Code, IndexedCode
+from legalindex.legislation.access import codes_managed_by, codes_named, codes_open_to, may_manage
+from legalindex.legislation.memberships import withheld_code_ids
+from legalindex.legislation.models import Code
+from legalindex.legislation.queries import codes_with_ids
 from legalindex.legislation.reading import editions_of, read_editions
 from legalindex.publishing.services import publish_codes, publish_edition, publish_in_index, publish_index
 from legalindex.topics.models import Index
@@ -33,13 +35,13 @@ def publish(request: SignedInRequest, index: Index) -> HttpResponse:
 
 @for_site(Role.ADMIN)
 def publish_library(request: SignedInRequest) -> HttpResponse:
-    return _codes_page(request, Code.objects.all(), None)
+    return _codes_page(request, codes_open_to(request.user), None)
 
 
 @for_signed_in
 def publish_code(request: SignedInRequest, key: str) -> HttpResponse:
     code = code_asked(request, key)
-    if not codes_managed_by(request.user).filter(pk=code.pk).exists():
+    if not may_manage(request.user, code):
         raise PermissionDenied
     if request.method == "POST" and request.POST.get("action") in ("publish", "withdraw"):
         published = request.POST["action"] == "publish"
@@ -48,7 +50,7 @@ def publish_code(request: SignedInRequest, key: str) -> HttpResponse:
                 raise Http404
             publish_edition(edition=editions.shown, published=published, by=request.user)
         else:
-            publish_codes(codes=Code.objects.filter(pk=code.pk), published=published, by=request.user)
+            publish_codes(codes=codes_with_ids([code.pk]), published=published, by=request.user)
         messages.success(request, _("What visitors can see is saved."))
         return redirect("publish-code", code.key)
     return render(request, "reader/publish_code.html", {"code": code, "editions": editions_of(request.user, code)})
@@ -62,12 +64,12 @@ def _codes_page(request: SignedInRequest, codes: QuerySet[Code], index: Index | 
         except ValidationError as refusal:
             messages.error(request, " ".join(refusal.messages))
         return redirect(request.get_full_path())
-    withheld = IndexedCode.objects.filter(index=index, withheld=True).values_list("code", flat=True)
+    withheld = withheld_code_ids(index) if index else set()
     public = codes.filter(published=True, edition__published=True).exclude(pk__in=withheld).count()
     context = {
         "index": index,
         "public": public,
-        "withheld": set(withheld),
+        "withheld": withheld,
         "total": codes.count(),
         "managed": set(managed.values_list("pk", flat=True)),
     }
@@ -77,7 +79,7 @@ def _codes_page(request: SignedInRequest, codes: QuerySet[Code], index: Index | 
 def _change_codes(request: SignedInRequest, among: QuerySet[Code], index: Index | None) -> None:
     action = request.POST.get("action", "")
     if action in ("publish-all", "withdraw-all"):
-        codes = Code.objects.filter(pk__in=matching_ids(request, among))
+        codes = codes_with_ids(matching_ids(request, among))
     elif action in ("publish", "withdraw"):
         codes = codes_named(among, request.POST.getlist("code"))
     else:

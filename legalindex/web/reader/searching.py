@@ -6,13 +6,13 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from legalindex.legislation.models import Code
+from legalindex.indexing.reading.entries import entries_on_placements
+from legalindex.legislation.queries import codes_with_ids
 from legalindex.search.filters import offer_filters, read_filters
 from legalindex.search.names import codes_titled
 from legalindex.search.queries import MAX_RESULTS, Search
 from legalindex.web.access import Request, for_anyone
 from legalindex.web.reader.asked import parameter
-from legalindex.web.reader.codes import entries_shown
 from legalindex.web.reader.wording import article_address, highlight
 
 PAGE_SIZE = 20
@@ -33,21 +33,21 @@ def search(request: Request) -> HttpResponse:
         placement, paragraph = search.cited
         return redirect(article_address(placement.article_id, paragraph))
     if search.phrases:
-        context |= _found(request, search)
+        context |= _results_context(request, search)
     return render(request, "reader/search.html", context)
 
 
-def _found(request: Request, search: Search) -> dict[str, Any]:
+def _results_context(request: Request, search: Search) -> dict[str, Any]:
     number = Paginator(range(MAX_RESULTS), PAGE_SIZE).get_page(parameter(request, "page")).number
     results = search.results((number - 1) * PAGE_SIZE, PAGE_SIZE)
     page = Paginator(range(len(results.matches) + results.more), PAGE_SIZE).get_page(number)
     if page.number != number:
         results = search.results((page.number - 1) * PAGE_SIZE, PAGE_SIZE)
     entries = defaultdict(list)
-    for entry in entries_shown(request.user).filter(unit__placement__in=[row.placement for row in results.rows]):
+    for entry in entries_on_placements(request.user, [row.placement for row in results.rows]):
         entries[entry.unit.placement_id].append(entry)
-    opening = page.number == 1 and not search.filters.code and not search.filters.topic
-    titled = codes_titled(search.codes.order_by("title"), search.typed, whole_words=True) if opening else []
+    suggest_names = page.number == 1 and not search.filters.code and not search.filters.topic
+    titled = codes_titled(search.codes.order_by("title"), search.typed, whole_words=True) if suggest_names else []
     return {
         "page": page,
         "single_words": [" ".join(phrase) for phrase in search.phrases] if len(search.phrases) > 1 else [],
@@ -63,8 +63,8 @@ def _found(request: Request, search: Search) -> dict[str, Any]:
             }
             for row in results.rows
         ],
-        "topics": search.topics[:NAMES_SHOWN] if opening else [],
-        "codes": Code.objects.filter(pk__in=titled[:NAMES_SHOWN]).order_by("title"),
+        "topics": search.topics[:NAMES_SHOWN] if suggest_names else [],
+        "codes": codes_with_ids(titled[:NAMES_SHOWN]).order_by("title"),
         "more_codes": len(titled) > NAMES_SHOWN,
         "offer": offer_filters(request.user, results.matches, search.filters.index),
     }

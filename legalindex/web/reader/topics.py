@@ -3,7 +3,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -11,8 +10,8 @@ from legalindex.accounts.models import Role
 from legalindex.indexing.filing.texts import text_of
 from legalindex.indexing.models import Unit
 from legalindex.indexing.reading.counts import Filings, Tally, subtree_ids
+from legalindex.indexing.reading.entries import has_unfiled_units
 from legalindex.indexing.reading.visibility import entries_open_to
-from legalindex.legislation.access import codes_shown_in
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import Request, for_index
@@ -40,7 +39,8 @@ class Branch:
 def index_page(request: Request, index: Index) -> HttpResponse:
     tree = tree_of(index)
     filings = Filings(request.user, tree)
-    context = {"index": index, "tree": tree, "typed": (typed := parameter(request, "find").strip())}
+    typed = parameter(request, "find").strip()
+    context = {"index": index, "tree": tree, "typed": typed}
     if typed:
         page = page_of(request, tree.search(typed))
         context |= {"page": page, "found": [(topic, filings.count(topic)) for topic in page]}
@@ -80,7 +80,7 @@ def topic(request: Request, index: Index, key: str) -> HttpResponse:
             entry.topic = tree.by_id[entry.topic_id]
             entries[entry.unit_id].append(entry)
     children = tree.children(topic)
-    guests, related = _pointing_at(tree)
+    other_children, related = _incoming_links(tree)
     context = {
         "index": index,
         "tree": tree,
@@ -89,11 +89,12 @@ def topic(request: Request, index: Index, key: str) -> HttpResponse:
         "broader": tree.parent(topic),
         "children": [(child, filings.count(child)) for child in children[:TOPICS_DRAWN]],
         "more_children": len(children) > TOPICS_DRAWN,
-        "guests": guests.get(topic.id, []),
+        "guests": other_children.get(topic.id, []),
         "other_parents": tree.linked(topic, topic.other_parents),
         "related": list(dict.fromkeys([*tree.linked(topic, topic.see_also), *related.get(topic.id, [])])),
         "page": page,
-        "incomplete": _has_unfiled(request, index),
+        # A reader must not take a topic's list for all the rules on its subject.
+        "incomplete": has_unfiled_units(request.user, index),
         "provisional": listing.tally.provisional,
         "code_count": len(listing.titles),
         "rows": [(unit, unit_address(unit), opening_of(unit), entries[unit.pk]) for unit in page],
@@ -116,13 +117,6 @@ def opening_of(unit: Unit) -> str:
     return shorten(text_of(unit), OPENING_LENGTH) if unit.placement else ""
 
 
-def _has_unfiled(request: Request, index: Index) -> bool:
-    """A reader must not take a topic's list for all the rules on its subject."""
-    stages = [Unit.Stage.UNDECIDED, Unit.Stage.DOUBLE_REVIEW, Unit.Stage.INBOX]
-    waiting = Unit.objects.filter(index=index, code=OuterRef("pk"), stage__in=stages, decision=None)
-    return codes_shown_in(request.user, index).filter(Exists(waiting)).exists()
-
-
 def _branches(filings: Filings, topics: Sequence[Topic], *, deeper: bool = True) -> list[Branch]:
     """These topics, and as many whole levels below them as fit on a page."""
     tree = filings.tree
@@ -130,22 +124,25 @@ def _branches(filings: Filings, topics: Sequence[Topic], *, deeper: bool = True)
     def branch(topic: Topic) -> Branch:
         return Branch(topic, filings.count(topic), bool(tree.children(topic)))
 
-    level = top = list(map(branch, topics))
-    drawn = len(top)
-    while deeper and level and (drawn := drawn + sum(len(tree.children(one.topic)) for one in level)) <= TOPICS_DRAWN:
-        for one in level:
-            one.children = list(map(branch, tree.children(one.topic)))
-        level = [child for one in level for child in one.children]
+    top = list(map(branch, topics))
+    level, drawn = top, len(top)
+    while deeper and level:
+        drawn += sum(len(tree.children(parent.topic)) for parent in level)
+        if drawn > TOPICS_DRAWN:
+            break
+        for parent in level:
+            parent.children = list(map(branch, tree.children(parent.topic)))
+        level = [child for parent in level for child in parent.children]
     return top
 
 
 @lru_cache(maxsize=8)
-def _pointing_at(tree: Tree) -> tuple[dict[int, list[Topic]], dict[int, list[Topic]]]:
+def _incoming_links(tree: Tree) -> tuple[dict[int, list[Topic]], dict[int, list[Topic]]]:
     """By topic id: the topics that name it as another parent, and those that name it as related."""
-    guests, related = defaultdict(list), defaultdict(list)
+    other_children, related = defaultdict(list), defaultdict(list)
     for topic in tree.below():
         for parent in tree.linked(topic, topic.other_parents):
-            guests[parent.id].append(topic)
+            other_children[parent.id].append(topic)
         for other in tree.linked(topic, topic.see_also):
             related[other.id].append(topic)
-    return guests, related
+    return other_children, related

@@ -55,7 +55,7 @@ def shorten(text: str, length: int) -> str:
 
 
 def article_address(article_id: int, paragraph: str = "", query: str = "") -> str:
-    """Names the article itself, not its number, so it holds when the code is renumbered."""
+    """The permanent address. It uses the article's id, so it still works after the code is renumbered."""
     return reverse("article-page", args=[article_id]) + query + (f"#p{quote(paragraph)}" if paragraph else "")
 
 
@@ -97,7 +97,7 @@ def _opening(link: DrawnLink, within: Placement | None) -> str:
         address = article_address(link.article_id, link.paragraph, query)
     else:
         address = reverse("code", args=[link.code_key]) + query
-        # An annex that cites "Part 2" may well mean its own.
+        # In an annex, "Part 2" may mean a part of the annex and not of the code.
         in_annex = within and within.kind in ("annex", "schedule") and link.code_key == within.code.key
         if link.division and not in_annex:
             address += f"{'&' if query else '?'}division={quote(link.division)}"

@@ -12,9 +12,9 @@ from django.utils.translation import ngettext
 from legalindex.accounts.models import Role
 from legalindex.indexing.filing.adding import Added, add_topic, has, replaced_by
 from legalindex.indexing.filing.state import current_topics
-from legalindex.indexing.filing.units import units_of
+from legalindex.indexing.filing.units import decided_units_by_id
 from legalindex.indexing.models import Unit
-from legalindex.jobs.models import Job
+from legalindex.jobs.queries import jobs_of
 from legalindex.learning.tree_health import FIND_ARTICLES, request_candidates
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import Tree, tree_of
@@ -31,12 +31,12 @@ class ChoiceForm(forms.Form):
 def find(request: SignedInRequest, index: Index, key: str) -> HttpResponse:
     tree = tree_of(index)
     topic = topic_or_404(tree, key)
-    jobs = Job.objects.filter(kind=FIND_ARTICLES.name, index_id=index.pk, arguments__key=key)
-    job = jobs.filter(pk=number_in(request, "job")).first()
+    job = jobs_of(FIND_ARTICLES, index.pk).filter(arguments__key=key, pk=number_in(request, "job")).first()
     if request.htmx:
         return poll_answer(request, job)
     ids = [int(found["unit"]) for found in job.result.get("units", [])] if job else []
-    found = units_of(index).select_related("decision").filter(pending=None).exclude(decision=None).in_bulk(ids)
+    found = decided_units_by_id(index, ids)
+    # Before there is a search, the form is only the button that starts one.
     form = ChoiceForm(request.POST or None) if job else forms.Form({} if request.method == "POST" else None)
     if form.is_valid():
         with refusals_into(form):
@@ -61,10 +61,10 @@ def _topics(tree: Tree, unit: Unit) -> list[Topic]:
 
 def _outcome(topic: Topic, added: Added) -> str:
     count = len(added.decisions)
-    said = ngettext(
+    message = ngettext(
         '%(count)d article was filed under "%(topic)s" too.',
         '%(count)d articles were filed under "%(topic)s" too.',
         count,
     )
     replaced = [_('It took the place of "%s", of which it is a part.') % each for each in added.replaced]
-    return " ".join([said % {"count": count, "topic": topic}, *replaced])
+    return " ".join([message % {"count": count, "topic": topic}, *replaced])

@@ -32,7 +32,7 @@ class Row:
     url: str
     label: str
     is_branch: bool = False
-    # Stands for the further siblings from this topic on.
+    # The row is a "show more" link for this topic and the siblings after it.
     more: bool = False
     children: "list[Row] | None" = None
     count: Tally | None = None
@@ -110,7 +110,7 @@ def tabs(index: Index) -> dict[str, Any]:
 
 
 def poll_answer(request: SignedInRequest, job: Job | None) -> HttpResponse:
-    """For a page that waits for a job: its progress, and at last a reload."""
+    """Answer htmx's poll with the job's progress, or reload the page once the job has ended."""
     return render(request, "tree/_waiting.html", {"job": job}) if job and job.is_open else HttpResponseClientRefresh()
 
 

@@ -93,7 +93,7 @@ class TopicForm(NewTopicForm):
         return seen
 
     def catch_up(self) -> None:
-        """After a warning that a colleague was first, saving again replaces what this admin altered, and no more."""
+        """After an edit conflict, update the form so that saving again overwrites only what this admin changed."""
         seen, given = self.cleaned_data["seen"], self.cleaned_data
         caught_up = {
             name: now if given.get(name) != seen.get(name) else seen.get(name) for name, now in self.stored.items()

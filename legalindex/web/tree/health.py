@@ -1,4 +1,4 @@
-"""The health page. A report may be older than the tree, so findings that an edit has overtaken are left out."""
+"""The health page. A report may be older than the tree, so findings that an edit has outdated are left out."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -20,7 +20,8 @@ from legalindex.learning.tree_health import (
     with_examples,
 )
 from legalindex.topics.changes import DEEPEST
-from legalindex.topics.models import HealthReport, Index, Topic
+from legalindex.topics.models import Index, Topic
+from legalindex.topics.queries import health_report_of
 from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import SignedInRequest, for_index
 from legalindex.web.paging import page_of
@@ -39,11 +40,11 @@ def findings(request: SignedInRequest, index: Index) -> HttpResponse:
     job = latest_job(CHECK_HEALTH, index.pk)
     if request.htmx:
         return poll_answer(request, job)
-    tree, report = tree_of(index), HealthReport.objects.filter(index=index).defer("trials").first()
+    tree, report = tree_of(index), health_report_of(index)
     context = {"tab": "health", "tree": tree, "report": report, "job": job}
     context |= {"sparse": sparse_topics(tree), "thin_below": THIN_BELOW}
     if report:
-        context |= _standing(tree, report.findings) | _heat_map(tree, 1, None)
+        context |= _current_findings(tree, report.findings) | _heat_map(tree, 1, None)
     return render(request, "tree/health.html", tabs(index) | context)
 
 
@@ -78,7 +79,7 @@ def sparse(request: SignedInRequest, index: Index) -> HttpResponse:
     return render(request, "tree/sparse.html", tabs(index) | context)
 
 
-def _standing(tree: Tree, found: dict[str, Any]) -> dict[str, Any]:
+def _current_findings(tree: Tree, found: dict[str, Any]) -> dict[str, Any]:
     """The findings with their topics and units in the place of keys and ids. Each kind is (first few, the rest)."""
     units = units_of(tree.index).in_bulk(unit_ids_in(found))
     for holder in with_examples(found):
@@ -119,7 +120,7 @@ def _standing(tree: Tree, found: dict[str, Any]) -> dict[str, Any]:
 
 
 def _heat_map(tree: Tree, depth: int, under: Topic | None) -> dict[str, Any]:
-    """Where there are too many topics to draw, those with the most mistakes between them."""
+    """The confusion matrix. If there are too many topics to draw, it keeps those that are confused most often."""
     inside = [topic.id for topic in tree.below(under)]
     cells = {pair: len(units) for pair, units in confusion(tree, depth).items()}
     totals: Counter[int] = Counter()

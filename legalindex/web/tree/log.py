@@ -1,4 +1,4 @@
-"""What was done to the tree, and the topics that left it."""
+"""The log of edits to a tree, and its merged and retired topics."""
 
 from typing import Any
 

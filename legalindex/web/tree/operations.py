@@ -1,4 +1,4 @@
-"""A page for each kind of edit. It shows what the edit would affect, and makes it when it is sent."""
+"""A page for each kind of edit. It shows what the edit would affect, and makes the edit when the form is posted."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,7 +26,7 @@ from legalindex.web.paging import page_of
 from legalindex.web.tree.editor import FOUND, editor_page, topic_or_404
 from legalindex.web.tree.forms import NewTopicForm, SplitForm, TopicForm
 
-# Stand-ins for names that are yet to be typed. What an edit affects does not depend on them.
+# Placeholders for the preview, before the names are typed. What an edit affects does not depend on them.
 UNNAMED = [{"label": "\ufffc1"}, {"label": "\ufffc2"}]
 LISTED = 12
 
@@ -192,7 +192,7 @@ def _effects(preview: Preview) -> dict[str, Any]:
 
 
 def _choose(request: SignedInRequest, key: str, name: str) -> HttpResponse:
-    """The other topic of a move, merge or link. Before a search, the likeliest ones are on offer."""
+    """The page for choosing the other topic of a move, merge or link. Before a search it lists the likeliest."""
     tree = tree_of(request.index)
     topic, query = topic_or_404(tree, key), request.GET.get("q", "")[:200]
     parent = tree.parent(topic)

@@ -1,4 +1,4 @@
-"""Topics that experts missed at the desk."""
+"""Answering the new topics that experts propose."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +16,7 @@ from legalindex.accounts.models import Role
 from legalindex.folding import fold
 from legalindex.indexing.models import TopicProposal
 from legalindex.indexing.queue.inbox import LONGEST_COMMENT, settle_proposal, waiting_proposals
-from legalindex.indexing.queue.proposals import accept_proposal, point_proposal, proposed_parent
+from legalindex.indexing.queue.proposals import accept_proposal, point_proposal, proposed_parent, reread_proposal
 from legalindex.topics import edits
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import Tree, tree_of
@@ -49,7 +49,7 @@ def _for_proposal(view: ProposalView) -> Callable[..., HttpResponseBase]:
         except ValidationError as error:
             refusal = " ".join(error.messages)
         else:
-            # A redirect says that this admin's own answer was saved.
+            # If the view redirected, it was this admin's own answer that was saved.
             if isinstance(response, HttpResponseRedirect) or _answer_given(proposal) is None:
                 return response
         messages.error(request, _answer_given(proposal) or refusal)
@@ -88,8 +88,8 @@ def point(request: SignedInRequest, proposal: TopicProposal) -> HttpResponse:
     if not form.is_valid():
         return editor_page(request, "tree/point.html", topic, {"proposal": proposal, "form": form})
     point_proposal(proposal=proposal, key=topic.key, by=request.user, **form.cleaned_data)
-    said = _('"%(proposal)s" was answered with the topic "%(topic)s", which is now on offer to the expert.')
-    messages.success(request, said % {"proposal": proposal.label, "topic": topic})
+    message = _('"%(proposal)s" was answered with the topic "%(topic)s", which is now on offer to the expert.')
+    messages.success(request, message % {"proposal": proposal.label, "topic": topic})
     return redirect("tree-proposals", request.index.slug)
 
 
@@ -122,13 +122,13 @@ def _namesakes(tree: Tree, proposal: TopicProposal) -> list[Topic]:
 
 def _answer_given(proposal: TopicProposal) -> str | None:
     """What became of the proposal, read afresh. None while it waits."""
-    latest = TopicProposal.objects.filter(pk=proposal.pk).first()
+    latest = reread_proposal(proposal)
     if latest is None or latest.state == TopicProposal.State.WITHDRAWN:
         return _('The proposal "%s" has been taken back. Nothing was changed.') % proposal.label
     if latest.state == TopicProposal.State.WAITING:
         return None
     if latest.topic:
-        said = _('The proposal "%(proposal)s" has already been answered with "%(topic)s". Nothing was changed.')
+        message = _('The proposal "%(proposal)s" has already been answered with "%(topic)s". Nothing was changed.')
     else:
-        said = _('The proposal "%(proposal)s" has already been declined. Nothing was changed.')
-    return said % {"proposal": proposal.label, "topic": latest.topic}
+        message = _('The proposal "%(proposal)s" has already been declined. Nothing was changed.')
+    return message % {"proposal": proposal.label, "topic": latest.topic}
