@@ -1,20 +1,26 @@
-"""The three kinds of API call. Each states who may make it."""
+"""The base classes of the API's views. Each states who may make the call."""
 
 from collections.abc import Callable
 from typing import Any
 
 from django.http import Http404
 from rest_framework import exceptions
+from rest_framework.pagination import PageNumberPagination
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 from rest_framework.views import APIView
 
 from legalindex.accounts.models import Role, User, site_role
-from legalindex.api.paging import Pages
+from legalindex.api.responses import Page, S
 from legalindex.topics.access import role_in
 from legalindex.topics.models import Index
+
+
+class Pagination(PageNumberPagination):
+    page_size = 100
+    page_size_query_param = "page_size"
+    max_page_size = 1000
 
 
 class Call(APIView):
@@ -29,21 +35,19 @@ class Call(APIView):
         return self.request.user
 
     def valid(self, serializer: type[BaseSerializer], **options: Any) -> dict[str, Any]:
-        """The checked body, or the checked query string of a GET."""
+        """The validated body, or the validated query string of a GET."""
         data = self.request.query_params if self.request.method in ("GET", "HEAD") else self.request.data
         given = serializer(data=data, **options)
         given.is_valid(raise_exception=True)
         return dict(given.validated_data)
 
-    def paged(
-        self, rows: Any, serializer: type[BaseSerializer], load: Callable[[list], Any] = list, **context: Any
-    ) -> Response:
-        """`load` turns one page of the rows into what the serializer takes."""
-        pages = Pages()
-        page: Any = pages.paginate_queryset(rows, self.request, self)
-        return pages.get_paginated_response(serializer(load(page), many=True, context=context | {"view": self}).data)
+    def paged(self, rows: Any, serializer: type[S], load: Callable[[list], Any] = list, **context: Any) -> Page[S]:
+        """The requested page of `rows`. `load` turns that page's rows into what the serializer takes."""
+        paginator = Pagination()
+        page: Any = paginator.paginate_queryset(rows, self.request, self)
+        return Page(serializer(load(page), many=True, context=context | {"view": self}), paginator)
 
-    def demand(self, held: Role) -> None:
+    def check_role(self, held: Role) -> None:
         needed = self.role if self.request.method in ("GET", "HEAD", "OPTIONS") else max(self.role, self.writing_role)
         if held < needed:
             self.permission_denied(self.request, f"This call needs the role {needed.name.lower()}.")
@@ -56,7 +60,13 @@ class SiteView(Call):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self.demand(site_role(request.user))
+        self.check_role(site_role(request.user))
+
+
+class SignedInView(SiteView):
+    """For any user with a token. The handler limits them to the records that are theirs to see or change."""
+
+    role = Role.VISITOR
 
 
 class OpenView(SiteView):
@@ -84,5 +94,9 @@ class IndexView(Call):
         # A private index answers like one that does not exist.
         if index is None or not (index.published or role >= Role.READER):
             raise Http404("There is no such index.") if request.user.is_authenticated else exceptions.NotAuthenticated
-        self.demand(role)
+        self.check_role(role)
         self.index, self.index_role = index, role
+
+
+class IndexAdminView(IndexView):
+    role = Role.ADMIN

@@ -14,6 +14,7 @@ from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.api.access import OpenView
+from legalindex.api.responses import Ok
 from legalindex.learning.suggesting import suggest_for_each
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index
@@ -88,6 +89,7 @@ class CannotRun(exceptions.APIException):
     status_code = 503
 
 
+@extend_schema(tags=["annif"])
 class AnnifCall(OpenView):
     def projects(self) -> QuerySet[Index]:
         """Annif's client sends no credentials, so without a token only indexes with open suggestions are projects."""
@@ -159,15 +161,12 @@ def _languages(index: Index) -> set[str]:
     return {_language(index)}.union(*(topic.labels for topic in tree_of(index).by_id.values()))
 
 
-@extend_schema(tags=["annif"])
 class Information(AnnifCall):
-    @extend_schema(responses=AnnifInformation)
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> Ok[AnnifInformation]:
         """The version of Annif's API that is served."""
-        return Response({"title": "Annif REST API", "version": f"{ANNIF_VERSION}+legalindex"})
+        return Ok(AnnifInformation({"title": "Annif REST API", "version": f"{ANNIF_VERSION}+legalindex"}))
 
 
-@extend_schema(tags=["annif"])
 class Projects(AnnifCall):
     @extend_schema(responses=AnnifProjects)
     def get(self, request: Request) -> Response:
@@ -175,7 +174,6 @@ class Projects(AnnifCall):
         return Response({"projects": [self.describe(index) for index in self.projects()]})
 
 
-@extend_schema(tags=["annif"])
 class Project(AnnifCall):
     @extend_schema(responses=AnnifProject)
     def get(self, request: Request, slug: str) -> Response:
@@ -183,7 +181,6 @@ class Project(AnnifCall):
         return Response(self.describe(self.project(slug)))
 
 
-@extend_schema(tags=["annif"])
 class Suggest(AnnifCall):
     parser_classes = [FormParser, MultiPartParser]
 
@@ -194,7 +191,6 @@ class Suggest(AnnifCall):
         return Response({"results": self.results(index, [asked.pop("text")], **asked)[0]})
 
 
-@extend_schema(tags=["annif"])
 class SuggestBatch(AnnifCall):
     @extend_schema(parameters=[AnnifOptions], request=AnnifBatch, responses=AnnifDocumentResults(many=True))
     def post(self, request: Request, slug: str) -> Response:
@@ -211,9 +207,8 @@ class SuggestBatch(AnnifCall):
         )
 
 
-@extend_schema(tags=["annif"])
 class Learn(AnnifCall):
-    @extend_schema(request=None, responses={403: None})
+    @extend_schema(responses={403: None})
     def post(self, request: Request, slug: str) -> Response:
         """Always refused: the model learns from experts' decisions alone."""
         self.project(slug)

@@ -3,10 +3,10 @@ from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from legalindex.api.access import SiteView
 from legalindex.api.jobs import JobState, job_answer
+from legalindex.api.responses import Accepted, Ok
 from legalindex.backups.services import open_backup, request_backup, stored_backups
 
 
@@ -15,13 +15,11 @@ class BackupNames(serializers.Serializer):
 
 
 class Backups(SiteView):
-    @extend_schema(responses=BackupNames)
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> Ok[BackupNames]:
         """The names of the backups that the site keeps."""
-        return Response({"names": stored_backups()})
+        return Ok(BackupNames({"names": stored_backups()}))
 
-    @extend_schema(request=None, responses={202: JobState})
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> Accepted[JobState]:
         """Make a backup. The job's result has its name."""
         return job_answer(request_backup(by=self.user))
 

@@ -4,11 +4,10 @@ from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView
-from legalindex.api.paging import paged_schema
+from legalindex.api.responses import Ok, Page
 from legalindex.api.review_types import UnitAddress
 from legalindex.indexing.reading.comparison import Choice, Comparison
 from legalindex.indexing.reading.comparison_tables import TABLES
@@ -67,16 +66,16 @@ class ComparisonCall(IndexView):
 
 
 class Compare(ComparisonCall):
-    @extend_schema(parameters=[ComparisonChoice], responses=ComparedTable)
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(parameters=[ComparisonChoice])
+    def get(self, request: Request, slug: str) -> Ok[ComparedTable]:
         """Subjects by jurisdiction and year. Estimates need the role expert."""
         asked = self.valid(ComparisonChoice)
-        return Response(ComparedTable(TABLES[asked["table"]](self.comparison(asked), asked["jurisdiction"])).data)
+        return Ok(ComparedTable(TABLES[asked["table"]](self.comparison(asked), asked["jurisdiction"])))
 
 
 class ComparedUnits(ComparisonCall):
-    @extend_schema(parameters=[FigureChoice], responses=paged_schema(UnitAddress))
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(parameters=[FigureChoice])
+    def get(self, request: Request, slug: str) -> Page[UnitAddress]:
         """The units behind one figure."""
         asked = self.valid(FigureChoice)
         found = self.comparison(asked).units(self.topic(asked, "subject"), asked["jurisdiction"])

@@ -1,9 +1,14 @@
-"""What the OpenAPI schema says of every call alike."""
+"""Describes each call in the OpenAPI schema, from its handler's docstring and return type."""
 
 import inspect
-from typing import Any
+from functools import cache
+from typing import Any, get_args, get_origin
 
 from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import inline_serializer
+from rest_framework import serializers
+
+from legalindex.api.responses import NoContent, Page
 
 ERROR = {
     "type": "object",
@@ -11,7 +16,7 @@ ERROR = {
     "required": ["detail"],
 }
 PAGING = {"page": "From 1.", "page_size": "100 unless given; at most 1,000."}
-# The reference page's sections in order, each with its modules. Tags stay apart, since generated clients go by them.
+# The reference page's sections in order, each with its modules. They are not tags, which name generated clients.
 SECTIONS = {
     "Reading and searching": ["entries", "texts", "search", "comparison", "exports"],
     "Suggestions": ["suggestions", "annif"],
@@ -27,24 +32,48 @@ SECTIONS = {
 OTHER_SECTION = "Running the site"
 
 
+@cache
+def _page_of(serializer: type[serializers.BaseSerializer]) -> serializers.Serializer:
+    fields: dict[str, serializers.Field] = {
+        "count": serializers.IntegerField(),
+        "next": serializers.CharField(allow_null=True),
+        "previous": serializers.CharField(allow_null=True),
+        "results": serializer(many=True),
+    }
+    return inline_serializer(f"PageOf{serializer.__name__}", fields)
+
+
 class Operation(AutoSchema):
+    @property
+    def handler(self) -> Any:
+        return getattr(self.view, self.method.lower())
+
+    def get_request_serializer(self) -> None:
+        """A call has no body unless `@extend_schema(request=...)` names one."""
+
+    def get_response_serializers(self) -> Any:
+        """A handler that returns none of the types in `responses.py` needs `@extend_schema(responses=...)`."""
+        returned = self.handler.__annotations__["return"]
+        if returned is NoContent:
+            return {204: None}
+        response, (serializer,) = get_origin(returned), get_args(returned)
+        return {response.status_code: _page_of(serializer) if response is Page else serializer}
+
     def get_operation(self, *arguments: Any) -> dict[str, Any] | None:
         if operation := super().get_operation(*arguments):
             if "/PageOf" in str(operation["responses"]):
-                given = {parameter["name"] for parameter in operation.setdefault("parameters", [])}
-                operation["parameters"] += [
+                operation["parameters"] = operation.get("parameters", []) + [
                     {"name": name, "in": "query", "description": text, "schema": {"type": "integer", "minimum": 1}}
                     for name, text in PAGING.items()
-                    if name not in given
                 ]
             error = {"description": "An error.", "content": {"application/json": {"schema": ERROR}}}
             operation["responses"].setdefault("default", error)
-            # The handler's alone. A class's docstring is for maintainers, and is inherited by calls that it belies.
-            operation["description"] = inspect.getdoc(getattr(self.view, self.method.lower())) or ""
+            # Never the class's docstring, which is written for maintainers.
+            operation["description"] = inspect.getdoc(self.handler) or ""
             module = type(self.view).__module__.rpartition(".")[2]
             operation["x-section"] = next((name for name in SECTIONS if module in SECTIONS[name]), OTHER_SECTION)
         return operation
 
     def get_operation_id(self) -> str:
-        """From the whole path, so that a list and its items never share one."""
+        """Made from the whole path, so that a list and its items never share one."""
         return "_".join([self.method.lower(), *self.path.translate(str.maketrans("{}/-.", "     ")).split()])

@@ -6,11 +6,10 @@ from django.urls import path
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView, OpenView
-from legalindex.api.paging import paged_schema
+from legalindex.api.responses import Ok, Page
 from legalindex.indexing.models import IndexEntry, Unit
 from legalindex.indexing.reading.affected import Amendment, amendments_cited
 from legalindex.indexing.reading.counts import Filings, subtree_ids
@@ -84,8 +83,8 @@ def as_listed(entries: QuerySet[IndexEntry]) -> QuerySet[IndexEntry]:
 
 
 class Indexes(OpenView):
-    @extend_schema(responses=paged_schema(OpenIndex), tags=["indexes"])
-    def get(self, request: Request) -> Response:
+    @extend_schema(tags=["indexes"])
+    def get(self, request: Request) -> Page[OpenIndex]:
         """The indexes that you may read."""
         return self.paged(indexes_open_to(request.user).order_by("title", "pk"), OpenIndex)
 
@@ -100,15 +99,15 @@ class ReadingCall(IndexView):
 
 
 class OneIndex(ReadingCall):
-    @extend_schema(responses=OpenIndex, tags=["indexes"])
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(tags=["indexes"])
+    def get(self, request: Request, slug: str) -> Ok[OpenIndex]:
         """An index's title, what it files, and whether it is published."""
-        return Response(OpenIndex(self.index).data)
+        return Ok(OpenIndex(self.index))
 
 
 class Entries(ReadingCall):
-    @extend_schema(parameters=[EntryFilter], responses=paged_schema(FiledEntry))
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(parameters=[EntryFilter])
+    def get(self, request: Request, slug: str) -> Page[FiledEntry]:
         """What is filed, newest first. A topic includes its subtopics."""
         asked = self.valid(EntryFilter)
         entries = as_listed(entries_in(request.user, self.index))
@@ -120,8 +119,8 @@ class Entries(ReadingCall):
 
 
 class Counts(ReadingCall):
-    @extend_schema(parameters=[TopicChoice], responses=paged_schema(TopicCount))
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(parameters=[TopicChoice])
+    def get(self, request: Request, slug: str) -> Page[TopicCount]:
         """How much is filed under each top topic, or under each subtopic of one."""
         asked, tree = self.valid(TopicChoice), tree_of(self.index)
         topic = self.topic(asked["topic"]) if "topic" in asked else None
@@ -129,8 +128,7 @@ class Counts(ReadingCall):
 
 
 class Amendments(IndexView):
-    @extend_schema(responses=paged_schema(CitedAmendment))
-    def get(self, request: Request, slug: str) -> Response:
+    def get(self, request: Request, slug: str) -> Page[CitedAmendment]:
         """Changed and repealed articles, each with the articles that cite it and were filed before the change."""
         amendments = amendments_cited(self.user, self.index)
         units = Unit.objects.select_related("code", "placement").in_bulk(

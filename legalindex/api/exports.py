@@ -7,8 +7,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from legalindex.accounts.models import Role
-from legalindex.api.access import IndexView, OpenView, SiteView
+from legalindex.api.access import IndexAdminView, OpenView, SiteView
 from legalindex.exporting.codes import download_code
 from legalindex.exporting.registry import Download, Scope, download
 from legalindex.legislation.access import codes_open_to
@@ -28,9 +27,7 @@ _FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 _described = extend_schema(parameters=[ExportChoice], responses=_FILE)
 
 
-class IndexExport(IndexView):
-    role = Role.ADMIN
-
+class IndexExport(IndexAdminView):
     @_described
     def get(self, request: Request, slug: str, name: str) -> StreamingHttpResponse:
         """One of index, decisions, topics, codes, subject-index, suggestions and corpus."""

@@ -11,9 +11,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
-from legalindex.api.access import IndexView, SiteView
+from legalindex.api.access import IndexAdminView, SignedInView
 from legalindex.api.jobs import JobState, job_answer
-from legalindex.api.paging import paged_schema
+from legalindex.api.responses import Accepted, NoContent, Ok, Page
 from legalindex.formats.limits import MAX_KEY_LENGTH
 from legalindex.importing import drafts, open_rows, reversals, uploads
 from legalindex.importing import sheets as filings
@@ -125,21 +125,18 @@ class CodeRepeal(serializers.Serializer):
     on = serializers.DateField(allow_null=True, help_text="null takes a repeal back.")
 
 
-class IndexUploads(IndexView):
-    role = Role.ADMIN
+class IndexUploads(IndexAdminView):
     parser_classes = [MultiPartParser, JSONParser]
 
-    @extend_schema(request=NewUpload, responses={202: UploadState})
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(request=NewUpload)
+    def post(self, request: Request, slug: str) -> Accepted[UploadState]:
         """Send codes, a tree or filings. Once its state is "ready", confirm it; filings need no confirmation."""
         upload = uploads.start_upload(index=self.index, by=self.user, **self.valid(NewUpload))
-        return Response(UploadState(upload).data, status=202)
+        return Accepted(UploadState(upload))
 
 
-class AdminCall(SiteView):
+class AdminCall(SignedInView):
     """For the admins of the site or of an index. Each finds only their own."""
-
-    role = Role.VISITOR
 
     def upload(self, upload_id: int) -> Upload:
         return get_object_or_404(uploads.uploads_open_to(self.user), pk=upload_id)
@@ -152,38 +149,36 @@ class Uploads(AdminCall):
     writing_role = Role.ADMIN
     parser_classes = [MultiPartParser, JSONParser]
 
-    @extend_schema(operation_id="uploads_list", responses=paged_schema(UploadState))
-    def get(self, request: Request) -> Response:
+    @extend_schema(operation_id="uploads_list")
+    def get(self, request: Request) -> Page[UploadState]:
         """The uploads that you manage."""
         return self.paged(uploads.uploads_open_to(self.user), UploadState)
 
-    @extend_schema(request=NewUpload, responses={202: UploadState})
-    def post(self, request: Request) -> Response:
+    @extend_schema(request=NewUpload)
+    def post(self, request: Request) -> Accepted[UploadState]:
         """Send codes for the library alone."""
         upload = uploads.start_upload(index=None, by=self.user, **self.valid(NewUpload))
-        return Response(UploadState(upload).data, status=202)
+        return Accepted(UploadState(upload))
 
 
 class OneUpload(AdminCall):
-    @extend_schema(responses=UploadPreview)
-    def get(self, request: Request, upload_id: int) -> Response:
+    def get(self, request: Request, upload_id: int) -> Ok[UploadPreview]:
         """An upload's state and preview."""
-        return Response(UploadPreview(self.upload(upload_id)).data)
+        return Ok(UploadPreview(self.upload(upload_id)))
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, upload_id: int) -> Response:
+    def delete(self, request: Request, upload_id: int) -> NoContent:
         """Discard an upload."""
         uploads.discard_upload(upload=self.upload(upload_id))
-        return Response(status=204)
+        return NoContent()
 
 
 class Confirm(AdminCall):
-    @extend_schema(request=UploadConfirmation, responses={202: UploadState})
-    def post(self, request: Request, upload_id: int) -> Response:
+    @extend_schema(request=UploadConfirmation)
+    def post(self, request: Request, upload_id: int) -> Accepted[UploadState]:
         """Import what the preview shows."""
         upload = self.upload(upload_id)
         uploads.confirm_upload(upload=upload, by=self.user, **self.valid(UploadConfirmation))
-        return Response(UploadState(upload).data, status=202)
+        return Accepted(UploadState(upload))
 
 
 class OneDraft(AdminCall):
@@ -201,14 +196,14 @@ class OneDraft(AdminCall):
             provision |= {"fate": plan.fate(at), "continues": plan.earlier[at].key if at in plan.earlier else None}
         return Response({"summary": draft.summary, "provisions": provisions})
 
-    @extend_schema(request=DraftDetails, responses=DraftCode)
-    def patch(self, request: Request, upload_id: int, position: int) -> Response:
+    @extend_schema(request=DraftDetails)
+    def patch(self, request: Request, upload_id: int, position: int) -> Ok[DraftCode]:
         """Correct the details of one act in a preview."""
         drafts.correct_details(draft=self.draft(upload_id, position), **self.valid(DraftDetails))
         return self.get(request, upload_id, position)
 
-    @extend_schema(request=DraftCorrection, responses=DraftCode)
-    def post(self, request: Request, upload_id: int, position: int) -> Response:
+    @extend_schema(request=DraftCorrection)
+    def post(self, request: Request, upload_id: int, position: int) -> Ok[DraftCode]:
         """Join a provision to the one before, split it, or say which article it continues."""
         draft, body = self.draft(upload_id, position), self.valid(DraftCorrection)
         if body["correction"] == "join":
@@ -222,8 +217,8 @@ class OneDraft(AdminCall):
 
 
 class Imports(AdminCall):
-    @extend_schema(parameters=[ImportFilter], responses=paged_schema(ImportRecord))
-    def get(self, request: Request) -> Response:
+    @extend_schema(parameters=[ImportFilter])
+    def get(self, request: Request) -> Page[ImportRecord]:
         """The imports that you manage."""
         imports = reversals.imports_open_to(self.user)
         if slug := self.valid(ImportFilter).get("index"):
@@ -245,41 +240,38 @@ class Reversal(AdminCall):
         effects = {"filings": plan.filings, "flags": plan.referrals().count(), "leaves_only": plan.leaves_only}
         return Response({name: [code.key for code in found] for name, found in codes.items()} | effects)
 
-    @extend_schema(request=None, responses={202: JobState})
-    def post(self, request: Request, import_id: int) -> Response:
+    def post(self, request: Request, import_id: int) -> Accepted[JobState]:
         """Reverse an import. Reversing it again removes what had to be kept, once nothing needs that any more."""
         return job_answer(reversals.request_reversal(source=self.source(import_id), by=self.user))
 
 
 class Rows(AdminCall):
-    @extend_schema(responses=paged_schema(WaitingRow))
-    def get(self, request: Request, import_id: int) -> Response:
+    def get(self, request: Request, import_id: int) -> Page[WaitingRow]:
         """Rows of filings that did not match, or that conflict with an expert's decision."""
         return self.paged(open_rows.waiting_rows().filter(source=self.source(import_id)).order_by("pk"), WaitingRow)
 
 
 class OneRow(AdminCall):
-    @extend_schema(request=RowCorrection, responses=WaitingRow)
-    def post(self, request: Request, import_id: int, row_id: int) -> Response:
+    @extend_schema(request=RowCorrection)
+    def post(self, request: Request, import_id: int, row_id: int) -> Ok[WaitingRow]:
         """Correct a row, and file it."""
         row, body = get_object_or_404(self.source(import_id).open_rows, pk=row_id), self.valid(RowCorrection)
         filings.resolve_row(row=row, by=self.user, alike=body.pop("alike"), corrections=body)
-        return Response(WaitingRow(row).data)
+        return Ok(WaitingRow(row))
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, import_id: int, row_id: int) -> Response:
+    def delete(self, request: Request, import_id: int, row_id: int) -> NoContent:
         """Set aside a row of filings that could not be matched."""
         open_rows.set_aside(row=get_object_or_404(self.source(import_id).open_rows, pk=row_id))
-        return Response(status=204)
+        return NoContent()
 
 
 class Repeals(AdminCall):
-    @extend_schema(request=CodeRepeal, responses=CodeRepeal)
-    def post(self, request: Request) -> Response:
+    @extend_schema(request=CodeRepeal)
+    def post(self, request: Request) -> Ok[CodeRepeal]:
         """Set the day on which a code is repealed."""
         body = self.valid(CodeRepeal)
         set_repeal(code=get_object_or_404(codes_managed_by(self.user), key=body["code"]), on=body["on"], by=self.user)
-        return Response(CodeRepeal(body).data)
+        return Ok(CodeRepeal(body))
 
 
 urlpatterns = [

@@ -3,11 +3,10 @@ from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
-from legalindex.accounts.models import Role
 from legalindex.administration.indexes import change_settings, delete_index, start_index
-from legalindex.api.access import IndexView, SiteView
+from legalindex.api.access import IndexAdminView, SiteView
+from legalindex.api.responses import Created, NoContent, Ok
 from legalindex.topics.models import Index
 
 
@@ -34,32 +33,29 @@ class IndexDeletion(serializers.Serializer):
 
 
 class StartIndex(SiteView):
-    @extend_schema(request=NewIndex, responses={201: NewIndex}, tags=["indexes"])
-    def post(self, request: Request) -> Response:
+    @extend_schema(request=NewIndex, tags=["indexes"])
+    def post(self, request: Request) -> Created[NewIndex]:
         """Make an empty, private index."""
-        return Response(NewIndex(start_index(by=self.user, **self.valid(NewIndex))).data, status=201)
+        return Created(NewIndex(start_index(by=self.user, **self.valid(NewIndex))))
 
 
 class DeleteIndex(SiteView):
-    @extend_schema(request=IndexDeletion, responses={204: None}, tags=["indexes"])
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(request=IndexDeletion, tags=["indexes"])
+    def post(self, request: Request, slug: str) -> NoContent:
         """Delete an index that holds no decision. Its codes and judgments stay in the library."""
         index = get_object_or_404(Index, slug=slug)
         self.valid(IndexDeletion)
         delete_index(index=index, by=self.user)
-        return Response(status=204)
+        return NoContent()
 
 
-class Settings(IndexView):
-    role = Role.ADMIN
-
-    @extend_schema(responses=IndexSettings)
-    def get(self, request: Request, slug: str) -> Response:
+class Settings(IndexAdminView):
+    def get(self, request: Request, slug: str) -> Ok[IndexSettings]:
         """The title, and how filing works."""
-        return Response(IndexSettings(self.index).data)
+        return Ok(IndexSettings(self.index))
 
-    @extend_schema(request=IndexSettings, responses=IndexSettings)
-    def patch(self, request: Request, slug: str) -> Response:
+    @extend_schema(request=IndexSettings)
+    def patch(self, request: Request, slug: str) -> Ok[IndexSettings]:
         """Change them. `unit` can change only while the index has no legislation."""
         change_settings(index=self.index, by=self.user, **self.valid(IndexSettings, partial=True))
         return self.get(request, slug)

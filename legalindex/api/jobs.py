@@ -3,12 +3,10 @@ from django.urls import path, reverse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
-from legalindex.accounts.models import Role
 from legalindex.administration.jobs import cancel_as, jobs_open_to, retry_as
-from legalindex.api.access import SiteView
-from legalindex.api.paging import paged_schema
+from legalindex.api.access import SignedInView
+from legalindex.api.responses import Accepted, Ok, Page
 from legalindex.jobs.models import Job
 
 
@@ -23,45 +21,40 @@ class JobFilter(serializers.Serializer):
     kind = serializers.CharField(required=False)
 
 
-def job_answer(job: Job) -> Response:
-    """The answer of a call that starts long work. Describe it with `responses={202: JobState}`."""
-    return Response(JobState(job).data, status=202, headers={"Location": reverse("api-job", args=[job.pk])})
+def job_answer(job: Job) -> Accepted[JobState]:
+    """The answer of a call that starts long work."""
+    return Accepted(JobState(job), headers={"Location": reverse("api-job", args=[job.pk])})
 
 
-class JobCall(SiteView):
-    role = Role.VISITOR
-
+class JobCall(SignedInView):
     def job(self, job_id: int) -> Job:
         return get_object_or_404(jobs_open_to(self.user), pk=job_id)
 
 
 class Jobs(JobCall):
-    @extend_schema(operation_id="jobs_list", parameters=[JobFilter], responses=paged_schema(JobState))
-    def get(self, request: Request) -> Response:
+    @extend_schema(operation_id="jobs_list", parameters=[JobFilter])
+    def get(self, request: Request) -> Page[JobState]:
         """Your own jobs, and those of the indexes that you administer; newest first."""
         return self.paged(jobs_open_to(self.user).filter(**self.valid(JobFilter)).order_by("-pk"), JobState)
 
 
 class OneJob(JobCall):
-    @extend_schema(responses=JobState)
-    def get(self, request: Request, job_id: int) -> Response:
+    def get(self, request: Request, job_id: int) -> Ok[JobState]:
         """A job's state and progress, and then its result or error."""
-        return Response(JobState(self.job(job_id)).data)
+        return Ok(JobState(self.job(job_id)))
 
 
 class Retry(JobCall):
-    @extend_schema(request=None, responses={202: JobState})
-    def post(self, request: Request, job_id: int) -> Response:
+    def post(self, request: Request, job_id: int) -> Accepted[JobState]:
         """Run a failed or cancelled job again."""
         return job_answer(retry_as(job=self.job(job_id), by=self.user))
 
 
 class Cancel(JobCall):
-    @extend_schema(request=None, responses=JobState)
-    def post(self, request: Request, job_id: int) -> Response:
+    def post(self, request: Request, job_id: int) -> Ok[JobState]:
         """Stop a job that waits or runs."""
         cancel_as(job=self.job(job_id), by=self.user)
-        return Response(JobState(self.job(job_id)).data)
+        return Ok(JobState(self.job(job_id)))
 
 
 urlpatterns = [

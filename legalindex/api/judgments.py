@@ -7,15 +7,14 @@ from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.administration.indexes import start_residual_index
 from legalindex.api import wanted_acts
-from legalindex.api.access import Call, IndexView, OpenView, SiteView
+from legalindex.api.access import Call, IndexAdminView, OpenView, SignedInView, SiteView
 from legalindex.api.index_settings import NewIndex
 from legalindex.api.jobs import JobState, job_answer
-from legalindex.api.paging import paged_schema
+from legalindex.api.responses import Accepted, Created, NoContent, Ok, Page
 from legalindex.importing import judgments as workflow
 from legalindex.judgments.models import CourtDecision, Judgment
 from legalindex.judgments.queries import (
@@ -111,23 +110,22 @@ class Judgments(OpenView):
     writing_role = Role.ADMIN
     parser_classes = [MultiPartParser]
 
-    @extend_schema(parameters=[JudgmentFilter], responses=paged_schema(JudgmentLine))
-    def get(self, request: Request) -> Response:
+    @extend_schema(parameters=[JudgmentFilter])
+    def get(self, request: Request) -> Page[JudgmentLine]:
         """The judgments that you may read, with their decisions."""
         return self.paged(_chosen(self, self.valid(JudgmentFilter)), JudgmentLine)
 
-    @extend_schema(request=JudgmentFiles, responses={202: JobState})
-    def post(self, request: Request) -> Response:
+    @extend_schema(request=JudgmentFiles)
+    def post(self, request: Request) -> Accepted[JobState]:
         """Import judgments. With an index, the provisions that they rule on are queued in it."""
         return job_answer(workflow.request_import(by=self.user, **self.valid(JudgmentFiles)))
 
 
-class IndexJudgments(IndexView):
-    role = Role.ADMIN
+class IndexJudgments(IndexAdminView):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=JudgmentFilesOnly, responses={202: JobState})
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(request=JudgmentFilesOnly)
+    def post(self, request: Request, slug: str) -> Accepted[JobState]:
         """Import judgments, and queue the provisions that they rule on in this index."""
         return job_answer(workflow.request_import(index=self.index, by=self.user, **self.valid(JudgmentFilesOnly)))
 
@@ -135,55 +133,56 @@ class IndexJudgments(IndexView):
 class OneJudgment(OpenView):
     writing_role = Role.ADMIN
 
-    @extend_schema(responses=JudgmentLine)
-    def get(self, request: Request, key: str) -> Response:
+    def get(self, request: Request, key: str) -> Ok[JudgmentLine]:
         """A judgment with its decisions."""
-        return Response(JudgmentLine(get_object_or_404(_chosen(self, {}), key=key)).data)
+        return Ok(JudgmentLine(get_object_or_404(_chosen(self, {}), key=key)))
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, key: str) -> Response:
+    def delete(self, request: Request, key: str) -> NoContent:
         """Remove a judgment, as an admin of the site. What experts filed from it stays."""
         workflow.delete_judgment(judgment=get_object_or_404(Judgment, key=key), by=self.user)
-        return Response(status=204)
+        return NoContent()
 
 
-class CorrectJudgment(SiteView):
-    role = Role.VISITOR
-
+class CorrectJudgment(SignedInView):
     def judgment(self, key: str) -> Judgment:
         judgment = get_object_or_404(judgments_open_to(self.user), key=key)
         if not may_correct(self.user, judgment):
             self.permission_denied(self.request, "This call needs the role expert.")
         return judgment
 
-    @extend_schema(responses=WholeJudgment)
-    def get(self, request: Request, key: str) -> Response:
+    def get(self, request: Request, key: str) -> Ok[WholeJudgment]:
         """For experts: the judgment with its whole text."""
-        return Response(WholeJudgment(self.judgment(key)).data)
+        return Ok(WholeJudgment(self.judgment(key)))
 
-    @extend_schema(request=JudgmentCorrection, responses=JudgmentLine)
-    def post(self, request: Request, key: str) -> Response:
+    @extend_schema(request=JudgmentCorrection)
+    def post(self, request: Request, key: str) -> Ok[JudgmentLine]:
         """For experts: correct what was extracted, and mark the judgment as checked."""
         judgment, given = self.judgment(key), self.valid(JudgmentCorrection)
         corrections = [Correction(**decision) for decision in given.pop("decisions")]
         workflow.correct_judgment(judgment=judgment, corrections=corrections, by=self.user, **given)
-        return Response(JudgmentLine(_chosen(self, {}).get(pk=judgment.pk)).data)
+        return Ok(JudgmentLine(_chosen(self, {}).get(pk=judgment.pk)))
 
 
 class PublishJudgments(SiteView):
-    @extend_schema(request=JudgmentPublishing, responses=ChangedJudgments)
-    def post(self, request: Request) -> Response:
+    @extend_schema(request=JudgmentPublishing)
+    def post(self, request: Request) -> Ok[ChangedJudgments]:
         """Publish or withdraw the rulings of all the judgments that the filters give."""
         given = self.valid(JudgmentPublishing)
         published = given.pop("published")
-        return Response(
-            {"changed": workflow.publish_judgments(judgments=_chosen(self, given), published=published, by=self.user)}
+        return Ok(
+            ChangedJudgments(
+                {
+                    "changed": workflow.publish_judgments(
+                        judgments=_chosen(self, given), published=published, by=self.user
+                    )
+                }
+            )
         )
 
 
 class QueueObjects(SiteView):
-    @extend_schema(request=JudgmentQueueing, responses={202: JobState})
-    def post(self, request: Request) -> Response:
+    @extend_schema(request=JudgmentQueueing)
+    def post(self, request: Request) -> Accepted[JobState]:
         """Have an index file the objects of all the judgments that the filters give."""
         given = self.valid(JudgmentQueueing)
         index = given.pop("index")
@@ -191,10 +190,9 @@ class QueueObjects(SiteView):
 
 
 class ResidualSubjects(SiteView):
-    @extend_schema(request=None, responses={201: NewIndex})
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> Created[NewIndex]:
         """Make an index with the 24 residual subjects of Italy's Regions."""
-        return Response(NewIndex(start_residual_index(by=self.user)).data, status=201)
+        return Created(NewIndex(start_residual_index(by=self.user)))
 
 
 urlpatterns = [

@@ -5,13 +5,11 @@ from django.urls import include, path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from classifier import choices
-from legalindex.accounts.models import Role
-from legalindex.api.access import IndexView
+from legalindex.api.access import IndexAdminView
 from legalindex.api.jobs import JobState, job_answer
-from legalindex.api.paging import paged_schema
+from legalindex.api.responses import Accepted, Ok, Page
 from legalindex.learning import reports
 from legalindex.learning.models import ModelVersion, Report
 from legalindex.learning.recipes import learning_of, recipe_of
@@ -64,72 +62,62 @@ class WholeReport(ReportSummary):
         fields = [*ReportSummary.Meta.fields, "result"]
 
 
-class LearningCall(IndexView):
-    role = Role.ADMIN
-
-
-class Settings(LearningCall):
-    @extend_schema(responses=LearningSettings)
-    def get(self, request: Request, slug: str) -> Response:
+class Settings(IndexAdminView):
+    def get(self, request: Request, slug: str) -> Ok[LearningSettings]:
         """The method and its settings, and whether learning is paused."""
         recipe = recipe_of(self.index)
         state = {"semantic": bool(recipe.embedder), "paused": learning_of(self.index).paused}
-        return Response(LearningSettings(asdict(recipe) | asdict(recipe.compression) | state).data)
+        return Ok(LearningSettings(asdict(recipe) | asdict(recipe.compression) | state))
 
-    @extend_schema(request=LearningSettings, responses=LearningSettings)
-    def patch(self, request: Request, slug: str) -> Response:
+    @extend_schema(request=LearningSettings)
+    def patch(self, request: Request, slug: str) -> Ok[LearningSettings]:
         """Change how the index learns. It is then trained again."""
         change_learning(index=self.index, by=self.user, **self.valid(LearningSettings, partial=True))
         return self.get(request, slug)
 
 
-class Train(LearningCall):
-    @extend_schema(request=None, responses={202: JobState})
-    def post(self, request: Request, slug: str) -> Response:
+class Train(IndexAdminView):
+    def post(self, request: Request, slug: str) -> Accepted[JobState]:
         """Train now. If learning was paused by going back to an earlier model, it is resumed."""
         return job_answer(resume_learning(index=self.index, by=self.user))
 
 
-class Models(LearningCall):
-    @extend_schema(responses=paged_schema(TrainedModel))
-    def get(self, request: Request, slug: str) -> Response:
+class Models(IndexAdminView):
+    def get(self, request: Request, slug: str) -> Page[TrainedModel]:
         """The models that are kept, newest first."""
         return self.paged(versions_of(self.index), TrainedModel)
 
 
-class UseModel(LearningCall):
-    @extend_schema(request=None, responses=TrainedModel)
-    def post(self, request: Request, slug: str, number: int) -> Response:
+class UseModel(IndexAdminView):
+    def post(self, request: Request, slug: str, number: int) -> Ok[TrainedModel]:
         """Go back to this model. It stays in use until training is asked for."""
         version = get_object_or_404(versions_of(self.index), number=number)
         go_back_to(version=version, by=self.user)
-        return Response(TrainedModel(version).data)
+        return Ok(TrainedModel(version))
 
 
-class Reports(LearningCall):
+class Reports(IndexAdminView):
     kind: str
 
-    def listed(self) -> Response:
+    def listed(self) -> Page[ReportSummary]:
         found = self.index.learning_reports.filter(kind=self.kind).select_related("job").defer("result")
         return self.paged(found.order_by("-pk"), ReportSummary)
 
-    def start(self, options: dict) -> Response:
+    def start(self, options: dict) -> Accepted[ReportSummary]:
         report = reports.request_report(index=self.index, kind=self.kind, options=options, by=self.user)
-        return Response(
-            ReportSummary(report).data, status=202, headers={"Location": f"{self.request.path}{report.pk}/"}
-        )
+        return Accepted(ReportSummary(report), headers={"Location": f"{self.request.path}{report.pk}/"})
 
 
 class Evaluations(Reports):
     kind = Report.Kind.EVALUATION
 
-    @extend_schema(operation_id="evaluations_list", responses=paged_schema(ReportSummary))
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(operation_id="evaluations_list")
+    def get(self, request: Request, slug: str) -> Page[ReportSummary]:
         """The latest evaluations."""
         return self.listed()
 
-    @extend_schema(request=EvaluationOrder, responses={202: ReportSummary})
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(request=EvaluationOrder)
+    def post(self, request: Request, slug: str) -> Accepted[ReportSummary]:
         """Start a cross-validation."""
         return self.start(reports.evaluation_options(recipe_of(self.index), **self.valid(EvaluationOrder)))
 
@@ -137,24 +125,23 @@ class Evaluations(Reports):
 class Simulations(Reports):
     kind = Report.Kind.SIMULATION
 
-    @extend_schema(operation_id="simulations_list", responses=paged_schema(ReportSummary))
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(operation_id="simulations_list")
+    def get(self, request: Request, slug: str) -> Page[ReportSummary]:
         """The latest learning curves."""
         return self.listed()
 
-    @extend_schema(request=SimulationOrder, responses={202: ReportSummary})
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(request=SimulationOrder)
+    def post(self, request: Request, slug: str) -> Accepted[ReportSummary]:
         """Start replaying past decisions, for learning curves."""
         return self.start(reports.simulation_options(recipe_of(self.index), **self.valid(SimulationOrder)))
 
 
-class OneReport(LearningCall):
+class OneReport(IndexAdminView):
     kind = ""
 
-    @extend_schema(responses=WholeReport)
-    def get(self, request: Request, slug: str, report_id: int) -> Response:
+    def get(self, request: Request, slug: str, report_id: int) -> Ok[WholeReport]:
         """`result` is null until the job is done, and then what the command prints with `--json`."""
-        return Response(WholeReport(get_object_or_404(self.index.learning_reports, kind=self.kind, pk=report_id)).data)
+        return Ok(WholeReport(get_object_or_404(self.index.learning_reports, kind=self.kind, pk=report_id)))
 
 
 calls = [

@@ -11,8 +11,8 @@ from rest_framework.throttling import BaseThrottle
 from legalindex.accounts.models import Role, Token, User
 from legalindex.administration.accounts import change_password, issue_password_link, issue_token, revoke_token
 from legalindex.administration.people import invite, send_for_second_look, set_role_in_index, update_person
-from legalindex.api.access import Call, IndexView, SiteView
-from legalindex.api.paging import paged_schema
+from legalindex.api.access import Call, IndexAdminView, SignedInView, SiteView
+from legalindex.api.responses import Created, NoContent, Ok, Page
 from legalindex.audit.log import audit_entries
 from legalindex.audit.models import AuditEntry
 from legalindex.topics.models import Index
@@ -83,97 +83,82 @@ class AuditFilter(serializers.Serializer):
     q = serializers.CharField(default="", allow_blank=True, help_text="A user name, or words in the entry.")
 
 
-def _link(call: Call, path: str | None) -> Response:
-    return Response({"link": path and call.request.build_absolute_uri(path)}, status=201)
+def _link(call: Call, path: str | None) -> Created[PasswordLink]:
+    return Created(PasswordLink({"link": path and call.request.build_absolute_uri(path)}))
 
 
-def _invite(call: Call, index: Index | None) -> Response:
-    return _link(call, invite(by=call.user, index=index, **call.valid(Invitation))[1])
+def _invite(call: Call, index: Index | None) -> Created[PasswordLink]:
+    _user, link = invite(by=call.user, index=index, **call.valid(Invitation))
+    return _link(call, link)
 
 
 class People(SiteView):
-    @extend_schema(responses=paged_schema(Person))
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> Page[Person]:
         """Everyone who has an account."""
         return self.paged(User.objects.order_by("username"), Person)
 
-    @extend_schema(request=Invitation, responses={201: PasswordLink})
-    def post(self, request: Request) -> Response:
+    @extend_schema(request=Invitation)
+    def post(self, request: Request) -> Created[PasswordLink]:
         """Invite someone."""
         return _invite(self, None)
 
 
 class OnePerson(SiteView):
-    @extend_schema(responses=Person)
-    def get(self, request: Request, name: str) -> Response:
+    def get(self, request: Request, name: str) -> Ok[Person]:
         """One person's account."""
-        return Response(Person(get_object_or_404(User, username=name)).data)
+        return Ok(Person(get_object_or_404(User, username=name)))
 
-    @extend_schema(request=Person, responses=Person)
-    def patch(self, request: Request, name: str) -> Response:
+    @extend_schema(request=Person)
+    def patch(self, request: Request, name: str) -> Ok[Person]:
         """Change someone's name, address or role, or deactivate them."""
         user = get_object_or_404(User, username=name)
         update_person(user=user, by=self.user, **self.valid(Person, partial=True))
-        return Response(Person(user).data)
+        return Ok(Person(user))
 
 
 class NewPasswordLink(SiteView):
-    @extend_schema(request=None, responses={201: PasswordLink})
-    def post(self, request: Request, name: str) -> Response:
+    def post(self, request: Request, name: str) -> Created[PasswordLink]:
         """Make a link at which this person chooses a new password."""
         return _link(self, issue_password_link(user=get_object_or_404(User, username=name), by=self.user))
 
 
-class OwnPassword(SiteView):
-    role = Role.VISITOR
-
-    @extend_schema(request=NewPassword, responses={204: None})
-    def put(self, request: Request) -> Response:
+class OwnPassword(SignedInView):
+    @extend_schema(request=NewPassword)
+    def put(self, request: Request) -> NoContent:
         """Change your password. This ends your sign-ins, but not your tokens."""
         change_password(user=self.user, address=BaseThrottle().get_ident(request) or "", **self.valid(NewPassword))
-        return Response(status=204)
+        return NoContent()
 
 
-class Members(IndexView):
-    role = Role.ADMIN
-
-    @extend_schema(responses=paged_schema(Member))
-    def get(self, request: Request, slug: str) -> Response:
+class Members(IndexAdminView):
+    def get(self, request: Request, slug: str) -> Page[Member]:
         """The people who were given a role in this index."""
         return self.paged(self.index.memberships.select_related("user").order_by("pk"), Member)
 
-    @extend_schema(request=Invitation, responses={201: PasswordLink})
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(request=Invitation)
+    def post(self, request: Request, slug: str) -> Created[PasswordLink]:
         """Invite someone new, to this index only."""
         return _invite(self, self.index)
 
 
-class OneMember(IndexView):
-    role = Role.ADMIN
-
-    @extend_schema(request=Member, responses={204: None})
-    def put(self, request: Request, slug: str, name: str) -> Response:
+class OneMember(IndexAdminView):
+    @extend_schema(request=Member)
+    def put(self, request: Request, slug: str, name: str) -> NoContent:
         """Set someone's role in this index."""
         user = get_object_or_404(User, username=name)
         set_role_in_index(index=self.index, user=user, by=self.user, **self.valid(Member))
-        return Response(status=204)
+        return NoContent()
 
 
-class SecondLook(IndexView):
-    role = Role.ADMIN
-
-    @extend_schema(request=None, responses=SentBack)
-    def post(self, request: Request, slug: str, name: str) -> Response:
+class SecondLook(IndexAdminView):
+    def post(self, request: Request, slug: str, name: str) -> Ok[SentBack]:
         """Send all that this person decided back to the queue."""
         expert = get_object_or_404(User, username=name)
-        return Response({"units": send_for_second_look(index=self.index, expert=expert, by=self.user)})
+        return Ok(SentBack({"units": send_for_second_look(index=self.index, expert=expert, by=self.user)}))
 
 
-class Tokens(SiteView):
-    role = Role.VISITOR
-
-    @extend_schema(responses=paged_schema(ApiToken))
-    def get(self, request: Request) -> Response:
+class Tokens(SignedInView):
+    def get(self, request: Request) -> Page[ApiToken]:
         """Your own tokens."""
         return self.paged(self.user.tokens.order_by("pk"), ApiToken)
 
@@ -184,27 +169,23 @@ class Tokens(SiteView):
         return Response({**ApiToken(self.user.tokens.latest("pk")).data, "key": key}, status=201)
 
 
-class OneToken(SiteView):
-    role = Role.VISITOR
-
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, token_id: int) -> Response:
+class OneToken(SignedInView):
+    def delete(self, request: Request, token_id: int) -> NoContent:
         """Revoke a token of your own or, as an admin of the site, anyone's."""
         among = Token.objects if self.user.role == Role.ADMIN else self.user.tokens
         revoke_token(token=get_object_or_404(among, pk=token_id), by=self.user)
-        return Response(status=204)
+        return NoContent()
 
 
 class PersonTokens(SiteView):
-    @extend_schema(responses=paged_schema(ApiToken))
-    def get(self, request: Request, name: str) -> Response:
+    def get(self, request: Request, name: str) -> Page[ApiToken]:
         """This person's tokens, without their keys."""
         return self.paged(get_object_or_404(User, username=name).tokens.order_by("pk"), ApiToken)
 
 
 class AuditLog(SiteView):
-    @extend_schema(parameters=[AuditFilter], responses=paged_schema(AuditLine))
-    def get(self, request: Request) -> Response:
+    @extend_schema(parameters=[AuditFilter])
+    def get(self, request: Request) -> Page[AuditLine]:
         """Who did what to people, access and the library; newest first."""
         return self.paged(audit_entries(self.valid(AuditFilter)["q"]), AuditLine)
 

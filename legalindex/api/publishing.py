@@ -5,9 +5,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from legalindex.accounts.models import Role
-from legalindex.api.access import IndexView, SiteView
-from legalindex.api.paging import paged_schema
+from legalindex.api.access import IndexAdminView, SignedInView
+from legalindex.api.responses import Ok, Page
 from legalindex.importing.library import add_library_codes
 from legalindex.legislation.access import codes_named, codes_open_to, editions_open_to
 from legalindex.publishing.services import publish_codes, publish_edition, publish_in_index, publish_index
@@ -39,9 +38,7 @@ class CodeInIndex(serializers.Serializer):
     withheld = serializers.BooleanField(help_text="True if visitors do not see it in this index even so.")
 
 
-class PublishIndex(IndexView):
-    role = Role.ADMIN
-
+class PublishIndex(IndexAdminView):
     @extend_schema(request=IndexPublication, responses=IndexPublication)
     def post(self, request: Request, slug: str) -> Response:
         """Publish or withdraw an index."""
@@ -50,46 +47,37 @@ class PublishIndex(IndexView):
         return Response(asked)
 
 
-class PublishInIndex(IndexView):
-    role = Role.ADMIN
-
-    @extend_schema(responses=paged_schema(CodeInIndex))
-    def get(self, request: Request, slug: str) -> Response:
+class PublishInIndex(IndexAdminView):
+    def get(self, request: Request, slug: str) -> Page[CodeInIndex]:
         """The index's codes, and which of them visitors can see."""
         return self.paged(self.index.indexed_codes.select_related("code").order_by("pk"), CodeInIndex)
 
-    @extend_schema(request=CodePublication, responses=CodesChanged)
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(request=CodePublication)
+    def post(self, request: Request, slug: str) -> Ok[CodesChanged]:
         """Publish or withdraw codes of this index. One that you do not manage is shown or hidden here only."""
         asked = self.valid(CodePublication)
         codes = codes_named(self.index.codes.all(), asked.pop("codes"))
-        return Response({"changed": publish_in_index(index=self.index, codes=codes, by=self.user, **asked)})
+        return Ok(CodesChanged({"changed": publish_in_index(index=self.index, codes=codes, by=self.user, **asked)}))
 
 
-class AddCodes(IndexView):
-    role = Role.ADMIN
-
-    @extend_schema(request=CodeIds, responses=CodesChanged)
-    def post(self, request: Request, slug: str) -> Response:
+class AddCodes(IndexAdminView):
+    @extend_schema(request=CodeIds)
+    def post(self, request: Request, slug: str) -> Ok[CodesChanged]:
         """Add codes that are already in the library to an index."""
         keys = self.valid(CodeIds)["codes"]
-        return Response({"changed": add_library_codes(index=self.index, keys=keys, by=self.user)})
+        return Ok(CodesChanged({"changed": add_library_codes(index=self.index, keys=keys, by=self.user)}))
 
 
-class PublishCodes(SiteView):
-    role = Role.VISITOR
-
-    @extend_schema(request=CodePublication, responses=CodesChanged)
-    def post(self, request: Request) -> Response:
+class PublishCodes(SignedInView):
+    @extend_schema(request=CodePublication)
+    def post(self, request: Request) -> Ok[CodesChanged]:
         """Publish or withdraw codes, all or none. For an admin of the site, or of the index that imported them."""
         asked = self.valid(CodePublication)
         codes = codes_named(codes_open_to(self.user), asked["codes"])
-        return Response({"changed": publish_codes(codes=codes, published=asked["published"], by=self.user)})
+        return Ok(CodesChanged({"changed": publish_codes(codes=codes, published=asked["published"], by=self.user)}))
 
 
-class PublishEdition(SiteView):
-    role = Role.VISITOR
-
+class PublishEdition(SignedInView):
     @extend_schema(request=Publication, responses=Publication)
     def post(self, request: Request, edition_id: int) -> Response:
         """Publish or withdraw an edition. While the one in force is withdrawn, its whole code is private."""

@@ -9,11 +9,9 @@ from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
-from legalindex.accounts.models import Role
-from legalindex.api.access import OpenView, SiteView
-from legalindex.api.paging import paged_schema
+from legalindex.api.access import OpenView, SignedInView, SiteView
+from legalindex.api.responses import Created, NoContent, Page
 from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Alias, Code, LinkCorrection, Placement
 from legalindex.legislation.references import corrections, queries
@@ -95,8 +93,8 @@ def _placement(given: dict[str, Any], among: QuerySet[Code]) -> Placement:
 
 
 class Links(OpenView):
-    @extend_schema(operation_id="references_list", parameters=[CitedArticle], responses=paged_schema(ArticleLink))
-    def get(self, request: Request) -> Response:
+    @extend_schema(operation_id="references_list", parameters=[CitedArticle])
+    def get(self, request: Request) -> Page[ArticleLink]:
         """The citations in an article, in reading order, each with its target if it has one."""
         among = codes_open_to(request.user)
         wording = _placement(self.valid(CitedArticle), among).wording
@@ -105,8 +103,8 @@ class Links(OpenView):
 
 
 class CitedBy(OpenView):
-    @extend_schema(parameters=[CitedCodeOrArticle], responses=paged_schema(CitingArticle))
-    def get(self, request: Request) -> Response:
+    @extend_schema(parameters=[CitedCodeOrArticle])
+    def get(self, request: Request) -> Page[CitingArticle]:
         """The articles in force that cite an article or a code."""
         given, among = self.valid(CitedCodeOrArticle), codes_open_to(request.user)
         if "article" in given:
@@ -114,10 +112,8 @@ class CitedBy(OpenView):
         return self.paged(queries.citing_code(get_object_or_404(among, key=given["code"]), among=among), CitingArticle)
 
 
-class ExpertCall(SiteView):
+class ExpertCall(SignedInView):
     """Who is an expert depends on the code, so the handlers ask that."""
-
-    role = Role.VISITOR
 
     @property
     def codes(self) -> QuerySet[Code]:
@@ -125,14 +121,14 @@ class ExpertCall(SiteView):
 
 
 class Corrections(ExpertCall):
-    @extend_schema(parameters=[CitedArticle], responses=paged_schema(SavedLinkCorrection))
-    def get(self, request: Request) -> Response:
+    @extend_schema(parameters=[CitedArticle])
+    def get(self, request: Request) -> Page[SavedLinkCorrection]:
         """Experts' corrections of an article's links."""
         placement = _placement(self.valid(CitedArticle), self.codes)
         return self.paged(corrections.corrections_of(placement), SavedLinkCorrection)
 
-    @extend_schema(request=NewLinkCorrection, responses={201: SavedLinkCorrection})
-    def post(self, request: Request) -> Response:
+    @extend_schema(request=NewLinkCorrection)
+    def post(self, request: Request) -> Created[SavedLinkCorrection]:
         """Link some words of an article, or unlink them. For experts; it outlasts a reimport."""
         given = self.valid(NewLinkCorrection)
         correction = corrections.correct_link(
@@ -144,52 +140,49 @@ class Corrections(ExpertCall):
             paragraph=given["paragraph"],
             by=self.user,
         )
-        return Response(SavedLinkCorrection(correction).data, status=201)
+        return Created(SavedLinkCorrection(correction))
 
 
 class OneCorrection(ExpertCall):
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, correction_id: int) -> Response:
+    def delete(self, request: Request, correction_id: int) -> NoContent:
         """Withdraw a correction."""
         correction = get_object_or_404(LinkCorrection, pk=correction_id, code_key__in=self.codes.values("key"))
         corrections.withdraw_correction(correction=correction, by=self.user)
-        return Response(status=204)
+        return NoContent()
 
 
 class Aliases(ExpertCall):
-    @extend_schema(parameters=[CitedCode], responses=paged_schema(SavedAlias))
-    def get(self, request: Request) -> Response:
+    @extend_schema(parameters=[CitedCode])
+    def get(self, request: Request) -> Page[SavedAlias]:
         """The other names that experts gave a code."""
         code = get_object_or_404(self.codes, key=self.valid(CitedCode)["code"])
         return self.paged(corrections.aliases_of(code), SavedAlias)
 
-    @extend_schema(request=NewAlias, responses={201: SavedAlias})
-    def post(self, request: Request) -> Response:
+    @extend_schema(request=NewAlias)
+    def post(self, request: Request) -> Created[SavedAlias]:
         """Give a code another name. For experts; citations that use it are linked when the call returns."""
         given = self.valid(NewAlias)
         code = get_object_or_404(self.codes, key=given["code"])
-        return Response(SavedAlias(corrections.add_alias(code=code, name=given["name"], by=self.user)).data, status=201)
+        return Created(SavedAlias(corrections.add_alias(code=code, name=given["name"], by=self.user)))
 
 
 class OneAlias(ExpertCall):
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, alias_id: int) -> Response:
+    def delete(self, request: Request, alias_id: int) -> NoContent:
         """Remove such a name."""
         alias = get_object_or_404(Alias, pk=alias_id, code_key__in=self.codes.values("key"))
         corrections.remove_alias(alias=alias, by=self.user)
-        return Response(status=204)
+        return NoContent()
 
 
 class Missing(SiteView):
-    @extend_schema(responses=paged_schema(MissingAct))
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> Page[MissingAct]:
         """The acts that are cited but could not be linked, most cited first."""
         return self.paged(queries.missing_acts(), MissingAct, queries.describe_missing)
 
 
 class CitingMissing(SiteView):
-    @extend_schema(parameters=[MissingActChoice], responses=paged_schema(CitingArticle))
-    def get(self, request: Request) -> Response:
+    @extend_schema(parameters=[MissingActChoice])
+    def get(self, request: Request) -> Page[CitingArticle]:
         """The articles in force that cite a missing act."""
         return self.paged(queries.citing_missing(self.valid(MissingActChoice)["act"]), CitingArticle)
 

@@ -9,9 +9,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from legalindex.accounts.models import Role
-from legalindex.api.access import IndexView
-from legalindex.api.paging import paged_schema
+from legalindex.api.access import IndexAdminView, IndexView
+from legalindex.api.responses import NoContent, Page
 from legalindex.api.review_types import (
     STAGES,
     PastDecision,
@@ -100,11 +99,10 @@ class Next(IndexView):
         about = {"text": text_of(unit), "revision": unit.revision, "recheck": unit.recheck}
         return Response(unit.address | about | {"shortlist": scored(shortlist_for(unit))})
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, slug: str) -> Response:
+    def delete(self, request: Request, slug: str) -> NoContent:
         """Give the leased unit back to the queue."""
         release(self.index, self.user)
-        return Response(status=204)
+        return NoContent()
 
     def _scope(self) -> Scope:
         asked = self.valid(QueueScope)
@@ -118,8 +116,8 @@ class Next(IndexView):
 
 
 class Decisions(IndexView):
-    @extend_schema(parameters=[DecisionFilter], responses=paged_schema(PastDecision))
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(parameters=[DecisionFilter])
+    def get(self, request: Request, slug: str) -> Page[PastDecision]:
         """Decisions and undos, newest first; with `code` and `article`, one unit's history."""
         lookups = {
             "code": "unit__code__key",
@@ -152,12 +150,11 @@ class Decisions(IndexView):
 
 
 class Undo(IndexView):
-    @extend_schema(request=None, responses={204: None})
-    def post(self, request: Request, slug: str, id: int) -> Response:
+    def post(self, request: Request, slug: str, id: int) -> NoContent:
         """Take back one of your own decisions, unless a later one stands on it or it was a second answer."""
         decision = get_object_or_404(self.user.decisions, pk=id, unit__index=self.index, undoes=None)
         undo_decision(decision=decision, expert=self.user)
-        return Response(status=204)
+        return NoContent()
 
 
 class Batches(IndexView):
@@ -175,17 +172,16 @@ class Batches(IndexView):
 
 
 class UndoBatch(IndexView):
-    @extend_schema(request=None, responses={204: None})
-    def post(self, request: Request, slug: str, token: UUID) -> Response:
+    def post(self, request: Request, slug: str, token: UUID) -> NoContent:
         """Take back one of your own batches, all or none."""
         get_object_or_404(self.user.decisions.filter(batch=token, unit__index=self.index)[:1])
         undo_batch(index=self.index, batch=token, expert=self.user)
-        return Response(status=204)
+        return NoContent()
 
 
 class Units(IndexView):
-    @extend_schema(parameters=[UnitFilter], responses=paged_schema(ReviewUnit))
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(parameters=[UnitFilter])
+    def get(self, request: Request, slug: str) -> Page[ReviewUnit]:
         """A code's units in reading order, with their topics and suggestions."""
         asked = self.valid(UnitFilter)
         units = units_in_order(self.index, code_named(self.index, asked["code"]))
@@ -201,22 +197,20 @@ class Split(IndexView):
 
 
 class Join(IndexView):
-    @extend_schema(request=UnitAddress, responses={204: None})
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(request=UnitAddress)
+    def post(self, request: Request, slug: str) -> NoContent:
         """Take a split back, while none of the paragraphs is filed."""
         join_article(unit_at(self.index, self.valid(UnitAddress) | {"part": ""}))
-        return Response(status=204)
+        return NoContent()
 
 
-class SecondLook(IndexView):
-    role = Role.ADMIN
-
-    @extend_schema(request=UnitAddress, responses={204: None})
-    def post(self, request: Request, slug: str) -> Response:
+class SecondLook(IndexAdminView):
+    @extend_schema(request=UnitAddress)
+    def post(self, request: Request, slug: str) -> NoContent:
         """Send a decided unit to the front of the queue, for another expert."""
         unit = unit_at(self.index, self.valid(UnitAddress))
         send_back(index=self.index, units=Unit.objects.filter(pk=unit.pk), by=self.user)
-        return Response(status=204)
+        return NoContent()
 
 
 urlpatterns = [

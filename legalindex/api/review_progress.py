@@ -5,14 +5,13 @@ from datetime import date
 from typing import Any
 
 from django.urls import path
-from drf_spectacular.utils import extend_schema, inline_serializer
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
-from legalindex.api.access import IndexView
-from legalindex.api.paging import paged_schema
+from legalindex.api.access import IndexAdminView, IndexView
+from legalindex.api.responses import Ok, Page
 from legalindex.api.review_types import STAGES, code_named, key_field
 from legalindex.indexing.models import ReviewSettings
 from legalindex.indexing.quality import settings as limits
@@ -80,9 +79,12 @@ class Withdrawal(serializers.Serializer):
     code = key_field(required=False, help_text="Without it, all are withdrawn and provisional filing is turned off.")
 
 
+class Withdrawn(serializers.Serializer):
+    count = serializers.IntegerField()
+
+
 class Progress(IndexView):
-    @extend_schema(responses=paged_schema(ProgressOfCode))
-    def get(self, request: Request, slug: str) -> Response:
+    def get(self, request: Request, slug: str) -> Page[ProgressOfCode]:
         """Each code's progress and the work left, unfinished codes first."""
         return self.paged(codes_by_urgency(self.index), ProgressOfCode, self._progress)
 
@@ -92,15 +94,14 @@ class Progress(IndexView):
 
 
 class Accuracy(IndexView):
-    @extend_schema(responses=LiveAccuracy)
-    def get(self, request: Request, slug: str) -> Response:
+    def get(self, request: Request, slug: str) -> Ok[LiveAccuracy]:
         """How often the suggestions were right in the desk's random spot checks."""
-        return Response(LiveAccuracy(live_accuracy(self.index)).data)
+        return Ok(LiveAccuracy(live_accuracy(self.index)))
 
 
 class Report(IndexView):
-    @extend_schema(parameters=[ReportPeriod], responses=PeriodReport)
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(parameters=[ReportPeriod])
+    def get(self, request: Request, slug: str) -> Ok[PeriodReport]:
         """A period's filings and acceptance, and today's backlog."""
         period: dict[str, date] = self.valid(ReportPeriod)
         found, stages = report(self.index, **period), backlog(self.index)
@@ -111,35 +112,30 @@ class Report(IndexView):
         if self.index_role >= Role.ADMIN:
             groups["by_person"] = {user.username: work for user, work in found.by_person.items()}
         waiting = {name: stages[stage] for stage, name in enumerate(STAGES)}
-        return Response(
-            PeriodReport({"total": found.total, "imported": found.imported, "backlog": waiting} | groups).data
-        )
+        return Ok(PeriodReport({"total": found.total, "imported": found.imported, "backlog": waiting} | groups))
 
 
 class Settings(IndexView):
     writing_role = Role.ADMIN
 
-    @extend_schema(responses=QualityChecks)
-    def get(self, request: Request, slug: str) -> Response:
+    def get(self, request: Request, slug: str) -> Ok[QualityChecks]:
         """The shares of spot checks and double review, and the precision of provisional filing."""
-        return Response(QualityChecks(ReviewSettings.of(self.index)).data)
+        return Ok(QualityChecks(ReviewSettings.of(self.index)))
 
-    @extend_schema(request=QualityChecks, responses=QualityChecks)
-    def patch(self, request: Request, slug: str) -> Response:
+    @extend_schema(request=QualityChecks)
+    def patch(self, request: Request, slug: str) -> Ok[QualityChecks]:
         """Change them."""
         change_settings(index=self.index, by=self.user, **self.valid(QualityChecks))
         return self.get(request, slug)
 
 
-class Withdraw(IndexView):
-    role = Role.ADMIN
-
-    @extend_schema(request=Withdrawal, responses=inline_serializer("Withdrawn", {"count": serializers.IntegerField()}))
-    def post(self, request: Request, slug: str) -> Response:
+class Withdraw(IndexAdminView):
+    @extend_schema(request=Withdrawal)
+    def post(self, request: Request, slug: str) -> Ok[Withdrawn]:
         """Withdraw the machine's provisional entries, from one code or from all."""
         given = self.valid(Withdrawal)
         code = code_named(self.index, given["code"]) if "code" in given else None
-        return Response({"count": withdraw_provisional(index=self.index, by=self.user, code=code)})
+        return Ok(Withdrawn({"count": withdraw_provisional(index=self.index, by=self.user, code=code)}))
 
 
 urlpatterns = [

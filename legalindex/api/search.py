@@ -2,10 +2,10 @@ from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from legalindex.api.access import OpenView
+from legalindex.api.responses import Ok
 from legalindex.search.filters import read_filters
 from legalindex.search.queries import MAX_RESULTS, WINDOW, Search
 
@@ -48,8 +48,8 @@ class SearchAnswer(serializers.Serializer):
 
 
 class SearchArticles(OpenView):
-    @extend_schema(parameters=[SearchQuery], responses=SearchAnswer)
-    def get(self, request: Request) -> Response:
+    @extend_schema(parameters=[SearchQuery])
+    def get(self, request: Request) -> Ok[SearchAnswer]:
         """Articles in force, best first. The article that a citation names comes first of all."""
         asked = self.valid(SearchQuery)
         typed, page, size = asked.pop("q"), asked.pop("page"), asked.pop("page_size")
@@ -62,7 +62,7 @@ class SearchArticles(OpenView):
             "previous": replace_query_param(address, "page", page - 1) if page > 1 else None,
             "results": results.rows,
         }
-        return Response(SearchAnswer(answer).data)
+        return Ok(SearchAnswer(answer))
 
 
 urlpatterns = [path("api/search/", SearchArticles.as_view())]

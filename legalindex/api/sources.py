@@ -3,12 +3,10 @@ from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
-from legalindex.accounts.models import Role
-from legalindex.api.access import IndexView, SiteView
+from legalindex.api.access import IndexAdminView, SiteView
 from legalindex.api.jobs import JobState, job_answer
-from legalindex.api.paging import paged_schema
+from legalindex.api.responses import Accepted, NoContent, Page
 from legalindex.importing.fetching.models import Retrieval, Watch
 from legalindex.importing.fetching.services import request_check, request_fetch, set_watched
 from legalindex.legislation.models import Code
@@ -44,41 +42,36 @@ class WatchLine(serializers.ModelSerializer):
 
 
 class Fetches(SiteView):
-    @extend_schema(responses=paged_schema(RetrievalLine))
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> Page[RetrievalLine]:
         """Where and when codes were fetched, newest first."""
         return self.paged(Retrieval.objects.select_related("code").order_by("-pk"), RetrievalLine)
 
-    @extend_schema(request=FetchOrder, responses={202: JobState})
-    def post(self, request: Request) -> Response:
+    @extend_schema(request=FetchOrder)
+    def post(self, request: Request) -> Accepted[JobState]:
         """Import acts from official sources."""
         return job_answer(request_fetch(index=None, by=self.user, **self.valid(FetchOrder)))
 
 
-class FetchToIndex(IndexView):
-    role = Role.ADMIN
-
-    @extend_schema(request=FetchOrder, responses={202: JobState}, tags=["sources"])
-    def post(self, request: Request, slug: str) -> Response:
+class FetchToIndex(IndexAdminView):
+    @extend_schema(request=FetchOrder, tags=["sources"])
+    def post(self, request: Request, slug: str) -> Accepted[JobState]:
         """Import acts from official sources into this index."""
         return job_answer(request_fetch(index=self.index, by=self.user, **self.valid(FetchOrder)))
 
 
 class Watching(SiteView):
-    @extend_schema(responses=paged_schema(WatchLine))
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> Page[WatchLine]:
         """The watched codes, each with the upload that holds its last amendment."""
         return self.paged(Watch.objects.select_related("code").order_by("pk"), WatchLine)
 
-    @extend_schema(request=WatchOrder, responses={204: None})
-    def put(self, request: Request) -> Response:
+    @extend_schema(request=WatchOrder)
+    def put(self, request: Request) -> NoContent:
         """Begin or stop watching a fetched code. An amendment becomes an upload that waits for confirmation."""
         given = self.valid(WatchOrder)
         set_watched(code=get_object_or_404(Code, key=given["code"]), watched=given["watched"], by=self.user)
-        return Response(status=204)
+        return NoContent()
 
-    @extend_schema(request=None, responses={202: JobState})
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> Accepted[JobState]:
         """Look for amendments to every watched code now."""
         return job_answer(request_check(by=self.user))
 

@@ -6,11 +6,9 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.request import Request
-from rest_framework.response import Response
 
-from legalindex.accounts.models import Role
-from legalindex.api.access import IndexView
-from legalindex.api.paging import paged_schema
+from legalindex.api.access import IndexAdminView
+from legalindex.api.responses import Created, NoContent, Ok, Page
 from legalindex.learning.support import add_document, documents_of, remove_document, text_in
 
 
@@ -41,36 +39,31 @@ class SupportFilter(serializers.Serializer):
     topic = serializers.CharField(source="topic__key", required=False)
 
 
-class SupportDocuments(IndexView):
-    role = Role.ADMIN
+class SupportDocuments(IndexAdminView):
     parser_classes = [JSONParser, MultiPartParser]
 
-    @extend_schema(operation_id="support_list", parameters=[SupportFilter], responses=paged_schema(SupportSummary))
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(operation_id="support_list", parameters=[SupportFilter])
+    def get(self, request: Request, slug: str) -> Page[SupportSummary]:
         """The support documents, without their texts."""
         return self.paged(documents_of(self.index).filter(**self.valid(SupportFilter)), SupportSummary)
 
-    @extend_schema(request=NewSupportDocument, responses={201: SupportSummary})
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(request=NewSupportDocument)
+    def post(self, request: Request, slug: str) -> Created[SupportSummary]:
         """Attach a text to a topic, only for the model to learn from."""
         body = self.valid(NewSupportDocument)
         document = add_document(index=self.index, topic_key=body.pop("topic")["key"], by=self.user, **body)
-        return Response(SupportSummary(document).data, status=201)
+        return Created(SupportSummary(document))
 
 
-class OneSupportDocument(IndexView):
-    role = Role.ADMIN
-
-    @extend_schema(responses=SupportText)
-    def get(self, request: Request, slug: str, document_id: int) -> Response:
+class OneSupportDocument(IndexAdminView):
+    def get(self, request: Request, slug: str, document_id: int) -> Ok[SupportText]:
         """A support document with its text."""
-        return Response(SupportText(get_object_or_404(documents_of(self.index), pk=document_id)).data)
+        return Ok(SupportText(get_object_or_404(documents_of(self.index), pk=document_id)))
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, slug: str, document_id: int) -> Response:
+    def delete(self, request: Request, slug: str, document_id: int) -> NoContent:
         """Remove a support document."""
         remove_document(document=get_object_or_404(documents_of(self.index), pk=document_id), by=self.user)
-        return Response(status=204)
+        return NoContent()
 
 
 urlpatterns = [

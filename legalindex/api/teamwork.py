@@ -2,14 +2,13 @@
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from drf_spectacular.utils import extend_schema, inline_serializer
+from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
-from legalindex.api.access import IndexView
-from legalindex.api.paging import paged_schema
+from legalindex.api.access import IndexAdminView, IndexView
+from legalindex.api.responses import Created, NoContent, Ok, Page
 from legalindex.api.review_types import (
     AtUnit,
     PastDecision,
@@ -114,14 +113,18 @@ class DoubtedDecision(serializers.Serializer):
     suggestions = StoredSuggestions()
 
 
+class Waived(serializers.Serializer):
+    count = serializers.IntegerField()
+
+
 class Inbox(IndexView):
-    @extend_schema(parameters=[InboxFilter], responses=paged_schema(InboxReferral))
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(parameters=[InboxFilter])
+    def get(self, request: Request, slug: str) -> Page[InboxReferral]:
         """What was skipped, flagged or lacks a topic, oldest first. Deciding a unit resolves its referrals."""
         return self.paged(open_referrals(self.index).filter(**self.valid(InboxFilter)), InboxReferral)
 
-    @extend_schema(request=NewReferral, responses={201: InboxReferral})
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(request=NewReferral)
+    def post(self, request: Request, slug: str) -> Created[InboxReferral]:
         """Skip a unit, flag it, or propose a topic for it."""
         given = self.valid(NewReferral)
         referral = refer(
@@ -133,86 +136,76 @@ class Inbox(IndexView):
             label=given["proposed_label"],
             parent=topic_named(self.index, given["proposed_parent"]) if given["proposed_parent"] else None,
         )
-        return Response(InboxReferral(referral).data, status=201)
+        return Created(InboxReferral(referral))
 
 
 class Answers(IndexView):
-    @extend_schema(responses=paged_schema(AnsweredReferral))
-    def get(self, request: Request, slug: str) -> Response:
+    def get(self, request: Request, slug: str) -> Page[AnsweredReferral]:
         """The answers to your own flags and proposals, newest first. Listing them does not mark them as seen."""
         return self.paged(answers_to(self.user).filter(unit__index=self.index), AnsweredReferral)
 
 
 class AnswerSeen(IndexView):
-    @extend_schema(request=None, responses={204: None})
-    def post(self, request: Request, slug: str, id: int) -> Response:
+    def post(self, request: Request, slug: str, id: int) -> NoContent:
         """Mark the answer to a referral of your own as seen, which takes it off your home page."""
         mark_seen([get_object_or_404(answers_to(self.user), pk=id, unit__index=self.index)])
-        return Response(status=204)
+        return NoContent()
 
 
 class Resolve(IndexView):
-    @extend_schema(request=Resolution, responses={204: None})
-    def post(self, request: Request, slug: str, id: int) -> Response:
+    @extend_schema(request=Resolution)
+    def post(self, request: Request, slug: str, id: int) -> NoContent:
         """Answer one referral. An undecided unit that has no other goes to the front of the queue."""
         referral = get_object_or_404(Referral, pk=id, unit__index=self.index)
         resolve(referral=referral, by=self.user, **self.valid(Resolution))
-        return Response(status=204)
+        return NoContent()
 
 
 class UndoReferral(IndexView):
-    @extend_schema(request=None, responses={204: None})
-    def post(self, request: Request, slug: str, id: int) -> Response:
+    def post(self, request: Request, slug: str, id: int) -> NoContent:
         """Take back a referral of your own that nobody has answered."""
         take_back(referral=get_object_or_404(Referral, pk=id, unit__index=self.index, made_by=self.user))
-        return Response(status=204)
+        return NoContent()
 
 
 class Assignments(IndexView):
     writing_role = Role.ADMIN
 
-    @extend_schema(responses=paged_schema(CodeAssignment))
-    def get(self, request: Request, slug: str) -> Response:
+    def get(self, request: Request, slug: str) -> Page[CodeAssignment]:
         """Who has which code."""
         return self.paged(self.index.assignments.select_related("code", "expert").order_by("pk"), CodeAssignment)
 
-    @extend_schema(request=NewAssignment, responses={204: None})
-    def put(self, request: Request, slug: str) -> Response:
+    @extend_schema(request=NewAssignment)
+    def put(self, request: Request, slug: str) -> NoContent:
         """Set a code's experts."""
         given = self.valid(NewAssignment)
         experts = list(experts_of(self.index).filter(username__in=given["experts"]))
         if unknown := set(given["experts"]) - {expert.username for expert in experts}:
             raise exceptions.ValidationError({"experts": f"{min(unknown)} is not an expert in this index."})
         assign(index=self.index, code=code_named(self.index, given["code"]), experts=experts)
-        return Response(status=204)
+        return NoContent()
 
 
 class Disputes(IndexView):
-    @extend_schema(responses=paged_schema(Dispute))
-    def get(self, request: Request, slug: str) -> Response:
+    def get(self, request: Request, slug: str) -> Page[Dispute]:
         """Units on which two experts differ. A decision by a third, or by an admin, is the ruling."""
         return self.paged(disputes(self.index), Dispute)
 
 
 class Agreement(IndexView):
-    @extend_schema(responses=ExpertAgreement)
-    def get(self, request: Request, slug: str) -> Response:
+    def get(self, request: Request, slug: str) -> Ok[ExpertAgreement]:
         """How far experts agree in double review."""
-        return Response(ExpertAgreement(agreement(self.index)).data)
+        return Ok(ExpertAgreement(agreement(self.index)))
 
 
-class Waive(IndexView):
-    role = Role.ADMIN
-
-    @extend_schema(request=None, responses=inline_serializer("Waived", {"count": serializers.IntegerField()}))
-    def post(self, request: Request, slug: str) -> Response:
+class Waive(IndexAdminView):
+    def post(self, request: Request, slug: str) -> Ok[Waived]:
         """Let the first answers that wait for a second one enter the index."""
-        return Response({"count": waive_second_answers(index=self.index, by=self.user)})
+        return Ok(Waived({"count": waive_second_answers(index=self.index, by=self.user)}))
 
 
 class Doubts(IndexView):
-    @extend_schema(responses=paged_schema(DoubtedDecision))
-    def get(self, request: Request, slug: str) -> Response:
+    def get(self, request: Request, slug: str) -> Page[DoubtedDecision]:
         """The standing decisions that the model most doubts."""
         return self.paged(most_doubted(self.index), DoubtedDecision)
 

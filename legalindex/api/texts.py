@@ -6,11 +6,10 @@ from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from legalindex.api.access import OpenView
 from legalindex.api.entries import FiledEntry, as_listed
-from legalindex.api.paging import paged_schema
+from legalindex.api.responses import Ok, Page
 from legalindex.indexing.reading.visibility import entries_open_to
 from legalindex.legislation.access import codes_open_to, codes_shown_in
 from legalindex.legislation.models import Code, Edition, Placement
@@ -114,8 +113,8 @@ class ArticleFilter(EditionChoice):
 
 
 class Codes(OpenView):
-    @extend_schema(parameters=[CodeFilter], responses=paged_schema(LibraryCode))
-    def get(self, request: Request) -> Response:
+    @extend_schema(parameters=[CodeFilter])
+    def get(self, request: Request) -> Page[LibraryCode]:
         """The codes that you may read, by title."""
         asked = self.valid(CodeFilter)
         codes = codes_open_to(request.user).order_by("title", "pk")
@@ -130,17 +129,16 @@ class Codes(OpenView):
 
 
 class OneCode(OpenView):
-    @extend_schema(responses=CodeWithEditions)
-    def get(self, request: Request, key: str) -> Response:
+    def get(self, request: Request, key: str) -> Ok[CodeWithEditions]:
         """A code and its editions."""
         code = get_object_or_404(codes_open_to(request.user), key=key)
         vars(code)["open_editions"] = editions_of(request.user, code)
-        return Response(CodeWithEditions(code).data)
+        return Ok(CodeWithEditions(code))
 
 
 class Articles(OpenView):
-    @extend_schema(parameters=[ArticleFilter], responses=paged_schema(ArticleText))
-    def get(self, request: Request) -> Response:
+    @extend_schema(parameters=[ArticleFilter])
+    def get(self, request: Request) -> Page[ArticleText]:
         """An edition's provisions in reading order."""
         asked = self.valid(ArticleFilter)
         code = get_object_or_404(codes_open_to(request.user), key=asked["code"])
@@ -159,8 +157,8 @@ class ArticleCall(OpenView):
 
 
 class OneArticle(ArticleCall):
-    @extend_schema(parameters=[EditionChoice], responses=ArticleInFull)
-    def get(self, request: Request, article_id: int) -> Response:
+    @extend_schema(parameters=[EditionChoice])
+    def get(self, request: Request, article_id: int) -> Ok[ArticleInFull]:
         """An article with its paragraphs, links and topics. A repealed one is given as it last stood."""
         placement = self.placement(article_id)
         links = links_in([placement.wording_id], among=codes_open_to(request.user))
@@ -169,12 +167,11 @@ class OneArticle(ArticleCall):
             links=links.get(placement.wording_id, []),
             entries=as_listed(entries_open_to(request.user).filter(unit__placement=placement)),
         )
-        return Response(ArticleInFull(placement).data)
+        return Ok(ArticleInFull(placement))
 
 
 class CitedBy(ArticleCall):
-    @extend_schema(responses=paged_schema(ArticleName))
-    def get(self, request: Request, article_id: int) -> Response:
+    def get(self, request: Request, article_id: int) -> Page[ArticleName]:
         """The articles in force that cite this one."""
         article = self.placement(article_id).article_id
         return self.paged(citing([article], among=codes_open_to(request.user)), ArticleName)

@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView
 from legalindex.api.jobs import JobState, job_answer
-from legalindex.api.paging import paged_schema
+from legalindex.api.responses import Accepted, Page
 from legalindex.indexing.filing.tree_edits import edit_tree, preview_edit
 from legalindex.learning.tree_health import request_candidates, what_if
 from legalindex.topics import edits
@@ -151,8 +151,8 @@ class TreeCall(IndexView):
 
 
 class Topics(TreeCall):
-    @extend_schema(operation_id="topics_list", parameters=[TopicFilter], responses=paged_schema(TreeTopic))
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(operation_id="topics_list", parameters=[TopicFilter])
+    def get(self, request: Request, slug: str) -> Page[TreeTopic]:
         """Each topic before its subtopics; with `q`, the best match first."""
         tree, wanted = tree_of(self.index), self.valid(TopicFilter)
         if wanted["dead"]:
@@ -227,7 +227,7 @@ class Dissolve(Operation):
 class Retire(Operation):
     name = "retire"
 
-    @extend_schema(request=None, parameters=[PREVIEW], responses=OUTCOME)
+    @extend_schema(parameters=[PREVIEW], responses=OUTCOME)
     def post(self, request: Request, slug: str, key: str) -> Response:
         """Retire it with its subtopics. Their units go to the refiling queue."""
         return self.edit(edits.retire, key)
@@ -236,7 +236,7 @@ class Retire(Operation):
 class Restore(Operation):
     name = "restore"
 
-    @extend_schema(request=None, parameters=[PREVIEW], responses=OUTCOME)
+    @extend_schema(parameters=[PREVIEW], responses=OUTCOME)
     def post(self, request: Request, slug: str, key: str) -> Response:
         """Bring back a merged or retired topic, with its filings and the subtopics that it lost."""
         return self.edit(edits.restore, key)
@@ -245,8 +245,7 @@ class Restore(Operation):
 class FindArticles(Operation):
     name = "candidates"
 
-    @extend_schema(request=None, responses={202: JobState})
-    def post(self, request: Request, slug: str, key: str) -> Response:
+    def post(self, request: Request, slug: str, key: str) -> Accepted[JobState]:
         """Look among the filed units for more that belong here. The job's result lists them, best first."""
         return job_answer(request_candidates(index=self.index, key=self.topic(key).key, by=self.user))
 

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.api.jobs import JobState, job_answer
-from legalindex.api.paging import paged_schema
+from legalindex.api.responses import Accepted, NoContent, Ok, Page
 from legalindex.api.topics import PREVIEW, EditedTopic, NewTopic, TreeCall, topic_id
 from legalindex.indexing.filing.tree_edits import undo_edit
 from legalindex.indexing.filing.units import addresses_of
@@ -77,14 +77,13 @@ class AdminCall(TreeCall):
 
 
 class Log(AdminCall):
-    @extend_schema(responses=paged_schema(TreeEdit))
-    def get(self, request: Request, slug: str) -> Response:
+    def get(self, request: Request, slug: str) -> Page[TreeEdit]:
         """Newest first."""
         return self.paged(log.edits_of(self.index), TreeEdit)
 
 
 class Undo(AdminCall):
-    @extend_schema(request=None, parameters=[PREVIEW], responses=TreeEdit)
+    @extend_schema(parameters=[PREVIEW], responses=TreeEdit)
     def post(self, request: Request, slug: str, edit_id: int) -> Response:
         """Answers the undo's own log entry, which can be undone in turn. Undoing twice is undoing once."""
         edit = get_object_or_404(self.index.topic_edits, pk=edit_id)
@@ -95,8 +94,7 @@ class Undo(AdminCall):
 
 
 class Health(AdminCall):
-    @extend_schema(responses=TreeHealth)
-    def get(self, request: Request, slug: str) -> Response:
+    def get(self, request: Request, slug: str) -> Ok[TreeHealth]:
         """The findings of the last check."""
         if (report := HealthReport.objects.filter(index=self.index).first()) is None:
             raise Http404("This tree has not been checked yet. POST to this address to check it.")
@@ -108,17 +106,16 @@ class Health(AdminCall):
             "findings": report.findings | lacking,
             "units": self.addresses(unit_ids_in(report.findings)),
         }
-        return Response(TreeHealth(answer).data)
+        return Ok(TreeHealth(answer))
 
-    @extend_schema(request=None, responses={202: JobState})
-    def post(self, request: Request, slug: str) -> Response:
+    def post(self, request: Request, slug: str) -> Accepted[JobState]:
         """Check the tree again."""
         return job_answer(request_check(index=self.index, by=self.user))
 
 
 class Confusion(AdminCall):
-    @extend_schema(parameters=[ConfusionDepth], responses=paged_schema(ConfusionCell))
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(parameters=[ConfusionDepth])
+    def get(self, request: Request, slug: str) -> Page[ConfusionCell]:
         """The cells of the heat map that are not empty, fullest first."""
         tree = tree_of(self.index)
         cells = sorted(confusion(tree, **self.valid(ConfusionDepth)).items(), key=lambda cell: -len(cell[1]))
@@ -135,8 +132,7 @@ class Confusion(AdminCall):
 
 
 class Proposals(AdminCall):
-    @extend_schema(responses=paged_schema(ProposedTopic))
-    def get(self, request: Request, slug: str) -> Response:
+    def get(self, request: Request, slug: str) -> Page[ProposedTopic]:
         """Those that wait for an answer."""
         return self.paged(waiting_proposals(self.index), ProposedTopic)
 
@@ -152,21 +148,21 @@ class Accept(AdminCall):
 
 
 class Point(AdminCall):
-    @extend_schema(request=ExistingTopic, responses={204: None})
-    def post(self, request: Request, slug: str, proposal_id: int) -> Response:
+    @extend_schema(request=ExistingTopic)
+    def post(self, request: Request, slug: str, proposal_id: int) -> NoContent:
         """Answer a proposal with a topic that the tree already has."""
         proposal = get_object_or_404(self.index.topic_proposals, pk=proposal_id)
         point_proposal(proposal=proposal, by=self.user, **self.valid(ExistingTopic))
-        return Response(status=204)
+        return NoContent()
 
 
 class Decline(AdminCall):
-    @extend_schema(request=ProposalAnswer, responses={204: None})
-    def post(self, request: Request, slug: str, proposal_id: int) -> Response:
+    @extend_schema(request=ProposalAnswer)
+    def post(self, request: Request, slug: str, proposal_id: int) -> NoContent:
         """Decline a topic that an expert proposed."""
         proposal = get_object_or_404(self.index.topic_proposals, pk=proposal_id)
         settle_proposal(proposal=proposal, topic=None, by=self.user, **self.valid(ProposalAnswer))
-        return Response(status=204)
+        return NoContent()
 
 
 TREE = "api/indexes/<slug:slug>/tree/"

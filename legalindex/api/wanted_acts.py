@@ -6,12 +6,11 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.api.access import Call, IndexView, SiteView
 from legalindex.api.jobs import JobState, job_answer
-from legalindex.api.paging import paged_schema
+from legalindex.api.responses import Accepted, Page
 from legalindex.importing.wanted_acts import request_supply, request_wanted
 from legalindex.judgments.queries import missing_acts, missing_objects
 from legalindex.topics.models import Index
@@ -43,13 +42,12 @@ class WantedCall(Call):
 
 
 class Wanted(WantedCall):
-    @extend_schema(responses=paged_schema(WantedAct))
-    def get(self, request: Request, **address: str) -> Response:
+    def get(self, request: Request, **address: str) -> Page[WantedAct]:
         """The acts that judgments rule on and the library lacks, the most wanted first."""
         return self.paged(missing_acts(self.scope), WantedAct)
 
-    @extend_schema(request=FetchedAct, responses={202: JobState})
-    def post(self, request: Request, **address: str) -> Response:
+    @extend_schema(request=FetchedAct)
+    def post(self, request: Request, **address: str) -> Accepted[JobState]:
         """Fetch one, or the hundred most wanted that an official source has, as they stood when they were judged."""
         asked = self.valid(FetchedAct)
         provision = get_object_or_404(missing_objects(self.scope), pk=asked["id"]) if asked else None
@@ -59,8 +57,8 @@ class Wanted(WantedCall):
 class Supply(WantedCall):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=SuppliedAct, responses={202: JobState})
-    def post(self, request: Request, provision_id: int, **address: str) -> Response:
+    @extend_schema(request=SuppliedAct)
+    def post(self, request: Request, provision_id: int, **address: str) -> Accepted[JobState]:
         """Give the text of a wanted act. It becomes an upload that waits for confirmation."""
         provision, given = get_object_or_404(missing_objects(self.scope), pk=provision_id), self.valid(SuppliedAct)
         return job_answer(
