@@ -1,7 +1,7 @@
 """The base classes of the API's views. Each states who may make the call."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Generic, get_args
 
 from django.http import Http404
 from rest_framework import exceptions
@@ -23,10 +23,30 @@ class Pagination(PageNumberPagination):
     max_page_size = 1000
 
 
+class Valid(dict[str, Any], Generic[S]):
+    """The type of a handler's `query` or `body` argument: the data as the serializer S validated it."""
+
+
+def input_serializers(handler: Callable | None) -> dict[str, type[BaseSerializer]]:
+    annotations = getattr(handler, "__annotations__", {})
+    return {name: get_args(annotations[name])[0] for name in ("query", "body") if name in annotations}
+
+
 class Call(APIView):
     role: Role
     # The role that POST, PUT, PATCH and DELETE need, where that is more than reading needs.
     writing_role: Role = Role.VISITOR
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.check_access()
+        method = str(request.method).lower()
+        for name, serializer in input_serializers(getattr(self, method, None)).items():
+            # DRF passes these to the handler, with the arguments from the path.
+            self.kwargs[name] = self.valid(serializer, partial=method == "patch")
+
+    def check_access(self) -> None:
+        raise NotImplementedError
 
     @property
     def user(self) -> User:
@@ -35,7 +55,7 @@ class Call(APIView):
         return self.request.user
 
     def valid(self, serializer: type[BaseSerializer], **options: Any) -> dict[str, Any]:
-        """The validated body, or the validated query string of a GET."""
+        """The validated body, or query string of a GET. Call it where a 404 must come before a 400."""
         data = self.request.query_params if self.request.method in ("GET", "HEAD") else self.request.data
         given = serializer(data=data, **options)
         given.is_valid(raise_exception=True)
@@ -58,9 +78,8 @@ class SiteView(Call):
 
     role = Role.ADMIN
 
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
-        self.check_role(site_role(request.user))
+    def check_access(self) -> None:
+        self.check_role(site_role(self.request.user))
 
 
 class SignedInView(SiteView):
@@ -87,13 +106,13 @@ class IndexView(Call):
     index: Index
     index_role: Role
 
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
-        index = Index.objects.filter(slug=kwargs["slug"]).first()
-        role = role_in(request.user, index) if index else Role.VISITOR
+    def check_access(self) -> None:
+        viewer = self.request.user
+        index = Index.objects.filter(slug=self.kwargs["slug"]).first()
+        role = role_in(viewer, index) if index else Role.VISITOR
         # A private index answers like one that does not exist.
         if index is None or not (index.published or role >= Role.READER):
-            raise Http404("There is no such index.") if request.user.is_authenticated else exceptions.NotAuthenticated
+            raise Http404("There is no such index.") if viewer.is_authenticated else exceptions.NotAuthenticated
         self.check_role(role)
         self.index, self.index_role = index, role
 

@@ -1,12 +1,11 @@
 from typing import Any
 
 from django.urls import path
-from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, serializers
 from rest_framework.request import Request
 
 from legalindex.accounts.models import Role
-from legalindex.api.access import IndexView
+from legalindex.api.access import IndexView, Valid
 from legalindex.api.responses import Ok, Page
 from legalindex.api.review_types import UnitAddress
 from legalindex.indexing.reading.comparison import Choice, Comparison
@@ -66,19 +65,15 @@ class ComparisonCall(IndexView):
 
 
 class Compare(ComparisonCall):
-    @extend_schema(parameters=[ComparisonChoice])
-    def get(self, request: Request, slug: str) -> Ok[ComparedTable]:
+    def get(self, request: Request, slug: str, query: Valid[ComparisonChoice]) -> Ok[ComparedTable]:
         """Subjects by jurisdiction and year. Estimates need the role expert."""
-        asked = self.valid(ComparisonChoice)
-        return Ok(ComparedTable(TABLES[asked["table"]](self.comparison(asked), asked["jurisdiction"])))
+        return Ok(ComparedTable(TABLES[query["table"]](self.comparison(query), query["jurisdiction"])))
 
 
 class ComparedUnits(ComparisonCall):
-    @extend_schema(parameters=[FigureChoice])
-    def get(self, request: Request, slug: str) -> Page[UnitAddress]:
+    def get(self, request: Request, slug: str, query: Valid[FigureChoice]) -> Page[UnitAddress]:
         """The units behind one figure."""
-        asked = self.valid(FigureChoice)
-        found = self.comparison(asked).units(self.topic(asked, "subject"), asked["jurisdiction"])
+        found = self.comparison(query).units(self.topic(query, "subject"), query["jurisdiction"])
         return self.paged(
             sorted(found), UnitAddress, lambda ids: [u.address for _, u in sorted(units_by_id(ids).items())]
         )

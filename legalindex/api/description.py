@@ -1,4 +1,4 @@
-"""Describes each call in the OpenAPI schema, from its handler's docstring and return type."""
+"""Describes each call in the OpenAPI schema, from its handler's docstring and type annotations."""
 
 import inspect
 from functools import cache
@@ -8,6 +8,7 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
 
+from legalindex.api.access import input_serializers
 from legalindex.api.responses import NoContent, Page
 
 ERROR = {
@@ -48,8 +49,12 @@ class Operation(AutoSchema):
     def handler(self) -> Any:
         return getattr(self.view, self.method.lower())
 
-    def get_request_serializer(self) -> None:
-        """A call has no body unless `@extend_schema(request=...)` names one."""
+    def get_override_parameters(self) -> list[Any]:
+        query = input_serializers(self.handler).get("query")
+        return [query] if query else []
+
+    def get_request_serializer(self) -> Any:
+        return input_serializers(self.handler).get("body")
 
     def get_response_serializers(self) -> Any:
         """A handler that returns none of the types in `responses.py` needs `@extend_schema(responses=...)`."""

@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from legalindex.accounts.models import Role
-from legalindex.api.access import IndexView, OpenView
+from legalindex.api.access import IndexView, OpenView, Valid
 from legalindex.api.responses import Ok, Page
 from legalindex.indexing.models import IndexEntry, Unit
 from legalindex.indexing.reading.affected import Amendment, amendments_cited
@@ -106,23 +106,20 @@ class OneIndex(ReadingCall):
 
 
 class Entries(ReadingCall):
-    @extend_schema(parameters=[EntryFilter])
-    def get(self, request: Request, slug: str) -> Page[FiledEntry]:
+    def get(self, request: Request, slug: str, query: Valid[EntryFilter]) -> Page[FiledEntry]:
         """What is filed, newest first. A topic includes its subtopics."""
-        asked = self.valid(EntryFilter)
         entries = as_listed(entries_in(request.user, self.index))
-        if "topic" in asked:
-            entries = entries.filter(topic__in=subtree_ids(tree_of(self.index), self.topic(asked["topic"])))
-        if "code" in asked:
-            entries = entries.filter(unit__code__key=asked["code"])
+        if "topic" in query:
+            entries = entries.filter(topic__in=subtree_ids(tree_of(self.index), self.topic(query["topic"])))
+        if "code" in query:
+            entries = entries.filter(unit__code__key=query["code"])
         return self.paged(entries, FiledEntry)
 
 
 class Counts(ReadingCall):
-    @extend_schema(parameters=[TopicChoice])
-    def get(self, request: Request, slug: str) -> Page[TopicCount]:
+    def get(self, request: Request, slug: str, query: Valid[TopicChoice]) -> Page[TopicCount]:
         """How much is filed under each top topic, or under each subtopic of one."""
-        asked, tree = self.valid(TopicChoice), tree_of(self.index)
+        asked, tree = query, tree_of(self.index)
         topic = self.topic(asked["topic"]) if "topic" in asked else None
         return self.paged(tree.children(topic), TopicCount, filings=Filings(request.user, tree))
 

@@ -7,7 +7,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from legalindex.api.access import IndexAdminView, OpenView, SiteView
+from legalindex.api.access import IndexAdminView, OpenView, SiteView, Valid
 from legalindex.exporting.codes import download_code
 from legalindex.exporting.registry import Download, Scope, download
 from legalindex.legislation.access import codes_open_to
@@ -42,11 +42,10 @@ class LibraryExport(SiteView):
 
 
 class CodeExport(OpenView):
-    @extend_schema(parameters=[CodeChoice], responses=_FILE)
-    def get(self, request: Request) -> StreamingHttpResponse:
+    @extend_schema(responses=_FILE)
+    def get(self, request: Request, query: Valid[CodeChoice]) -> StreamingHttpResponse:
         """The edition in force of a code that you may read."""
-        asked = self.valid(CodeChoice)
-        return attachment(download_code(get_object_or_404(codes_open_to(request.user), key=asked["code"]), asked["to"]))
+        return attachment(download_code(get_object_or_404(codes_open_to(request.user), key=query["code"]), query["to"]))
 
 
 def attachment(file: Download) -> StreamingHttpResponse:

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
-from legalindex.api.access import IndexAdminView, SignedInView
+from legalindex.api.access import IndexAdminView, SignedInView, Valid
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.responses import Accepted, NoContent, Ok, Page
 from legalindex.formats.limits import MAX_KEY_LENGTH
@@ -128,10 +128,9 @@ class CodeRepeal(serializers.Serializer):
 class IndexUploads(IndexAdminView):
     parser_classes = [MultiPartParser, JSONParser]
 
-    @extend_schema(request=NewUpload)
-    def post(self, request: Request, slug: str) -> Accepted[UploadState]:
+    def post(self, request: Request, slug: str, body: Valid[NewUpload]) -> Accepted[UploadState]:
         """Send codes, a tree or filings. Once its state is "ready", confirm it; filings need no confirmation."""
-        upload = uploads.start_upload(index=self.index, by=self.user, **self.valid(NewUpload))
+        upload = uploads.start_upload(index=self.index, by=self.user, **body)
         return Accepted(UploadState(upload))
 
 
@@ -154,10 +153,9 @@ class Uploads(AdminCall):
         """The uploads that you manage."""
         return self.paged(uploads.uploads_open_to(self.user), UploadState)
 
-    @extend_schema(request=NewUpload)
-    def post(self, request: Request) -> Accepted[UploadState]:
+    def post(self, request: Request, body: Valid[NewUpload]) -> Accepted[UploadState]:
         """Send codes for the library alone."""
-        upload = uploads.start_upload(index=None, by=self.user, **self.valid(NewUpload))
+        upload = uploads.start_upload(index=None, by=self.user, **body)
         return Accepted(UploadState(upload))
 
 
@@ -266,10 +264,8 @@ class OneRow(AdminCall):
 
 
 class Repeals(AdminCall):
-    @extend_schema(request=CodeRepeal)
-    def post(self, request: Request) -> Ok[CodeRepeal]:
+    def post(self, request: Request, body: Valid[CodeRepeal]) -> Ok[CodeRepeal]:
         """Set the day on which a code is repealed."""
-        body = self.valid(CodeRepeal)
         set_repeal(code=get_object_or_404(codes_managed_by(self.user), key=body["code"]), on=body["on"], by=self.user)
         return Ok(CodeRepeal(body))
 

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from legalindex.administration.indexes import change_settings, delete_index, start_index
-from legalindex.api.access import IndexAdminView, SiteView
+from legalindex.api.access import IndexAdminView, SiteView, Valid
 from legalindex.api.responses import Created, NoContent, Ok
 from legalindex.topics.models import Index
 
@@ -33,10 +33,10 @@ class IndexDeletion(serializers.Serializer):
 
 
 class StartIndex(SiteView):
-    @extend_schema(request=NewIndex, tags=["indexes"])
-    def post(self, request: Request) -> Created[NewIndex]:
+    @extend_schema(tags=["indexes"])
+    def post(self, request: Request, body: Valid[NewIndex]) -> Created[NewIndex]:
         """Make an empty, private index."""
-        return Created(NewIndex(start_index(by=self.user, **self.valid(NewIndex))))
+        return Created(NewIndex(start_index(by=self.user, **body)))
 
 
 class DeleteIndex(SiteView):
@@ -54,10 +54,9 @@ class Settings(IndexAdminView):
         """The title, and how filing works."""
         return Ok(IndexSettings(self.index))
 
-    @extend_schema(request=IndexSettings)
-    def patch(self, request: Request, slug: str) -> Ok[IndexSettings]:
+    def patch(self, request: Request, slug: str, body: Valid[IndexSettings]) -> Ok[IndexSettings]:
         """Change them. `unit` can change only while the index has no legislation."""
-        change_settings(index=self.index, by=self.user, **self.valid(IndexSettings, partial=True))
+        change_settings(index=self.index, by=self.user, **body)
         return self.get(request, slug)
 
 

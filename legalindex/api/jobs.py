@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from legalindex.administration.jobs import cancel_as, jobs_open_to, retry_as
-from legalindex.api.access import SignedInView
+from legalindex.api.access import SignedInView, Valid
 from legalindex.api.responses import Accepted, Ok, Page
 from legalindex.jobs.models import Job
 
@@ -32,10 +32,10 @@ class JobCall(SignedInView):
 
 
 class Jobs(JobCall):
-    @extend_schema(operation_id="jobs_list", parameters=[JobFilter])
-    def get(self, request: Request) -> Page[JobState]:
+    @extend_schema(operation_id="jobs_list")
+    def get(self, request: Request, query: Valid[JobFilter]) -> Page[JobState]:
         """Your own jobs, and those of the indexes that you administer; newest first."""
-        return self.paged(jobs_open_to(self.user).filter(**self.valid(JobFilter)).order_by("-pk"), JobState)
+        return self.paged(jobs_open_to(self.user).filter(**query).order_by("-pk"), JobState)
 
 
 class OneJob(JobCall):

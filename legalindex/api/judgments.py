@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from legalindex.accounts.models import Role
 from legalindex.administration.indexes import start_residual_index
 from legalindex.api import wanted_acts
-from legalindex.api.access import Call, IndexAdminView, OpenView, SignedInView, SiteView
+from legalindex.api.access import Call, IndexAdminView, OpenView, SignedInView, SiteView, Valid
 from legalindex.api.index_settings import NewIndex
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.responses import Accepted, Created, NoContent, Ok, Page
@@ -110,24 +110,21 @@ class Judgments(OpenView):
     writing_role = Role.ADMIN
     parser_classes = [MultiPartParser]
 
-    @extend_schema(parameters=[JudgmentFilter])
-    def get(self, request: Request) -> Page[JudgmentLine]:
+    def get(self, request: Request, query: Valid[JudgmentFilter]) -> Page[JudgmentLine]:
         """The judgments that you may read, with their decisions."""
-        return self.paged(_chosen(self, self.valid(JudgmentFilter)), JudgmentLine)
+        return self.paged(_chosen(self, query), JudgmentLine)
 
-    @extend_schema(request=JudgmentFiles)
-    def post(self, request: Request) -> Accepted[JobState]:
+    def post(self, request: Request, body: Valid[JudgmentFiles]) -> Accepted[JobState]:
         """Import judgments. With an index, the provisions that they rule on are queued in it."""
-        return job_answer(workflow.request_import(by=self.user, **self.valid(JudgmentFiles)))
+        return job_answer(workflow.request_import(by=self.user, **body))
 
 
 class IndexJudgments(IndexAdminView):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=JudgmentFilesOnly)
-    def post(self, request: Request, slug: str) -> Accepted[JobState]:
+    def post(self, request: Request, slug: str, body: Valid[JudgmentFilesOnly]) -> Accepted[JobState]:
         """Import judgments, and queue the provisions that they rule on in this index."""
-        return job_answer(workflow.request_import(index=self.index, by=self.user, **self.valid(JudgmentFilesOnly)))
+        return job_answer(workflow.request_import(index=self.index, by=self.user, **body))
 
 
 class OneJudgment(OpenView):
@@ -164,16 +161,14 @@ class CorrectJudgment(SignedInView):
 
 
 class PublishJudgments(SiteView):
-    @extend_schema(request=JudgmentPublishing)
-    def post(self, request: Request) -> Ok[ChangedJudgments]:
+    def post(self, request: Request, body: Valid[JudgmentPublishing]) -> Ok[ChangedJudgments]:
         """Publish or withdraw the rulings of all the judgments that the filters give."""
-        given = self.valid(JudgmentPublishing)
-        published = given.pop("published")
+        published = body.pop("published")
         return Ok(
             ChangedJudgments(
                 {
                     "changed": workflow.publish_judgments(
-                        judgments=_chosen(self, given), published=published, by=self.user
+                        judgments=_chosen(self, body), published=published, by=self.user
                     )
                 }
             )
@@ -181,12 +176,10 @@ class PublishJudgments(SiteView):
 
 
 class QueueObjects(SiteView):
-    @extend_schema(request=JudgmentQueueing)
-    def post(self, request: Request) -> Accepted[JobState]:
+    def post(self, request: Request, body: Valid[JudgmentQueueing]) -> Accepted[JobState]:
         """Have an index file the objects of all the judgments that the filters give."""
-        given = self.valid(JudgmentQueueing)
-        index = given.pop("index")
-        return job_answer(workflow.request_queueing(judgments=_chosen(self, given), index=index, by=self.user))
+        index = body.pop("index")
+        return job_answer(workflow.request_queueing(judgments=_chosen(self, body), index=index, by=self.user))
 
 
 class ResidualSubjects(SiteView):

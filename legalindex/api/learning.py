@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from classifier import choices
-from legalindex.api.access import IndexAdminView
+from legalindex.api.access import IndexAdminView, Valid
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.responses import Accepted, Ok, Page
 from legalindex.learning import reports
@@ -69,10 +69,9 @@ class Settings(IndexAdminView):
         state = {"semantic": bool(recipe.embedder), "paused": learning_of(self.index).paused}
         return Ok(LearningSettings(asdict(recipe) | asdict(recipe.compression) | state))
 
-    @extend_schema(request=LearningSettings)
-    def patch(self, request: Request, slug: str) -> Ok[LearningSettings]:
+    def patch(self, request: Request, slug: str, body: Valid[LearningSettings]) -> Ok[LearningSettings]:
         """Change how the index learns. It is then trained again."""
-        change_learning(index=self.index, by=self.user, **self.valid(LearningSettings, partial=True))
+        change_learning(index=self.index, by=self.user, **body)
         return self.get(request, slug)
 
 
@@ -116,10 +115,9 @@ class Evaluations(Reports):
         """The latest evaluations."""
         return self.listed()
 
-    @extend_schema(request=EvaluationOrder)
-    def post(self, request: Request, slug: str) -> Accepted[ReportSummary]:
+    def post(self, request: Request, slug: str, body: Valid[EvaluationOrder]) -> Accepted[ReportSummary]:
         """Start a cross-validation."""
-        return self.start(reports.evaluation_options(recipe_of(self.index), **self.valid(EvaluationOrder)))
+        return self.start(reports.evaluation_options(recipe_of(self.index), **body))
 
 
 class Simulations(Reports):
@@ -130,10 +128,9 @@ class Simulations(Reports):
         """The latest learning curves."""
         return self.listed()
 
-    @extend_schema(request=SimulationOrder)
-    def post(self, request: Request, slug: str) -> Accepted[ReportSummary]:
+    def post(self, request: Request, slug: str, body: Valid[SimulationOrder]) -> Accepted[ReportSummary]:
         """Start replaying past decisions, for learning curves."""
-        return self.start(reports.simulation_options(recipe_of(self.index), **self.valid(SimulationOrder)))
+        return self.start(reports.simulation_options(recipe_of(self.index), **body))
 
 
 class OneReport(IndexAdminView):

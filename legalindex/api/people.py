@@ -11,7 +11,7 @@ from rest_framework.throttling import BaseThrottle
 from legalindex.accounts.models import Role, Token, User
 from legalindex.administration.accounts import change_password, issue_password_link, issue_token, revoke_token
 from legalindex.administration.people import invite, send_for_second_look, set_role_in_index, update_person
-from legalindex.api.access import Call, IndexAdminView, SignedInView, SiteView
+from legalindex.api.access import Call, IndexAdminView, SignedInView, SiteView, Valid
 from legalindex.api.responses import Created, NoContent, Ok, Page
 from legalindex.audit.log import audit_entries
 from legalindex.audit.models import AuditEntry
@@ -123,10 +123,9 @@ class NewPasswordLink(SiteView):
 
 
 class OwnPassword(SignedInView):
-    @extend_schema(request=NewPassword)
-    def put(self, request: Request) -> NoContent:
+    def put(self, request: Request, body: Valid[NewPassword]) -> NoContent:
         """Change your password. This ends your sign-ins, but not your tokens."""
-        change_password(user=self.user, address=BaseThrottle().get_ident(request) or "", **self.valid(NewPassword))
+        change_password(user=self.user, address=BaseThrottle().get_ident(request) or "", **body)
         return NoContent()
 
 
@@ -162,10 +161,10 @@ class Tokens(SignedInView):
         """Your own tokens."""
         return self.paged(self.user.tokens.order_by("pk"), ApiToken)
 
-    @extend_schema(request=ApiToken, responses={201: ApiToken})
-    def post(self, request: Request) -> Response:
+    @extend_schema(responses={201: ApiToken})
+    def post(self, request: Request, body: Valid[ApiToken]) -> Response:
         """Make a token for yourself. Its key is given only this once."""
-        key = issue_token(user=self.user, **self.valid(ApiToken))
+        key = issue_token(user=self.user, **body)
         return Response({**ApiToken(self.user.tokens.latest("pk")).data, "key": key}, status=201)
 
 
@@ -184,10 +183,9 @@ class PersonTokens(SiteView):
 
 
 class AuditLog(SiteView):
-    @extend_schema(parameters=[AuditFilter])
-    def get(self, request: Request) -> Page[AuditLine]:
+    def get(self, request: Request, query: Valid[AuditFilter]) -> Page[AuditLine]:
         """Who did what to people, access and the library; newest first."""
-        return self.paged(audit_entries(self.valid(AuditFilter)["q"]), AuditLine)
+        return self.paged(audit_entries(query["q"]), AuditLine)
 
 
 urlpatterns = [

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from legalindex.api.access import IndexAdminView, SignedInView
+from legalindex.api.access import IndexAdminView, SignedInView, Valid
 from legalindex.api.responses import Ok, Page
 from legalindex.importing.library import add_library_codes
 from legalindex.legislation.access import codes_named, codes_open_to, editions_open_to
@@ -39,12 +39,11 @@ class CodeInIndex(serializers.Serializer):
 
 
 class PublishIndex(IndexAdminView):
-    @extend_schema(request=IndexPublication, responses=IndexPublication)
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(responses=IndexPublication)
+    def post(self, request: Request, slug: str, body: Valid[IndexPublication]) -> Response:
         """Publish or withdraw an index."""
-        asked = self.valid(IndexPublication)
-        publish_index(index=self.index, by=self.user, **asked)
-        return Response(asked)
+        publish_index(index=self.index, by=self.user, **body)
+        return Response(body)
 
 
 class PublishInIndex(IndexAdminView):
@@ -52,38 +51,32 @@ class PublishInIndex(IndexAdminView):
         """The index's codes, and which of them visitors can see."""
         return self.paged(self.index.indexed_codes.select_related("code").order_by("pk"), CodeInIndex)
 
-    @extend_schema(request=CodePublication)
-    def post(self, request: Request, slug: str) -> Ok[CodesChanged]:
+    def post(self, request: Request, slug: str, body: Valid[CodePublication]) -> Ok[CodesChanged]:
         """Publish or withdraw codes of this index. One that you do not manage is shown or hidden here only."""
-        asked = self.valid(CodePublication)
-        codes = codes_named(self.index.codes.all(), asked.pop("codes"))
-        return Ok(CodesChanged({"changed": publish_in_index(index=self.index, codes=codes, by=self.user, **asked)}))
+        codes = codes_named(self.index.codes.all(), body.pop("codes"))
+        return Ok(CodesChanged({"changed": publish_in_index(index=self.index, codes=codes, by=self.user, **body)}))
 
 
 class AddCodes(IndexAdminView):
-    @extend_schema(request=CodeIds)
-    def post(self, request: Request, slug: str) -> Ok[CodesChanged]:
+    def post(self, request: Request, slug: str, body: Valid[CodeIds]) -> Ok[CodesChanged]:
         """Add codes that are already in the library to an index."""
-        keys = self.valid(CodeIds)["codes"]
+        keys = body["codes"]
         return Ok(CodesChanged({"changed": add_library_codes(index=self.index, keys=keys, by=self.user)}))
 
 
 class PublishCodes(SignedInView):
-    @extend_schema(request=CodePublication)
-    def post(self, request: Request) -> Ok[CodesChanged]:
+    def post(self, request: Request, body: Valid[CodePublication]) -> Ok[CodesChanged]:
         """Publish or withdraw codes, all or none. For an admin of the site, or of the index that imported them."""
-        asked = self.valid(CodePublication)
-        codes = codes_named(codes_open_to(self.user), asked["codes"])
-        return Ok(CodesChanged({"changed": publish_codes(codes=codes, published=asked["published"], by=self.user)}))
+        codes = codes_named(codes_open_to(self.user), body["codes"])
+        return Ok(CodesChanged({"changed": publish_codes(codes=codes, published=body["published"], by=self.user)}))
 
 
 class PublishEdition(SignedInView):
-    @extend_schema(request=Publication, responses=Publication)
-    def post(self, request: Request, edition_id: int) -> Response:
+    @extend_schema(responses=Publication)
+    def post(self, request: Request, edition_id: int, body: Valid[Publication]) -> Response:
         """Publish or withdraw an edition. While the one in force is withdrawn, its whole code is private."""
-        asked = self.valid(Publication)
-        publish_edition(edition=get_object_or_404(editions_open_to(self.user), pk=edition_id), by=self.user, **asked)
-        return Response(asked)
+        publish_edition(edition=get_object_or_404(editions_open_to(self.user), pk=edition_id), by=self.user, **body)
+        return Response(body)
 
 
 urlpatterns = [

@@ -10,7 +10,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from legalindex.api.access import OpenView, SignedInView, SiteView
+from legalindex.api.access import OpenView, SignedInView, SiteView, Valid
 from legalindex.api.responses import Created, NoContent, Page
 from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Alias, Code, LinkCorrection, Placement
@@ -103,10 +103,9 @@ class Links(OpenView):
 
 
 class CitedBy(OpenView):
-    @extend_schema(parameters=[CitedCodeOrArticle])
-    def get(self, request: Request) -> Page[CitingArticle]:
+    def get(self, request: Request, query: Valid[CitedCodeOrArticle]) -> Page[CitingArticle]:
         """The articles in force that cite an article or a code."""
-        given, among = self.valid(CitedCodeOrArticle), codes_open_to(request.user)
+        given, among = query, codes_open_to(request.user)
         if "article" in given:
             return self.paged(queries.citing([_placement(given, among).article_id], among=among), CitingArticle)
         return self.paged(queries.citing_code(get_object_or_404(among, key=given["code"]), among=among), CitingArticle)
@@ -121,23 +120,20 @@ class ExpertCall(SignedInView):
 
 
 class Corrections(ExpertCall):
-    @extend_schema(parameters=[CitedArticle])
-    def get(self, request: Request) -> Page[SavedLinkCorrection]:
+    def get(self, request: Request, query: Valid[CitedArticle]) -> Page[SavedLinkCorrection]:
         """Experts' corrections of an article's links."""
-        placement = _placement(self.valid(CitedArticle), self.codes)
+        placement = _placement(query, self.codes)
         return self.paged(corrections.corrections_of(placement), SavedLinkCorrection)
 
-    @extend_schema(request=NewLinkCorrection)
-    def post(self, request: Request) -> Created[SavedLinkCorrection]:
+    def post(self, request: Request, body: Valid[NewLinkCorrection]) -> Created[SavedLinkCorrection]:
         """Link some words of an article, or unlink them. For experts; it outlasts a reimport."""
-        given = self.valid(NewLinkCorrection)
         correction = corrections.correct_link(
-            placement=_placement(given, self.codes),
-            words=given["words"],
-            start=given.get("start"),
-            target=code_named(given["target_code"], self.user) if given["target_code"] else None,
-            number=given["target_number"],
-            paragraph=given["paragraph"],
+            placement=_placement(body, self.codes),
+            words=body["words"],
+            start=body.get("start"),
+            target=code_named(body["target_code"], self.user) if body["target_code"] else None,
+            number=body["target_number"],
+            paragraph=body["paragraph"],
             by=self.user,
         )
         return Created(SavedLinkCorrection(correction))
@@ -152,18 +148,15 @@ class OneCorrection(ExpertCall):
 
 
 class Aliases(ExpertCall):
-    @extend_schema(parameters=[CitedCode])
-    def get(self, request: Request) -> Page[SavedAlias]:
+    def get(self, request: Request, query: Valid[CitedCode]) -> Page[SavedAlias]:
         """The other names that experts gave a code."""
-        code = get_object_or_404(self.codes, key=self.valid(CitedCode)["code"])
+        code = get_object_or_404(self.codes, key=query["code"])
         return self.paged(corrections.aliases_of(code), SavedAlias)
 
-    @extend_schema(request=NewAlias)
-    def post(self, request: Request) -> Created[SavedAlias]:
+    def post(self, request: Request, body: Valid[NewAlias]) -> Created[SavedAlias]:
         """Give a code another name. For experts; citations that use it are linked when the call returns."""
-        given = self.valid(NewAlias)
-        code = get_object_or_404(self.codes, key=given["code"])
-        return Created(SavedAlias(corrections.add_alias(code=code, name=given["name"], by=self.user)))
+        code = get_object_or_404(self.codes, key=body["code"])
+        return Created(SavedAlias(corrections.add_alias(code=code, name=body["name"], by=self.user)))
 
 
 class OneAlias(ExpertCall):
@@ -181,10 +174,9 @@ class Missing(SiteView):
 
 
 class CitingMissing(SiteView):
-    @extend_schema(parameters=[MissingActChoice])
-    def get(self, request: Request) -> Page[CitingArticle]:
+    def get(self, request: Request, query: Valid[MissingActChoice]) -> Page[CitingArticle]:
         """The articles in force that cite a missing act."""
-        return self.paged(queries.citing_missing(self.valid(MissingActChoice)["act"]), CitingArticle)
+        return self.paged(queries.citing_missing(query["act"]), CitingArticle)
 
 
 urlpatterns = [

@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from legalindex.api.access import IndexAdminView, IndexView
+from legalindex.api.access import IndexAdminView, IndexView, Valid
 from legalindex.api.responses import NoContent, Page
 from legalindex.api.review_types import (
     STAGES,
@@ -130,21 +130,20 @@ class Decisions(IndexView):
             asked |= {f"unit__{name}": value for name, value in Part.parse(given["part"])._asdict().items()}
         return self.paged(decisions_open_to(self.user, self.index).filter(**asked), PastDecision)
 
-    @extend_schema(request=NewDecision, responses={201: SavedDecision, 200: SavedDecision})
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(responses={201: SavedDecision, 200: SavedDecision})
+    def post(self, request: Request, slug: str, body: Valid[NewDecision]) -> Response:
         """File a unit under its topics, revise its filing, or rule on a disagreement."""
-        given = self.valid(NewDecision)
-        unit = unit_at(self.index, given)
+        unit = unit_at(self.index, body)
         decision, created = record_decision(
             unit=unit,
             expert=self.user,
-            topics=given["topics"],
-            token=given["token"],
+            topics=body["topics"],
+            token=body["token"],
             mode=Decision.Mode.API,
-            seen=given.get("revision"),
-            note=given.get("note", ""),
+            seen=body.get("revision"),
+            note=body.get("note", ""),
         )
-        topics = list(dict.fromkeys(given["topics"]))
+        topics = list(dict.fromkeys(body["topics"]))
         saved = {"id": decision.pk, "token": decision.token, "topics": topics, "binding": decision.binding}
         return Response(unit.address | saved, status=201 if created else 200)
 
@@ -158,16 +157,15 @@ class Undo(IndexView):
 
 
 class Batches(IndexView):
-    @extend_schema(request=NewBatch, responses={201: PastDecision(many=True), 200: PastDecision(many=True)})
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(responses={201: PastDecision(many=True), 200: PastDecision(many=True)})
+    def post(self, request: Request, slug: str, body: Valid[NewBatch]) -> Response:
         """File several units, all or none."""
-        given = self.valid(NewBatch)
         answers = [
             Answer(unit, row["topics"], row.get("revision"), note=row.get("note", ""))
-            for unit, row in zip(units_at(self.index, given["decisions"]), given["decisions"], strict=True)
+            for unit, row in zip(units_at(self.index, body["decisions"]), body["decisions"], strict=True)
         ]
-        _, created = record_batch(index=self.index, expert=self.user, answers=answers, token=given["token"])
-        saved = decisions_open_to(self.user, self.index).filter(batch=given["token"]).order_by("pk")
+        _, created = record_batch(index=self.index, expert=self.user, answers=answers, token=body["token"])
+        saved = decisions_open_to(self.user, self.index).filter(batch=body["token"]).order_by("pk")
         return Response(PastDecision(saved, many=True, context={"view": self}).data, status=201 if created else 200)
 
 
@@ -180,35 +178,31 @@ class UndoBatch(IndexView):
 
 
 class Units(IndexView):
-    @extend_schema(parameters=[UnitFilter])
-    def get(self, request: Request, slug: str) -> Page[ReviewUnit]:
+    def get(self, request: Request, slug: str, query: Valid[UnitFilter]) -> Page[ReviewUnit]:
         """A code's units in reading order, with their topics and suggestions."""
-        asked = self.valid(UnitFilter)
-        units = units_in_order(self.index, code_named(self.index, asked["code"]))
-        return self.paged(units.filter(stage=STAGES.index(asked["stage"])) if "stage" in asked else units, ReviewUnit)
+        units = units_in_order(self.index, code_named(self.index, query["code"]))
+        return self.paged(units.filter(stage=STAGES.index(query["stage"])) if "stage" in query else units, ReviewUnit)
 
 
 class Split(IndexView):
-    @extend_schema(request=UnitAddress, responses=ReviewUnit(many=True))
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(responses=ReviewUnit(many=True))
+    def post(self, request: Request, slug: str, body: Valid[UnitAddress]) -> Response:
         """Have an article's paragraphs filed separately."""
-        parts = split_article(unit_at(self.index, self.valid(UnitAddress)))
+        parts = split_article(unit_at(self.index, body))
         return Response(ReviewUnit(parts, many=True, context={"view": self}).data)
 
 
 class Join(IndexView):
-    @extend_schema(request=UnitAddress)
-    def post(self, request: Request, slug: str) -> NoContent:
+    def post(self, request: Request, slug: str, body: Valid[UnitAddress]) -> NoContent:
         """Take a split back, while none of the paragraphs is filed."""
-        join_article(unit_at(self.index, self.valid(UnitAddress) | {"part": ""}))
+        join_article(unit_at(self.index, body | {"part": ""}))
         return NoContent()
 
 
 class SecondLook(IndexAdminView):
-    @extend_schema(request=UnitAddress)
-    def post(self, request: Request, slug: str) -> NoContent:
+    def post(self, request: Request, slug: str, body: Valid[UnitAddress]) -> NoContent:
         """Send a decided unit to the front of the queue, for another expert."""
-        unit = unit_at(self.index, self.valid(UnitAddress))
+        unit = unit_at(self.index, body)
         send_back(index=self.index, units=Unit.objects.filter(pk=unit.pk), by=self.user)
         return NoContent()
 

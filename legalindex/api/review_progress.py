@@ -1,16 +1,14 @@
 """Progress, live accuracy, a period's report, and the settings that steer the review."""
 
 from dataclasses import asdict
-from datetime import date
 from typing import Any
 
 from django.urls import path
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from legalindex.accounts.models import Role
-from legalindex.api.access import IndexAdminView, IndexView
+from legalindex.api.access import IndexAdminView, IndexView, Valid
 from legalindex.api.responses import Ok, Page
 from legalindex.api.review_types import STAGES, code_named, key_field
 from legalindex.indexing.models import ReviewSettings
@@ -100,11 +98,9 @@ class Accuracy(IndexView):
 
 
 class Report(IndexView):
-    @extend_schema(parameters=[ReportPeriod])
-    def get(self, request: Request, slug: str) -> Ok[PeriodReport]:
+    def get(self, request: Request, slug: str, query: Valid[ReportPeriod]) -> Ok[PeriodReport]:
         """A period's filings and acceptance, and today's backlog."""
-        period: dict[str, date] = self.valid(ReportPeriod)
-        found, stages = report(self.index, **period), backlog(self.index)
+        found, stages = report(self.index, **query), backlog(self.index)
         groups: dict[str, dict[str, Work]] = {
             "by_mode": {mode.value: work for mode, work in found.by_mode.items()},
             "by_code": {code.key: work for code, work in found.by_code.items()},
@@ -122,19 +118,16 @@ class Settings(IndexView):
         """The shares of spot checks and double review, and the precision of provisional filing."""
         return Ok(QualityChecks(ReviewSettings.of(self.index)))
 
-    @extend_schema(request=QualityChecks)
-    def patch(self, request: Request, slug: str) -> Ok[QualityChecks]:
+    def patch(self, request: Request, slug: str, body: Valid[QualityChecks]) -> Ok[QualityChecks]:
         """Change them."""
-        change_settings(index=self.index, by=self.user, **self.valid(QualityChecks))
+        change_settings(index=self.index, by=self.user, **body)
         return self.get(request, slug)
 
 
 class Withdraw(IndexAdminView):
-    @extend_schema(request=Withdrawal)
-    def post(self, request: Request, slug: str) -> Ok[Withdrawn]:
+    def post(self, request: Request, slug: str, body: Valid[Withdrawal]) -> Ok[Withdrawn]:
         """Withdraw the machine's provisional entries, from one code or from all."""
-        given = self.valid(Withdrawal)
-        code = code_named(self.index, given["code"]) if "code" in given else None
+        code = code_named(self.index, body["code"]) if "code" in body else None
         return Ok(Withdrawn({"count": withdraw_provisional(index=self.index, by=self.user, code=code)}))
 
 

@@ -1,10 +1,9 @@
 from django.urls import path
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
-from legalindex.api.access import OpenView
+from legalindex.api.access import OpenView, Valid
 from legalindex.api.responses import Ok
 from legalindex.search.filters import read_filters
 from legalindex.search.queries import MAX_RESULTS, WINDOW, Search
@@ -48,12 +47,10 @@ class SearchAnswer(serializers.Serializer):
 
 
 class SearchArticles(OpenView):
-    @extend_schema(parameters=[SearchQuery])
-    def get(self, request: Request) -> Ok[SearchAnswer]:
+    def get(self, request: Request, query: Valid[SearchQuery]) -> Ok[SearchAnswer]:
         """Articles in force, best first. The article that a citation names comes first of all."""
-        asked = self.valid(SearchQuery)
-        typed, page, size = asked.pop("q"), asked.pop("page"), asked.pop("page_size")
-        results = Search(request.user, typed, read_filters(request.user, **asked)).results((page - 1) * size, size)
+        typed, page, size = query.pop("q"), query.pop("page"), query.pop("page_size")
+        results = Search(request.user, typed, read_filters(request.user, **query)).results((page - 1) * size, size)
         address, count = request.build_absolute_uri(), len(results.matches)
         answer = {
             "count": count,

@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from legalindex.api.access import IndexAdminView, SiteView
+from legalindex.api.access import IndexAdminView, SiteView, Valid
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.responses import Accepted, NoContent, Page
 from legalindex.importing.fetching.models import Retrieval, Watch
@@ -46,17 +46,16 @@ class Fetches(SiteView):
         """Where and when codes were fetched, newest first."""
         return self.paged(Retrieval.objects.select_related("code").order_by("-pk"), RetrievalLine)
 
-    @extend_schema(request=FetchOrder)
-    def post(self, request: Request) -> Accepted[JobState]:
+    def post(self, request: Request, body: Valid[FetchOrder]) -> Accepted[JobState]:
         """Import acts from official sources."""
-        return job_answer(request_fetch(index=None, by=self.user, **self.valid(FetchOrder)))
+        return job_answer(request_fetch(index=None, by=self.user, **body))
 
 
 class FetchToIndex(IndexAdminView):
-    @extend_schema(request=FetchOrder, tags=["sources"])
-    def post(self, request: Request, slug: str) -> Accepted[JobState]:
+    @extend_schema(tags=["sources"])
+    def post(self, request: Request, slug: str, body: Valid[FetchOrder]) -> Accepted[JobState]:
         """Import acts from official sources into this index."""
-        return job_answer(request_fetch(index=self.index, by=self.user, **self.valid(FetchOrder)))
+        return job_answer(request_fetch(index=self.index, by=self.user, **body))
 
 
 class Watching(SiteView):
@@ -64,11 +63,9 @@ class Watching(SiteView):
         """The watched codes, each with the upload that holds its last amendment."""
         return self.paged(Watch.objects.select_related("code").order_by("pk"), WatchLine)
 
-    @extend_schema(request=WatchOrder)
-    def put(self, request: Request) -> NoContent:
+    def put(self, request: Request, body: Valid[WatchOrder]) -> NoContent:
         """Begin or stop watching a fetched code. An amendment becomes an upload that waits for confirmation."""
-        given = self.valid(WatchOrder)
-        set_watched(code=get_object_or_404(Code, key=given["code"]), watched=given["watched"], by=self.user)
+        set_watched(code=get_object_or_404(Code, key=body["code"]), watched=body["watched"], by=self.user)
         return NoContent()
 
     def post(self, request: Request) -> Accepted[JobState]:

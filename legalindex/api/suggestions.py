@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
-from legalindex.api.access import IndexView
+from legalindex.api.access import IndexView, Valid
 from legalindex.indexing.queue.shortlists import scored
 from legalindex.learning.suggesting import suggest
 from legalindex.learning.versions import ModelLost
@@ -33,10 +33,9 @@ class ModelUnavailable(APIException):
 class Suggest(IndexView):
     role = Role.READER
 
-    @extend_schema(request=Text, responses=Suggestions)
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(responses=Suggestions)
+    def post(self, request: Request, slug: str, body: Valid[Text]) -> Response:
         """Suggest topics for any text, best first."""
-        body = self.valid(Text)
         try:
             found = suggest(index=self.index, text=body["text"], heading=body["heading"] or "")
         except ModelLost as loss:

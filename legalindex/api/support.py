@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.request import Request
 
-from legalindex.api.access import IndexAdminView
+from legalindex.api.access import IndexAdminView, Valid
 from legalindex.api.responses import Created, NoContent, Ok, Page
 from legalindex.learning.support import add_document, documents_of, remove_document, text_in
 
@@ -42,15 +42,13 @@ class SupportFilter(serializers.Serializer):
 class SupportDocuments(IndexAdminView):
     parser_classes = [JSONParser, MultiPartParser]
 
-    @extend_schema(operation_id="support_list", parameters=[SupportFilter])
-    def get(self, request: Request, slug: str) -> Page[SupportSummary]:
+    @extend_schema(operation_id="support_list")
+    def get(self, request: Request, slug: str, query: Valid[SupportFilter]) -> Page[SupportSummary]:
         """The support documents, without their texts."""
-        return self.paged(documents_of(self.index).filter(**self.valid(SupportFilter)), SupportSummary)
+        return self.paged(documents_of(self.index).filter(**query), SupportSummary)
 
-    @extend_schema(request=NewSupportDocument)
-    def post(self, request: Request, slug: str) -> Created[SupportSummary]:
+    def post(self, request: Request, slug: str, body: Valid[NewSupportDocument]) -> Created[SupportSummary]:
         """Attach a text to a topic, only for the model to learn from."""
-        body = self.valid(NewSupportDocument)
         document = add_document(index=self.index, topic_key=body.pop("topic")["key"], by=self.user, **body)
         return Created(SupportSummary(document))
 

@@ -7,7 +7,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.request import Request
 
 from legalindex.accounts.models import Role
-from legalindex.api.access import IndexAdminView, IndexView
+from legalindex.api.access import IndexAdminView, IndexView, Valid
 from legalindex.api.responses import Created, NoContent, Ok, Page
 from legalindex.api.review_types import (
     AtUnit,
@@ -118,23 +118,20 @@ class Waived(serializers.Serializer):
 
 
 class Inbox(IndexView):
-    @extend_schema(parameters=[InboxFilter])
-    def get(self, request: Request, slug: str) -> Page[InboxReferral]:
+    def get(self, request: Request, slug: str, query: Valid[InboxFilter]) -> Page[InboxReferral]:
         """What was skipped, flagged or lacks a topic, oldest first. Deciding a unit resolves its referrals."""
-        return self.paged(open_referrals(self.index).filter(**self.valid(InboxFilter)), InboxReferral)
+        return self.paged(open_referrals(self.index).filter(**query), InboxReferral)
 
-    @extend_schema(request=NewReferral)
-    def post(self, request: Request, slug: str) -> Created[InboxReferral]:
+    def post(self, request: Request, slug: str, body: Valid[NewReferral]) -> Created[InboxReferral]:
         """Skip a unit, flag it, or propose a topic for it."""
-        given = self.valid(NewReferral)
         referral = refer(
-            unit=unit_at(self.index, given),
+            unit=unit_at(self.index, body),
             expert=self.user,
-            kind=given["kind"],
-            token=given["token"],
-            comment=given["comment"],
-            label=given["proposed_label"],
-            parent=topic_named(self.index, given["proposed_parent"]) if given["proposed_parent"] else None,
+            kind=body["kind"],
+            token=body["token"],
+            comment=body["comment"],
+            label=body["proposed_label"],
+            parent=topic_named(self.index, body["proposed_parent"]) if body["proposed_parent"] else None,
         )
         return Created(InboxReferral(referral))
 
@@ -175,14 +172,12 @@ class Assignments(IndexView):
         """Who has which code."""
         return self.paged(self.index.assignments.select_related("code", "expert").order_by("pk"), CodeAssignment)
 
-    @extend_schema(request=NewAssignment)
-    def put(self, request: Request, slug: str) -> NoContent:
+    def put(self, request: Request, slug: str, body: Valid[NewAssignment]) -> NoContent:
         """Set a code's experts."""
-        given = self.valid(NewAssignment)
-        experts = list(experts_of(self.index).filter(username__in=given["experts"]))
-        if unknown := set(given["experts"]) - {expert.username for expert in experts}:
+        experts = list(experts_of(self.index).filter(username__in=body["experts"]))
+        if unknown := set(body["experts"]) - {expert.username for expert in experts}:
             raise exceptions.ValidationError({"experts": f"{min(unknown)} is not an expert in this index."})
-        assign(index=self.index, code=code_named(self.index, given["code"]), experts=experts)
+        assign(index=self.index, code=code_named(self.index, body["code"]), experts=experts)
         return NoContent()
 
 

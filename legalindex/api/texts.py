@@ -7,7 +7,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from legalindex.api.access import OpenView
+from legalindex.api.access import OpenView, Valid
 from legalindex.api.entries import FiledEntry, as_listed
 from legalindex.api.responses import Ok, Page
 from legalindex.indexing.reading.visibility import entries_open_to
@@ -113,18 +113,16 @@ class ArticleFilter(EditionChoice):
 
 
 class Codes(OpenView):
-    @extend_schema(parameters=[CodeFilter])
-    def get(self, request: Request) -> Page[LibraryCode]:
+    def get(self, request: Request, query: Valid[CodeFilter]) -> Page[LibraryCode]:
         """The codes that you may read, by title."""
-        asked = self.valid(CodeFilter)
         codes = codes_open_to(request.user).order_by("title", "pk")
-        if "index" in asked:
-            index = get_object_or_404(indexes_open_to(request.user), slug=asked["index"])
+        if "index" in query:
+            index = get_object_or_404(indexes_open_to(request.user), slug=query["index"])
             codes = codes_shown_in(request.user, index).order_by("title", "pk")
-        if "jurisdiction" in asked:
-            codes = codes.filter(jurisdiction=asked["jurisdiction"])
-        if "title" in asked:
-            codes = codes.filter(pk__in=codes_titled(codes, asked["title"]))
+        if "jurisdiction" in query:
+            codes = codes.filter(jurisdiction=query["jurisdiction"])
+        if "title" in query:
+            codes = codes.filter(pk__in=codes_titled(codes, query["title"]))
         return self.paged(codes, LibraryCode)
 
 
@@ -137,15 +135,13 @@ class OneCode(OpenView):
 
 
 class Articles(OpenView):
-    @extend_schema(parameters=[ArticleFilter])
-    def get(self, request: Request) -> Page[ArticleText]:
+    def get(self, request: Request, query: Valid[ArticleFilter]) -> Page[ArticleText]:
         """An edition's provisions in reading order."""
-        asked = self.valid(ArticleFilter)
-        code = get_object_or_404(codes_open_to(request.user), key=asked["code"])
-        if (editions := read_editions(request.user, code, asked["edition"])) is None:
+        code = get_object_or_404(codes_open_to(request.user), key=query["code"])
+        if (editions := read_editions(request.user, code, query["edition"])) is None:
             raise Http404("There is no such edition.")
         placements = placements_in(editions.shown.pk).select_related("code")
-        return self.paged(placements.filter(key=asked["article"]) if "article" in asked else placements, ArticleText)
+        return self.paged(placements.filter(key=query["article"]) if "article" in query else placements, ArticleText)
 
 
 class ArticleCall(OpenView):

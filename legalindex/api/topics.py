@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
-from legalindex.api.access import IndexView
+from legalindex.api.access import IndexView, Valid
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.responses import Accepted, Page
 from legalindex.indexing.filing.tree_edits import edit_tree, preview_edit
@@ -151,10 +151,10 @@ class TreeCall(IndexView):
 
 
 class Topics(TreeCall):
-    @extend_schema(operation_id="topics_list", parameters=[TopicFilter])
-    def get(self, request: Request, slug: str) -> Page[TreeTopic]:
+    @extend_schema(operation_id="topics_list")
+    def get(self, request: Request, slug: str, query: Valid[TopicFilter]) -> Page[TreeTopic]:
         """Each topic before its subtopics; with `q`, the best match first."""
-        tree, wanted = tree_of(self.index), self.valid(TopicFilter)
+        tree, wanted = tree_of(self.index), query
         if wanted["dead"]:
             topics = [topic for topic in tree.by_id.values() if not topic.is_live]
         else:
@@ -164,10 +164,10 @@ class Topics(TreeCall):
             topics = [topic for topic in topics if topic.parent_id == parent]
         return self.paged(topics, TreeTopic)
 
-    @extend_schema(request=NewTopic, parameters=[PREVIEW], responses={201: EditedTopic, 200: EditPreview})
-    def post(self, request: Request, slug: str) -> Response:
+    @extend_schema(parameters=[PREVIEW], responses={201: EditedTopic, 200: EditPreview})
+    def post(self, request: Request, slug: str, body: Valid[NewTopic]) -> Response:
         """Add a topic."""
-        plan = partial(edits.add, **self.valid(NewTopic))
+        plan = partial(edits.add, **body)
         if preview := self.previewed(plan):
             return preview
         edit = edit_tree(index=self.index, plan=plan, by=self.user)
@@ -181,10 +181,10 @@ class OneTopic(TreeCall):
         """A merged or retired topic can still be read."""
         return Response(self.described(key))
 
-    @extend_schema(request=TopicUpdate, parameters=[PREVIEW], responses=OUTCOME)
-    def patch(self, request: Request, slug: str, key: str) -> Response:
+    @extend_schema(parameters=[PREVIEW], responses=OUTCOME)
+    def patch(self, request: Request, slug: str, key: str, body: Valid[TopicUpdate]) -> Response:
         """Rename, describe, link, move or reorder. No filing changes, unless a filed leaf gets a subtopic."""
-        return self.edit(edits.change, key, **self.valid(TopicUpdate, partial=True))
+        return self.edit(edits.change, key, **body)
 
 
 class Operation(TreeCall):
@@ -200,28 +200,28 @@ class Operation(TreeCall):
 class Merge(Operation):
     name = "merge"
 
-    @extend_schema(request=MergeTarget, parameters=[PREVIEW], responses=OUTCOME)
-    def post(self, request: Request, slug: str, key: str) -> Response:
+    @extend_schema(parameters=[PREVIEW], responses=OUTCOME)
+    def post(self, request: Request, slug: str, key: str, body: Valid[MergeTarget]) -> Response:
         """Its filings, subtopics and names pass to the other topic."""
-        return self.edit(edits.merge, key, **self.valid(MergeTarget))
+        return self.edit(edits.merge, key, **body)
 
 
 class Split(Operation):
     name = "split"
 
-    @extend_schema(request=SplitParts, parameters=[PREVIEW], responses=OUTCOME)
-    def post(self, request: Request, slug: str, key: str) -> Response:
+    @extend_schema(parameters=[PREVIEW], responses=OUTCOME)
+    def post(self, request: Request, slug: str, key: str, body: Valid[SplitParts]) -> Response:
         """The parts become its subtopics, and its units go to the refiling queue."""
-        return self.edit(edits.split, key, **self.valid(SplitParts))
+        return self.edit(edits.split, key, **body)
 
 
 class Dissolve(Operation):
     name = "dissolve"
 
-    @extend_schema(request=SubtopicHomes, parameters=[PREVIEW], responses=OUTCOME)
-    def post(self, request: Request, slug: str, key: str) -> Response:
+    @extend_schema(parameters=[PREVIEW], responses=OUTCOME)
+    def post(self, request: Request, slug: str, key: str, body: Valid[SubtopicHomes]) -> Response:
         """Retire a branch. Its subtopics go to the homes given, or else one level up."""
-        return self.edit(edits.dissolve, key, **self.valid(SubtopicHomes))
+        return self.edit(edits.dissolve, key, **body)
 
 
 class Retire(Operation):

@@ -8,7 +8,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 
 from legalindex.accounts.models import Role
-from legalindex.api.access import Call, IndexView, SiteView
+from legalindex.api.access import Call, IndexView, SiteView, Valid
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.responses import Accepted, Page
 from legalindex.importing.wanted_acts import request_supply, request_wanted
@@ -46,11 +46,9 @@ class Wanted(WantedCall):
         """The acts that judgments rule on and the library lacks, the most wanted first."""
         return self.paged(missing_acts(self.scope), WantedAct)
 
-    @extend_schema(request=FetchedAct)
-    def post(self, request: Request, **address: str) -> Accepted[JobState]:
+    def post(self, request: Request, body: Valid[FetchedAct], **address: str) -> Accepted[JobState]:
         """Fetch one, or the hundred most wanted that an official source has, as they stood when they were judged."""
-        asked = self.valid(FetchedAct)
-        provision = get_object_or_404(missing_objects(self.scope), pk=asked["id"]) if asked else None
+        provision = get_object_or_404(missing_objects(self.scope), pk=body["id"]) if body else None
         return job_answer(request_wanted(provision=provision, index=self.scope, by=self.user))
 
 
