@@ -3,7 +3,7 @@ import hashlib
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from legalindex.accounts.models import OneTimeLink, Role, User
+from legalindex.accounts.models import OneTimeLink, Role, Token, User
 
 
 def digest_of(secret: str) -> str:
@@ -29,3 +29,12 @@ def all_users() -> QuerySet[User]:
 def stored_username(typed: str) -> str | None:
     """The existing user name that matches, ignoring case."""
     return User.objects.filter(username__iexact=typed).values_list("username", flat=True).first()
+
+
+def find_user(name: str) -> User | None:
+    """The name may be in any case."""
+    return User.objects.filter(username__iexact=name).first()
+
+
+def tokens_managed_by(user: User) -> QuerySet[Token]:
+    return Token.objects.all() if user.role == Role.ADMIN else user.tokens.all()

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -147,3 +148,8 @@ def _links(index: Index, units: Sequence[corpus.Unit]) -> list[tuple[int, int]]:
             holding[article_id].append(position[unit_id])
     pairs = article_pairs(index.codes.all())
     return sorted({(one, other) for citing, cited in pairs for one in holding[citing] for other in holding[cited]})
+
+
+def reports_of(index: Index, kind: str) -> QuerySet[Report]:
+    """Newest first, and without their results, which are large."""
+    return index.learning_reports.filter(kind=kind).select_related("job").defer("result").order_by("-pk")

@@ -63,3 +63,7 @@ def neighbouring_article_ids(placement: Placement) -> list[int]:
     """The articles just before and after this one in its edition."""
     around = placements_in(placement.edition_id).filter(position__in=[placement.position - 1, placement.position + 1])
     return list(around.values_list("article", flat=True))
+
+
+def placements_in_force(among: QuerySet[Code]) -> QuerySet[Placement]:
+    return Placement.objects.filter(current=True, code__in=among).select_related("code", "wording")

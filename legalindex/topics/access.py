@@ -22,3 +22,8 @@ def indexes_open_to(viewer: Viewer, role: Role = Role.VISITOR) -> QuerySet[Index
         return Index.objects.filter(published=True) if role == Role.VISITOR else Index.objects.none()
     member = Q(pk__in=Membership.objects.filter(user=viewer, role__gte=needed).values("index"))
     return Index.objects.filter(member | Q(published=True) if role == Role.VISITOR else member)
+
+
+def indexes_suggesting_to(viewer: Viewer) -> QuerySet[Index]:
+    """Those in which the viewer is at least a reader, and those that give suggestions to anyone."""
+    return Index.objects.filter(Q(open_suggestions=True) | Q(pk__in=indexes_open_to(viewer, Role.READER)))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.utils.formats import number_format
 from django.utils.translation import ngettext
 
@@ -146,3 +146,9 @@ def subtree_ids(tree: Tree, topic: Topic) -> list[int]:
 
 def _grouped(number: int) -> str:
     return str(number) if number < 1000 else number_format(number, force_grouping=True)
+
+
+def newest_entries(entries: QuerySet[IndexEntry]) -> QuerySet[IndexEntry]:
+    """With their topics and units. These are prefetched for one page, since a join would read them for every entry."""
+    units = Prefetch("unit", Unit.objects.select_related("code", "placement"))
+    return entries.prefetch_related("topic__index", units).order_by("-pk")

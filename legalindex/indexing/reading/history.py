@@ -10,7 +10,7 @@ from legalindex.accounts.models import User
 from legalindex.hints import Last
 from legalindex.indexing.filing.blindness import is_secret
 from legalindex.indexing.filing.facts import decisions_in_effect
-from legalindex.indexing.models import Decision, Referral, SecondLook, Unit, Waiver
+from legalindex.indexing.models import Decision, Part, Referral, SecondLook, Unit, Waiver
 from legalindex.topics.models import Index
 
 Event = Decision | Referral | SecondLook | Waiver
@@ -40,3 +40,12 @@ def decisions_in_batches(batches: Collection[UUID]) -> QuerySet[Decision]:
     """Those that are still in effect, with what `undo_obstacles` reads of their units."""
     decisions = decisions_in_effect().filter(batch__in=batches).defer("shortlist")
     return decisions.select_related("unit__code", "unit__placement").prefetch_related("unit__placement__wording")
+
+
+def decisions_matching(decisions: QuerySet[Decision], **wanted: str) -> QuerySet[Decision]:
+    """Narrowed by any of `code`, `article`, `part` and `expert`, each as a unit's address or a user name gives it."""
+    lookups = {"code": "unit__code__key", "article": "unit__placement__key", "expert": "expert__username"}
+    filters = {lookup: wanted[name] for name, lookup in lookups.items() if name in wanted}
+    if "part" in wanted:
+        filters |= {f"unit__{name}": value for name, value in Part.parse(wanted["part"])._asdict().items()}
+    return decisions.filter(**filters)
