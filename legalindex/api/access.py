@@ -6,7 +6,7 @@ from typing import Any, Generic, get_args
 from django.http import Http404
 from rest_framework import exceptions
 from rest_framework.pagination import PageNumberPagination
-from rest_framework.permissions import AllowAny
+from rest_framework.permissions import SAFE_METHODS, AllowAny
 from rest_framework.request import Request
 from rest_framework.serializers import BaseSerializer
 from rest_framework.views import APIView
@@ -15,6 +15,7 @@ from legalindex.accounts.models import Role, User, site_role
 from legalindex.api.responses import Page, S
 from legalindex.topics.access import role_in
 from legalindex.topics.models import Index
+from legalindex.topics.queries import index_with_slug
 
 
 class Pagination(PageNumberPagination):
@@ -41,7 +42,8 @@ class Call(APIView):
         super().initial(request, *args, **kwargs)
         self.check_access()
         method = str(request.method).lower()
-        for name, serializer in input_serializers(getattr(self, method, None)).items():
+        handler = getattr(self, method, None) if method in self.http_method_names else None
+        for name, serializer in input_serializers(handler).items():
             # DRF passes these to the handler, with the arguments from the path.
             self.kwargs[name] = self.valid(serializer, partial=method == "patch")
 
@@ -68,7 +70,7 @@ class Call(APIView):
         return Page(serializer(load(page), many=True, context=context | {"view": self}), paginator)
 
     def check_role(self, held: Role) -> None:
-        needed = self.role if self.request.method in ("GET", "HEAD", "OPTIONS") else max(self.role, self.writing_role)
+        needed = self.role if self.request.method in SAFE_METHODS else max(self.role, self.writing_role)
         if held < needed:
             self.permission_denied(self.request, f"This call needs the role {needed.name.lower()}.")
 
@@ -108,11 +110,11 @@ class IndexView(Call):
 
     def check_access(self) -> None:
         viewer = self.request.user
-        index = Index.objects.filter(slug=self.kwargs["slug"]).first()
+        index = index_with_slug(self.kwargs["slug"])
         role = role_in(viewer, index) if index else Role.VISITOR
         # A private index answers like one that does not exist.
         if index is None or not (index.published or role >= Role.READER):
-            raise Http404("There is no such index.") if viewer.is_authenticated else exceptions.NotAuthenticated
+            raise Http404("There is no such index.") if viewer.is_authenticated else exceptions.NotAuthenticated()
         self.check_role(role)
         self.index, self.index_role = index, role
 

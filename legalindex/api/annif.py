@@ -4,7 +4,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, serializers
@@ -12,12 +12,11 @@ from rest_framework.parsers import FormParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from legalindex.accounts.models import Role
 from legalindex.api.access import OpenView
 from legalindex.api.responses import Ok
 from legalindex.learning.suggesting import suggest_for_each
-from legalindex.topics.access import indexes_open_to
-from legalindex.topics.models import Index
+from legalindex.topics.access import indexes_suggesting_to
+from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
 
 # The release of Annif whose API this follows.
@@ -93,8 +92,7 @@ class CannotRun(exceptions.APIException):
 class AnnifCall(OpenView):
     def projects(self) -> QuerySet[Index]:
         """Annif's client sends no credentials, so without a token only indexes with open suggestions are projects."""
-        readable = indexes_open_to(self.request.user, Role.READER)
-        return Index.objects.filter(Q(open_suggestions=True) | Q(pk__in=readable)).order_by("slug")
+        return indexes_suggesting_to(self.request.user).order_by("slug")
 
     def project(self, slug: str) -> Index:
         if index := self.projects().filter(slug=slug).first():
@@ -122,21 +120,14 @@ class AnnifCall(OpenView):
             raise exceptions.ParseError(f'language "{language}" not supported by vocabulary')
         try:
             shortlists = iter(suggest_for_each(index=index, texts=list(filter(None, texts))))
-        except ValidationError as lack:
-            raise CannotRun(" ".join(lack.messages)) from lack
-        return [
-            [
-                {
-                    "uri": offer.topic.key,
-                    "label": offer.topic.labels.get(language, offer.topic.label),
-                    "notation": offer.topic.notation or None,
-                    "score": offer.score,
-                }
-                for offer in (next(shortlists) if text else [])
-                if offer.score > 0 and offer.score >= threshold
-            ][:limit]
-            for text in texts
-        ]
+        except ValidationError as refusal:
+            raise CannotRun(" ".join(refusal.messages)) from refusal
+        results = []
+        for text in texts:
+            offers = next(shortlists) if text else []
+            likely = [offer for offer in offers if offer.score > 0 and offer.score >= threshold]
+            results.append([_subject(offer.topic, offer.score, language) for offer in likely[:limit]])
+        return results
 
     def handle_exception(self, exc: Exception) -> Response:
         response = super().handle_exception(exc)
@@ -147,10 +138,15 @@ class AnnifCall(OpenView):
         return response
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
-        # Cookies open nothing here, so a page of any origin gets no more than its own token gives.
+        # Any origin may call: these views ignore cookies, so a page gets only what its own token allows.
         response["Access-Control-Allow-Origin"] = "*"
         response["Access-Control-Allow-Headers"] = "Authorization, Content-Type"
         return super().finalize_response(request, response, *args, **kwargs)
+
+
+def _subject(topic: Topic, score: float, language: str) -> dict[str, Any]:
+    label = topic.labels.get(language, topic.label)
+    return {"uri": topic.key, "label": label, "notation": topic.notation or None, "score": score}
 
 
 def _language(index: Index) -> str:
@@ -199,12 +195,8 @@ class SuggestBatch(AnnifCall):
         options.is_valid(raise_exception=True)
         documents = self.valid(AnnifBatch)["documents"]
         results = self.results(index, [each["text"] for each in documents], **options.validated_data)
-        return Response(
-            [
-                {"results": found, "document_id": each["document_id"]}
-                for each, found in zip(documents, results, strict=True)
-            ]
-        )
+        pairs = zip(documents, results, strict=True)
+        return Response([{"results": found, "document_id": each["document_id"]} for each, found in pairs])
 
 
 class Learn(AnnifCall):

@@ -51,32 +51,36 @@ class ComparedTable(serializers.Serializer):
 class ComparisonCall(IndexView):
     role = Role.VISITOR
 
-    def topic(self, asked: dict[str, Any], name: str) -> Topic | None:
-        topic = tree_of(self.index).by_key.get(asked[name])
-        if asked[name] and not topic:
+    def topic(self, query: dict[str, Any], name: str) -> Topic | None:
+        topic = tree_of(self.index).by_key.get(query[name])
+        if query[name] and not topic:
             raise exceptions.ValidationError({name: "This index has no such topic."})
         return topic
 
-    def comparison(self, asked: dict[str, Any]) -> Comparison:
-        if asked["estimate"] and self.index_role < Role.EXPERT:
+    def comparison(self, query: dict[str, Any]) -> Comparison:
+        if query["estimate"] and self.index_role < Role.EXPERT:
             self.permission_denied(self.request, "An estimate needs the role expert.")
-        choice = Choice(self.topic(asked, "branch"), asked["since"], asked["until"], asked["estimate"])
+        choice = Choice(self.topic(query, "branch"), query["since"], query["until"], query["estimate"])
         return Comparison(self.request.user, tree_of(self.index), choice)
 
 
 class Compare(ComparisonCall):
     def get(self, request: Request, slug: str, query: Valid[ComparisonChoice]) -> Ok[ComparedTable]:
         """Subjects by jurisdiction and year. Estimates need the role expert."""
-        return Ok(ComparedTable(TABLES[query["table"]](self.comparison(query), query["jurisdiction"])))
+        make_table = TABLES[query["table"]]
+        return Ok(ComparedTable(make_table(self.comparison(query), query["jurisdiction"])))
 
 
 class ComparedUnits(ComparisonCall):
     def get(self, request: Request, slug: str, query: Valid[FigureChoice]) -> Page[UnitAddress]:
         """The units behind one figure."""
         found = self.comparison(query).units(self.topic(query, "subject"), query["jurisdiction"])
-        return self.paged(
-            sorted(found), UnitAddress, lambda ids: [u.address for _, u in sorted(units_by_id(ids).items())]
-        )
+        return self.paged(sorted(found), UnitAddress, _addresses)
+
+
+def _addresses(unit_ids: list[int]) -> list[dict[str, str | None]]:
+    units = units_by_id(unit_ids)
+    return [units[pk].address for pk in sorted(units)]
 
 
 urlpatterns = [

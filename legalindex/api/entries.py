@@ -1,6 +1,5 @@
 """Reading indexes and what is filed in them."""
 
-from django.db.models import Prefetch, QuerySet
 from django.http import Http404
 from django.urls import path
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -10,9 +9,10 @@ from rest_framework.request import Request
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView, OpenView, Valid
 from legalindex.api.responses import Ok, Page
-from legalindex.indexing.models import IndexEntry, Unit
+from legalindex.indexing.filing.units import addresses_of
+from legalindex.indexing.models import IndexEntry
 from legalindex.indexing.reading.affected import Amendment, amendments_cited
-from legalindex.indexing.reading.counts import Filings, subtree_ids
+from legalindex.indexing.reading.counts import Filings, newest_entries, subtree_ids
 from legalindex.indexing.reading.visibility import entries_in
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index, Topic
@@ -65,7 +65,8 @@ class CitedAmendment(serializers.Serializer):
 
     @extend_schema_field(CitingUnit(many=True))
     def get_cited_by(self, amendment: Amendment) -> list[dict[str, str | None]]:
-        return [self.context["units"][pk].address for pk in sorted(amendment.unit_ids)]
+        addresses = self.context["addresses"]
+        return [addresses[pk] for pk in sorted(amendment.unit_ids) if pk in addresses]
 
 
 class TopicChoice(serializers.Serializer):
@@ -74,12 +75,6 @@ class TopicChoice(serializers.Serializer):
 
 class EntryFilter(TopicChoice):
     code = serializers.CharField(required=False, trim_whitespace=False)
-
-
-def as_listed(entries: QuerySet[IndexEntry]) -> QuerySet[IndexEntry]:
-    # Fetched for one page only: joined, they would be read for every entry before the sort.
-    units = Prefetch("unit", Unit.objects.select_related("code", "placement"))
-    return entries.prefetch_related("topic__index", units).order_by("-pk")
 
 
 class Indexes(OpenView):
@@ -108,7 +103,7 @@ class OneIndex(ReadingCall):
 class Entries(ReadingCall):
     def get(self, request: Request, slug: str, query: Valid[EntryFilter]) -> Page[FiledEntry]:
         """What is filed, newest first. A topic includes its subtopics."""
-        entries = as_listed(entries_in(request.user, self.index))
+        entries = newest_entries(entries_in(request.user, self.index))
         if "topic" in query:
             entries = entries.filter(topic__in=subtree_ids(tree_of(self.index), self.topic(query["topic"])))
         if "code" in query:
@@ -119,8 +114,8 @@ class Entries(ReadingCall):
 class Counts(ReadingCall):
     def get(self, request: Request, slug: str, query: Valid[TopicChoice]) -> Page[TopicCount]:
         """How much is filed under each top topic, or under each subtopic of one."""
-        asked, tree = query, tree_of(self.index)
-        topic = self.topic(asked["topic"]) if "topic" in asked else None
+        tree = tree_of(self.index)
+        topic = self.topic(query["topic"]) if "topic" in query else None
         return self.paged(tree.children(topic), TopicCount, filings=Filings(request.user, tree))
 
 
@@ -128,10 +123,8 @@ class Amendments(IndexView):
     def get(self, request: Request, slug: str) -> Page[CitedAmendment]:
         """Changed and repealed articles, each with the articles that cite it and were filed before the change."""
         amendments = amendments_cited(self.user, self.index)
-        units = Unit.objects.select_related("code", "placement").in_bulk(
-            {pk for one in amendments for pk in one.unit_ids}
-        )
-        return self.paged(amendments, CitedAmendment, units=units)
+        addresses = addresses_of(self.index, [pk for amendment in amendments for pk in amendment.unit_ids])
+        return self.paged(amendments, CitedAmendment, addresses=addresses)
 
 
 urlpatterns = [

@@ -24,28 +24,28 @@ class CodeChoice(serializers.Serializer):
 
 
 _FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
-_described = extend_schema(parameters=[ExportChoice], responses=_FILE)
 
 
 class IndexExport(IndexAdminView):
-    @_described
-    def get(self, request: Request, slug: str, name: str) -> StreamingHttpResponse:
+    @extend_schema(responses=_FILE)
+    def get(self, request: Request, slug: str, name: str, query: Valid[ExportChoice]) -> StreamingHttpResponse:
         """One of index, decisions, topics, codes, subject-index, suggestions and corpus."""
-        return attachment(download(name, self.valid(ExportChoice)["to"], Scope(self.index)))
+        return attachment(download(name, query["to"], Scope(self.index)))
 
 
 class LibraryExport(SiteView):
-    @_described
-    def get(self, request: Request, name: str) -> StreamingHttpResponse:
+    @extend_schema(responses=_FILE)
+    def get(self, request: Request, name: str, query: Valid[ExportChoice]) -> StreamingHttpResponse:
         """An export of the whole library, such as codes or references."""
-        return attachment(download(name, self.valid(ExportChoice)["to"], Scope()))
+        return attachment(download(name, query["to"], Scope()))
 
 
 class CodeExport(OpenView):
     @extend_schema(responses=_FILE)
     def get(self, request: Request, query: Valid[CodeChoice]) -> StreamingHttpResponse:
         """The edition in force of a code that you may read."""
-        return attachment(download_code(get_object_or_404(codes_open_to(request.user), key=query["code"]), query["to"]))
+        code = get_object_or_404(codes_open_to(request.user), key=query["code"])
+        return attachment(download_code(code, query["to"]))
 
 
 def attachment(file: Download) -> StreamingHttpResponse:

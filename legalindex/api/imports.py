@@ -8,20 +8,17 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexAdminView, SignedInView, Valid
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.responses import Accepted, NoContent, Ok, Page
 from legalindex.formats.limits import MAX_KEY_LENGTH
-from legalindex.importing import drafts, open_rows, reversals, uploads
-from legalindex.importing import sheets as filings
+from legalindex.importing import drafts, open_rows, reversals, sheets, uploads
 from legalindex.importing.editions import set_repeal
 from legalindex.importing.models import Draft, OpenRow, Upload
 from legalindex.legislation.access import codes_managed_by
 from legalindex.legislation.models import Content, Import
-from legalindex.topics.models import Index
 
 
 def optional_text(**options: Any) -> serializers.CharField:
@@ -54,8 +51,10 @@ class UploadPreview(UploadState):
 
     def get_preview(self, upload: Upload) -> list[dict[str, Any]]:
         if upload.content == Content.TOPICS and (index := upload.index):
-            preview = uploads.tree_preview(upload, index)
-            return [{"id": key, **change} for key, change in preview[2].items()] if preview else []
+            if (preview := uploads.tree_preview(upload, index)) is None:
+                return []
+            _tree, _loading, differences = preview
+            return [{"id": key, **change} for key, change in differences.items()]
         found = upload.drafts.order_by("position").values("position", "left_out", "summary")
         return [{"position": row["position"], "left_out": row["left_out"], **row["summary"]} for row in found]
 
@@ -135,12 +134,12 @@ class IndexUploads(IndexAdminView):
 
 
 class AdminCall(SignedInView):
-    """For the admins of the site or of an index. Each finds only their own."""
+    """For the admins of the site or of an index. Each sees only the uploads and imports that they manage."""
 
     def upload(self, upload_id: int) -> Upload:
         return get_object_or_404(uploads.uploads_open_to(self.user), pk=upload_id)
 
-    def source(self, import_id: int) -> Import:
+    def imported(self, import_id: int) -> Import:
         return get_object_or_404(reversals.imports_open_to(self.user), pk=import_id)
 
 
@@ -183,16 +182,16 @@ class OneDraft(AdminCall):
     def draft(self, upload_id: int, position: int) -> Draft:
         return get_object_or_404(self.upload(upload_id).drafts, position=position, upload__content=Content.CODES)
 
-    @extend_schema(responses=DraftCode)
-    def get(self, request: Request, upload_id: int, position: int) -> Response:
+    def get(self, request: Request, upload_id: int, position: int) -> Ok[DraftCode]:
         """One code as it was read. In a new edition, each provision has its `fate` and the id that it `continues`."""
         draft = self.draft(upload_id, position)
         plan = drafts.plan_of(draft, drafts.code_in(draft), draft.upload.created_by)
         provisions = draft.content["provisions"]
-        for at, provision in enumerate(provisions if plan and plan.base else ()):
-            assert plan
-            provision |= {"fate": plan.fate(at), "continues": plan.earlier[at].key if at in plan.earlier else None}
-        return Response({"summary": draft.summary, "provisions": provisions})
+        if plan and plan.base:
+            for at, provision in enumerate(provisions):
+                provision["fate"] = plan.fate(at)
+                provision["continues"] = plan.earlier[at].key if at in plan.earlier else None
+        return Ok(DraftCode({"summary": draft.summary, "provisions": provisions}))
 
     @extend_schema(request=DraftDetails)
     def patch(self, request: Request, upload_id: int, position: int) -> Ok[DraftCode]:
@@ -215,51 +214,51 @@ class OneDraft(AdminCall):
 
 
 class Imports(AdminCall):
-    @extend_schema(parameters=[ImportFilter])
-    def get(self, request: Request) -> Page[ImportRecord]:
+    def get(self, request: Request, query: Valid[ImportFilter]) -> Page[ImportRecord]:
         """The imports that you manage."""
         imports = reversals.imports_open_to(self.user)
-        if slug := self.valid(ImportFilter).get("index"):
-            imports = imports.filter(index__in=Index.objects.filter(slug=slug))
+        if slug := query.get("index"):
+            imports = imports.filter(index__slug=slug)
         return self.paged(imports, ImportRecord)
 
 
 class Reversal(AdminCall):
-    @extend_schema(responses=ReversalPlan)
-    def get(self, request: Request, import_id: int) -> Response:
+    def get(self, request: Request, import_id: int) -> Ok[ReversalPlan]:
         """What a reversal would remove, and which codes it would keep."""
-        plan = reversals.plan_reversal(self.source(import_id))
-        codes = {
-            "codes": plan.codes,
-            "editions": [edition.code for edition in plan.editions],
-            "memberships": [membership.code for membership in plan.memberships],
-            "kept": plan.kept,
+        plan = reversals.plan_reversal(self.imported(import_id))
+        answer = {
+            "codes": [code.key for code in plan.codes],
+            "editions": [edition.code.key for edition in plan.editions],
+            "memberships": [membership.code.key for membership in plan.memberships],
+            "kept": [code.key for code in plan.kept],
+            "filings": plan.filings,
+            "flags": plan.referrals().count(),
+            "leaves_only": plan.leaves_only,
         }
-        effects = {"filings": plan.filings, "flags": plan.referrals().count(), "leaves_only": plan.leaves_only}
-        return Response({name: [code.key for code in found] for name, found in codes.items()} | effects)
+        return Ok(ReversalPlan(answer))
 
     def post(self, request: Request, import_id: int) -> Accepted[JobState]:
         """Reverse an import. Reversing it again removes what had to be kept, once nothing needs that any more."""
-        return job_answer(reversals.request_reversal(source=self.source(import_id), by=self.user))
+        return job_answer(reversals.request_reversal(source=self.imported(import_id), by=self.user))
 
 
 class Rows(AdminCall):
     def get(self, request: Request, import_id: int) -> Page[WaitingRow]:
         """Rows of filings that did not match, or that conflict with an expert's decision."""
-        return self.paged(open_rows.waiting_rows().filter(source=self.source(import_id)).order_by("pk"), WaitingRow)
+        return self.paged(open_rows.waiting_rows().filter(source=self.imported(import_id)).order_by("pk"), WaitingRow)
 
 
 class OneRow(AdminCall):
     @extend_schema(request=RowCorrection)
     def post(self, request: Request, import_id: int, row_id: int) -> Ok[WaitingRow]:
         """Correct a row, and file it."""
-        row, body = get_object_or_404(self.source(import_id).open_rows, pk=row_id), self.valid(RowCorrection)
-        filings.resolve_row(row=row, by=self.user, alike=body.pop("alike"), corrections=body)
+        row, body = get_object_or_404(self.imported(import_id).open_rows, pk=row_id), self.valid(RowCorrection)
+        sheets.resolve_row(row=row, by=self.user, alike=body.pop("alike"), corrections=body)
         return Ok(WaitingRow(row))
 
     def delete(self, request: Request, import_id: int, row_id: int) -> NoContent:
         """Set aside a row of filings that could not be matched."""
-        open_rows.set_aside(row=get_object_or_404(self.source(import_id).open_rows, pk=row_id))
+        open_rows.set_aside(row=get_object_or_404(self.imported(import_id).open_rows, pk=row_id))
         return NoContent()
 
 

@@ -15,20 +15,21 @@ from legalindex.api.access import Call, IndexAdminView, OpenView, SignedInView, 
 from legalindex.api.index_settings import NewIndex
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.responses import Accepted, Created, NoContent, Ok, Page
-from legalindex.importing import judgments as workflow
-from legalindex.judgments.models import CourtDecision, Judgment
-from legalindex.judgments.queries import (
-    decision_line,
-    filtered,
-    judgments_open_to,
-    may_correct,
+from legalindex.importing.judgments import (
+    correct_judgment,
+    delete_judgment,
+    publish_judgments,
+    request_import,
+    request_queueing,
 )
+from legalindex.judgments.models import CourtDecision, Judgment
+from legalindex.judgments.queries import decision_line, filtered, judgments_open_to, may_correct
 from legalindex.judgments.services import Correction
-from legalindex.topics.models import Index
+from legalindex.topics.queries import all_indexes
 
 
 def _index_field(**options: Any) -> serializers.Field:
-    return serializers.SlugRelatedField(slug_field="slug", queryset=Index.objects.all(), **options)
+    return serializers.SlugRelatedField(slug_field="slug", queryset=all_indexes(), **options)
 
 
 class JudgmentFilter(serializers.Serializer):
@@ -99,7 +100,7 @@ class ChangedJudgments(serializers.Serializer):
     changed = serializers.IntegerField()
 
 
-def _chosen(call: Call, filters: dict[str, Any]) -> QuerySet[Judgment]:
+def _matching(call: Call, filters: dict[str, Any]) -> QuerySet[Judgment]:
     judgments = judgments_open_to(call.request.user)
     if key := filters.pop("key", None):
         judgments = judgments.filter(key=key)
@@ -112,11 +113,11 @@ class Judgments(OpenView):
 
     def get(self, request: Request, query: Valid[JudgmentFilter]) -> Page[JudgmentLine]:
         """The judgments that you may read, with their decisions."""
-        return self.paged(_chosen(self, query), JudgmentLine)
+        return self.paged(_matching(self, query), JudgmentLine)
 
     def post(self, request: Request, body: Valid[JudgmentFiles]) -> Accepted[JobState]:
         """Import judgments. With an index, the provisions that they rule on are queued in it."""
-        return job_answer(workflow.request_import(by=self.user, **body))
+        return job_answer(request_import(by=self.user, **body))
 
 
 class IndexJudgments(IndexAdminView):
@@ -124,7 +125,7 @@ class IndexJudgments(IndexAdminView):
 
     def post(self, request: Request, slug: str, body: Valid[JudgmentFilesOnly]) -> Accepted[JobState]:
         """Import judgments, and queue the provisions that they rule on in this index."""
-        return job_answer(workflow.request_import(index=self.index, by=self.user, **body))
+        return job_answer(request_import(index=self.index, by=self.user, **body))
 
 
 class OneJudgment(OpenView):
@@ -132,11 +133,11 @@ class OneJudgment(OpenView):
 
     def get(self, request: Request, key: str) -> Ok[JudgmentLine]:
         """A judgment with its decisions."""
-        return Ok(JudgmentLine(get_object_or_404(_chosen(self, {}), key=key)))
+        return Ok(JudgmentLine(get_object_or_404(_matching(self, {}), key=key)))
 
     def delete(self, request: Request, key: str) -> NoContent:
         """Remove a judgment, as an admin of the site. What experts filed from it stays."""
-        workflow.delete_judgment(judgment=get_object_or_404(Judgment, key=key), by=self.user)
+        delete_judgment(judgment=get_object_or_404(Judgment, key=key), by=self.user)
         return NoContent()
 
 
@@ -156,30 +157,23 @@ class CorrectJudgment(SignedInView):
         """For experts: correct what was extracted, and mark the judgment as checked."""
         judgment, given = self.judgment(key), self.valid(JudgmentCorrection)
         corrections = [Correction(**decision) for decision in given.pop("decisions")]
-        workflow.correct_judgment(judgment=judgment, corrections=corrections, by=self.user, **given)
-        return Ok(JudgmentLine(_chosen(self, {}).get(pk=judgment.pk)))
+        correct_judgment(judgment=judgment, corrections=corrections, by=self.user, **given)
+        return Ok(JudgmentLine(_matching(self, {}).get(pk=judgment.pk)))
 
 
 class PublishJudgments(SiteView):
     def post(self, request: Request, body: Valid[JudgmentPublishing]) -> Ok[ChangedJudgments]:
         """Publish or withdraw the rulings of all the judgments that the filters give."""
         published = body.pop("published")
-        return Ok(
-            ChangedJudgments(
-                {
-                    "changed": workflow.publish_judgments(
-                        judgments=_chosen(self, body), published=published, by=self.user
-                    )
-                }
-            )
-        )
+        changed = publish_judgments(judgments=_matching(self, body), published=published, by=self.user)
+        return Ok(ChangedJudgments({"changed": changed}))
 
 
 class QueueObjects(SiteView):
     def post(self, request: Request, body: Valid[JudgmentQueueing]) -> Accepted[JobState]:
         """Have an index file the objects of all the judgments that the filters give."""
         index = body.pop("index")
-        return job_answer(workflow.request_queueing(judgments=_chosen(self, body), index=index, by=self.user))
+        return job_answer(request_queueing(judgments=_matching(self, body), index=index, by=self.user))
 
 
 class ResidualSubjects(SiteView):

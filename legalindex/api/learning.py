@@ -99,8 +99,7 @@ class Reports(IndexAdminView):
     kind: str
 
     def listed(self) -> Page[ReportSummary]:
-        found = self.index.learning_reports.filter(kind=self.kind).select_related("job").defer("result")
-        return self.paged(found.order_by("-pk"), ReportSummary)
+        return self.paged(reports.reports_of(self.index, self.kind), ReportSummary)
 
     def start(self, options: dict) -> Accepted[ReportSummary]:
         report = reports.request_report(index=self.index, kind=self.kind, options=options, by=self.user)

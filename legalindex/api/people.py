@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from rest_framework.throttling import BaseThrottle
 
 from legalindex.accounts.models import Role, Token, User
+from legalindex.accounts.queries import all_users, tokens_managed_by
 from legalindex.administration.accounts import change_password, issue_password_link, issue_token, revoke_token
 from legalindex.administration.people import invite, send_for_second_look, set_role_in_index, update_person
 from legalindex.api.access import Call, IndexAdminView, SignedInView, SiteView, Valid
@@ -87,20 +88,19 @@ def _link(call: Call, path: str | None) -> Created[PasswordLink]:
     return Created(PasswordLink({"link": path and call.request.build_absolute_uri(path)}))
 
 
-def _invite(call: Call, index: Index | None) -> Created[PasswordLink]:
-    _user, link = invite(by=call.user, index=index, **call.valid(Invitation))
+def _invite(call: Call, index: Index | None, invitation: Valid[Invitation]) -> Created[PasswordLink]:
+    _user, link = invite(by=call.user, index=index, **invitation)
     return _link(call, link)
 
 
 class People(SiteView):
     def get(self, request: Request) -> Page[Person]:
         """Everyone who has an account."""
-        return self.paged(User.objects.order_by("username"), Person)
+        return self.paged(all_users().order_by("username"), Person)
 
-    @extend_schema(request=Invitation)
-    def post(self, request: Request) -> Created[PasswordLink]:
+    def post(self, request: Request, body: Valid[Invitation]) -> Created[PasswordLink]:
         """Invite someone."""
-        return _invite(self, None)
+        return _invite(self, None, body)
 
 
 class OnePerson(SiteView):
@@ -134,10 +134,9 @@ class Members(IndexAdminView):
         """The people who were given a role in this index."""
         return self.paged(self.index.memberships.select_related("user").order_by("pk"), Member)
 
-    @extend_schema(request=Invitation)
-    def post(self, request: Request, slug: str) -> Created[PasswordLink]:
+    def post(self, request: Request, slug: str, body: Valid[Invitation]) -> Created[PasswordLink]:
         """Invite someone new, to this index only."""
-        return _invite(self, self.index)
+        return _invite(self, self.index, body)
 
 
 class OneMember(IndexAdminView):
@@ -171,8 +170,7 @@ class Tokens(SignedInView):
 class OneToken(SignedInView):
     def delete(self, request: Request, token_id: int) -> NoContent:
         """Revoke a token of your own or, as an admin of the site, anyone's."""
-        among = Token.objects if self.user.role == Role.ADMIN else self.user.tokens
-        revoke_token(token=get_object_or_404(among, pk=token_id), by=self.user)
+        revoke_token(token=get_object_or_404(tokens_managed_by(self.user), pk=token_id), by=self.user)
         return NoContent()
 
 

@@ -1,9 +1,7 @@
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from legalindex.api.access import IndexAdminView, SignedInView, Valid
 from legalindex.api.responses import Ok, Page
@@ -39,11 +37,10 @@ class CodeInIndex(serializers.Serializer):
 
 
 class PublishIndex(IndexAdminView):
-    @extend_schema(responses=IndexPublication)
-    def post(self, request: Request, slug: str, body: Valid[IndexPublication]) -> Response:
+    def post(self, request: Request, slug: str, body: Valid[IndexPublication]) -> Ok[IndexPublication]:
         """Publish or withdraw an index."""
         publish_index(index=self.index, by=self.user, **body)
-        return Response(body)
+        return Ok(IndexPublication(body))
 
 
 class PublishInIndex(IndexAdminView):
@@ -60,8 +57,7 @@ class PublishInIndex(IndexAdminView):
 class AddCodes(IndexAdminView):
     def post(self, request: Request, slug: str, body: Valid[CodeIds]) -> Ok[CodesChanged]:
         """Add codes that are already in the library to an index."""
-        keys = body["codes"]
-        return Ok(CodesChanged({"changed": add_library_codes(index=self.index, keys=keys, by=self.user)}))
+        return Ok(CodesChanged({"changed": add_library_codes(index=self.index, keys=body["codes"], by=self.user)}))
 
 
 class PublishCodes(SignedInView):
@@ -72,11 +68,10 @@ class PublishCodes(SignedInView):
 
 
 class PublishEdition(SignedInView):
-    @extend_schema(responses=Publication)
-    def post(self, request: Request, edition_id: int, body: Valid[Publication]) -> Response:
+    def post(self, request: Request, edition_id: int, body: Valid[Publication]) -> Ok[Publication]:
         """Publish or withdraw an edition. While the one in force is withdrawn, its whole code is private."""
         publish_edition(edition=get_object_or_404(editions_open_to(self.user), pk=edition_id), by=self.user, **body)
-        return Response(body)
+        return Ok(Publication(body))
 
 
 urlpatterns = [

@@ -14,6 +14,7 @@ from legalindex.api.access import OpenView, SignedInView, SiteView, Valid
 from legalindex.api.responses import Created, NoContent, Page
 from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Alias, Code, LinkCorrection, Placement
+from legalindex.legislation.queries import placements_in_force
 from legalindex.legislation.references import corrections, queries
 from legalindex.legislation.references.access import code_named, codes_corrected_by
 
@@ -88,16 +89,15 @@ class MissingAct(serializers.Serializer):
 
 
 def _placement(given: dict[str, Any], among: QuerySet[Code]) -> Placement:
-    placements = Placement.objects.filter(current=True, code__in=among).select_related("code", "wording")
-    return get_object_or_404(placements, code__key=given["code"], key=given["article"])
+    return get_object_or_404(placements_in_force(among), code__key=given["code"], key=given["article"])
 
 
 class Links(OpenView):
-    @extend_schema(operation_id="references_list", parameters=[CitedArticle])
-    def get(self, request: Request) -> Page[ArticleLink]:
+    @extend_schema(operation_id="references_list")
+    def get(self, request: Request, query: Valid[CitedArticle]) -> Page[ArticleLink]:
         """The citations in an article, in reading order, each with its target if it has one."""
         among = codes_open_to(request.user)
-        wording = _placement(self.valid(CitedArticle), among).wording
+        wording = _placement(query, among).wording
         links = queries.links_in([wording.pk], among=among, unlinked=True).get(wording.pk, [])
         return self.paged([asdict(link) | {"text": wording.text[link.start : link.end]} for link in links], ArticleLink)
 
@@ -105,14 +105,16 @@ class Links(OpenView):
 class CitedBy(OpenView):
     def get(self, request: Request, query: Valid[CitedCodeOrArticle]) -> Page[CitingArticle]:
         """The articles in force that cite an article or a code."""
-        given, among = query, codes_open_to(request.user)
-        if "article" in given:
-            return self.paged(queries.citing([_placement(given, among).article_id], among=among), CitingArticle)
-        return self.paged(queries.citing_code(get_object_or_404(among, key=given["code"]), among=among), CitingArticle)
+        among = codes_open_to(request.user)
+        if "article" in query:
+            citing = queries.citing([_placement(query, among).article_id], among=among)
+        else:
+            citing = queries.citing_code(get_object_or_404(among, key=query["code"]), among=among)
+        return self.paged(citing, CitingArticle)
 
 
 class ExpertCall(SignedInView):
-    """Who is an expert depends on the code, so the handlers ask that."""
+    """For experts. A user may be an expert for some codes only, so each handler looks among `codes`."""
 
     @property
     def codes(self) -> QuerySet[Code]:

@@ -1,4 +1,4 @@
-"""The desk's own calls: the next unit, decisions, undo, and a code's units."""
+"""The calls for reviewing: the next unit, decisions, undo, and a code's units."""
 
 from uuid import UUID
 
@@ -27,11 +27,11 @@ from legalindex.indexing.filing.decisions import Answer, record_batch, record_de
 from legalindex.indexing.filing.parts import join_article, split_article
 from legalindex.indexing.filing.texts import text_of
 from legalindex.indexing.filing.undoing import undo_batch, undo_decision
-from legalindex.indexing.models import Decision, Part, Unit
+from legalindex.indexing.models import Decision, Unit
 from legalindex.indexing.queue.next_unit import MOST_UNITS, Order, Scope, next_unit, release, units_in_order
 from legalindex.indexing.queue.second_looks import send_back
 from legalindex.indexing.queue.shortlists import scored
-from legalindex.indexing.reading.history import decisions_open_to
+from legalindex.indexing.reading.history import decisions_matching, decisions_open_to
 from legalindex.learning.suggesting import shortlist_for
 
 REVISION_HELP = "As `next` gave it. With it, a unit that was decided or amended since is refused."
@@ -116,19 +116,9 @@ class Next(IndexView):
 
 
 class Decisions(IndexView):
-    @extend_schema(parameters=[DecisionFilter])
-    def get(self, request: Request, slug: str) -> Page[PastDecision]:
+    def get(self, request: Request, slug: str, query: Valid[DecisionFilter]) -> Page[PastDecision]:
         """Decisions and undos, newest first; with `code` and `article`, one unit's history."""
-        lookups = {
-            "code": "unit__code__key",
-            "article": "unit__placement__key",
-            "expert": "expert__username",
-        }
-        given = self.valid(DecisionFilter)
-        asked = {lookup: given[name] for name, lookup in lookups.items() if name in given}
-        if "part" in given:
-            asked |= {f"unit__{name}": value for name, value in Part.parse(given["part"])._asdict().items()}
-        return self.paged(decisions_open_to(self.user, self.index).filter(**asked), PastDecision)
+        return self.paged(decisions_matching(decisions_open_to(self.user, self.index), **query), PastDecision)
 
     @extend_schema(responses={201: SavedDecision, 200: SavedDecision})
     def post(self, request: Request, slug: str, body: Valid[NewDecision]) -> Response:
@@ -181,7 +171,9 @@ class Units(IndexView):
     def get(self, request: Request, slug: str, query: Valid[UnitFilter]) -> Page[ReviewUnit]:
         """A code's units in reading order, with their topics and suggestions."""
         units = units_in_order(self.index, code_named(self.index, query["code"]))
-        return self.paged(units.filter(stage=STAGES.index(query["stage"])) if "stage" in query else units, ReviewUnit)
+        if "stage" in query:
+            units = units.filter(stage=STAGES.index(query["stage"]))
+        return self.paged(units, ReviewUnit)
 
 
 class Split(IndexView):
@@ -203,7 +195,7 @@ class SecondLook(IndexAdminView):
     def post(self, request: Request, slug: str, body: Valid[UnitAddress]) -> NoContent:
         """Send a decided unit to the front of the queue, for another expert."""
         unit = unit_at(self.index, body)
-        send_back(index=self.index, units=Unit.objects.filter(pk=unit.pk), by=self.user)
+        send_back(index=self.index, units=self.index.units.filter(pk=unit.pk), by=self.user)
         return NoContent()
 
 

@@ -12,9 +12,14 @@ from legalindex.api.access import IndexAdminView, IndexView, Valid
 from legalindex.api.responses import Ok, Page
 from legalindex.api.review_types import STAGES, code_named, key_field
 from legalindex.indexing.models import ReviewSettings
-from legalindex.indexing.quality import settings as limits
-from legalindex.indexing.quality.progress import Work, backlog, codes_by_urgency, progress_of, report
-from legalindex.indexing.quality.settings import change_settings, withdraw_provisional
+from legalindex.indexing.quality.progress import backlog, codes_by_urgency, progress_of, report
+from legalindex.indexing.quality.settings import (
+    AUDIT_PERCENT,
+    DOUBLE_PERCENT,
+    PROVISIONAL_PERCENT,
+    change_settings,
+    withdraw_provisional,
+)
 from legalindex.indexing.quality.spot_checks import live_accuracy
 from legalindex.legislation.models import Code
 
@@ -67,9 +72,9 @@ class PeriodReport(serializers.Serializer):
 
 
 class QualityChecks(serializers.Serializer):
-    audit_percent = _percent(limits.AUDIT_PERCENT)
-    double_percent = _percent(limits.DOUBLE_PERCENT)
-    provisional_percent = _percent(limits.PROVISIONAL_PERCENT, allow_null=True, help_text="Null turns it off.")
+    audit_percent = _percent(AUDIT_PERCENT)
+    double_percent = _percent(DOUBLE_PERCENT)
+    provisional_percent = _percent(PROVISIONAL_PERCENT, allow_null=True, help_text="Null turns it off.")
     provisional_threshold = serializers.FloatField(read_only=True, allow_null=True, help_text="Null while paused.")
 
 
@@ -101,14 +106,16 @@ class Report(IndexView):
     def get(self, request: Request, slug: str, query: Valid[ReportPeriod]) -> Ok[PeriodReport]:
         """A period's filings and acceptance, and today's backlog."""
         found, stages = report(self.index, **query), backlog(self.index)
-        groups: dict[str, dict[str, Work]] = {
+        answer = {
+            "total": found.total,
+            "imported": found.imported,
+            "backlog": {name: stages[stage] for stage, name in enumerate(STAGES)},
             "by_mode": {mode.value: work for mode, work in found.by_mode.items()},
             "by_code": {code.key: work for code, work in found.by_code.items()},
         }
         if self.index_role >= Role.ADMIN:
-            groups["by_person"] = {user.username: work for user, work in found.by_person.items()}
-        waiting = {name: stages[stage] for stage, name in enumerate(STAGES)}
-        return Ok(PeriodReport({"total": found.total, "imported": found.imported, "backlog": waiting} | groups))
+            answer["by_person"] = {user.username: work for user, work in found.by_person.items()}
+        return Ok(PeriodReport(answer))
 
 
 class Settings(IndexView):

@@ -1,4 +1,4 @@
-"""What the calls of the review take and give."""
+"""Serializers and lookups that the calls for reviewing share."""
 
 from typing import Any
 
@@ -107,4 +107,8 @@ class ReviewUnit(serializers.Serializer):
         return STAGES[unit.stage]
 
     def to_representation(self, unit: Unit) -> dict[str, Any]:
-        return super().to_representation(unit) | ({"shortlist": None} if unit.leased_for_audit else {})
+        described = super().to_representation(unit)
+        if unit.leased_for_audit:
+            # A spot check must be decided without seeing the suggestions.
+            described["shortlist"] = None
+        return described

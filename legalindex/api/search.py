@@ -50,7 +50,8 @@ class SearchArticles(OpenView):
     def get(self, request: Request, query: Valid[SearchQuery]) -> Ok[SearchAnswer]:
         """Articles in force, best first. The article that a citation names comes first of all."""
         typed, page, size = query.pop("q"), query.pop("page"), query.pop("page_size")
-        results = Search(request.user, typed, read_filters(request.user, **query)).results((page - 1) * size, size)
+        search = Search(request.user, typed, read_filters(request.user, **query))
+        results = search.results((page - 1) * size, size)
         address, count = request.build_absolute_uri(), len(results.matches)
         answer = {
             "count": count,

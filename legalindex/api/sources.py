@@ -8,6 +8,7 @@ from legalindex.api.access import IndexAdminView, SiteView, Valid
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.responses import Accepted, NoContent, Page
 from legalindex.importing.fetching.models import Retrieval, Watch
+from legalindex.importing.fetching.queries import all_retrievals, all_watches
 from legalindex.importing.fetching.services import request_check, request_fetch, set_watched
 from legalindex.legislation.models import Code
 
@@ -44,7 +45,7 @@ class WatchLine(serializers.ModelSerializer):
 class Fetches(SiteView):
     def get(self, request: Request) -> Page[RetrievalLine]:
         """Where and when codes were fetched, newest first."""
-        return self.paged(Retrieval.objects.select_related("code").order_by("-pk"), RetrievalLine)
+        return self.paged(all_retrievals(), RetrievalLine)
 
     def post(self, request: Request, body: Valid[FetchOrder]) -> Accepted[JobState]:
         """Import acts from official sources."""
@@ -61,7 +62,7 @@ class FetchToIndex(IndexAdminView):
 class Watching(SiteView):
     def get(self, request: Request) -> Page[WatchLine]:
         """The watched codes, each with the upload that holds its last amendment."""
-        return self.paged(Watch.objects.select_related("code").order_by("pk"), WatchLine)
+        return self.paged(all_watches(), WatchLine)
 
     def put(self, request: Request, body: Valid[WatchOrder]) -> NoContent:
         """Begin or stop watching a fetched code. An amendment becomes an upload that waits for confirmation."""

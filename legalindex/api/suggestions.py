@@ -1,12 +1,11 @@
 from django.urls import path
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import APIException
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView, Valid
+from legalindex.api.responses import Ok
 from legalindex.indexing.queue.shortlists import scored
 from legalindex.learning.suggesting import suggest
 from legalindex.learning.versions import ModelLost
@@ -33,14 +32,13 @@ class ModelUnavailable(APIException):
 class Suggest(IndexView):
     role = Role.READER
 
-    @extend_schema(responses=Suggestions)
-    def post(self, request: Request, slug: str, body: Valid[Text]) -> Response:
+    def post(self, request: Request, slug: str, body: Valid[Text]) -> Ok[Suggestions]:
         """Suggest topics for any text, best first."""
         try:
             found = suggest(index=self.index, text=body["text"], heading=body["heading"] or "")
         except ModelLost as loss:
             raise ModelUnavailable(loss.message) from loss
-        return Response({"topics": scored(found)})
+        return Ok(Suggestions({"topics": scored(found)}))
 
 
 urlpatterns = [path("api/indexes/<slug:slug>/suggest/", Suggest.as_view())]

@@ -8,8 +8,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from legalindex.api.access import OpenView, Valid
-from legalindex.api.entries import FiledEntry, as_listed
+from legalindex.api.entries import FiledEntry
 from legalindex.api.responses import Ok, Page
+from legalindex.indexing.reading.counts import newest_entries
 from legalindex.indexing.reading.visibility import entries_open_to
 from legalindex.legislation.access import codes_open_to, codes_shown_in
 from legalindex.legislation.models import Code, Edition, Placement
@@ -141,7 +142,9 @@ class Articles(OpenView):
         if (editions := read_editions(request.user, code, query["edition"])) is None:
             raise Http404("There is no such edition.")
         placements = placements_in(editions.shown.pk).select_related("code")
-        return self.paged(placements.filter(key=query["article"]) if "article" in query else placements, ArticleText)
+        if "article" in query:
+            placements = placements.filter(key=query["article"])
+        return self.paged(placements, ArticleText)
 
 
 class ArticleCall(OpenView):
@@ -161,7 +164,7 @@ class OneArticle(ArticleCall):
         vars(placement).update(
             paragraphs=paragraphs_of(placement.wording.text),
             links=links.get(placement.wording_id, []),
-            entries=as_listed(entries_open_to(request.user).filter(unit__placement=placement)),
+            entries=newest_entries(entries_open_to(request.user).filter(unit__placement=placement)),
         )
         return Ok(ArticleInFull(placement))
 

@@ -133,17 +133,19 @@ class TreeCall(IndexView):
         return TreeTopic(self.topic(key), context={"view": self}).data
 
     def previewed(self, plan: Callable[..., Change]) -> Response | None:
+        """What the edit would do, or None unless the request asks for a preview."""
         if not serializers.BooleanField().run_validation(self.request.query_params.get("preview", False)):
             return None
         preview = preview_edit(index=self.index, plan=plan)
         estimates = what_if(preview.before, preview.after)
-        accuracy = None if estimates is None else [{"depth": d, **asdict(found)} for d, found in estimates.items()]
+        accuracy = None
+        if estimates is not None:
+            accuracy = [{"depth": depth, **asdict(estimate)} for depth, estimate in estimates.items()]
         counts = {name: getattr(preview, name) for name in ("changes", "carried", "to_refile", "relieved")}
         return Response(counts | {"warnings": preview.change.warnings, "accuracy": accuracy})
 
     def edit(self, plan: Callable[..., Change], key: str, **arguments: Any) -> Response:
-        self.topic(key)
-        plan = partial(plan, key=key, **arguments)
+        plan = partial(plan, key=self.topic(key).key, **arguments)
         if preview := self.previewed(plan):
             return preview
         edit = edit_tree(index=self.index, plan=plan, by=self.user)
@@ -154,13 +156,13 @@ class Topics(TreeCall):
     @extend_schema(operation_id="topics_list")
     def get(self, request: Request, slug: str, query: Valid[TopicFilter]) -> Page[TreeTopic]:
         """Each topic before its subtopics; with `q`, the best match first."""
-        tree, wanted = tree_of(self.index), query
-        if wanted["dead"]:
+        tree = tree_of(self.index)
+        if query["dead"]:
             topics = [topic for topic in tree.by_id.values() if not topic.is_live]
         else:
-            topics = tree.search(wanted["q"]) if "q" in wanted else list(tree.below())
-        if "parent" in wanted:
-            parent = self.topic(wanted["parent"]).id if wanted["parent"] else None
+            topics = tree.search(query["q"]) if "q" in query else list(tree.below())
+        if "parent" in query:
+            parent = self.topic(query["parent"]).id if query["parent"] else None
             topics = [topic for topic in topics if topic.parent_id == parent]
         return self.paged(topics, TreeTopic)
 

@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from legalindex.accounts.models import Role
+from legalindex.api.access import Valid
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.responses import Accepted, NoContent, Ok, Page
 from legalindex.api.topics import PREVIEW, EditedTopic, NewTopic, TreeCall, topic_id
@@ -21,7 +22,8 @@ from legalindex.indexing.queue.proposals import accept_proposal, point_proposal,
 from legalindex.learning.tree_health import confusion, request_check, sparse_topics, unit_ids_in
 from legalindex.topics import log
 from legalindex.topics.changes import DEEPEST
-from legalindex.topics.models import HealthReport, TopicEdit
+from legalindex.topics.models import TopicEdit
+from legalindex.topics.queries import health_report_of
 from legalindex.topics.tree import tree_of
 
 
@@ -72,9 +74,6 @@ class ExistingTopic(ProposalAnswer):
 class AdminCall(TreeCall):
     role = Role.ADMIN
 
-    def addresses(self, ids: list[int]) -> dict[int, dict]:
-        return addresses_of(self.index, ids)
-
 
 class Log(AdminCall):
     def get(self, request: Request, slug: str) -> Page[TreeEdit]:
@@ -96,7 +95,7 @@ class Undo(AdminCall):
 class Health(AdminCall):
     def get(self, request: Request, slug: str) -> Ok[TreeHealth]:
         """The findings of the last check."""
-        if (report := HealthReport.objects.filter(index=self.index).first()) is None:
+        if (report := health_report_of(self.index)) is None:
             raise Http404("This tree has not been checked yet. POST to this address to check it.")
         sparse = sparse_topics(tree_of(self.index))
         lacking = {kind: [topic.key for topic in getattr(sparse, kind)] for kind in ("empty", "thin", "undescribed")}
@@ -104,7 +103,7 @@ class Health(AdminCall):
             "made_at": report.made_at,
             "current": report.tree_stamp == self.index.tree_stamp,
             "findings": report.findings | lacking,
-            "units": self.addresses(unit_ids_in(report.findings)),
+            "units": addresses_of(self.index, unit_ids_in(report.findings)),
         }
         return Ok(TreeHealth(answer))
 
@@ -114,12 +113,11 @@ class Health(AdminCall):
 
 
 class Confusion(AdminCall):
-    @extend_schema(parameters=[ConfusionDepth])
-    def get(self, request: Request, slug: str) -> Page[ConfusionCell]:
+    def get(self, request: Request, slug: str, query: Valid[ConfusionDepth]) -> Page[ConfusionCell]:
         """The cells of the heat map that are not empty, fullest first."""
         tree = tree_of(self.index)
-        cells = sorted(confusion(tree, **self.valid(ConfusionDepth)).items(), key=lambda cell: -len(cell[1]))
-        addresses = self.addresses([pk for _, ids in cells for pk in ids])
+        cells = sorted(confusion(tree, **query).items(), key=lambda cell: -len(cell[1]))
+        addresses = addresses_of(self.index, [pk for _, ids in cells for pk in ids])
         rows = [
             {
                 "filed": tree.by_id[filed].key,

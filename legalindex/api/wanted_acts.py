@@ -58,12 +58,10 @@ class Supply(WantedCall):
     @extend_schema(request=SuppliedAct)
     def post(self, request: Request, provision_id: int, **address: str) -> Accepted[JobState]:
         """Give the text of a wanted act. It becomes an upload that waits for confirmation."""
-        provision, given = get_object_or_404(missing_objects(self.scope), pk=provision_id), self.valid(SuppliedAct)
-        return job_answer(
-            request_supply(
-                provision=provision, uploaded=[given["file"]], on=given["on"], index=self.scope, by=self.user
-            )
-        )
+        provision = get_object_or_404(missing_objects(self.scope), pk=provision_id)
+        body = self.valid(SuppliedAct)
+        files, on = [body["file"]], body["on"]
+        return job_answer(request_supply(provision=provision, uploaded=files, on=on, index=self.scope, by=self.user))
 
 
 class WantedOnSite(Wanted, SiteView):

@@ -8,6 +8,7 @@ from django.db import OperationalError
 from legalindex.importing.editions import catch_up
 from legalindex.management.schema import ensure_schema
 from legalindex.topics.models import Index
+from legalindex.topics.queries import all_indexes, index_with_slug
 
 
 class LegalindexCommand(BaseCommand):
@@ -18,7 +19,7 @@ class LegalindexCommand(BaseCommand):
     needs_schema = True
 
     def execute(self, *args: Any, **options: Any) -> str | None:
-        # Standard error carries progress too, so it is not painted as an error.
+        # Standard error carries progress too, so Django must not colour it red.
         self.stderr.style_func = None
         try:
             if self.needs_schema:
@@ -46,7 +47,7 @@ class LegalindexCommand(BaseCommand):
 
 
 def index_named(slug: str) -> Index:
-    if index := Index.objects.filter(slug=slug).first():
+    if index := index_with_slug(slug):
         return index
-    known = ", ".join(Index.objects.values_list("slug", flat=True)) or "none yet"
+    known = ", ".join(index.slug for index in all_indexes()) or "none yet"
     raise CommandError(f'There is no index "{slug}" (known: {known}). Make it with import_topics FILE --index {slug}.')

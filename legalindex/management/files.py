@@ -5,11 +5,11 @@ from legalindex.formats.unpacking import storable
 
 
 def read_limited(file: Path) -> bytes:
-    """No more than the readers need to see that a file is too large."""
+    """Reads at most one byte past the size limit, which is enough for a parser to refuse the file."""
     with file.open("rb") as opened:
         return opened.read(MAX_FILE_BYTES + 1)
 
 
 def name_of(file: Path) -> str:
-    """A name from another system may hold bytes that are not text here."""
+    """The file's name, with a placeholder for each byte that is not valid text and so cannot be stored."""
     return storable(file.name)

@@ -1,4 +1,4 @@
-"""The options with which a command departs from an index's own settings, for one run."""
+"""Command-line options that override an index's learning settings for one run."""
 
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from collections.abc import Callable
@@ -32,7 +32,9 @@ def add_recipe_options(parser: ArgumentParser, *, compression: bool = True) -> N
 
 def recipe_given(index: Index, options: dict[str, Any]) -> Recipe:
     embedder = options["semantic_model"]
-    if options["semantic"] is not None:
-        embedder = (embedder or site_embedder()) if options["semantic"] else ""
+    if options["semantic"]:
+        embedder = embedder or site_embedder()
+    elif options["semantic"] is False:
+        embedder = ""
     settings = {name: options.get(name) for name in ("seed", "compressor", "exact", "balance")}
     return recipe_of(index).but(embedder=embedder, **settings)

@@ -16,12 +16,15 @@ _FOR_STUDIES = f"--queue {LONG} --studies only"
 
 
 class Supervisor:
-    """One worker for each queue, and from the first study on a third, so that imports and training need not wait."""
+    """Keeps one worker running for each queue.
+
+    The first evaluation, simulation or health check starts a third for these studies, so that imports need not wait.
+    """
 
     def __init__(self) -> None:
         # A broker gives a message to whichever worker is free, so only without one can the jobs be shared out.
         self._sets_studies_apart = settings.CELERY_BROKER_URL == "memory://"
-        long = f"--queue {LONG}" + " --studies none" * self._sets_studies_apart
+        long = f"--queue {LONG} --studies none" if self._sets_studies_apart else f"--queue {LONG}"
         self._workers = {options: self._start(options) for options in (f"--queue {QUICK}", long)}
         self._stopped = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
@@ -47,7 +50,7 @@ class Supervisor:
     def _start(options: str) -> subprocess.Popen[bytes]:
         # The worker watches this pipe, and ends when it closes: it never outlives a killed server.
         command = [sys.executable, "-m", "legalindex", "worker", *options.split(), "--supervised"]
-        # A group of its own keeps Ctrl+C from it. A session of its own would make Linux ignore its low priority.
+        # Its own process group shields it from Ctrl+C. In its own session, Linux would ignore its low priority.
         return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.stderr, process_group=0)
 
 

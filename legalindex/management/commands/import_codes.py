@@ -47,7 +47,7 @@ class Command(LegalindexCommand):
 
 
 def _set_parts_aside(batch: Batch) -> None:
-    """A command has no preview in which to notice that a chapter is about to become an act."""
+    """Refuse files that seem to be a chapter of a known act. On the pages, the preview would show that mistake."""
     wholes = [(code, whole_of(code)) for code in batch.codes]
     batch.codes = [code for code, whole in wholes if not whole]
     batch.failures += [

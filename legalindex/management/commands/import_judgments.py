@@ -17,7 +17,8 @@ class Command(LegalindexCommand):
         parser.add_argument("--index", metavar="SLUG", help="queue the provisions that they rule on in this index")
 
     def handle(self, *, files: list[Path], index: str | None, **options: Any) -> None:
-        filed_in, names = index_named(index) if index else None, ", ".join(name_of(file) for file in files)
+        filed_in = index_named(index) if index else None
+        names = ", ".join(name_of(file) for file in files)
         with refusing_bad_files():
             parsed = [judgment for file in files for judgment in read_judgments(read_limited(file), name_of(file))]
         self.tell(*import_judgments(parsed, name=names, index=filed_in, progress=self.show_progress))

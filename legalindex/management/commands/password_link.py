@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from legalindex.accounts.models import User
+from legalindex.accounts.queries import find_user
 from legalindex.administration.accounts import issue_password_link
 from legalindex.management.base import LegalindexCommand
 
@@ -16,6 +16,6 @@ class Command(LegalindexCommand):
         parser.add_argument("name")
 
     def handle(self, *, name: str, **options: Any) -> None:
-        if (user := User.objects.filter(username__iexact=name).first()) is None:
+        if (user := find_user(name)) is None:
             raise CommandError(f'There is no user "{name}". Add one with add_user.')
         self.stdout.write((settings.SITE_URL or "http://127.0.0.1:8000") + issue_password_link(user=user, by=None))

@@ -27,7 +27,7 @@ class Command(LegalindexCommand):
         if supervised:
             threading.Thread(target=_end_with_the_server, daemon=True).start()
         if hasattr(os, "nice"):
-            # Where they share a machine, pages go before refreshes, and refreshes before training.
+            # Lower the CPU priority, so that on one machine pages come first, then refreshes, then training.
             os.nice(5 if queue == [QUICK] else 15)
         load_job_handlers()
         request_housekeeping()
