@@ -7,10 +7,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from classifier.examples import Lesson
+from classifier.examples import TrainingSet
 from classifier.features import Batch
 from classifier.matrices import Rows, Scores, best_columns, blocks, pick
-from classifier.ranking import Learned, Method, Ranking
+from classifier.ranking import FitResult, Method, Ranking
 from classifier.reasons import EXPLAINED, Reasons, Why
 from classifier.scorers.base import Fit, Scorer, explained
 from classifier.scorers.labels import LabelScorer
@@ -19,9 +19,9 @@ from classifier.storage import Stored
 CANDIDATES = 10
 FOLDS = 4
 # A few weights need no more held-out units than this, and each further fold costs a fit.
-ENOUGH = 800
-# The weights of `_evidence`, until decisions say otherwise.
-PRIOR = np.array([0.3, 0.3, 0.3, 0.3, 0.5, -1.0])
+MAX_HELD_OUT = 800
+# Set by hand: the weights of `_features` with no decisions, and the centre of their L2 penalty.
+PRIOR_WEIGHTS = np.array([0.3, 0.3, 0.3, 0.3, 0.5, -1.0])
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Calibrated(Stored):
         )
 
     def ranking(self, columns: Rows, scores: Scores) -> Ranking:
-        return Ranking(columns, expit(_evidence(scores, self.centre, self.spread) @ self.weights))
+        return Ranking(columns, expit(_features(scores, self.centre, self.spread) @ self.weights))
 
     def updated(self, decided: Batch) -> "Calibrated":
         """A single scorer learns only when it is trained again."""
@@ -51,23 +51,23 @@ class Calibrated(Stored):
 
 
 def calibrated(fit: Fit) -> Method:
-    def method(lesson: Lesson) -> Learned:
-        examples = lesson.examples
+    def method(training_set: TrainingSet) -> FitResult:
+        examples = training_set.examples
         if not examples.truth.nnz:
-            return Learned(Calibrated(LabelScorer.fit(examples), 0.1, 0.1, PRIOR))
+            return FitResult(Calibrated(LabelScorer.fit(examples), 0.1, 0.1, PRIOR_WEIGHTS))
         trials: list[tuple[Rows, Rows, Scores]] = []
         for done, (kept, held) in enumerate(examples.folds(FOLDS), 1):
-            if examples.truth[kept].nnz and sum(len(trial[0]) for trial in trials) < ENOUGH:
-                held = held[:: len(held) // (2 * ENOUGH) + 1]
+            if examples.truth[kept].nnz and sum(len(trial[0]) for trial in trials) < MAX_HELD_OUT:
+                held = held[:: len(held) // (2 * MAX_HELD_OUT) + 1]
                 trials.append((held, *_best(fit(examples.take(kept)), examples.batch.take(held))))
-            lesson.progress(done / (FOLDS + 1))
+            training_set.progress(done / (FOLDS + 1))
         scorer = fit(examples)
         if not trials:
-            return Learned(Calibrated(scorer, *_scale(_best(scorer, examples.batch)[1]), PRIOR))
+            return FitResult(Calibrated(scorer, *_scale(_best(scorer, examples.batch)[1]), PRIOR_WEIGHTS))
         held, columns, scores = (np.concatenate(parts) for parts in zip(*trials, strict=True))
-        weights = _fit(_evidence(scores, *_scale(scores)), pick(examples.truth[held].toarray(), columns))
+        weights = _fit(_features(scores, *_scale(scores)), pick(examples.truth[held].toarray(), columns))
         ranker = Calibrated(scorer, *_scale(scores), weights)
-        return Learned(ranker, (held, ranker.ranking(columns, scores)))
+        return FitResult(ranker, (held, ranker.ranking(columns, scores)))
 
     return method
 
@@ -88,7 +88,7 @@ def _scale(scores: Scores) -> tuple[float, float]:
     return float(scores.mean()), float(scores.std()) or 1.0
 
 
-def _evidence(scores: Scores, centre: float, spread: float) -> np.ndarray:
+def _features(scores: Scores, centre: float, spread: float) -> np.ndarray:
     """A score, its gap to the best, its lead over the second, whether it is first, its place, and a constant."""
     scaled = (scores - centre) / spread
     lead = np.sqrt((scaled - scaled[:, :2].min(axis=1, keepdims=True)).clip(0))
@@ -96,10 +96,10 @@ def _evidence(scores: Scores, centre: float, spread: float) -> np.ndarray:
     return np.stack([scaled, scaled - scaled[:, :1], lead, places == 0, -np.log1p(places), np.ones_like(scaled)], -1)
 
 
-def _fit(evidence: np.ndarray, right: Scores) -> np.ndarray:
+def _fit(features: np.ndarray, right: Scores) -> np.ndarray:
     def loss(weights: np.ndarray) -> float:
-        odds = evidence @ weights
-        return (np.logaddexp(0, odds) - right * odds).sum() + ((weights - PRIOR) ** 2).sum()
+        logits = features @ weights
+        return (np.logaddexp(0, logits) - right * logits).sum() + ((weights - PRIOR_WEIGHTS) ** 2).sum()
 
     # Positive slopes keep the scorer's own order.
-    return minimize(loss, PRIOR, bounds=[(1e-3, None), *[(0, None)] * 4, (None, None)]).x
+    return minimize(loss, PRIOR_WEIGHTS, bounds=[(1e-3, None), *[(0, None)] * 4, (None, None)]).x

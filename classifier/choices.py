@@ -8,6 +8,8 @@ BALANCES = ("none", "truncate", "sample")
 # The orders of the queue that a simulation can replay.
 STRATEGIES = ("informative", "confident", "reading", "random")
 FOLDS = 5
+# Raise this whenever a `Stored` class or a feature changes. Sites then retrain as they upgrade.
+MODEL_FORMAT = 7
 LARGEST_SEED = 2**31 - 1
 # What a unit borrows from its neighbours, and whether those are the units that cite it or that it cites.
 REFERENCE_USES = ("text-incoming", "text-outgoing", "text-both", "topics-incoming", "topics-outgoing", "topics-both")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from classifier.corpus import Suggestion, Topic, Unit
 from classifier.examples import describe
 from classifier.features import Vocabulary
-from classifier.matrices import Postings, best_columns, blocks, pick
+from classifier.matrices import InvertedIndex, best_columns, blocks, pick
 
 COUNT = 10
 # Descriptions alone put a right topic first about this often, when the text shares many of their words.
@@ -18,7 +18,7 @@ CLOSE = 0.2
 class Descriptions:
     keys: list[str]
     vocabulary: Vocabulary
-    postings: Postings
+    inverted: InvertedIndex
 
     @classmethod
     def fit(cls, topics: Sequence[Topic], language: str) -> "Descriptions":
@@ -26,13 +26,13 @@ class Descriptions:
         fileable = [topic for topic in topics if topic.fileable]
         # The one empty unit tells the vocabulary which stemmer the descriptions need.
         vocabulary, batch = Vocabulary.fit([*describe(fileable, topics), Unit("", "", language=language)])
-        return cls([topic.key for topic in fileable], vocabulary, Postings.of(batch.vectors[:-1]))
+        return cls([topic.key for topic in fileable], vocabulary, InvertedIndex.of(batch.vectors[:-1]))
 
     def suggest(self, units: Sequence[Unit]) -> list[list[Suggestion]]:
         """Best first. The scores are rough, since no decision has tested them."""
         found = []
         for rows in blocks(len(units)):
-            likeness = self.postings.products(self.vocabulary.read([units[row] for row in rows]).vectors)
+            likeness = self.inverted.products(self.vocabulary.read([units[row] for row in rows]).vectors)
             columns = best_columns(likeness, COUNT)
             best = pick(likeness, columns)
             chances = BEST_CHANCE * (best / best[:, :1].clip(CLOSE)) ** 2

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from classifier.choices import Compression
 from classifier.corpus import Progress, Topic, Unit
 from classifier.features import Batch, Vocabulary
+from classifier.folds import assign_folds
 from classifier.matrices import Rows
 
 
@@ -35,10 +36,8 @@ class Examples:
 
     def folds(self, count: int) -> Iterator[tuple[Rows, Rows]]:
         """Rows to fit on and rows to hold out. A code stays whole, unless there are too few codes."""
-        groups = self.batch.codes
-        if len(np.unique(groups)) < count:
-            groups = np.arange(len(self))
-        fold = np.random.default_rng(self.seed).permutation(groups.max(initial=0) + 1)[groups] % count
+        groups = self.batch.codes if len(np.unique(self.batch.codes)) >= count else np.arange(len(self))
+        fold = assign_folds(groups, count, self.seed)
         fold[[unit.support for unit in self.batch.units]] = -1
         for held in np.unique(fold[fold >= 0]):
             if (fold != held).any():
@@ -46,7 +45,7 @@ class Examples:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSet:
     """A whole index: the examples, and the undecided units around them."""
 
     examples: Examples

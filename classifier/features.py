@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 
 from classifier.corpus import Unit
-from classifier.matrices import Rows, unit_rows
+from classifier.matrices import Rows, normalise_rows
 from classifier.storage import Stored
 from classifier.terms import Counts, Words
 
@@ -18,8 +18,10 @@ LONGEST_TEXT = 20_000
 LONGEST_TITLE = 1_500
 # "words", "pairs" and "letters" are read from the heading and the text together.
 FIELD_WEIGHTS = {"words": 0.7, "pairs": 0.7, "heading": 0.4, "heading-letters": 0.4, "titles": 0.35}
-# Legal texts share much boilerplate, so rarity counts for more than in plain tf-idf. Most pairs are rare anyway.
-RARITY_POWER = 1.4
+# Set by hand: legal texts share much boilerplate, so idf counts for more than usual. Most pairs are rare anyway.
+IDF_POWER = 1.4
+# A term seen once links no two texts, but with fewer terms than this it may be all that a new text has to go by.
+MANY_TERMS = 20_000
 
 
 def wording(unit: Unit, longest: int = LONGEST_TEXT) -> str:
@@ -55,7 +57,7 @@ class Batch:
         return Batch([*self.units, *other.units], fields)
 
     def joined(self, weights: Mapping[str, float]) -> csr_array:
-        return unit_rows(hstack([self.fields[name] * weight for name, weight in weights.items()], format="csr"))
+        return normalise_rows(hstack([self.fields[name] * weight for name, weight in weights.items()], format="csr"))
 
     @cached_property
     def vectors(self) -> csr_array:
@@ -73,18 +75,20 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Field(Stored):
+class TfIdf(Stored):
+    """Like `TfidfTransformer`, but over hashed terms, stored as arrays, and usable without importing scikit-learn."""
+
     terms: NDArray[np.uint64]
-    rarity: NDArray[np.float32]
+    idf: NDArray[np.float32]
+    sublinear_tf: bool
 
     @classmethod
-    def fit(cls, counts: Counts, power: float) -> "Field":
+    def fit(cls, counts: Counts, power: float) -> "TfIdf":
         texts = counts.matrix.shape[0]
         frequency = np.bincount(counts.matrix.indices, minlength=len(counts.terms))
-        # A term seen once links no two texts, but in a small index it may be all that a new text has to go by.
-        kept = frequency >= (2 if len(counts.terms) > 20_000 else 1)
-        rarity = (np.log((1 + texts) / (1 + frequency[kept])) + 1) ** power
-        return cls(counts.terms[kept], rarity.astype(np.float32))
+        kept = frequency >= (2 if len(counts.terms) > MANY_TERMS else 1)
+        idf = (np.log((1 + texts) / (1 + frequency[kept])) + 1) ** power
+        return cls(counts.terms[kept], idf.astype(np.float32), sublinear_tf=True)
 
     def columns(self, terms: NDArray[np.uint64]) -> NDArray[np.int32]:
         """The column of each term, or -1."""
@@ -93,17 +97,17 @@ class Field(Stored):
         found[found] = self.terms[at[found]] == terms[found]
         return np.where(found, at, -1)
 
-    def weigh(self, counts: Counts) -> csr_array:
+    def transform(self, counts: Counts) -> csr_array:
         ours = self.columns(counts.terms)
         known = counts.matrix[:, ours >= 0]
         columns = ours[ours >= 0][known.indices]
-        weights = (1 + np.log(known.data)) * self.rarity[columns]
-        return unit_rows(csr_array((weights, columns, known.indptr), shape=(known.shape[0], len(self.terms))))
+        weights = (1 + np.log(known.data) if self.sublinear_tf else known.data) * self.idf[columns]
+        return normalise_rows(csr_array((weights, columns, known.indptr), shape=(known.shape[0], len(self.terms))))
 
 
 @dataclass(frozen=True)
 class Vocabulary(Stored):
-    fields: dict[str, Field]
+    fields: dict[str, TfIdf]
     # Stands in for a unit that names no language, such as a pasted text or a topic's description.
     language: str
 
@@ -112,25 +116,25 @@ class Vocabulary(Stored):
         languages = Counter(unit.language for unit in units if unit.language)
         language = max(languages, key=languages.__getitem__, default="")
         counts = _count(units, language)
-        fields = {name: Field.fit(field, 1 if name == "pairs" else RARITY_POWER) for name, field in counts.items()}
+        fields = {name: TfIdf.fit(field, 1 if name == "pairs" else IDF_POWER) for name, field in counts.items()}
         vocabulary = cls(fields, language)
-        return vocabulary, vocabulary._weigh(units, counts)
+        return vocabulary, vocabulary._transform(units, counts)
 
     def read(self, units: Sequence[Unit]) -> Batch:
-        return self._weigh(units, _count(units, self.language))
+        return self._transform(units, _count(units, self.language))
 
     def words(self, texts: Sequence[str], languages: Sequence[str]) -> csr_array:
         """Bare texts, as rows of the "words" field."""
         words = Words.read(texts, [language or self.language for language in languages])
-        return self.fields["words"].weigh(words.stems_and_pairs())
+        return self.fields["words"].transform(words.stems_and_pairs())
 
     def spellings(self, units: Sequence[Unit]) -> list[dict[int, str]]:
         """For each unit, how it spells the word in each column of the "words" field."""
         words = Words.read([wording(unit) for unit in units], [unit.language or self.language for unit in units])
         return words.spelled(self.fields["words"].columns(words.stems))
 
-    def _weigh(self, units: Sequence[Unit], counts: dict[str, Counts]) -> Batch:
-        return Batch(units, {name: field.weigh(counts[name]) for name, field in self.fields.items()})
+    def _transform(self, units: Sequence[Unit], counts: dict[str, Counts]) -> Batch:
+        return Batch(units, {name: field.transform(counts[name]) for name, field in self.fields.items()})
 
 
 def _count(units: Sequence[Unit], language: str) -> dict[str, Counts]:

@@ -1,27 +1,34 @@
 """The matrix operations that scorers share."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that the limit below reaches it)
+import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that the controller below finds it)
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from classifier.storage import Stored
 
-# BLAS threads wait by spinning, which starves a web server on the same cores and gains little here.
-threadpool_limits(1, user_api="blas")
-
+_THREAD_POOLS = ThreadpoolController()
+# A term in more than this share of the vectors is multiplied as a dense row.
 COMMON_SHARE = 0.05
 
 Rows = NDArray[np.intp]
 Scores = NDArray[np.float32]
 
 
-def unit_rows(matrix: csr_array) -> csr_array:
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS threads wait by spinning, which starves a web server on the same cores and gains little here."""
+    with _THREAD_POOLS.limit(limits=1, user_api="blas"):
+        yield
+
+
+def normalise_rows(matrix: csr_array) -> csr_array:
     lengths = np.sqrt(matrix.power(2).sum(axis=1)).clip(1e-9)
     data = (matrix.data / np.repeat(lengths, np.diff(matrix.indptr))).astype(np.float32)
     return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
@@ -49,13 +56,13 @@ def ones_like(matrix: csr_array) -> csr_array:
 
 
 @dataclass(frozen=True)
-class Postings(Stored):
+class InvertedIndex(Stored):
     """Vectors stored by term, for many products with them."""
 
     by_term: csr_array
 
     @classmethod
-    def of(cls, vectors: csr_array) -> "Postings":
+    def of(cls, vectors: csr_array) -> "InvertedIndex":
         return cls(vectors.T.tocsr())
 
     def products(self, vectors: csr_array) -> Scores:
@@ -84,10 +91,10 @@ class Postings(Stored):
 
 def products(left: csr_array, right: csr_array) -> Scores:
     """The dense product of every row of `left` with every row of `right`."""
-    postings = Postings.of(right)
+    inverted = InvertedIndex.of(right)
     result = np.empty((left.shape[0], right.shape[0]), np.float32)
     for rows in blocks(left.shape[0]):
-        result[rows] = postings.products(left[rows])
+        result[rows] = inverted.products(left[rows])
     return result
 
 

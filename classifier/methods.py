@@ -1,6 +1,6 @@
 """The methods by name. `choices.METHODS` lists the same names for callers that must not import NumPy."""
 
-from classifier.blend.method import fit_blend
+from classifier.blend.training import fit_blend
 from classifier.calibration import calibrated
 from classifier.ranking import Method
 from classifier.scorers.amdl import AmdlScorer

@@ -12,12 +12,12 @@ from classifier import storage
 from classifier.blend.ranker import Blend
 from classifier.choices import Compression
 from classifier.corpus import CannotTrain, Progress, Shortlist, Suggestion, Topic, Unit
-from classifier.examples import Examples, Lesson, describe, truth_of
+from classifier.examples import Examples, TrainingSet, describe, truth_of
 from classifier.features import Vocabulary
-from classifier.matrices import Rows
+from classifier.matrices import Rows, one_blas_thread
 from classifier.messages import gettext
 from classifier.methods import BY_NAME
-from classifier.priority import Needs
+from classifier.priority import TopicDemand
 from classifier.ranking import Ranker, Ranking
 from classifier.ticks import find_companions, ticks
 
@@ -32,18 +32,19 @@ class Model(storage.Stored):
     topics: tuple[str, ...]
     vocabulary: Vocabulary
     ranker: Ranker
-    needs: Needs
+    demand: TopicDemand
     companions: csr_array
 
     @property
     def compares_meaning(self) -> bool:
-        """Not so while too few of the embeddings had been computed."""
-        return isinstance(self.ranker, Blend) and "meaning" in self.ranker.panel.views
+        """False if too few of the embeddings had been computed when it was trained."""
+        return isinstance(self.ranker, Blend) and "embedding" in self.ranker.scorers.views
 
     def shortlist(self, units: Sequence[Unit]) -> list[Shortlist]:
         """Any decisions on the units are ignored. Pass a code's units together and in reading order."""
         return list(self.refresh([replace(unit, topics=None) for unit in units]).values())
 
+    @one_blas_thread()
     def refresh(self, units: Sequence[Unit], recent: Sequence[Unit] = ()) -> dict[int, Shortlist]:
         """Shortlists for the undecided `units`, by position, in the light of the decided ones around them.
 
@@ -52,8 +53,8 @@ class Model(storage.Stored):
         """
         model = self
         if decided := [unit for unit in recent if unit.topics is not None]:
-            needs = self.needs.after(truth_of(decided, self.topics).sum(axis=0))
-            model = replace(self, ranker=self.ranker.updated(self.vocabulary.read(decided)), needs=needs)
+            demand = self.demand.after(truth_of(decided, self.topics).sum(axis=0))
+            model = replace(self, ranker=self.ranker.updated(self.vocabulary.read(decided)), demand=demand)
         batch = self.vocabulary.read(units)
         return model._shortlists(batch.undecided, model.ranker.rank(batch)) if len(batch.undecided) else {}
 
@@ -73,7 +74,7 @@ class Model(storage.Stored):
             ranking.similar,
             fillvalue=(),
         )
-        priorities = self.needs.priorities(ranking).tolist()
+        priorities = self.demand.priorities(ranking).tolist()
         return {
             position: Shortlist(tuple(Suggestion(*fields) for fields in zip_longest(*row, fillvalue=())), priority)
             for position, row, priority in zip(positions.tolist(), rows, priorities, strict=True)
@@ -91,6 +92,7 @@ class Training:
     held_out: dict[int, Shortlist]
 
 
+@one_blas_thread()
 def train(
     units: Sequence[Unit],
     topics: Sequence[Topic],
@@ -121,15 +123,15 @@ def train(
     batch = everything.take(decided)
     truth = truth_of(batch.units, keys)
     examples = Examples(batch, truth, fileable, topics, descriptions, seed, compression or Compression())
-    lesson = Lesson(examples, everything, decided, vocabulary, lambda share: report(0.15 + 0.65 * share))
-    learned = BY_NAME[method](lesson)
+    training_set = TrainingSet(examples, everything, decided, vocabulary, lambda share: report(0.15 + 0.65 * share))
+    learned = BY_NAME[method](training_set)
 
     asked = everything.undecided if wanted is None else np.fromiter(wanted, np.intp)
     rows = np.flatnonzero(np.isin(everything.codes, everything.codes[asked]))
     unfinished = everything.take(rows)
     ranking = learned.ranker.rank(unfinished) if len(unfinished.undecided) else None
     model = Model(
-        method, keys, vocabulary, learned.ranker, Needs.of(truth.sum(axis=0), ranking), find_companions(truth)
+        method, keys, vocabulary, learned.ranker, TopicDemand.of(truth.sum(axis=0), ranking), find_companions(truth)
     )
     shortlists = model._shortlists(rows[unfinished.undecided], ranking) if ranking else {}
     held_out = model._shortlists(decided[learned.held_out[0]], learned.held_out[1]) if learned.held_out else {}

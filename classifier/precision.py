@@ -10,7 +10,8 @@ LOWEST_SCORE = 0.5
 RECENT = 40
 
 
-def wilson_interval(right: int, total: int, z: float = Z_INTERVAL) -> tuple[float, float]:
+def wilson_interval(right: float, total: float, z: float = Z_INTERVAL) -> tuple[float, float]:
+    """SciPy's takes only whole counts, not an effective sample size, and is too slow to import for a page."""
     if not total:
         return 0.0, 1.0
     centre = (right + z * z / 2) / (total + z * z)

@@ -1,8 +1,8 @@
-"""Which units the model would learn most from.
+"""Active learning: which units the model would learn most from.
 
-Doubt alone is no better a guide than chance: it favours odd units that teach nothing about the others. So doubt about
-a topic counts for more the more undecided units seem to need that topic, and the fewer examples it has. Units that
-lead with the same topic are then spaced out, since the first decision among them answers much of the rest.
+Plain uncertainty sampling is no better than chance here: it favours odd units that teach nothing about the others. So
+uncertainty about a topic is weighted up if many undecided units seem to need the topic, and if it has few examples.
+Units with the same first suggestion are then spaced out, since one decision among them answers much of the rest.
 """
 
 from dataclasses import dataclass, replace
@@ -13,60 +13,61 @@ from classifier.matrices import Scores
 from classifier.ranking import Ranking
 from classifier.storage import Stored
 
-RIVALS = 16
+# How many of the highest utilities are kept for each topic. Set by hand.
+TOP_UTILITIES = 16
 
 
 @dataclass(frozen=True)
-class Needs(Stored):
+class TopicDemand(Stored):
     """What the whole index needs, so that one refreshed code takes its right place in the queue. A row a topic."""
 
     examples: Scores
     # About how many undecided units belong to the topic.
     demand: Scores
-    # The highest worths of the units that lead with the topic.
-    rivals: Scores
+    # The highest utilities among the units whose first suggestion is the topic.
+    top_utilities: Scores
 
     @classmethod
-    def of(cls, examples: Scores, ranking: Ranking | None) -> "Needs":
-        needs = cls(examples, np.zeros_like(examples), np.zeros((len(examples), RIVALS), np.float32))
+    def of(cls, examples: Scores, ranking: Ranking | None) -> "TopicDemand":
+        fitted = cls(examples, np.zeros_like(examples), np.zeros((len(examples), TOP_UTILITIES), np.float32))
         if ranking:
-            needs.demand[:] = needs._demand(ranking)
-            worth = needs._worth(ranking)
-            ahead = _ahead(ranking, worth)
-            first = ahead < RIVALS
-            needs.rivals[ranking.columns[first, 0], ahead[first]] = worth[first]
-        return needs
+            fitted.demand[:] = fitted._demand(ranking)
+            utility = fitted._utility(ranking)
+            ahead = _rank_within_topic(ranking, utility)
+            first = ahead < TOP_UTILITIES
+            fitted.top_utilities[ranking.columns[first, 0], ahead[first]] = utility[first]
+        return fitted
 
-    def after(self, more_examples: Scores) -> "Needs":
+    def after(self, more_examples: Scores) -> "TopicDemand":
         return replace(self, examples=self.examples + more_examples)
 
     def priorities(self, ranking: Ranking) -> Scores:
         """From 0 to 1."""
-        worth = self._worth(ranking)
-        elsewhere = (self.rivals[ranking.columns[:, 0]] > worth[:, None]).sum(axis=1)
-        spaced = worth / np.sqrt(1 + np.maximum(_ahead(ranking, worth), elsewhere))
+        utility = self._utility(ranking)
+        elsewhere = (self.top_utilities[ranking.columns[:, 0]] > utility[:, None]).sum(axis=1)
+        spaced = utility / np.sqrt(1 + np.maximum(_rank_within_topic(ranking, utility), elsewhere))
         return spaced / (1 + spaced)
 
     def _demand(self, ranking: Ranking) -> Scores:
-        own = np.bincount(ranking.columns.ravel(), _chances(ranking).ravel() ** 2, len(self.examples))
+        own = np.bincount(ranking.columns.ravel(), _probabilities(ranking).ravel() ** 2, len(self.examples))
         return np.maximum(self.demand, own.astype(np.float32))
 
-    def _worth(self, ranking: Ranking) -> Scores:
+    def _utility(self, ranking: Ranking) -> Scores:
         need = np.sqrt(self._demand(ranking)) / (1 + self.examples)
-        chances = _chances(ranking)
-        doubt = chances * (1 - chances)
-        return (doubt * need[ranking.columns]).sum(axis=1, dtype=np.float32)
+        probabilities = _probabilities(ranking)
+        uncertainty = probabilities * (1 - probabilities)
+        return (uncertainty * need[ranking.columns]).sum(axis=1, dtype=np.float32)
 
 
-def _chances(ranking: Ranking) -> Scores:
-    """Learned probabilities feed on the queue's own choices, and drift to ever longer units with ever more topics."""
-    return ranking.probabilities if ranking.first_guess is None else ranking.first_guess
+def _probabilities(ranking: Ranking) -> Scores:
+    """FitResult probabilities feed on the queue's own choices, and drift to ever longer units with ever more topics."""
+    return ranking.probabilities if ranking.base_probabilities is None else ranking.base_probabilities
 
 
-def _ahead(ranking: Ranking, worth: Scores) -> np.ndarray:
-    """How many units that lead with the same topic are worth more."""
+def _rank_within_topic(ranking: Ranking, utility: Scores) -> np.ndarray:
+    """How many units with the same first suggestion have a higher utility."""
     leading = ranking.columns[:, 0]
-    order = np.lexsort((-worth, leading))
+    order = np.lexsort((-utility, leading))
     ahead = np.empty_like(order)
     ahead[order] = np.arange(len(order)) - np.searchsorted(leading[order], leading[order])
     return ahead

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from classifier.examples import Lesson
+from classifier.examples import TrainingSet
 from classifier.features import Batch
 from classifier.matrices import Rows, Scores
 
@@ -18,8 +18,8 @@ class Ranking:
     # For each unit's first few topics, where the method can say why: see `Suggestion`.
     words: Sequence[Sequence[tuple[str, ...]]] = ()
     similar: Sequence[Sequence[tuple[str, ...]]] = ()
-    # The same topics' probabilities by a fixed rule, where the method has one.
-    first_guess: Scores | None = None
+    # The same topics' probabilities before any learned stage, where the method has such stages.
+    base_probabilities: Scores | None = None
 
 
 class Ranker(Protocol):
@@ -33,10 +33,10 @@ class Ranker(Protocol):
 
 
 @dataclass(frozen=True)
-class Learned:
+class FitResult:
     ranker: Ranker
     # Some of the examples, and how each was ranked without its own decision.
     held_out: tuple[Rows, Ranking] | None = None
 
 
-Method = Callable[[Lesson], Learned]
+Method = Callable[[TrainingSet], FitResult]

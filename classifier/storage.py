@@ -8,10 +8,9 @@ from typing import Any, BinaryIO, ClassVar
 import numpy as np
 from scipy.sparse import csr_array
 
+from classifier.choices import MODEL_FORMAT
 from classifier.corpus import UnreadableModel
 from classifier.messages import gettext
-
-FORMAT = 6
 
 
 class Stored:
@@ -51,7 +50,7 @@ def write(stored: Stored, file: BinaryIO) -> None:
                 return [describe(item) for item in value]
         return value
 
-    outline = json.dumps({"format": FORMAT, "content": describe(stored)})
+    outline = json.dumps({"format": MODEL_FORMAT, "content": describe(stored)})
     np.savez(file, outline=np.frombuffer(outline.encode(), np.uint8), allow_pickle=False, **arrays)
 
 
@@ -75,7 +74,7 @@ def read(file: BinaryIO) -> Any:
     try:
         with np.load(file, allow_pickle=False) as arrays:
             outline = json.loads(arrays["outline"].tobytes())
-            if outline["format"] == FORMAT:
+            if outline["format"] == MODEL_FORMAT:
                 return build(outline["content"])
     except (zipfile.BadZipFile, EOFError, KeyError, TypeError, ValueError) as fault:
         raise UnreadableModel(gettext("The model's file is damaged. Train the index again.")) from fault

@@ -56,13 +56,15 @@ def large() -> Rows:
 
 def _beside_members(model: Model, asked: Sequence[Unit]) -> dict[str, Any]:
     scored = np.flatnonzero([bool(unit.topics) for unit in asked])
-    batch, panel = model.vocabulary.read(asked).take(scored), model.ranker.panel
+    batch, scorers = model.vocabulary.read(asked).take(scored), model.ranker.scorers
     right = truth_of(batch.units, model.topics).toarray()
     tables = {
-        f"{view} {name}": table for view in panel.views for name, table in panel.views[view].read(batch).scores.items()
+        f"{view} {name}": table
+        for view in scorers.views
+        for name, table in scorers.views[view].score(batch).scores.items()
     }
     hits = {
-        name: pick(right, best_columns(table, 3)) for name, table in (tables | panel.keywords.scores(batch)).items()
+        name: pick(right, best_columns(table, 3)) for name, table in (tables | scorers.keywords.scores(batch)).items()
     }
     shortlists = model.shortlist(asked)
     ours = np.array([[one.topic in asked[row].topics for one in shortlists[row].suggestions[:3]] for row in scored])

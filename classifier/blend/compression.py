@@ -9,47 +9,48 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 from zstandard import ZstdCompressor
 
-from classifier.blend.panel import Signals, with_gaps
+from classifier.blend.base_scorers import Features, with_gaps
 from classifier.corpus import Unit
-from classifier.features import LONGEST_TEXT, wording
+from classifier.features import wording
 from classifier.matrices import Rows, Scores
 from classifier.scorers.texts import LONGEST
 from classifier.storage import Stored
 
-COMPARED = 8
-# The pull towards the first guess alone.
-DOUBT = 0.1
+# Only the best candidates are compressed. The others get the lowest of their scores.
+MAX_CANDIDATES = 8
+# Pulls the two weights towards (1, 0), which ignores compression.
+L2_PENALTY = 0.1
 
 
 @dataclass(frozen=True)
-class Compressing(Stored):
+class CompressionScorer(Stored):
     wordings: list[str]
-    # How many characters of a text are read.
-    longest: int = LONGEST_TEXT
-    # The weights of the first guess and of compression in the odds that the ranker starts from.
-    lean: tuple[float, float] = (1.0, 0.0)
+    # The weights of the incoming logit and of the compression gap, from `fit_weights`.
+    logit_weight: float
+    gap_weight: float
 
     @classmethod
-    def of(cls, units: Sequence[Unit]) -> "Compressing":
-        return cls([], LONGEST).extended(units)
+    def of(cls, units: Sequence[Unit]) -> "CompressionScorer":
+        return cls([], logit_weight=1, gap_weight=0).extended(units)
 
-    def extended(self, units: Sequence[Unit]) -> "Compressing":
-        return replace(self, wordings=[*self.wordings, *(wording(unit, self.longest) for unit in units)])
+    def extended(self, units: Sequence[Unit]) -> "CompressionScorer":
+        return replace(self, wordings=[*self.wordings, *(wording(unit, LONGEST) for unit in units)])
 
-    def leaning(self, odds: Scores, signals: Signals, right: Scores) -> "Compressing":
-        """A few decisions cannot teach the ranker that compression knows better, but they can settle two weights."""
-        gaps, usable = signals["compression gap"], right.any(axis=1)
+    def fit_weights(self, logits: Scores, features: Features, is_right: Scores) -> "CompressionScorer":
+        """A softmax regression over each unit's candidates. Two weights need far fewer decisions than a network."""
+        gaps, usable = features["compression gap"], is_right.any(axis=1)
         scale = float(gaps.std()) + 1e-6
-        inputs, right = np.stack([odds, gaps / scale], axis=-1)[usable], right[usable]
+        inputs, is_right = np.stack([logits, gaps / scale], axis=-1)[usable], is_right[usable]
 
         def loss(weights: np.ndarray) -> float:
             mixed, drift = inputs @ weights, weights - (1, 0)
-            return (logsumexp(mixed, axis=1) - logsumexp(mixed, axis=1, b=right)).sum() + DOUBT * drift @ drift
+            return (logsumexp(mixed, axis=1) - logsumexp(mixed, axis=1, b=is_right)).sum() + L2_PENALTY * drift @ drift
 
-        first, second = minimize(loss, (1, 0), bounds=[(0.1, 1), (0, None)]).x
-        return replace(self, lean=(first, second / scale))
+        logit_weight, gap_weight = minimize(loss, (1, 0), bounds=[(0.1, 1), (0, None)]).x
+        return replace(self, logit_weight=logit_weight, gap_weight=gap_weight / scale)
 
-    def signals(self, units: Sequence[Unit], nearest: Rows) -> Signals:
+    def features(self, units: Sequence[Unit], nearest: Rows) -> Features:
+        """The share of a unit's compressed size that is saved when it follows one of a candidate's nearest examples."""
         compress = ZstdCompressor(level=3).compress
 
         @cache
@@ -59,11 +60,11 @@ class Compressing(Stored):
 
         saved = np.zeros(nearest.shape[:2], np.float32)
         for row, unit in enumerate(units):
-            text = wording(unit, self.longest).encode(errors="replace")
+            text = wording(unit, LONGEST).encode(errors="replace")
             alone = len(compress(text))
             shares = [
                 max(1 - (len(compress(known + text)) - size) / alone for known, size in map(example, pair))
-                for pair in nearest[row, :COMPARED].tolist()
+                for pair in nearest[row, :MAX_CANDIDATES].tolist()
             ]
             saved[row] = min(shares)
             saved[row, : len(shares)] = shares

@@ -10,11 +10,12 @@ from classifier.features import Batch, Vocabulary
 from classifier.matrices import Scores, ones_like
 from classifier.storage import Stored
 
-WEAKEST_RULE = 0.05
+# A rule is P(topic | term). The smoothing is added to the term's count, so that one example does not make a certainty.
+MIN_RULE_CONFIDENCE, RULE_SMOOTHING = 0.05, 2
 
 
 @dataclass(frozen=True)
-class Keywords(Stored):
+class KeywordScorers(Stored):
     """Each table has a row a term and a column a topic."""
 
     # The share of the examples with a term that are filed under a topic.
@@ -28,10 +29,10 @@ class Keywords(Stored):
 
     @classmethod
     def fit(
-        cls, truths: Sequence[csr_array], memory: Batch, descriptions: Batch, vocabulary: Vocabulary
-    ) -> list["Keywords"]:
-        """One for each of `truths`, which have a row for each unit of `memory`."""
-        by_term = ones_like(_terms(memory)).T.tocsr()
+        cls, truths: Sequence[csr_array], samples: Batch, descriptions: Batch, vocabulary: Vocabulary
+    ) -> list["KeywordScorers"]:
+        """One for each of `truths`, which have a row for each unit of `samples`."""
+        by_term = ones_like(_terms(samples)).T.tocsr()
         labels = vocabulary.read([replace(unit, text="") for unit in descriptions.units]).fields
         fields = labels["words"], descriptions.fields["words"], labels["letters"], labels["heading"]
         shares = [field.power(2).T.tocsr() for field in fields]
@@ -45,6 +46,7 @@ class Keywords(Stored):
         used = np.flatnonzero(np.bincount(terms.indices))
         terms, squares = terms[:, used], self.rules[used].power(2)
         return {
+            # The 4-norm of the rules that apply, which is a soft maximum, and their 2-norm weighted by tf-idf.
             "strongest rules": (ones_like(terms) @ squares.power(2)).toarray() ** 0.25,
             "weighted rules": (terms @ squares).toarray() ** 0.5,
             "label found": found("words", self.labels),
@@ -61,8 +63,7 @@ def _terms(batch: Batch) -> csr_array:
 def _rules(by_term: csr_array, truth: csr_array) -> csr_array:
     rules = by_term @ truth
     examples = by_term @ (np.diff(truth.indptr) > 0).astype(np.float32)
-    # Two more in the divisor, so that one example does not make a certainty.
-    rules.data /= np.repeat(examples + 2, np.diff(rules.indptr))
-    rules.data[rules.data < WEAKEST_RULE] = 0
+    rules.data /= np.repeat(examples + RULE_SMOOTHING, np.diff(rules.indptr))
+    rules.data[rules.data < MIN_RULE_CONFIDENCE] = 0
     rules.eliminate_zeros()
     return rules

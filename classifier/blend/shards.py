@@ -7,35 +7,36 @@ from scipy.sparse import csr_array
 
 from classifier.corpus import Topic
 from classifier.features import Batch
-from classifier.matrices import Postings, Rows, blocks, heaviest, unit_rows
+from classifier.matrices import InvertedIndex, Rows, blocks, heaviest, normalise_rows
 
 # Up to these sizes, every topic is learned from every example.
-MOST_EXAMPLES = 7000
-MOST_TOPICS = 3000
+MAX_EXAMPLES = 7000
+MAX_TOPICS = 3000
 # Beyond them, neighbouring topics share a shard: their own examples, and the others most easily taken for them.
 OWN_EXAMPLES = 1800
 SHARD_EXAMPLES = 3000
+CENTROID_TERMS = 200
 
 
-def plan(memory: Batch, truth: csr_array, topics: Sequence[Topic], seed: int) -> list[tuple[Rows, Rows]]:
+def plan(samples: Batch, truth: csr_array, topics: Sequence[Topic], seed: int) -> list[tuple[Rows, Rows]]:
     """The rows and the topic columns of each shard."""
-    if len(memory) <= MOST_EXAMPLES and len(topics) <= MOST_TOPICS:
-        return [(np.arange(len(memory)), np.arange(len(topics)))]
+    if len(samples) <= MAX_EXAMPLES and len(topics) <= MAX_TOPICS:
+        return [(np.arange(len(samples)), np.arange(len(topics)))]
     by_topic = truth.T.tocsr()
     order = np.argsort([topic.parent or "" for topic in topics], kind="stable")
     filled = np.cumsum(np.diff(by_topic.indptr)[order].clip(max=OWN_EXAMPLES)) // OWN_EXAMPLES
     groups = np.split(order, np.flatnonzero(np.diff(filled)) + 1)
 
-    vectors = memory.joined({"words": 1, "pairs": 1})
-    centroids = Postings.of(heaviest(unit_rows(by_topic @ vectors), 200))
-    closeness = np.empty((len(groups), len(memory)), np.float32)
-    for rows in blocks(len(memory)):
-        likeness = centroids.products(vectors[rows])
-        closeness[:, rows] = [likeness[:, group].max(axis=1) for group in groups]
+    vectors = samples.joined({"words": 1, "pairs": 1})
+    centroids = InvertedIndex.of(heaviest(normalise_rows(by_topic @ vectors), CENTROID_TERMS))
+    similarities = np.empty((len(groups), len(samples)), np.float32)
+    for rows in blocks(len(samples)):
+        similarity = centroids.products(vectors[rows])
+        similarities[:, rows] = [similarity[:, group].max(axis=1) for group in groups]
 
     random = np.random.default_rng(seed)
     shards = []
-    for group, close in zip(groups, closeness, strict=True):
+    for group, close in zip(groups, similarities, strict=True):
         own = np.unique(np.concatenate([_sample(by_topic[[column]].indices, random) for column in group]))
         close[by_topic[group].indices] = -1
         others = np.argsort(-close, kind="stable")[: max(SHARD_EXAMPLES - len(own), SHARD_EXAMPLES - OWN_EXAMPLES)]

@@ -7,8 +7,8 @@ from math import sqrt
 from statistics import fmean
 
 from classifier.corpus import Shortlist, Topic, Unit
+from classifier.precision import Z_INTERVAL, wilson_interval
 
-Z = 1.96
 # With fewer codes, their spread says too little, and units are taken as independent.
 ENOUGH_CODES = 5
 CALIBRATION_BINS = 10
@@ -137,16 +137,14 @@ def share(cases: Sequence[Case], hits: Sequence[bool]) -> Estimate:
     rate, size = fmean(hits), float(len(hits))
     if variance := _variance_of_mean(cases, hits):
         size = min(size, rate * (1 - rate) / variance)
-    centre, reach = rate + Z**2 / (2 * size), Z * sqrt(rate * (1 - rate) / size + Z**2 / (4 * size**2))
-    scale = 1 + Z**2 / size
-    return Estimate(rate, max((centre - reach) / scale, 0), min((centre + reach) / scale, 1))
+    return Estimate(rate, *wilson_interval(rate * size, size))
 
 
 def gain(cases: Sequence[Case], over: Sequence[Case], first: int) -> Estimate:
     """The difference in hit rate on the same units, which is known far more closely than either rate."""
     pairs = [(case, case.hit(first) - other.hit(first)) for case, other in zip(cases, over, strict=True) if case.right]
     differences = [difference for _, difference in pairs]
-    mean, reach = fmean(differences), Z * sqrt(_variance_of_mean([case for case, _ in pairs], differences))
+    mean, reach = fmean(differences), Z_INTERVAL * sqrt(_variance_of_mean([case for case, _ in pairs], differences))
     return Estimate(mean, max(mean - reach, -1), min(mean + reach, 1))
 
 

@@ -1,12 +1,13 @@
 """Cross-validation: every decided unit gets a shortlist from a model that never saw its decision."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from random import Random
+
+import numpy as np
 
 from classifier.choices import FOLDS, Compression
 from classifier.corpus import Progress, Shortlist, Topic, Unit
+from classifier.folds import assign_folds
 from classifier.model import train
 
 # Given all units, and the positions of those whose decisions are hidden: the shortlists of those.
@@ -20,16 +21,11 @@ def decided_rows(units: Sequence[Unit]) -> list[int]:
 def split(units: Sequence[Unit], *, by_code: bool = True, folds: int = FOLDS, seed: int = 0) -> list[list[int]]:
     """The decided units' positions in folds of about equal size. A single code can only be split at random."""
     rows = decided_rows(units)
-    by_code = by_code and len({units[row].code for row in rows}) > 1
-    members = defaultdict(list)
-    for row in rows:
-        members[units[row].code if by_code else row].append(row)
-    groups = list(members.values())
-    Random(seed).shuffle(groups)
-    found: list[list[int]] = [[] for _ in range(min(folds, len(groups)))]
-    for group in sorted(groups, key=len, reverse=True):
-        min(found, key=len).extend(group)
-    return [sorted(fold) for fold in found] if len(found) > 1 else []
+    if len(rows) < 2:
+        return []
+    codes = [units[row].code for row in rows]
+    fold_of = assign_folds(np.array(codes if by_code and len(set(codes)) > 1 else rows), folds, seed)
+    return [np.array(rows)[fold_of == fold].tolist() for fold in np.unique(fold_of)]
 
 
 def trained_by(method: str, topics: Sequence[Topic], compression: Compression | None, seed: int) -> Shortlister:

@@ -13,7 +13,7 @@ MOST = 50
 
 
 def candidates(units: Mapping[int, Unit], topic: Topic) -> list[int]:
-    """Ids, best first, by likeness to the topic's own words and to the units that it already has."""
+    """Ids, best first, by similarity to the topic's own words and to the units that it already has."""
     vectors = Vocabulary.fit([*units.values(), *describe([topic], [])])[1].joined(SUBJECT_FIELDS)
     texts, query = vectors[:-1], vectors[-1:].toarray()[0]
     members = np.array([topic.key in (unit.topics or ()) for unit in units.values()], bool)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from classifier.health.placement import UNRELATED, closeness
+from classifier.health.predictions import NOWHERE, Numbers
 from classifier.health.study import Study, thinned
-from classifier.health.trials import NOWHERE, Numbers
 from classifier.health.what_if import peers
 from classifier.matrices import Scores, best_columns, pick
 
@@ -49,7 +49,7 @@ def catch_alls(study: Study, affinity: Scores) -> list[CatchAll]:
         leaves = np.flatnonzero(filed & (inside[[branch]].toarray()[0] > 0))
         outside = ~np.isin(near[leaves], leaves) & known[leaves]
         strays[branch] = outside[:, 0].sum()
-        # In a small branch, some neighbours are outside of necessity.
+        # A small branch has too few leaves to supply all of a leaf's neighbours.
         possible = min(NEIGHBOURS, len(leaves) - 1)
         if possible:
             far = np.where(tops[near[leaves]] == tops[branch], NEXT_DOOR, 1)
@@ -66,28 +66,28 @@ def _vagueness(study: Study) -> np.ndarray:
     """From 0, where a topic's units are at least half as alike as is usual, to 1, where they are as any others."""
     cohesion = np.full(len(study.keys), np.nan)
     for topic in np.flatnonzero(study.counts >= 5):
-        likeness = study.texts.between(thinned(study.rows_of(topic), 150))
-        if likeness.counted.any():
-            cohesion[topic] = likeness.products[likeness.counted].mean()
+        similarity = study.texts.between(thinned(study.rows_of(topic), 150))
+        if similarity.counted.any():
+            cohesion[topic] = similarity.products[similarity.counted].mean()
     if np.isnan(cohesion).all():
         return np.zeros(len(cohesion))
     return np.nan_to_num(1 - 2 * cohesion / max(np.nanmedian(cohesion), 1e-6)).clip(0, 1)
 
 
 def _describe(study: Study, affinity: Scores, topic: int, strays: int, score: float) -> CatchAll:
-    outline, trials = study.outline, study.trials
+    outline, predictions = study.outline, study.predictions
     grouping = outline.at_depth(depth := int(outline.depths[topic]))
-    wrong = ~trials.right(grouping)
+    wrong = ~predictions.right(grouping)
     held = study.under[:, [topic]].toarray().ravel() > 0
-    others = peers(trials.sizes(grouping), topic) or [topic]
+    others = peers(predictions.sizes(grouping), topic) or [topic]
     return CatchAll(
         topic=study.keys[topic],
         depth=depth,
         units=int(held.sum()),
         leaves=int(((grouping == topic) & (study.counts > 0)).sum()),
         strays=strays,
-        share_of_errors=float((wrong & (held | (grouping[trials.first] == topic))).sum() / max(wrong.sum(), 1)),
-        accuracy=trials.accuracy(grouping),
+        share_of_errors=float((wrong & (held | (grouping[predictions.first] == topic))).sum() / max(wrong.sum(), 1)),
+        accuracy=predictions.accuracy(grouping),
         accuracy_without=_accuracy_without(study, grouping, topic),
         accuracy_by_chance=float(np.mean([_accuracy_without(study, grouping, other) for other in others])),
         homes=_homes(study, affinity, topic, grouping),
@@ -98,8 +98,8 @@ def _describe(study: Study, affinity: Scores, topic: int, strays: int, score: fl
 def _accuracy_without(study: Study, grouping: Numbers, removed: int) -> float:
     """On the units filed elsewhere, each with its best suggestion outside the removed class."""
     place = (grouping[study.suggested] != removed).argmax(axis=1)
-    trials = replace(study.trials, first=pick(study.suggested, place[:, None])[:, 0])
-    return trials.accuracy(np.where(grouping == removed, NOWHERE, grouping))
+    predictions = replace(study.predictions, first=pick(study.suggested, place[:, None])[:, 0])
+    return predictions.accuracy(np.where(grouping == removed, NOWHERE, grouping))
 
 
 def _homes(study: Study, affinity: Scores, branch: int, grouping: Numbers) -> dict[str, str]:

@@ -11,7 +11,7 @@ from scipy.spatial.distance import squareform
 
 from classifier.corpus import Unit
 from classifier.features import wording
-from classifier.health.study import DESCRIPTION_WEIGHT, SUBJECT_FIELDS, Likeness, Study, thinned
+from classifier.health.study import DESCRIPTION_WEIGHT, SUBJECT_FIELDS, PairSimilarities, Study, thinned
 from classifier.matrices import Rows, blocks, products
 from classifier.terms import split
 
@@ -67,13 +67,13 @@ def splits(study: Study, namer: Namer) -> list[Split]:
     halved = []
     for topic in np.flatnonzero((study.counts >= 2.5 * FEWEST_UNITS) & ~study.outline.is_branch):
         rows = thinned(study.rows_of(topic))
-        likeness = study.texts.between(rows)
+        similarity = study.texts.between(rows)
         score, half = max(
-            ((_separation(likeness, half, study.texts.folds[rows]), half) for half in _halvings(likeness)),
+            ((_separation(similarity, half, study.texts.folds[rows]), half) for half in _halvings(similarity)),
             key=lambda scored: scored[0],
         )
         if score >= LEAST_SEPARATION:
-            halved.append((score, topic, rows, half, [likeness.to(side)[side] for side in (half, ~half)]))
+            halved.append((score, topic, rows, half, [similarity.to(side)[side] for side in (half, ~half)]))
     found = []
     for score, topic, rows, half, typicality in sorted(halved, key=lambda each: -each[0])[:MOST]:
         sides = [rows[side][np.argsort(-typical)] for side, typical in zip((half, ~half), typicality, strict=True)]
@@ -86,10 +86,10 @@ def splits(study: Study, namer: Namer) -> list[Split]:
     return found
 
 
-def _halvings(likeness: Likeness) -> list[np.ndarray]:
-    """Two-means, started from each of the two directions in which the units differ most."""
-    lengths = np.sqrt(np.diag(likeness.products).clip(1e-9))
-    cosines = likeness.products / lengths / lengths[:, None]
+def _halvings(similarity: PairSimilarities) -> list[np.ndarray]:
+    """k-means with two clusters, started from each of the first two principal components."""
+    lengths = np.sqrt(np.diag(similarity.products).clip(1e-9))
+    cosines = similarity.products / lengths / lengths[:, None]
     centred = cosines - cosines.mean(axis=0) - cosines.mean(axis=1)[:, None] + cosines.mean()
     halvings = []
     for direction in eigh(centred, subset_by_index=[len(centred) - 2, len(centred) - 1])[1].T:
@@ -97,18 +97,20 @@ def _halvings(likeness: Likeness) -> list[np.ndarray]:
         for _ in range(6):
             if half.all() or not half.any():
                 break
-            one, other = ((near := likeness.to(side)) / np.sqrt(max(near[side].mean(), 1e-6)) for side in (half, ~half))
+            one, other = (
+                (near := similarity.to(side)) / np.sqrt(max(near[side].mean(), 1e-6)) for side in (half, ~half)
+            )
             half = one > other
         halvings.append(half)
     return halvings or [np.zeros(len(centred), bool)]
 
 
-def _separation(likeness: Likeness, half: np.ndarray, codes: Rows) -> float:
+def _separation(similarity: PairSimilarities, half: np.ndarray, codes: Rows) -> float:
     smaller = int(min(half.sum(), (~half).sum()))
-    one, other = likeness.mean(half, half), likeness.mean(~half, ~half)
+    one, other = similarity.mean(half, half), similarity.mean(~half, ~half)
     if smaller < FEWEST_UNITS or min(one, other) <= 1e-3:
         return 0
-    apart = 1 - max(likeness.mean(half, ~half) / np.sqrt(one * other), 0)
+    apart = 1 - max(similarity.mean(half, ~half) / np.sqrt(one * other), 0)
     # Two subjects are treated in the same codes. Two ways of wording one subject are not.
     here, there = set(codes[half]), set(codes[~half])
     shared = len(here & there) / min(len(here), len(there))

@@ -35,7 +35,7 @@ def confused(study: Study) -> list[Pair]:
     counts, enough = study.counts, study.counts >= FEWEST_UNITS
     # Shared units make topics akin too, and would crowd out the pairs that are sought here.
     apart = 1 - (study.by_topic @ study.truth).toarray() / np.sqrt(np.outer(counts, counts)).clip(1)
-    near = best_columns(np.where(enough, study.kinship - (1 - apart), -9), NEIGHBOURS)
+    near = best_columns(np.where(enough, study.topic_similarity - (1 - apart), -9), NEIGHBOURS)
     pairs = {(min(a, b), max(a, b)) for a in np.flatnonzero(enough).tolist() for b in near[a].tolist() if a != b}
     found = []
     for pair in sorted(pairs):
@@ -62,10 +62,10 @@ def _preferring(study: Study, rows: np.ndarray, wrong: int, right: int) -> np.nd
 
 def _sameness(study: Study, one: np.ndarray, other: np.ndarray) -> float:
     """1 where two sets of units could be halves of one, 0 where they are unrelated."""
-    likeness = study.texts.between(np.r_[one, other])
+    similarity = study.texts.between(np.r_[one, other])
     first = np.arange(len(one) + len(other)) < len(one)
-    within = (likeness.mean(first, first) + likeness.mean(~first, ~first)) / 2
-    return min(likeness.mean(first, ~first) / max(within, 1e-3), 1)
+    within = (similarity.mean(first, first) + similarity.mean(~first, ~first)) / 2
+    return min(similarity.mean(first, ~first) / max(within, 1e-3), 1)
 
 
 def overlapping(study: Study) -> list[Pair]:

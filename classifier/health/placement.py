@@ -1,4 +1,4 @@
-"""Whether topics sit with their like: misplaced leaves, and filing top-down against filing flat."""
+"""Whether similar topics share a branch: misplaced leaves, and filing top-down against filing flat."""
 
 from dataclasses import dataclass
 
@@ -40,7 +40,7 @@ class Level:
 def affinities(study: Study) -> Scores:
     """Between topics with filings: their units' words, their own words, and how often they follow each other."""
     own = study.texts.vocabulary.read(describe(study.outline.topics, [])).vectors
-    codes, affinity = study.texts.codes, study.kinship + products(own, own)
+    codes, affinity = study.texts.codes, study.topic_similarity + products(own, own)
     weights = 1 / np.sqrt(2 * study.counts.clip(1))
     for gap in (1, 2):
         rows = np.flatnonzero(codes[gap:] == codes[:-gap])
@@ -78,7 +78,7 @@ def misplaced(study: Study, affinity: Scores, catch_alls: list[int]) -> list[Mis
             continue
         # A topic with few units may look like anything.
         score = (there - here) / (max(there, 0) + 0.3) * count / (count + 4)
-        # Being less unlike another branch than its own is no reason to go there.
+        # A topic that is dissimilar to both branches stays where it is.
         if score >= LEAST_PULL and there > 0:
             like = members[better][np.argsort(-affinity[topic, members[better]])[:NEAREST]]
             pull = float(there / (there + max(here, 0)))
@@ -89,7 +89,7 @@ def misplaced(study: Study, affinity: Scores, catch_alls: list[int]) -> list[Mis
 
 def levels(study: Study) -> list[Level]:
     """Top-down takes the best top branch, then its best subtopic, and so on. It does well only in a consistent tree."""
-    outline, trials = study.outline, study.trials
+    outline, predictions = study.outline, study.predictions
     chosen = np.full(len(study.units), TOP)
     found = []
     for depth in range(1, outline.depths.max() + 1):
@@ -99,5 +99,5 @@ def levels(study: Study) -> list[Level]:
                 chosen[rows] = children[study.scores[np.ix_(rows, children)].argmax(axis=1)]
         grouping = outline.at_depth(depth)
         top_down = float(study.under[np.arange(len(chosen)), chosen].mean())
-        found.append(Level(depth, len(trials.sizes(grouping)), trials.accuracy(grouping), top_down))
+        found.append(Level(depth, len(predictions.sizes(grouping)), predictions.accuracy(grouping), top_down))
     return found

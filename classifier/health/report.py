@@ -9,15 +9,15 @@ import numpy as np
 from classifier.corpus import CannotTrain, Progress, Topic, Unit
 from classifier.health import groups, lengths, pairs, placement
 from classifier.health.catch_alls import CatchAll, catch_alls
+from classifier.health.predictions import Predictions
 from classifier.health.study import Study, Texts, thinned
-from classifier.health.trials import Trials
-from classifier.matrices import Scores
+from classifier.matrices import Scores, one_blas_thread
 
 FEWEST_UNITS = 20
 # The solve is cubic in the units, so a larger index is judged by an even sample.
 MOST_UNITS = 6000
 MOST_FINDINGS = 20
-# A finding with this score accounts for the other symptoms of its topics.
+# A finding with this score explains the other findings on its topics, which are then left out.
 CERTAIN = 0.65
 
 
@@ -42,13 +42,14 @@ class Findings:
     too_long: list[tuple[int, int]]
 
 
+@one_blas_thread()
 def examine(
     units: Mapping[int, Unit],
     topics: Sequence[Topic],
     *,
     opinions: Mapping[int, Sequence[frozenset[str]]],
     progress: Progress = lambda share: None,
-) -> tuple[Findings, Trials]:
+) -> tuple[Findings, Predictions]:
     """`units` is by id, in reading order. Each topic comes after its parent. For `opinions`, see `pairs.disputed`."""
     keys = {topic.key for topic in topics}
     filed = [pk for pk, unit in units.items() if unit.topics and not keys.isdisjoint(unit.topics)]
@@ -89,13 +90,13 @@ def examine(
         too_long_count=len(long),
         too_long=sorted(long, key=lambda each: -each[1])[:MOST_FINDINGS],
     )
-    return findings, study.trials
+    return findings, study.predictions
 
 
 def unexplained(
     study: Study, affinity: Scores, broad: Sequence[CatchAll], confused: Sequence[pairs.Pair]
 ) -> list[placement.Misplaced]:
-    """Misplaced leaves, but not those of a plain catch-all, nor one that is drawn to its own double."""
+    """Misplaced leaves, but not those of a plain catch-all, nor one that only resembles its own duplicate."""
     plain = [study.keys.index(found.topic) for found in broad if found.score >= CERTAIN]
     doubles = [{pair.topic, pair.other} for pair in confused if pair.score >= CERTAIN]
     found = placement.misplaced(study, affinity, plain)

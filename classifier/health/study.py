@@ -1,26 +1,27 @@
-"""The filed units, how alike they are, and how a model that has not seen their code would file them."""
+"""What the health checks share: the filed units' vectors, their similarities and out-of-fold ridge scores."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import inv
 from scipy.sparse import csr_array
 
 from classifier.corpus import Topic, Unit
 from classifier.examples import describe, truth_of
 from classifier.features import Vocabulary
+from classifier.folds import assign_folds
 from classifier.health.outline import Outline
-from classifier.health.trials import Trials
+from classifier.health.predictions import Predictions
 from classifier.matrices import Rows, Scores, best_columns, ones_like, products
+from classifier.ridge import held_out_residuals, regularised_inverse
 
 RIDGE = 1.0
 DESCRIPTION_WEIGHT = 0.5
 FEWEST_CODES = 5
 CANDIDATES = 10
 SHORTLIST = 5
-# Pairs of words and chapter titles tell more of a drafting tradition than of a subject, so likeness leaves them out.
+# Pairs of words and chapter titles tell more of a drafting tradition than of a subject, so similarity leaves them out.
 SUBJECT_FIELDS = {"words": 1.0, "heading": 0.3}
 # A topic with more units than this is judged by an even sample of them.
 MOST_COMPARED = 400
@@ -41,14 +42,9 @@ class Texts:
     @classmethod
     def read(cls, units: Sequence[Unit]) -> "Texts":
         vocabulary, batch = Vocabulary.fit(units)
-        system = products(batch.vectors, batch.vectors)
-        system[np.diag_indices_from(system)] += RIDGE
-        inverse = inv(system.T, overwrite_a=True, check_finite=False)
-        folds = (
-            batch.codes
-            if batch.codes.max() + 1 >= FEWEST_CODES
-            else np.random.default_rng(0).permutation(len(units)) % 10
-        )
+        inverse = regularised_inverse(products(batch.vectors, batch.vectors), RIDGE)
+        enough_codes = batch.codes.max() + 1 >= FEWEST_CODES
+        folds = batch.codes if enough_codes else assign_folds(np.arange(len(units)), 10, seed=0)
         return cls(vocabulary, batch.vectors, batch.joined(SUBJECT_FIELDS), inverse, batch.codes, folds)
 
     def held_out(self, truth: csr_array) -> Scores:
@@ -56,21 +52,21 @@ class Texts:
         scores = self.inverse @ truth
         for fold in np.unique(self.folds):
             rows = np.flatnonzero(self.folds == fold)
-            scores[rows] = truth[rows].toarray() - np.linalg.solve(self.inverse[np.ix_(rows, rows)], scores[rows])
+            scores[rows] = truth[rows].toarray() - held_out_residuals(self.inverse, scores, rows)
         return scores
 
-    def likeness(self, weights: csr_array) -> Scores:
-        """Products between weighted sums of units, a row each, after taking away what all units have in common."""
+    def similarity(self, weights: csr_array) -> Scores:
+        """Dot products of weighted sums of the units' vectors (a row each), after subtracting the mean vector."""
         sums, common = weights @ self.subjects, self._common
         sizes, shared = weights.sum(axis=1), weights @ common
         centred = np.outer(sizes, shared - sizes * common.mean() / 2)
         return products(sums, sums) - centred - centred.T
 
-    def between(self, rows: Rows) -> "Likeness":
+    def between(self, rows: Rows) -> "PairSimilarities":
         chosen = csr_array(
             (np.ones(len(rows), np.float32), rows, np.arange(len(rows) + 1)), shape=(len(rows), len(self.folds))
         )
-        return Likeness(self.likeness(chosen), self.folds[rows][:, None] != self.folds[rows])
+        return PairSimilarities(self.similarity(chosen), self.folds[rows][:, None] != self.folds[rows])
 
     @cached_property
     def _common(self) -> Scores:
@@ -78,14 +74,14 @@ class Texts:
 
 
 @dataclass(frozen=True)
-class Likeness:
+class PairSimilarities:
     """Among some units. Units of one code are alike whatever their subject, so only other pairs count."""
 
     products: Scores
     counted: np.ndarray
 
     def to(self, group: np.ndarray) -> np.ndarray:
-        """Each unit's mean likeness to those of a group."""
+        """Each unit's mean similarity to those of a group."""
         return (self.products * self.counted)[:, group].sum(axis=1) / self.counted[:, group].sum(axis=1).clip(1)
 
     def mean(self, one: np.ndarray, other: np.ndarray) -> float:
@@ -126,16 +122,16 @@ class Study:
         return self.truth.T.tocsr()
 
     @cached_property
-    def kinship(self) -> Scores:
+    def topic_similarity(self) -> Scores:
         """For each pair of topics, the cosine between what their units say."""
-        likeness = self.texts.likeness(self.by_topic)
-        lengths = np.sqrt(np.diag(likeness).clip(1e-9))
-        return likeness / lengths / lengths[:, None]
+        similarity = self.texts.similarity(self.by_topic)
+        lengths = np.sqrt(np.diag(similarity).clip(1e-9))
+        return similarity / lengths / lengths[:, None]
 
     @cached_property
-    def trials(self) -> Trials:
+    def predictions(self) -> Predictions:
         rows, filed = self.truth.nonzero()
-        return Trials(tuple(self.keys), self.ids, self.suggested[:, 0].copy(), rows, filed)
+        return Predictions(tuple(self.keys), self.ids, self.suggested[:, 0].copy(), rows, filed)
 
 
 def thinned(rows: Rows, most: int = MOST_COMPARED) -> Rows:

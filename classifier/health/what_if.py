@@ -9,7 +9,7 @@ from heapq import nsmallest
 
 import numpy as np
 
-from classifier.health.trials import NOWHERE, Numbers, Trials
+from classifier.health.predictions import NOWHERE, Numbers, Predictions
 
 DRAWS = 30
 # A random counterpart of a class is one of this many that are nearest to it in size.
@@ -28,16 +28,16 @@ class Estimate:
         return 100 * (self.after - self.by_chance)
 
 
-def estimate(trials: Trials, before: Numbers, after: Numbers) -> Estimate:
+def estimate(predictions: Predictions, before: Numbers, after: Numbers) -> Estimate:
     draw = np.random.default_rng(0)
-    sizes = trials.sizes(before)
+    sizes = predictions.sizes(before)
     moved = (before != after) & (after != NOWHERE)
     joining = moved & np.isin(after, list(sizes))
     steps = [
         (joining & (before == old) & (after == new), peers(sizes, new, without=old) or [new])
         for old, new in sorted(set(zip(before[joining].tolist(), after[joining].tolist(), strict=True)))
     ]
-    in_use = np.unique(trials.filed)
+    in_use = np.unique(predictions.filed)
     founded = after[in_use][(moved & ~joining)[in_use]]
     outcomes = []
     for _ in range(DRAWS):
@@ -46,8 +46,8 @@ def estimate(trials: Trials, before: Numbers, after: Numbers) -> Estimate:
         for members, classes in steps:
             random[members] = classes[draw.integers(len(classes))]
         random[draw.choice(in_use, len(founded), replace=False)] = founded
-        outcomes.append(trials.accuracy(random))
-    return Estimate(trials.accuracy(before), trials.accuracy(after), float(np.mean(outcomes)))
+        outcomes.append(predictions.accuracy(random))
+    return Estimate(predictions.accuracy(before), predictions.accuracy(after), float(np.mean(outcomes)))
 
 
 def peers(sizes: Counter[int], like: int, *, without: int = NOWHERE) -> list[int]:

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from classifier.compressors import Compressor, compressor_named
 from classifier.examples import Examples
 from classifier.features import Batch
-from classifier.matrices import Scores, best_columns, products, unit_rows
+from classifier.matrices import Scores, best_columns, normalise_rows, products
 from classifier.scorers.texts import LONGEST, Texts, bytes_of
 from classifier.scorers.unscored import UNSCORED
 from classifier.storage import Stored
@@ -43,7 +43,7 @@ class AmdlScorer(Stored):
             if limit:
                 archive = archive[:limit] if settings.balance == "truncate" else sample(archive, limit, draw)
             archives.append(archive if settings.exact else sample(archive, LARGEST_ARCHIVE, draw))
-        centroids = None if settings.exact else unit_rows(by_topic @ examples.batch.vectors)
+        centroids = None if settings.exact else normalise_rows(by_topic @ examples.batch.vectors)
         return cls(settings.compressor, Texts.of(archives), centroids)
 
     def score(self, batch: Batch) -> Scores:

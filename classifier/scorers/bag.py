@@ -4,14 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from classifier.features import Batch, wording
-from classifier.matrices import Rows, unit_rows
+from classifier.features import Batch, TfIdf, wording
+from classifier.matrices import Rows
 from classifier.reasons import Reasons, Why, heaviest_words
 from classifier.storage import Stored
-from classifier.terms import Words
+from classifier.terms import Counts, Words
 
 # The 2009 paper keeps words that occur five times. Fewer examples than this cannot spare any word.
 ENOUGH_TO_PRUNE = 50
@@ -22,26 +21,24 @@ STOP_WORD_SHARE = 0.6
 
 @dataclass(frozen=True)
 class Bag(Stored):
-    stems: NDArray[np.uint64]
-    rarity: NDArray[np.float32]
+    tfidf: TfIdf
     language: str
 
     @classmethod
     def fit(cls, batch: Batch) -> tuple["Bag", csr_array]:
         language = Counter(unit.language for unit in batch.units).most_common(1)[0][0]
-        words = _words(batch, language)
-        stems = np.unique(words.stems)
-        counts = _count(words, stems)
-        spread = np.bincount(counts.indices, minlength=len(stems))
-        kept = (counts.sum(axis=0) >= LEAST_OCCURRENCES) & (spread <= STOP_WORD_SHARE * len(batch))
+        counts = _count(_words(batch, language))
+        frequency = np.bincount(counts.matrix.indices, minlength=len(counts.terms))
+        kept = (counts.matrix.sum(axis=0) >= LEAST_OCCURRENCES) & (frequency <= STOP_WORD_SHARE * len(batch))
         if len(batch) < ENOUGH_TO_PRUNE or not kept.any():
-            kept = spread > 0
-        # Adding one keeps a word that is in every example from vanishing.
-        bag = cls(stems[kept], np.log((len(batch) + 1) / spread[kept]).astype(np.float32), language)
-        return bag, bag._weigh(counts[:, kept])
+            kept = frequency > 0
+        # Plain idf and raw counts. Adding one keeps a word that is in every example from vanishing.
+        idf = np.log((len(batch) + 1) / frequency[kept]).astype(np.float32)
+        tfidf = TfIdf(counts.terms[kept], idf, sublinear_tf=False)
+        return cls(tfidf, language), tfidf.transform(counts)
 
     def read(self, batch: Batch) -> csr_array:
-        return self._weigh(_count(_words(batch, self.language), self.stems))
+        return self.tfidf.transform(_count(_words(batch, self.language)))
 
     def why(self, batch: Batch, weights: csr_array) -> Why:
         """For a linear model with these weights, a row a topic."""
@@ -55,10 +52,7 @@ class Bag(Stored):
     def spelled(self, batch: Batch) -> tuple[csr_array, list[dict[int, str]]]:
         """The vectors, and how each unit spells the word in each column."""
         words = _words(batch, self.language)
-        return self._weigh(_count(words, self.stems)), words.spelled(_columns(words, self.stems))
-
-    def _weigh(self, counts: csr_array) -> csr_array:
-        return unit_rows(csr_array(counts * self.rarity))
+        return self.tfidf.transform(_count(words)), words.spelled(self.tfidf.columns(words.stems))
 
 
 def _words(batch: Batch, language: str) -> Words:
@@ -66,11 +60,9 @@ def _words(batch: Batch, language: str) -> Words:
     return Words.read(texts, [unit.language or language for unit in batch.units])
 
 
-def _columns(words: Words, stems: NDArray[np.uint64]) -> NDArray[np.int32]:
-    return np.where(np.isin(words.stems, stems), np.searchsorted(stems, words.stems), -1).astype(np.int32)
-
-
-def _count(words: Words, stems: NDArray[np.uint64]) -> csr_array:
-    columns = _columns(words, stems)[words.occurrences]
-    columns, rows = columns[columns >= 0], words.rows[columns >= 0]
-    return csr_array((np.ones(len(columns), np.float32), (rows, columns)), (words.texts, len(stems)))
+def _count(words: Words) -> Counts:
+    stems, columns = np.unique(words.stems, return_inverse=True)
+    places = words.rows.astype(np.int32), columns[words.occurrences].astype(np.int32)
+    return Counts(
+        terms=stems, matrix=csr_array((np.ones(len(words.rows), np.float32), places), (words.texts, len(stems)))
+    )

@@ -39,7 +39,7 @@ class CompressionNeighbours(Stored):
     truth: csr_array
     # None in the exact mode.
     vectors: csr_array | None
-    keys: Sequence[str] = ()
+    keys: Sequence[str]
 
     @classmethod
     def fit(cls, examples: Examples) -> Self:

@@ -1,4 +1,4 @@
-"""Likeness to each topic's label and description. Needs no decisions, so a new index has shortlists at once."""
+"""Likeness to each topic's label and description. TopicDemand no decisions, so a new index has shortlists at once."""
 
 from dataclasses import dataclass
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from classifier.corpus import CannotEmbed
-from classifier.matrices import Scores
+from classifier.matrices import Scores, one_blas_thread
 from classifier.messages import gettext
 from classifier.semantic.bert import Bert
 from classifier.semantic.texts import DEFAULT_MODEL
@@ -72,6 +72,7 @@ class Embedder:
         encoder = _onnx(weights) if weights.suffix == ".onnx" else Bert.load(weights, config)
         return cls(tokenizer.compile(), encoder, pooling.get("pooling_mode_cls_token", False))
 
+    @one_blas_thread()
     def embed(self, texts: Sequence[str]) -> list[bytes]:
         """Vectors of length one, as float16. Texts go one by one, so that none depends on the others in its batch."""
         embeddings = []

@@ -1,4 +1,4 @@
-"""A whole index, ready to be learned from."""
+"""All units and topics of an index, as the classifier takes them."""
 
 from dataclasses import dataclass
 

@@ -43,6 +43,8 @@ class ModelVersion(models.Model):
     hit1 = models.FloatField(null=True)
     hit3 = models.FloatField(null=True)
     file = models.FileField(upload_to="models/", blank=True)
+    # The `MODEL_FORMAT` of its file; 0 for the models of 0.2.0 and earlier.
+    file_format = models.PositiveSmallIntegerField(default=0)
     active = models.BooleanField(default=False)
     # Why the training failed, or why its file cannot be read.
     error = models.TextField(blank=True)

@@ -12,7 +12,7 @@ from legalindex.topics.models import Index
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that decides, beside the index's content, which model a training gives."""
+    """The settings of one training. With the index's content they determine the model."""
 
     method: str
     compression: Compression

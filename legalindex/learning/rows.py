@@ -1,4 +1,4 @@
-"""The classifier's shortlists as rows, mended for what the tree has become since the model was trained."""
+"""The classifier's shortlists as rows, adjusted for the topics that were added or removed since the training."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -29,14 +29,14 @@ def as_row(index_id: int, unit_id: int, shortlist: corpus.Shortlist, model_numbe
     )
 
 
-def needs_mending(tree: Tree, row: Shortlist) -> bool:
+def needs_adjusting(tree: Tree, row: Shortlist) -> bool:
     enough = min(SHOWN, len(_fileable(tree)))
-    return len(offers(tree, row.suggestions)) < enough or bool(_newcomers(tree, row.model_number))
+    return len(offers(tree, row.suggestions)) < enough or bool(_new_topics(tree, row.model_number))
 
 
-def mend(tree: Tree, rows: Sequence[Shortlist], units: Sequence[corpus.Unit]) -> None:
+def adjust_to_tree(tree: Tree, rows: Sequence[Shortlist], units: Sequence[corpus.Unit]) -> None:
     """Give each row the new topics that fit its unit, and at least five that can be filed in."""
-    pairs = [(row, unit) for row, unit in zip(rows, units, strict=True) if needs_mending(tree, row)]
+    pairs = [(row, unit) for row, unit in zip(rows, units, strict=True) if needs_adjusting(tree, row)]
     if not pairs:
         return
     described = _descriptions(tree).suggest([unit for _, unit in pairs])
@@ -44,8 +44,8 @@ def mend(tree: Tree, rows: Sequence[Shortlist], units: Sequence[corpus.Unit]) ->
         offered = offers(tree, row.suggestions)
         scores = {offer.topic.key: offer.score for offer in offered}
         fresh = [suggestion for suggestion in fitting if suggestion.topic not in scores]
-        newcomers = _newcomers(tree, row.model_number)
-        best = [found for found in fitting[:BEST_DESCRIBED] if found.score and found.topic in newcomers]
+        new_topics = _new_topics(tree, row.model_number)
+        best = [found for found in fitting[:BEST_DESCRIBED] if found.score and found.topic in new_topics]
         # Level with the third, so that it is among the five shown; one that fits well rises further by itself.
         floor = offered[:BEST_DESCRIBED][-1].score if offered else 0
         added = [corpus.Suggestion(found.topic, max(found.score, floor)) for found in best if found in fresh]
@@ -71,7 +71,7 @@ def _fileable(tree: Tree) -> frozenset[str]:
 
 
 @lru_cache(maxsize=32)
-def _newcomers(tree: Tree, model_number: int) -> frozenset[str]:
+def _new_topics(tree: Tree, model_number: int) -> frozenset[str]:
     """The topics that this model does not know. Number 0 stands for no model."""
     known = ModelVersion.objects.filter(index=tree.index, number=model_number).values_list("topics", flat=True).first()
     return _fileable(tree).difference(known or ())

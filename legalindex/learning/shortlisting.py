@@ -13,7 +13,7 @@ from legalindex.learning.embeddings import with_embeddings
 from legalindex.learning.examples import classifier_units, units_to_file
 from legalindex.learning.models import ModelVersion
 from legalindex.learning.recipes import learning_of
-from legalindex.learning.rows import as_row, mend
+from legalindex.learning.rows import adjust_to_tree, as_row
 from legalindex.learning.scheduling import batches_behind, decisions_since, usable_model
 from legalindex.learning.versions import version_in_use
 from legalindex.topics.models import Index
@@ -33,7 +33,7 @@ def shortlist_codes(index: Index, code_ids: Collection[int]) -> None:
     newest = list(decisions_since(version).order_by("-pk").values_list("unit", flat=True)[:MOST_RECENT])
     shortlists = model.refresh(units, [] if paused else _read(tree, version, Q(pk__in=newest)))
     rows = [as_row(index.pk, int(units[at].key), found, version.number) for at, found in shortlists.items()]
-    mend(tree, rows, [units[at] for at in shortlists])
+    adjust_to_tree(tree, rows, [units[at] for at in shortlists])
     if version_in_use(index) != version:
         return
     if paused:

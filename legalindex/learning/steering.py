@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from classifier.choices import MODEL_FORMAT
 from legalindex.accounts.models import User
 from legalindex.audit.log import log_action
 from legalindex.indexing.filing.retraining import TRAIN, request_training
@@ -36,6 +37,8 @@ def go_back_to(*, version: ModelVersion, by: User | None) -> None:
     """Put an earlier model in use. It stays so, and learns nothing, until learning is resumed."""
     if not version.finished_at:
         raise ValidationError(_("Training did not finish for model %d, so it cannot be used.") % version.number)
+    if version.file_format != MODEL_FORMAT:
+        raise ValidationError(_("The model was saved by another version of the program. Train the index again."))
     load_model(version)
     with transaction.atomic():
         learning = hold_learning(version.index_id)
@@ -55,3 +58,13 @@ def resume_learning(*, index: Index, by: User | None) -> Job:
     if Learning.objects.filter(index=index, paused=True).update(paused=False):
         log_action(by=by, action=gettext_noop("resumed learning"), index_id=index.pk)
     return request_job(TRAIN, by=by, index_id=index.pk)
+
+
+def replace_outdated_models() -> None:
+    """After an upgrade, retrain where the model in use can no longer be read. Its shortlists serve until then."""
+    outdated = ModelVersion.objects.filter(active=True).exclude(file_format=MODEL_FORMAT)
+    for index in Index.objects.filter(pk__in=outdated.values("index")):
+        with transaction.atomic():
+            hold_learning(index.pk)
+            if outdated.filter(index=index).update(active=False):
+                resume_learning(index=index, by=None)

@@ -10,7 +10,7 @@ from legalindex.indexing.models import Shortlist, Unit
 from legalindex.indexing.queue.shortlists import SHOWN, Offer, offers, save_shortlists
 from legalindex.learning.embeddings import with_embeddings
 from legalindex.learning.examples import classifier_units
-from legalindex.learning.rows import as_row, mend, needs_mending
+from legalindex.learning.rows import adjust_to_tree, as_row, needs_adjusting
 from legalindex.learning.scheduling import usable_model
 from legalindex.learning.versions import ModelLost, version_in_use
 from legalindex.topics.models import Index
@@ -24,14 +24,14 @@ def shortlist_for(unit: Unit) -> list[Offer]:
     """Always five suggestions, if the tree has five topics to file under. What is shown is what is stored."""
     index, tree = unit.index, tree_of(unit.index)
     row: Shortlist | None = getattr(unit, "shortlist", None)
-    if row is None or needs_mending(tree, row):
+    if row is None or needs_adjusting(tree, row):
         stored = row.suggestions if row else None
         (example,) = classifier_units(tree, Unit.objects.filter(pk=unit.pk)).values()
         try:
             row = row or _ranked(index, unit.pk, [example])[0]
         except ModelLost:
             row = as_row(index.pk, unit.pk, UNRANKED, NO_MODEL)
-        mend(tree, [row], [example])
+        adjust_to_tree(tree, [row], [example])
         if row.suggestions != stored:
             save_shortlists(unit.index, [row])
     return offers(tree, row.suggestions)[:SHOWN]
@@ -48,14 +48,14 @@ def suggest_for_each(*, index: Index, texts: Sequence[str], heading: str = "") -
     heading, title = ("", heading) if whole else (heading, "")
     examples = [corpus.Unit(code="", text=text, heading=heading, code_title=title, whole_code=whole) for text in texts]
     rows = _ranked(index, 0, examples) if examples else []
-    mend(tree, rows, examples)
+    adjust_to_tree(tree, rows, examples)
     if not all(found := [offers(tree, row.suggestions) for row in rows]):
         raise ValidationError(_("This index has no topics to suggest. Add or import topics first."))
     return found
 
 
 def _ranked(index: Index, unit_id: int, examples: list[corpus.Unit]) -> list[Shortlist]:
-    """Empty before the first training, when all topics are new ones and mending brings them in."""
+    """Empty before the first training, when `adjust_to_tree` fills them from the descriptions."""
     if (version := version_in_use(index)) is None:
         return [as_row(index.pk, unit_id, UNRANKED, NO_MODEL) for _example in examples]
     shortlists = usable_model(version).shortlist(with_embeddings(version.embedder, examples))

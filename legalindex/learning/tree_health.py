@@ -1,4 +1,4 @@
-"""The health of an index's tree: asking for a check, making it in the worker, and questioning its result."""
+"""The health of an index's tree: asking for a check, making it in the worker, and reading its result."""
 
 from collections import defaultdict
 from dataclasses import asdict, dataclass
@@ -24,7 +24,7 @@ from legalindex.topics.models import HealthReport, Index, Topic
 from legalindex.topics.tree import Tree, tree_of
 
 if TYPE_CHECKING:
-    from classifier.health.trials import Numbers, Trials
+    from classifier.health.predictions import Numbers, Predictions
     from classifier.health.what_if import Estimate
 
 CHECK_HEALTH = JobKind("tree-health", gettext_lazy("Checking the topic tree"))
@@ -52,11 +52,11 @@ def check_health(*, index: Index, progress: Progress) -> None:
     units = classifier_units(tree, units_to_file(index).filter(recheck=""))
     progress(0.1)
     try:
-        findings, trials = examine(units, classifier_topics(tree), opinions=_opinions(tree), progress=progress)
+        findings, predictions = examine(units, classifier_topics(tree), opinions=_opinions(tree), progress=progress)
     except CannotTrain as lack:
         refusal = _("The check needs at least %d filed articles or codes, under two topics or more.")
         raise ValidationError(refusal % FEWEST_UNITS) from lack
-    fields = {"tree_stamp": stamp, "findings": asdict(findings), "trials": trials.dumps()}
+    fields = {"tree_stamp": stamp, "findings": asdict(findings), "trials": predictions.dumps()}
     HealthReport.objects.update_or_create(index=index, defaults=fields)
 
 
@@ -95,23 +95,23 @@ def sparse_topics(tree: Tree) -> Sparse:
 
 def confusion(tree: Tree, depth: int) -> dict[tuple[int, int], list[int]]:
     """Unit ids by the ids of the topic at this depth that they are filed under, and of the one suggested."""
-    trials = _trials(tree.index)
-    return trials.confusion(_grouping(trials, _paths(trials, tree), depth)) if trials else {}
+    predictions = _predictions(tree.index)
+    return predictions.confusion(_grouping(predictions, _paths(predictions, tree), depth)) if predictions else {}
 
 
 def what_if(before: Tree, after: Tree) -> "dict[int | None, Estimate] | None":
     """By depth, with None for the topics themselves; only where the change regroups any. None before a check."""
     from classifier.health.what_if import estimate
 
-    if (trials := _trials(before.index)) is None:
+    if (predictions := _predictions(before.index)) is None:
         return None
-    paths = _paths(trials, before), _paths(trials, after)
+    paths = _paths(predictions, before), _paths(predictions, after)
     deepest = max(len(path) for each in paths for path in each.values())
     estimates = {}
     for depth in [*range(1, min(deepest, LEVELS_ESTIMATED + 1)), None]:
-        old, new = (_grouping(trials, each, depth) for each in paths)
-        if (old != new)[trials.filed].any():
-            estimates[depth] = estimate(trials, old, new)
+        old, new = (_grouping(predictions, each, depth) for each in paths)
+        if (old != new)[predictions.filed].any():
+            estimates[depth] = estimate(predictions, old, new)
     return estimates
 
 
@@ -134,25 +134,25 @@ def unit_ids_in(findings: dict[str, Any]) -> list[int]:
     return examples + [pk for pk, _words in findings["too_long"]]
 
 
-def _trials(index: Index) -> "Trials | None":
+def _predictions(index: Index) -> "Predictions | None":
     stored = HealthReport.objects.filter(index=index).values_list("trials", flat=True).first()
     if stored is None:
         return None
-    from classifier.health.trials import Trials
+    from classifier.health.predictions import Predictions
 
-    return Trials.loads(bytes(stored))
+    return Predictions.loads(bytes(stored))
 
 
-def _paths(trials: "Trials", tree: Tree) -> dict[str, list[int]]:
+def _paths(predictions: "Predictions", tree: Tree) -> dict[str, list[int]]:
     """Where the topics of the last check stand in a later tree."""
-    heirs = {key: tree.successor(tree.by_key[key]) if key in tree.by_key else None for key in trials.keys}
+    heirs = {key: tree.successor(tree.by_key[key]) if key in tree.by_key else None for key in predictions.keys}
     return {key: [t.id for t in [*tree.ancestors(heir), heir]] if heir else [] for key, heir in heirs.items()}
 
 
-def _grouping(trials: "Trials", paths: dict[str, list[int]], depth: int | None) -> "Numbers":
-    from classifier.health.trials import NOWHERE
+def _grouping(predictions: "Predictions", paths: dict[str, list[int]], depth: int | None) -> "Numbers":
+    from classifier.health.predictions import NOWHERE
 
-    return trials.grouping(lambda key: paths[key][:depth][-1] if paths[key] else NOWHERE)
+    return predictions.grouping(lambda key: paths[key][:depth][-1] if paths[key] else NOWHERE)
 
 
 def _opinions(tree: Tree) -> dict[int, list[frozenset[str]]]:

@@ -15,6 +15,7 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from classifier.choices import MODEL_FORMAT
 from classifier.corpus import UnreadableModel
 from legalindex.indexing.models import Decision
 from legalindex.learning.models import ModelVersion
@@ -54,6 +55,7 @@ def start_version(index: Index, recipe: Recipe) -> ModelVersion:
         last_decision=Decision.objects.aggregate(last=Max("pk"))["last"] or 0,
         # Named now, so that the half-written file of a killed training is pruned with its row.
         file=f"models/{index.pk}-{number}-{uuid.uuid4().hex[:8]}.npz",
+        file_format=MODEL_FORMAT,
         **asdict(recipe.but(embedder=recipe.embedder_used)),
     )
 

@@ -13,6 +13,7 @@ from filelock import FileLock
 from legalindex.backups.layout import own_apps
 from legalindex.backups.writing import save_backup
 from legalindex.jobs.running import finish_upgrade
+from legalindex.learning.steering import replace_outdated_models
 
 # Any number that no other program on the same PostgreSQL database uses.
 ADVISORY_LOCK = 7_465_318
@@ -32,6 +33,7 @@ def ensure_schema() -> None:
                 save_backup(path)
             call_command("migrate", verbosity=0, skip_checks=True)
         finish_upgrade()
+        replace_outdated_models()
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import pytest
 
 from legalindex.indexing.models import Unit
 from tests.faults import Caller
-from tests.installation import Installation
+from tests.installation import Installation, wait_until
 
 
 @pytest.mark.parametrize("backup", sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)
@@ -22,12 +22,19 @@ def test_a_released_backup_opens(installation, backup):
     assert len(exported("judgments")[0]["decisions"]) == 2
     assert installation.query("SELECT count(*) FROM indexing_decision") == [(7,)]
     assert installation.query("SELECT count(*) FROM legislation_reference") == [(1,)]
+    shortlists = installation.query("SELECT suggestions FROM indexing_shortlist WHERE model_number = 1")
+    assert shortlists and all(suggestions for (suggestions,) in shortlists)
     token = installation.run("add_user", "newcomer", "--role", "reader", "--token").strip()
     with installation.serving():
         caller = Caller(installation.port, token)
         assert caller.call("GET", "/api/search/?q=chimney")[1]["results"]
         suggested = caller.call("POST", "/api/indexes/environment/suggest/", {"text": "Smoke in the air."})[1]
         assert suggested["topics"][0]["id"] == "air"
+        # The release's model cannot be read any more, so the site trains another by itself.
+        wait_until(lambda: installation.query("SELECT 1 FROM learning_modelversion WHERE active AND number > 1"))
+    history = installation.query("SELECT number, error FROM learning_modelversion ORDER BY number")
+    assert history[0] == (1, "") and not any(error for _, error in history)
+    assert not installation.query("SELECT kind FROM jobs_job WHERE state = 'failed'")
 
 
 def test_sqlite_is_backed_up_before_an_upgrade(tmp_path):

@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from classifier.blend import digest, method, panel, shards
-from classifier.blend.spaces import TermSpace
-from classifier.blend.view import fit_views
+from classifier.blend import base_scorers, pruned, shards
+from classifier.blend import training as blend_training
+from classifier.blend.kernel_scorers import fit_kernel_scorers
+from classifier.blend.kernels import CosineKernel
 from classifier.corpus import Topic, Unit
 from classifier.examples import truth_of
 from classifier.features import Vocabulary
@@ -49,14 +50,16 @@ class TestRidge:
 
     def view(self, batch, rows, hidden=()):
         known = batch.take(np.arange(rows))
-        space = TermSpace({"words": 1, "pairs": 1}).extended(known)
-        return fit_views(space, self.truth(known), [(np.arange(rows), np.arange(6))], [np.array(hidden, int)])[0]
+        kernel = CosineKernel({"words": 1, "pairs": 1}).extended(known)
+        return fit_kernel_scorers(
+            kernel, self.truth(known), [(np.arange(rows), np.arange(6))], [np.array(hidden, int)]
+        )[0]
 
     def truth(self, batch):
         return truth_of(batch.units, ["water", "air", "waste", "noise", "forests", "fines"])
 
     def assert_alike(self, one, other, batch):
-        ours, theirs = one.read(batch).scores, other.read(batch).scores
+        ours, theirs = one.score(batch).scores, other.score(batch).scores
         for name in ("ridge", "centroid", "description"):
             np.testing.assert_allclose(ours[name], theirs[name], atol=1e-4)
 
@@ -73,7 +76,8 @@ def test_a_held_out_unit_does_not_see_its_own_decision(decided, topics):
     arbitrary = [replace(unit, topics=frozenset([draw.choice(topics[1:]).key])) for unit in decided]
     held_out = train(arbitrary, topics).held_out
     assert sorted(held_out) == list(range(len(decided)))
-    assert share_right(arbitrary, [held_out[row] for row in sorted(held_out)]) < 0.35
+    # The commonest of these random topics has 22% of the units, and seeds give 23% to 35%. A leak gives nearly all.
+    assert share_right(arbitrary, [held_out[row] for row in sorted(held_out)]) < 0.45
     assert np.mean([best(shortlist).score for shortlist in held_out.values()]) < 0.4
 
 
@@ -137,42 +141,42 @@ def test_learns_from_a_units_place_in_its_code(topics, write_code):
 
 
 def test_an_index_too_large_for_one_solve_is_learned_in_shards(monkeypatch, decided, topics, write_code):
-    for name, value in {"MOST_EXAMPLES": 50, "OWN_EXAMPLES": 15, "SHARD_EXAMPLES": 40}.items():
+    for name, value in {"MAX_EXAMPLES": 50, "OWN_EXAMPLES": 15, "SHARD_EXAMPLES": 40}.items():
         monkeypatch.setattr(shards, name, value)
     model = train(decided, topics).model
-    assert len(model.ranker.panel.views["whole"].shards) > 3
+    assert len(model.ranker.scorers.views["whole"].shards) > 3
     new = write_code("new")
     shortlists = model.shortlist(new)
     assert share_right(new, shortlists) > 0.9
     assert all(set(best(one).words) <= set(unit.text.split()) for unit, one in zip(new, shortlists, strict=True))
 
 
-class TestDigest:
+class TestPrunedScorers:
     """What stands in for the exact comparison in a large index."""
 
     @pytest.fixture(autouse=True)
     def large(self, monkeypatch):
-        monkeypatch.setattr(panel, "MOST_COMPARED", 50)
+        monkeypatch.setattr(base_scorers, "MAX_EXACT_EXAMPLES", 50)
 
     def test_it_is_exact_while_nothing_is_cut(self, monkeypatch, decided):
-        monkeypatch.setattr(digest, "TERMS_A_TOPIC", 10**6)
+        monkeypatch.setattr(pruned, "TERMS_PER_TOPIC", 10**6)
         batch, ridge = Vocabulary.fit(decided[:40])[1], TestRidge()
         view = ridge.view(batch, 40, hidden=range(30, 40))
-        [short] = digest.digests([view], batch, view.space.weights)
+        [short] = pruned.prune([view], batch, view.kernel.weights)
         ridge.assert_alike(short, view, batch)
         columns = np.tile(np.arange(6), (40, 1))
         np.testing.assert_allclose(
-            short.read(batch).nearest(columns)[1], view.read(batch).nearest(columns)[1], atol=1e-5
+            short.score(batch).nearest(columns)[1], view.score(batch).nearest(columns)[1], atol=1e-5
         )
 
     def test_a_saved_one_ranks_explains_and_learns(self, monkeypatch, decided, topics, write_code):
-        for name, value in {"TERMS_A_TOPIC": 40, "TERMS_AN_EXAMPLE": 20, "EXAMPLES_A_TERM": 5}.items():
-            monkeypatch.setattr(digest, name, value)
+        for name, value in {"TERMS_PER_TOPIC": 40, "TERMS_PER_EXAMPLE": 20, "EXAMPLES_PER_TERM": 5}.items():
+            monkeypatch.setattr(pruned, name, value)
         file = io.BytesIO()
         train([*decided, Unit("other", "Windmill blades")], topics).model.save(file)
         file.seek(0)
         model, new = Model.load(file), write_code("new")
-        assert isinstance(model.ranker.panel.views["whole"], digest.Digest)
+        assert isinstance(model.ranker.scorers.views["whole"], pruned.PrunedScorers)
         shortlists = model.shortlist(new)
         assert share_right(new, shortlists) > 0.9
         for unit, first in zip(new, map(best, shortlists), strict=True):
@@ -219,8 +223,8 @@ def test_compression_is_kept_only_where_it_helps(monkeypatch, decided, topics):
         figures = random.Random(topic).sample(range(10**9), 8) + random.Random(number).sample(range(10**9), 8)
         return Unit(f"code {number}", f"Tariff {figures}", topics=frozenset([topic]))
 
-    monkeypatch.setattr(method, "COMPRESSION_TRIAL", 90)
-    assert train(decided, topics).model.ranker.compressing is None
+    monkeypatch.setattr(blend_training, "COMPRESSION_SAMPLE", 90)
+    assert train(decided, topics).model.ranker.compression is None
     new = [tariff(number) for number in range(100, 112)]
     assert share_right(new, train([tariff(number) for number in range(100)], topics).model.shortlist(new)) == 1
 

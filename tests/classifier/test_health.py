@@ -6,9 +6,9 @@ import pytest
 from scipy.sparse import csr_array
 
 from classifier.corpus import CannotTrain, Topic, Unit
+from classifier.health.predictions import Predictions
 from classifier.health.report import examine
 from classifier.health.study import RIDGE, Texts
-from classifier.health.trials import Trials
 from classifier.health.what_if import estimate
 
 BRANCHES, LEAVES = "abcde", "klmnop"
@@ -108,9 +108,11 @@ def test_held_out_scores_are_those_of_refitting():
 
 def test_only_a_merge_of_confused_topics_beats_chance():
     filed = np.repeat(np.arange(10), 10)
-    trials = Trials(tuple("abcdefghij"), np.arange(100), np.where(filed == 1, 0, filed), np.arange(100), filed)
-    trials, before = Trials.loads(trials.dumps()), np.arange(10)
-    useful, idle = (estimate(trials, before, np.where(before == gone, 0, before)) for gone in (1, 5))
+    predictions = Predictions(
+        tuple("abcdefghij"), np.arange(100), np.where(filed == 1, 0, filed), np.arange(100), filed
+    )
+    predictions, before = Predictions.loads(predictions.dumps()), np.arange(10)
+    useful, idle = (estimate(predictions, before, np.where(before == gone, 0, before)) for gone in (1, 5))
     assert (useful.before, useful.after, useful.gain_in_points) == (0.9, 1, pytest.approx(10))
     assert (idle.after, idle.gain_in_points) == (0.9, pytest.approx(0))
-    assert trials.confusion(before)[1, 0] == list(range(10, 20))
+    assert predictions.confusion(before)[1, 0] == list(range(10, 20))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from classifier.priority import Needs
+from classifier.priority import TopicDemand
 from classifier.ranking import Ranking
 
 
@@ -10,7 +10,7 @@ def ranking(*units):
 
 
 def queue(examples, *units):
-    needs = Needs.of(np.array(examples, np.float32), ranking(*units))
+    needs = TopicDemand.of(np.array(examples, np.float32), ranking(*units))
     return np.argsort(-needs.priorities(ranking(*units)), kind="stable").tolist()
 
 
@@ -28,5 +28,5 @@ def test_units_about_one_topic_are_spaced_out():
 
 def test_a_code_refreshed_alone_does_not_jump_the_queue():
     index = ranking((0, 0.5), (0, 0.6), (0, 0.8))
-    needs = Needs.of(np.ones(1, np.float32), index)
+    needs = TopicDemand.of(np.ones(1, np.float32), index)
     assert needs.priorities(ranking((0, 0.8)))[0] == pytest.approx(needs.priorities(index)[2])

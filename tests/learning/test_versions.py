@@ -12,6 +12,7 @@ from legalindex.indexing.filing.retraining import request_training
 from legalindex.indexing.models import Shortlist
 from legalindex.jobs.models import Job
 from legalindex.learning.recipes import recipe_of
+from legalindex.learning.steering import go_back_to, replace_outdated_models
 from legalindex.learning.suggesting import shortlist_for
 from legalindex.learning.training import train_index
 from legalindex.learning.versions import NEWEST_KEPT, finish_version, start_version, version_in_use
@@ -131,6 +132,29 @@ def test_review_goes_on_without_the_models_file_and_a_new_one_is_trained(index, 
     assert api_of(admin).post(f"/api/indexes/{index.slug}/models/1/use/").status_code == 400
     assert not run_jobs()
     assert shortlisted_by(index) == {2}
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_a_model_of_an_older_format_is_replaced_without_alarm(index, admin, client_of, api_of, paused):
+    old = train(index)
+    if paused:
+        go_back_to(version=old, by=admin)
+    Path(old.file.path).write_bytes(b"unreadable now")
+    index.model_versions.update(file_format=0)
+    Job.objects.all().delete()
+    stored = list(Shortlist.objects.order_by("pk").values())
+    replace_outdated_models()
+    replace_outdated_models()
+    assert Job.objects.count() == 1
+    assert list(Shortlist.objects.order_by("pk").values()) == stored
+    assert len(shortlist_for(unit(index, "chimneys", 1))) == 5
+    assert api_of(admin).post(f"/api/indexes/{index.slug}/suggest/", {"text": "smoke"}).status_code == 200
+    assert "another version" in api_of(admin).post(f"/api/indexes/{index.slug}/models/1/use/").text
+    page = history(client_of(admin), index)
+    assert not any(alarm in page for alarm in ("training failed", "cannot be used", "Cannot be read"))
+    assert not run_jobs()
+    assert (version_in_use(index).number, shortlisted_by(index)) == (2, {2})
+    assert index.model_versions.count() == 2
 
 
 def test_settings_change_by_page_and_by_api(index, admin, client_of, api_of):

@@ -1,4 +1,4 @@
-"""Ways to measure how alike a unit is to each remembered example."""
+"""Kernels: the similarity of a unit to each training example, in one view."""
 
 from dataclasses import dataclass, replace
 from typing import Protocol, Self
@@ -6,36 +6,39 @@ from typing import Protocol, Self
 import numpy as np
 from scipy.sparse import vstack
 
-from classifier.blend.themes import Themes
+from classifier.blend.lsa import Lsa
 from classifier.features import Batch
-from classifier.matrices import Postings, Rows, Scores, products
+from classifier.matrices import InvertedIndex, Rows, Scores, products
 from classifier.storage import Stored
 
+# The dense kernel is exp(gamma * (cosine - 1)), which is an RBF kernel on vectors of length one.
+RBF_GAMMA = 2
 
-class Space(Protocol):
-    def likeness(self, batch: Batch) -> Scores:
+
+class Kernel(Protocol):
+    def similarity(self, batch: Batch) -> Scores:
         """A row a unit, a column an example; from 0 to 1, and a valid kernel."""
 
-    def among(self, rows: Rows) -> Scores:
-        """The likeness of these examples, given in ascending order, to each other."""
+    def gram_matrix(self, rows: Rows) -> Scores:
+        """The similarity of these examples, given in ascending order, to each other."""
 
-    def extended(self, batch: Batch) -> "Space": ...
+    def extended(self, batch: Batch) -> "Kernel": ...
 
 
 @dataclass(frozen=True)
-class TermSpace(Stored):
-    """The cosine of weighted fields."""
+class CosineKernel(Stored):
+    """The cosine of the weighted tf-idf fields."""
 
     weights: dict[str, float]
     # Examples that came later are kept apart, so that adding them does not copy the others.
-    parts: tuple[Postings, ...] = ()
+    parts: tuple[InvertedIndex, ...] = ()
 
-    def likeness(self, batch: Batch) -> Scores:
+    def similarity(self, batch: Batch) -> Scores:
         vectors = batch.joined(self.weights)
         columns = [part.products(vectors) for part in self.parts]
         return columns[0] if len(columns) == 1 else np.hstack(columns)
 
-    def among(self, rows: Rows) -> Scores:
+    def gram_matrix(self, rows: Rows) -> Scores:
         start, found = 0, []
         for part in self.parts:
             end = start + part.by_term.shape[1]
@@ -44,13 +47,13 @@ class TermSpace(Stored):
         vectors = vstack(found, format="csr")
         return products(vectors, vectors)
 
-    def extended(self, batch: Batch) -> "TermSpace":
-        return replace(self, parts=(*self.parts, Postings.of(batch.joined(self.weights))))
+    def extended(self, batch: Batch) -> "CosineKernel":
+        return replace(self, parts=(*self.parts, InvertedIndex.of(batch.joined(self.weights))))
 
 
 @dataclass(frozen=True)
-class PointSpace(Stored):
-    """Closeness of dense vectors. A unit without one is like no other."""
+class DenseKernel(Stored):
+    """An RBF kernel on centred, normalised vectors. A unit without a vector has similarity 0 to all others."""
 
     # The vectors of one corpus share a large common part, which says nothing about topics.
     centre: Scores
@@ -60,11 +63,11 @@ class PointSpace(Stored):
         """A row a unit; zeros for one that has no vector."""
         raise NotImplementedError
 
-    def likeness(self, batch: Batch) -> Scores:
-        return _closeness(self._directions(batch), self.vectors)
+    def similarity(self, batch: Batch) -> Scores:
+        return _rbf(self._directions(batch), self.vectors)
 
-    def among(self, rows: Rows) -> Scores:
-        return _closeness(self.vectors[rows], self.vectors[rows])
+    def gram_matrix(self, rows: Rows) -> Scores:
+        return _rbf(self.vectors[rows], self.vectors[rows])
 
     def extended(self, batch: Batch) -> Self:
         return replace(self, vectors=np.vstack([self.vectors, self._directions(batch)]))
@@ -76,11 +79,11 @@ class PointSpace(Stored):
 
 
 @dataclass(frozen=True)
-class MeaningSpace(PointSpace):
+class EmbeddingKernel(DenseKernel):
     """By sentence embeddings."""
 
     @classmethod
-    def around(cls, batch: Batch) -> "MeaningSpace":
+    def centred_on(cls, batch: Batch) -> "EmbeddingKernel":
         found = [unit.embedding for unit in batch.units if unit.embedding]
         vectors = np.array([np.frombuffer(one, np.float16) for one in found if len(one) == len(found[0])], np.float32)
         return cls(vectors.mean(axis=0), vectors[:0].copy())
@@ -94,20 +97,20 @@ class MeaningSpace(PointSpace):
 
 
 @dataclass(frozen=True)
-class ThemeSpace(PointSpace):
-    themes: Themes
+class LsaKernel(DenseKernel):
+    lsa: Lsa
 
     @classmethod
-    def around(cls, batch: Batch, themes: Themes) -> "ThemeSpace":
-        points = themes.of(batch)
-        return cls(points.mean(axis=0), points[:0].copy(), themes)
+    def centred_on(cls, batch: Batch, lsa: Lsa) -> "LsaKernel":
+        points = lsa.transform(batch)
+        return cls(points.mean(axis=0), points[:0].copy(), lsa)
 
     def points(self, batch: Batch) -> Scores:
-        return self.themes.of(batch)
+        return self.lsa.transform(batch)
 
 
-def _closeness(left: Scores, right: Scores) -> Scores:
-    closeness = np.exp(2 * (left @ right.T - 1))
-    closeness[~left.any(axis=1)] = 0
-    closeness[:, ~right.any(axis=1)] = 0
-    return closeness
+def _rbf(left: Scores, is_right: Scores) -> Scores:
+    similarities = np.exp(RBF_GAMMA * (left @ is_right.T - 1))
+    similarities[~left.any(axis=1)] = 0
+    similarities[:, ~is_right.any(axis=1)] = 0
+    return similarities

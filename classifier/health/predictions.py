@@ -1,4 +1,4 @@
-"""Each filed unit's topics beside the one that a model suggested first. Small enough to keep, and to ask anew."""
+"""Each filed unit's topics and its out-of-fold first suggestion. They are stored, to score changes to the tree."""
 
 import io
 import json
@@ -14,7 +14,7 @@ NOWHERE = -1
 
 
 @dataclass(frozen=True)
-class Trials:
+class Predictions:
     """Topics are places in `keys`. A grouping gives each of them a class, or `NOWHERE` to leave it out."""
 
     keys: tuple[str, ...]
@@ -31,7 +31,7 @@ class Trials:
         return file.getvalue()
 
     @classmethod
-    def loads(cls, data: bytes) -> "Trials":
+    def loads(cls, data: bytes) -> "Predictions":
         arrays = dict(np.load(io.BytesIO(data)))
         return cls(tuple(json.loads(arrays.pop("keys").tobytes())), **arrays)
 
