@@ -1,4 +1,4 @@
-// A whole code: moving between rows, selecting them, and ticking a topic for many at once.
+// The whole-code page: moving between rows, selecting them, and ticking a topic for many at once.
 import { byId, say, start, tick } from "./desk-keys.js";
 
 const rows = (within = document) => [...within.querySelectorAll(".row:has([name=units]:enabled)")];
@@ -35,7 +35,7 @@ function count() {
 const step = (by) => () => go(rows()[rows().indexOf(current()) + by]);
 
 start({
-  rest: () => go(current()),
+  restoreFocus: () => go(current()),
   keys: {
     j: step(1),
     k: step(-1),
@@ -44,7 +44,7 @@ start({
     o: () => current()?.querySelector(".open").click(),
   },
   toggle: (at) => current()?.querySelectorAll(".offer input")[at]?.click(),
-  adopt(option) {
+  addTopic(option) {
     if (!selected().length && current()) selector(current()).checked = true;
     for (const row of selected()) tick(row.querySelector(".offers"), `topics-${selector(row).value}`, option);
     count();
@@ -66,14 +66,14 @@ document.addEventListener("click", ({ target }) => {
   if (!target.closest("#untick")) return;
   for (const row of selected()) for (const box of row.querySelectorAll(".offer input")) box.checked = false;
 });
-// Not after the swap: until htmx has settled, each row still has the classes of the row that it replaces.
+// afterSwap would be too early: until htmx has settled, each row still has the classes of the row that it replaces.
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id !== "desk") return;
   count();
   const later = rows().slice(Math.max(rows().indexOf(current()), 0));
   go(rows().find((row) => row.matches(".first-undone")) ?? later.find((row) => row.matches(".waiting")) ?? current());
 });
-// Going to a fragment takes the focus away, also while the page loads.
+// The browser drops the focus when it jumps to #unit-N, also on loading, so focus that row again.
 for (const arrival of ["load", "hashchange"]) {
   addEventListener(arrival, () => {
     if (!location.hash.startsWith("#unit-")) return;
@@ -83,6 +83,6 @@ for (const arrival of ["load", "hashchange"]) {
   });
 }
 count();
-// A page that starts with its first row keeps its title in sight.
+// Do not scroll to the first row, so that the page's title stays in sight.
 if (current() === rows()[0]) current()?.querySelector("[name=units]").focus({ preventScroll: true });
 else go(current());

@@ -1,9 +1,10 @@
-// What the desk and the whole-code page share: keys that press the control which names them, and the topic finder.
+// Keyboard handling and the topic finder, shared by the desk and the whole-code page.
+// A key presses the control whose data-key attribute names it.
 export const byId = (id) => document.getElementById(id);
 export const saving = () => Boolean(document.querySelector("#desk .htmx-request"));
 
 const TYPING = "input:not([type=checkbox]), select, textarea";
-// Typed during a save, these were meant for the article that is leaving. They must not decide one that nobody has seen.
+// Keys that decide an article. During a save they are dropped, or they would decide the next article unseen.
 const DECIDING = /^(Enter|[nsx\d])$/i;
 const REPLAYABLE = /^(.|Enter|Backspace|ArrowUp|ArrowDown)$/u;
 const letterKeys = byId("letter-keys");
@@ -26,12 +27,15 @@ export function tick(list, name, option) {
   box.checked = true;
 }
 
-/** `keys` has the page's own handlers by key; `adopt` takes a found topic; `rest` puts the focus back. */
-export function start({ keys, adopt, rest, toggle }) {
+/**
+ * Starts handling keys. The page supplies `keys` (its own handlers, by key), `toggle` (ticks or unticks the nth topic),
+ * `addTopic` (takes the option chosen in the finder) and `restoreFocus`.
+ */
+export function start({ keys, addTopic, restoreFocus, toggle }) {
   const finder = topicFinder((option) => {
-    adopt(option);
+    addTopic(option);
     say(option.querySelector("b").textContent);
-    rest();
+    restoreFocus();
   });
 
   // Keys wait here while a search or a save is on its way, and then take effect in order.
@@ -55,7 +59,7 @@ export function start({ keys, adopt, rest, toggle }) {
       searching = false;
       for (const open of document.querySelectorAll(".more [open], .queue[open]")) open.open = false;
       if (byId("find")) byId("find").value = "";
-      return rest();
+      return restoreFocus();
     }
     if (busy() && REPLAYABLE.test(event.key)) {
       event.preventDefault();
@@ -75,7 +79,7 @@ export function start({ keys, adopt, rest, toggle }) {
     });
   });
 
-  /** Does what the key stands for. False if it is not one of the desk's keys here. */
+  /** Runs the key's action. Returns false if it has none here, so that the browser handles it. */
   function handle(event, target) {
     if (target.id === "find") {
       if (!["Enter", "ArrowUp", "ArrowDown"].includes(event.key)) return false;
@@ -110,10 +114,10 @@ export function start({ keys, adopt, rest, toggle }) {
   });
 }
 
-/** By its place on the keyboard, since a French one needs Shift for digits. */
+/** The digit of a key, found by its position, since a French keyboard needs Shift to type digits. */
 const digitOf = ({ key, code }) => (/^[?/]$/.test(key) ? undefined : code.match(/^Digit(\d)$/)?.[1]);
 
-/** What the browser would have done with a key that had to wait. */
+/** Applies a queued key to a form field, as the browser would have done. */
 function typeInto(target, key) {
   if (target.matches("[type=checkbox]")) return key === " " && target.click();
   if (!target.matches("input")) return;
@@ -154,7 +158,7 @@ function topicFinder(choose) {
     const address = `${box.dataset.url}?${new URLSearchParams({ q: box.value, under })}`;
     const answer = await fetch(address, { headers: { "HX-Request": "true" } });
     const html = await answer.text();
-    // Reported as htmx would, so that site.js words the failure.
+    // Raise htmx's error event, so that site.js shows its usual message.
     if (!answer.ok) {
       return htmx.trigger(box, "htmx:responseError", { xhr: { status: answer.status, getResponseHeader() {} } });
     }
@@ -167,7 +171,7 @@ function topicFinder(choose) {
 
   function load(under = "") {
     const box = byId("find");
-    // Nothing of an earlier search may be taken for an answer to this one, should it fail.
+    // Clear the selection, so that Enter cannot pick an old result if this search fails.
     point(null);
     latest = fetchOptions(box, under, ++turn).catch(() => htmx.trigger(box, "htmx:sendError"));
   }
@@ -192,7 +196,7 @@ function topicFinder(choose) {
   return {
     async press(key) {
       const step = { ArrowDown: 1, ArrowUp: -1 }[key];
-      // A quick typist presses Enter before the results are there.
+      // Enter may come before the results do, so wait for them.
       await latest;
       if (document.activeElement?.id !== "find") return;
       const all = options();

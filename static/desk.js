@@ -1,13 +1,13 @@
-// The desk: one article, its ticks, and the words that speak for the ticked topics.
+// The desk: ticks topics for one article, and highlights the words that made the model suggest them.
 import { byId, say, start, tick } from "./desk-keys.js";
 
 const boxes = () => [...document.querySelectorAll("#shortlist input")];
 
-function rest() {
+function restoreFocus() {
   document.querySelector("#desk h1").focus({ preventScroll: true });
 }
 
-/** For the topic that is pointed at, or else for the ticked ones. */
+/** Highlights the words that weighed most for the topic under the pointer, or else for the ticked topics. */
 function showReasons(pointed) {
   const shown = boxes().filter((box) => (pointed ? box === pointed : box.checked));
   const reasons = shown.flatMap((box) => box.dataset.words?.split("|") ?? []);
@@ -18,17 +18,17 @@ function showReasons(pointed) {
 }
 
 start({
-  rest,
+  restoreFocus,
   keys: { d: () => byId("desk").classList.toggle("full-notes") },
   toggle(at) {
     const box = boxes()[at];
     if (!box) return;
     box.click();
     say(`${box.checked ? "✓" : "✗"} ${box.parentElement.querySelector("b").textContent}`);
-    // Enter on a link or a button that had the focus would press that, and not accept.
-    rest();
+    // Move the focus off any link or button, so that Enter accepts the topics and does not press that control.
+    restoreFocus();
   },
-  adopt(option) {
+  addTopic(option) {
     tick(byId("shortlist"), "topics", option);
     showReasons();
   },
@@ -41,7 +41,7 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (target.id !== "desk") return;
   if (target.getBoundingClientRect().top < 0) target.scrollIntoView();
   showReasons();
-  rest();
+  restoreFocus();
 });
 showReasons();
-rest();
+restoreFocus();

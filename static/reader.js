@@ -1,4 +1,4 @@
-// What reading gains from a script: previews of links, copying a citation, and a contents pane that follows along.
+// The reading pages: previews of links, copying a citation, and marking the current article in the contents.
 (() => {
   const all = (selector) => document.querySelectorAll(selector);
   for (const control of all("[data-needs-script]")) control.hidden = false;
@@ -85,7 +85,7 @@
       await navigator.clipboard.writeText(citation.innerText);
       status.textContent = target.dataset.done;
     } catch {
-      // Browsers keep the clipboard from sites that are not served over HTTPS.
+      // The clipboard is unavailable without HTTPS, so select the citation for copying by hand.
       getSelection().selectAllChildren(citation);
       status.textContent = target.dataset.failed;
     }

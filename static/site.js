@@ -1,4 +1,4 @@
-// What every page shares: htmx's CSRF token, a failure that cannot be missed, and menus that close.
+// Loaded on every page: sends the CSRF token with htmx requests, reports failed or slow ones, and closes menus.
 (() => {
   const DATABASE_WAIT = 900_000;
   const failure = document.getElementById("failure");
@@ -16,7 +16,7 @@
     delete detail.parameters.csrfmiddlewaretoken;
   });
 
-  // On SQLite a save waits while a large import writes, and goes through afterwards.
+  // On SQLite a save waits for a large import to finish writing, so allow it longer and say that it is still saving.
   document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
     if (requestConfig.verb === "get") return;
     const slow = document.getElementById("slow");

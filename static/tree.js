@@ -8,7 +8,7 @@
   const rowFor = (key) => tree?.querySelector(`[data-topic="${CSS.escape(key)}"]`);
   const memory = `open:${tree?.dataset.branch}`;
   const opened = new Set(JSON.parse(sessionStorage.getItem(memory)));
-  // Keys pressed while a pane is on its way are meant for that pane.
+  // Resolves once the topic's pane has loaded. Keys wait for it, so that they act on the new pane.
   let loading = Promise.resolve();
 
   function show(address, { focus = true } = {}) {
@@ -101,7 +101,7 @@
     const { key, target } = event;
     const searching = target.type === "search";
     if (searching && key === "Enter" && target.value) {
-      // The list may still be that of fewer letters.
+      // The results on screen may be for an earlier, shorter query, so search again first.
       event.preventDefault();
       htmx.trigger(target, "htmx:abort");
       await show(`${target.form.action}?${new URLSearchParams({ q: target.value })}`, { focus: false });
@@ -121,7 +121,8 @@
     if (!altKey && rowOf(target) && walk(event, rowOf(target))) return event.preventDefault();
     walkChoices(event);
     const key = (altKey ? "Alt+" : "") + (event.key.length === 1 ? event.key.toLowerCase() : event.key);
-    // Letters act only from the tree or a topic's buttons, so that they never throw away a form or catch dictation.
+    // Letter shortcuts work only in the tree or on a topic's buttons.
+    // Elsewhere, typing or dictation could set one off and discard a half-filled form.
     const typing = target.matches("input, textarea") || pane().querySelector("textarea");
     if (key !== "Escape" && (typing || !target.closest(".editor, .done"))) return;
     if (!/^(Alt\+Arrow(Up|Down)|Escape|[a-z/])$/.test(key) || event.repeat) return;

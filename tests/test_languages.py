@@ -3,12 +3,16 @@
 import ast
 import datetime
 import gettext
+import os
 import re
+import shutil
+from pathlib import Path
 
 import lxml.html
 import pytest
 from django import forms
 from django.conf import settings
+from django.core.management import call_command
 from django.db import transaction
 from django.template import engines
 from django.utils import translation
@@ -20,6 +24,7 @@ from legalindex.web.middleware import FOR_PROGRAMS
 from tests.addresses import fill, routes
 from tests.library import decide, make_index, run_jobs, unit
 
+ROOT = Path(__file__).parent.parent
 TRANSLATED = [language for language, _ in settings.LANGUAGES if language != "en"]
 WORDS = {"slug": "environment", "codes": "rivers", "articles": "art-1", "topics": "water"}
 MARKS = re.compile(r"%\(\w+\)[sd]|%[sd%]|\{\w+\}|</?\w+")
@@ -59,6 +64,25 @@ def test_every_message_is_translated_with_its_placeholders_and_compiled(language
     del compiled[""]
     assert len(written) > 1000
     assert compiled == written, "run `make messages`"
+
+
+def messages(language):
+    return {(entry.get("msgctxt"), entry["msgid"], entry.get("msgid_plural")) for entry in entries(language)}
+
+
+@pytest.mark.skipif(not shutil.which("xgettext") and not os.environ.get("CI"), reason="needs GNU gettext")
+def test_the_catalogues_hold_exactly_the_messages_in_the_source(tmp_path, monkeypatch, settings):
+    catalogued = {language: messages(language) for language in TRANSLATED}
+    # makemessages writes beside the source, so it gets a copy.
+    for folder in ("classifier", "legalindex", "templates"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("locale", "__pycache__"))
+    monkeypatch.chdir(tmp_path)
+    settings.LOCALE_PATHS = [tmp_path / "locale"]
+    call_command("makemessages", locale=["nl"], verbosity=0)
+
+    in_source = messages("nl")
+    for language in TRANSLATED:
+        assert catalogued[language] == in_source, f"run `make messages`, and translate what is new in {language}"
 
 
 def test_the_browser_chooses_until_the_reader_does(db, new_page, live_server):

@@ -90,4 +90,4 @@ def test_a_regional_law_counts_for_the_region_in_its_urn(expert, client_of):
     )
     page = client_of(expert).get(PAGE)
     rows = {row.name: row.figures[0].count for row in page.context["table"].rows}
-    assert rows == {"Campania": 2, "Italy (State)": 1} and "3 articles are not decided yet" in page.text
+    assert rows == {"Campania": 2, "Italy (State)": 1} and "3 texts are not decided yet" in page.text

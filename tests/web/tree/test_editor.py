@@ -64,7 +64,7 @@ def test_each_kind_of_edit_is_made_and_undone_in_the_browser(index, admin, page_
     made('Edited "Water"', "water")
 
     press("a", "#id_label")
-    expect(page.locator("#effects")).to_contain_text("2 articles go to the experts")
+    expect(page.locator("#effects")).to_contain_text("2 texts go to the experts")
     keys.type("Seas")
     keys.press("Enter")
     made('Added "Seas" under "Water"', "water")
@@ -85,7 +85,7 @@ def test_each_kind_of_edit_is_made_and_undone_in_the_browser(index, admin, page_
     made('Changed the place of "Water"', "water")
 
     choose("g", "air")
-    confirm("2 articles follow by themselves")
+    confirm("2 texts follow by themselves")
     made('Merged "Water" into "Air"', "water")
 
     press("s", "#id_parts")
@@ -94,10 +94,10 @@ def test_each_kind_of_edit_is_made_and_undone_in_the_browser(index, admin, page_
     made('Split "Water" into "Rivers; Lakes"', "water")
 
     keys.press("r")
-    confirm("2 articles go to the experts")
+    confirm("2 texts go to the experts")
     expect(page.get_by_role("link", name="To refile 2")).to_be_visible()
     page.get_by_role("link", name="Restore").click()
-    confirm("2 articles no longer need refiling")
+    confirm("2 texts no longer need refiling")
     expect(page.locator(".done")).to_contain_text('Restored "Water"')
     page.get_by_role("button", name="Undo").click()
     expect(page.locator(".done")).to_contain_text('Undone: Restored "Water"')
