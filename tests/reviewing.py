@@ -3,6 +3,8 @@
 import re
 import uuid
 
+import lxml.html
+
 from legalindex.indexing.filing.decisions import record_decision
 from legalindex.indexing.models import ReviewSettings, Shortlist
 from legalindex.indexing.queue.shortlists import save_shortlists
@@ -36,11 +38,17 @@ def audit(unit, expert, *topics):
 
 def form_in(response):
     """The address and the hidden fields of the decision form in a page."""
-    html = response.content.decode()
-    address = re.search(r'<form id="(?:decision|selection)" method="post" action="([^"]+)"', html)[1]
-    fields = re.findall(r'<input type="hidden" name="(token|receipt[-\d]*)" value="([^"]+)"', html)
-    return address.replace("&amp;", "&"), dict(fields)
+    page = lxml.html.fromstring(response.text)
+    (form,) = page.xpath("//form[@id='decision' or @id='selection']")
+    fields = page.xpath("//input[@name='token' or starts-with(@name, 'receipt')]")
+    return form.get("action"), {field.get("name"): field.get("value") for field in fields}
 
 
 def ticked_in(response):
-    return re.findall(r'name="topics" value="([^"]+)"[^>]* checked', response.content.decode())
+    return lxml.html.fromstring(response.text).xpath("//input[@name='topics'][@checked]/@value")
+
+
+def compact(html):
+    """Markup without the templates' line breaks and indentation, for comparing with a string."""
+    html = re.sub(r"\s*\n\s*", " ", html)
+    return re.sub(r" (?=</)", "", re.sub(r"(<\w[^<>]*>) ", r"\1", html))

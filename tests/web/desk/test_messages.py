@@ -14,7 +14,7 @@ from legalindex.indexing.queue.inbox import refer, resolve, take_back
 from legalindex.indexing.queue.second_looks import send_back
 from legalindex.legislation.models import Import
 from tests.library import FILED, add_codes, article, code, decide, filed_under, make_user, unit
-from tests.reviewing import THREE_PARAGRAPHS, form_in, many, set_review, suggest
+from tests.reviewing import THREE_PARAGRAPHS, compact, form_in, many, set_review, suggest
 
 DESK = "/indexes/environment/review/"
 CODE = f"{DESK}codes/chimneys/"
@@ -102,7 +102,7 @@ def test_undoing_a_step_restores_its_ticks_and_suggestions_and_says_so_once(unit
     client.post(address, fields, headers=HTMX)
     Shortlist.objects.all().delete()
     html = client.post(undo, headers=HTMX).text
-    offered = dict(re.findall(rf'name="topics-{units[0].pk}" value="(\w+)"( checked)?', html))
+    offered = dict(re.findall(rf'name="topics-{units[0].pk}" value="(\w+)"( checked)?', compact(html)))
     assert "Undid 2 decisions" in html and offered["waste"] and not offered["air"]
     assert "undone already" in client.post(undo, headers=HTMX).text
     assert "saved and then undone" in client.post(address, fields, headers=HTMX).text
@@ -116,7 +116,7 @@ def test_answers_in_double_review_are_not_called_saved_decisions(index, units, c
     html = client.post(address, fields, headers=HTMX).text
     assert "Saved 1 decision. 1 answer waits" in html and undo not in html
     mine = client.get(f"{DESK}mine/").text
-    assert mine.count(">Undo</button>") == 1 and "whole step" not in mine
+    assert compact(mine).count(">Undo</button>") == 1 and "whole step" not in mine
 
 
 def test_a_refused_form_leads_back_to_its_page(units, client, admin):

@@ -13,7 +13,7 @@ from legalindex.indexing.queue.inbox import refer
 from legalindex.topics import edits
 from legalindex.web.difference import difference
 from tests.library import UNFILED, add_codes, article, code, decide, filed_under, make_index, make_user, unit
-from tests.reviewing import THREE_PARAGRAPHS, form_in, many, set_review, suggest, ticked_in
+from tests.reviewing import THREE_PARAGRAPHS, compact, form_in, many, set_review, suggest, ticked_in
 
 DESK = "/indexes/environment/review/"
 HTMX = {"HX-Request": "true"}
@@ -127,7 +127,7 @@ def test_a_selection_files_only_rows_that_were_on_screen(index, client, expert, 
     decide(other, make_user(), "permits")
     told = client.post(address, fields | ticks, headers=HTMX)
     assert "nothing was saved" in told.text and not expert.decisions.exists()
-    assert re.findall(r'name="units" value="(\d+)" checked', told.text) == [str(smoke.pk)]
+    assert re.findall(r'name="units" value="(\d+)" checked', compact(told.text)) == [str(smoke.pk)]
 
 
 @pytest.mark.parametrize("path", ["", "codes/", "codes/ash/", "inbox/", "mine/", "double-review/", "report/"])
@@ -171,8 +171,8 @@ def test_a_split_topic_is_refused_on_screen_and_refiled_among_its_parts(index, c
     )
     assert "has subtopics" in send(client, page, "water").text and not filed_under(smoke)
     refiled = client.get(f"{DESK}units/{unit(index, 'rivers', 3).pk}/")
-    assert re.findall(r'name="topics" value="(\w+)"', refiled.text)[0] == "penalties" == ticked_in(refiled)[0]
-    assert set(re.findall(r'name="topics" value="(\w+)"', refiled.text)[1:3]) == {"seas", "lakes"}
+    assert re.findall(r'name="topics" value="(\w+)"', compact(refiled.text))[0] == "penalties" == ticked_in(refiled)[0]
+    assert set(re.findall(r'name="topics" value="(\w+)"', compact(refiled.text))[1:3]) == {"seas", "lakes"}
     assert "Its topic was split" in client.get(f"{DESK}?recheck=tree").text
 
 
@@ -224,7 +224,7 @@ def test_a_new_order_starts_with_its_own_first_article_but_keeps_a_spot_check(in
     assert shown(order="reading", afresh="") == "Article 1 Smoke"
     drawn = shown(order="audit", afresh="")
     assert shown(order="reading", afresh="") == drawn
-    assert "Spot check</legend>" in client.get(DESK).text
+    assert "Spot check</legend>" in compact(client.get(DESK).text)
 
 
 def test_the_paragraphs_of_a_split_article_come_one_after_the_other(index, client):

@@ -2,6 +2,7 @@ import pytest
 
 from legalindex.publishing.services import publish_index
 from tests.library import FILED, article, code, make_index
+from tests.reviewing import compact
 
 HARBOURS = code(
     "harbours",
@@ -27,6 +28,6 @@ def read(client):
     def main_of(address, reader=client):
         answer = reader.get(address, follow=True)
         assert answer.status_code == 200, address
-        return answer.text.partition("<main")[2] or answer.text
+        return compact(answer.text.partition("<main")[2] or answer.text)
 
     return main_of
