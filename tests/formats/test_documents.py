@@ -148,3 +148,10 @@ def test_an_exponent_does_not_run_into_its_number(name, data):
 def test_a_footnote_mark_on_a_number_loses_no_article():
     [code] = read_codes(b"# Article 1<sup>7</sup>\n\nOne.\n\n# Article 2<sup>8</sup> Fees\n\nTwo.", "law.md")
     assert [(each.number, each.text) for each in code.provisions] == [("1", "One."), ("2", "Two.")]
+
+
+def test_a_footnotes_mark_goes_with_the_brackets_typed_around_it():
+    runs = "<w:r><w:t>See the Act(</w:t></w:r><w:r><w:footnoteReference/></w:r><w:r><w:t>) of 1990.</w:t></w:r>"
+    body = paragraph("Article 1") + f"<w:p>{runs}</w:p>" + paragraph("Article 2") + paragraph("It ends.")
+    (act,) = read_codes(word_file(body), "act.docx")
+    assert act.provisions[0].text == "See the Act of 1990."

@@ -276,7 +276,7 @@ class Site:
         }
 
     def _entries(self, viewer):
-        columns = ("unit__placement__wording__heading", "unit__part", "topic__key", "origin")
+        columns = ("unit__placement__wording__heading", "unit__paragraph", "topic__key", "origin")
         rows = entries_in(viewer, self.index).values_list(*columns)
         return {(name_of(heading, part), topic, origin) for heading, part, topic, origin in rows}
 

@@ -1,7 +1,7 @@
 """Who sees which entries of an index. Pages, feeds, search, counts, the API and exports all ask here.
 
-A viewer sees an entry if they may read its index, if that index shows them its code (`legislation/access.py`), and if its
-unit is not one of `_hidden_units`. A new reason to hide an entry is one more query in that function.
+A viewer sees an entry if they may read its index, if that index shows them its code (`legislation/access.py`), and if
+its unit is not one of `_hidden_units`. A new reason to hide an entry is one more query in that function.
 """
 
 from collections.abc import Callable
