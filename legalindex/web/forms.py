@@ -3,9 +3,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.forms import BaseForm
 from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest
 
 
 class Renderer(TemplatesSetting):
@@ -41,3 +43,12 @@ class DayField(forms.DateField):
 
     widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
     input_formats = ["%Y-%m-%d"]
+
+
+@contextmanager
+def refusals_as_messages(request: HttpRequest) -> Iterator[None]:
+    """As `refusals_into`, for an action without a form: the refusal is shown on the next page."""
+    try:
+        yield
+    except ValidationError as refusal:
+        messages.error(request, " ".join(refusal.messages))

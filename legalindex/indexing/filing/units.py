@@ -60,6 +60,10 @@ def decided_units_by_id(index: Index, ids: Collection[int]) -> dict[int, Unit]:
     return units_of(index).select_related("decision").filter(pending=None).exclude(decision=None).in_bulk(ids)
 
 
+def sent_back_by_tree_edits(index: Index) -> QuerySet[Unit]:
+    return index.units.filter(stage=Unit.Stage.SENT_BACK, recheck=Unit.Recheck.TREE)
+
+
 def _other_unit(index: Index, code: str, article: str | None, part: str) -> Unit | None:
     if article is None:
         return units_of(index).filter(code__key=code, article=None).first()

@@ -115,6 +115,10 @@ def release(index: Index, expert: User) -> None:
         Unit.objects.filter(pk__in=ids).update(leased_to=None, leased_for_audit=False)
 
 
+def holds_spot_check(index: Index, expert: User) -> bool:
+    return index.units.filter(leased_to=expert, leased_for_audit=True).exists()
+
+
 def _candidates(index: Index, expert: User, scope: Scope, audit: bool) -> Iterator[tuple[QuerySet[Unit], bool]]:
     """Sets of free units, the most urgent first, each with whether it is to be sampled for an audit."""
     free = _within(index, scope, _free(Unit.objects.all()))

@@ -11,7 +11,7 @@ from django.db.models.functions import Substr
 
 from legalindex.citations.addresses import official_address
 from legalindex.citations.cited import Act, Citation
-from legalindex.legislation.models import Code, Placement, Reference
+from legalindex.legislation.models import Code, Placement, Reference, Wording
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,6 +165,11 @@ def reference_lines() -> Iterator[dict[str, Any]]:
             "target_code": target_code,
             "target_article": number or None,
         }
+
+
+def reference_targets(wording: Wording) -> list[tuple[int, int]]:
+    """Where each reference starts, and the id of the article that it cites, whoever may see that article."""
+    return list(wording.references.order_by("start", "pk").values_list("start", "target_article"))
 
 
 def _between_articles() -> QuerySet[Reference]:

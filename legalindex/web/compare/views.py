@@ -29,7 +29,7 @@ TABS = {
 SHADES = 5
 
 
-class Asked(forms.Form):
+class ComparisonForm(forms.Form):
     branch = forms.CharField(required=False)
     subject = forms.CharField(required=False)
     jurisdiction = forms.CharField(required=False, strip=False)
@@ -57,7 +57,7 @@ def compare(request: Request, index: Index) -> HttpResponse:
         "tabs": TABS.items(),
         "table": table,
         "page": page,
-        "rows": list(_drawn(Table(table.heads, list(page)), index, asked)),
+        "rows": list(_rendered_rows(Table(table.heads, list(page)), index, asked)),
         "trail": [*tree.ancestors(branch), branch] if branch else [],
         "branches": [subject for subject in comparison.subjects if tree.children(subject)],
         "jurisdictions": comparison.counts,
@@ -79,20 +79,21 @@ def articles(request: Request, index: Index) -> HttpResponse:
 
 def _comparison(request: Request, index: Index) -> tuple[Comparison, dict[str, Any]]:
     """Invalid parameters are ignored, so that an old bookmark still opens."""
-    form, tree = Asked(request.GET), tree_of(index)
+    form, tree = ComparisonForm(request.GET), tree_of(index)
     form.is_valid()
     form.cleaned_data["estimate"] &= request.role >= Role.EXPERT
     asked = {name: value for name, value in form.cleaned_data.items() if value}
-    choice = Choice(
-        tree.by_key.get(asked.get("branch", "")), asked.get("since"), asked.get("until"), "estimate" in asked
-    )
+    branch = tree.by_key.get(asked.get("branch", ""))
+    choice = Choice(branch, asked.get("since"), asked.get("until"), "estimate" in asked)
     return Comparison(request.user, tree, choice), asked
 
 
-def _drawn(table: Table, index: Index, asked: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _rendered_rows(table: Table, index: Index, asked: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """The cells' HTML is built here, because a template takes five times as long for thousands of them."""
     listing = reverse("compared-articles", args=[index.slug])
-    deepest = max((figure.share for row in table.rows for figure in row.figures if figure.subject), default=0) or 1
+    largest_share = (
+        max((figure.share for row in table.rows for figure in row.figures if figure.subject), default=0) or 1
+    )
 
     def address(figure: Figure) -> str:
         given = asked | {"jurisdiction": figure.jurisdiction, "subject": figure.subject.key if figure.subject else ""}
@@ -104,7 +105,8 @@ def _drawn(table: Table, index: Index, asked: dict[str, Any]) -> Iterator[dict[s
     def cell(figure: Figure) -> str:
         if not figure.count:
             return format_html("<td>{}</td>", "")
-        shade = 1 + int((SHADES - 0.01) * (figure.share / deepest) ** 0.7) if figure.subject else 0
+        # From 1 to SHADES. The power spreads out the small shares, which are the most common.
+        shade = 1 + int((SHADES - 0.01) * (figure.share / largest_share) ** 0.7) if figure.subject else 0
         return format_html(
             '<td class="shade-{}"><a href="{}" title="{}">{}</a></td>',
             shade,

@@ -65,4 +65,5 @@ def _path(unit: Unit) -> list[str]:
 
 def _path_at(page: Page, position: int) -> list[str]:
     units: Any = page.paginator.object_list
-    return next(iter(units.values_list("placement__chapter__path", flat=True)[position : position + 1]), None) or []
+    paths = units.values_list("placement__chapter__path", flat=True)[position : position + 1]
+    return next(iter(paths), None) or []

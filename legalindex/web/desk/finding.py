@@ -13,7 +13,10 @@ from legalindex.topics.tree import tree_of
 from legalindex.web.access import SignedInRequest, for_index
 from legalindex.web.desk.scope import asked_in
 
-FOUND, BROWSED, LONGEST_QUERY, MOST_OPTIONS = 12, 300, 200, 500
+MATCHES_SHOWN = 12
+SUBTOPICS_SHOWN = 300
+LONGEST_QUERY = 200
+MOST_OPTIONS = 500
 
 
 @for_index(Role.EXPERT)
@@ -24,10 +27,10 @@ def find_topics(request: SignedInRequest, index: Index) -> HttpResponse:
     if query.strip():
         # Branches last, so that Enter takes a topic that can be filed under.
         matches = sorted(tree.search(query[:LONGEST_QUERY]), key=lambda topic: not tree.is_fileable(topic))
-        shown = matches[:FOUND]
+        shown = matches[:MATCHES_SHOWN]
     else:
         matches = [branch, *tree.children(branch)] if branch and tree.is_fileable(branch) else tree.children(branch)
-        shown = matches[:BROWSED]
+        shown = matches[:SUBTOPICS_SHOWN]
     paths = Counter(map(tree.path, shown))
     rows = [
         {

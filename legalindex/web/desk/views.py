@@ -21,7 +21,7 @@ from legalindex.indexing.filing.state import current_topics
 from legalindex.indexing.filing.undoing import is_final, undo_decision
 from legalindex.indexing.models import Decision, Referral, Unit
 from legalindex.indexing.queue.inbox import LONGEST_COMMENT, refer, take_back
-from legalindex.indexing.queue.next_unit import next_unit, release, take, unit_to_show
+from legalindex.indexing.queue.next_unit import holds_spot_check, next_unit, release, take, unit_to_show
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import SignedInRequest, for_index
@@ -73,7 +73,7 @@ def desk(request: SignedInRequest, index: Index) -> HttpResponse:
     asked = asked_in(request, index)
     if "afresh" in request.GET:
         # Changing the order starts again from the first unit, unless the expert is in the middle of a spot check.
-        if not index.units.filter(leased_to=request.user, leased_for_audit=True).exists():
+        if not holds_spot_check(index, request.user):
             release(index, request.user)
         return redirect(request.path + asked.query)
     return draw(request, asked, next_unit(index, request.user, asked.scope))
@@ -185,9 +185,8 @@ def undo_referral(request: SignedInRequest, index: Index, referral_id: int) -> H
 def split(request: SignedInRequest, index: Index, unit_id: int) -> HttpResponse:
     article = _unit(index, unit_id)
     parts = split_article(article)
-    return _open(
-        request, parts[0].pk, _("Split into paragraphs. First: %s"), reverse("join-article", args=[index.slug, unit_id])
-    )
+    undo_url = reverse("join-article", args=[index.slug, unit_id])
+    return _open(request, parts[0].pk, _("Split into paragraphs. First: %s"), undo_url)
 
 
 @for_index(Role.EXPERT)

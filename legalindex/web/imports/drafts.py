@@ -7,6 +7,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from legalindex.formats.parsed import Provision
 from legalindex.importing import drafts
 from legalindex.importing.models import Draft, Upload
 from legalindex.importing.uploads import uploads_open_to
@@ -50,7 +51,7 @@ def draft(request: SignedInRequest, upload_id: int, position: int) -> HttpRespon
     rows = [
         {
             "provision": parsed.provisions[at],
-            "name": _name(parsed.provisions[at].kind, parsed.provisions[at].number, parsed.provisions[at].heading),
+            "name": _name(parsed.provisions[at]),
             "path": " › ".join(parsed.provisions[at].path),
             "fate": plan and _FATES[plan.fate(at)],
             "earlier": plan and plan.earlier.get(at),
@@ -92,8 +93,8 @@ def provision(request: SignedInRequest, upload_id: int, position: int, key: str)
     context = {
         "draft": draft,
         "provision": provision,
-        "name": _name(provision.kind, provision.number, provision.heading),
-        "previous": previous and _name(previous.kind, previous.number, previous.heading),
+        "name": _name(provision),
+        "previous": previous and _name(previous),
         "split": split if len(lines) > 1 else None,
         "match": match if before else None,
         "earlier": earlier,
@@ -116,5 +117,5 @@ def _corrected(request: SignedInRequest, draft: Draft) -> HttpResponse:
     return redirect("draft", draft.upload_id, draft.position)
 
 
-def _name(kind: str, number: str, heading: str) -> str:
-    return " ".join(filter(None, [str(Placement.Kind(kind).label), number, heading]))
+def _name(provision: Provision) -> str:
+    return " ".join(filter(None, [str(Placement.Kind(provision.kind).label), provision.number, provision.heading]))

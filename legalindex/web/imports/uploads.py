@@ -69,11 +69,9 @@ def upload_to_library(request: SignedInRequest) -> HttpResponse:
 def upload(request: SignedInRequest, upload_id: int) -> HttpResponse:
     upload = get_object_or_404(uploads.uploads_open_to(request.user), pk=upload_id)
     if request.htmx:
-        return (
-            render(request, "imports/_progress.html", {"upload": upload})
-            if upload.is_busy
-            else HttpResponseClientRefresh()
-        )
+        if upload.is_busy:
+            return render(request, "imports/_progress.html", {"upload": upload})
+        return HttpResponseClientRefresh()
     index = enter_index(request, upload.index)
     context: dict[str, Any] = {"upload": upload}
     if request.method == "POST":
@@ -123,9 +121,8 @@ def _send(request: SignedInRequest, index: Index | None, content: Content, form_
     if form.is_valid():
         files = form.cleaned_data.pop("chosen")
         with refusals_into(form):
-            return redirect(
-                uploads.start_upload(content=content, index=index, by=request.user, files=files, **form.cleaned_data)
-            )
+            sent = uploads.start_upload(content=content, index=index, by=request.user, files=files, **form.cleaned_data)
+            return redirect(sent)
     return render(request, f"imports/send_{content}.html", {"form": form})
 
 
@@ -144,8 +141,8 @@ def _tree_changes(
         return "; ".join(value) if isinstance(value, list) else value
 
     # A topic that only moves among its siblings is counted, but not listed.
-    told = [(key, each) for key, each in changes.items() if _FIELDS.keys() & each["after"].keys()]
-    page = page_of(request, sorted(told, key=lambda change: change[1]["before"] is None), 100)
+    listed = [(key, each) for key, each in changes.items() if _FIELDS.keys() & each["after"].keys()]
+    page = page_of(request, sorted(listed, key=lambda change: change[1]["before"] is None), 100)
     rows = [
         {
             "label": label(key),

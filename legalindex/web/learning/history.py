@@ -1,7 +1,6 @@
 from dataclasses import asdict
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -18,7 +17,7 @@ from legalindex.learning.steering import change_learning, go_back_to, resume_lea
 from legalindex.learning.versions import check_file, versions_of
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_index
-from legalindex.web.forms import refusals_into
+from legalindex.web.forms import refusals_as_messages, refusals_into
 from legalindex.web.learning.forms import LearningForm
 from legalindex.web.learning.names import METHOD_NAMES
 
@@ -54,9 +53,8 @@ def learning_settings(request: SignedInRequest, index: Index) -> HttpResponse:
     form = LearningForm(request.POST or None, initial=initial)
     if form.is_valid():
         with refusals_into(form):
-            change_learning(
-                index=index, by=request.user, **{name: form.cleaned_data[name] for name in form.changed_data}
-            )
+            changed = {name: form.cleaned_data[name] for name in form.changed_data}
+            change_learning(index=index, by=request.user, **changed)
             messages.success(request, _("The settings are saved."))
             return redirect("learning", index.slug)
     context = {"index": index, "form": form, "paused": learning_of(index).paused, "embedder": site_embedder()}
@@ -73,8 +71,6 @@ def train(request: SignedInRequest, index: Index) -> HttpResponse:
 @for_index(Role.ADMIN)
 @require_POST
 def go_back(request: SignedInRequest, index: Index, number: int) -> HttpResponse:
-    try:
+    with refusals_as_messages(request):
         go_back_to(version=get_object_or_404(versions_of(index), number=number), by=request.user)
-    except ValidationError as refusal:
-        messages.error(request, " ".join(refusal.messages))
     return redirect("learning", index.slug)

@@ -11,10 +11,10 @@ from legalindex.accounts.models import Role
 from legalindex.learning.models import Report
 from legalindex.learning.recipes import recipe_of
 from legalindex.learning.reports import (
-    REPORTS_KEPT,
     cautions,
     evaluation_options,
     methods_in,
+    recent_reports,
     request_report,
     simulation_options,
 )
@@ -34,7 +34,7 @@ def evaluations(request: SignedInRequest, index: Index) -> HttpResponse:
     form = EvaluationForm(request.POST or None, initial={"methods": [index.method, "svm", "majority"]})
     if form.is_valid():
         return _start(request, EVALUATION, evaluation_options(recipe_of(index), **form.cleaned_data))
-    return _offer(request, EVALUATION, form)
+    return _form_page(request, EVALUATION, form)
 
 
 @for_index(Role.ADMIN)
@@ -42,7 +42,7 @@ def simulations(request: SignedInRequest, index: Index) -> HttpResponse:
     form = SimulationForm(request.POST or None)
     if form.is_valid():
         return _start(request, SIMULATION, simulation_options(recipe_of(index), **form.cleaned_data))
-    return _offer(request, SIMULATION, form)
+    return _form_page(request, SIMULATION, form)
 
 
 @for_index(Role.ADMIN)
@@ -57,6 +57,10 @@ def evaluation(request: SignedInRequest, index: Index, report_id: int) -> HttpRe
     chosen = {str(at): outcome for at, outcome in enumerate(outcomes)}.get(request.GET.get("trial", ""), outcomes[0])
     tree = tree_of(index)
     page = page_of(request, chosen["figures"]["by_topic"], 20)
+    topics = []
+    for row in page:
+        missed = round(row["units"] * (1 - row["shortlisted"]))
+        topics.append((row | {"missed": missed}, tree.by_key.get(row["topic"]), tree.by_key.get(row["taken_for"])))
     bins = [(found["stated"], found["right"]) for found in chosen["figures"]["calibration"]]
     series = {_("Measured"): bins, _("Ideal"): [(0.0, 0.0), (1.0, 1.0)]}
     context = {
@@ -73,14 +77,7 @@ def evaluation(request: SignedInRequest, index: Index, report_id: int) -> HttpRe
         "calibration": chart_of(series, [0, 0.25, 0.5, 0.75, 1], "{:.0%}".format),
         "page": page,
         "tree": tree,
-        "topics": [
-            (
-                row | {"missed": round(row["units"] * (1 - row["shortlisted"]))},
-                tree.by_key.get(row["topic"]),
-                tree.by_key.get(row["taken_for"]),
-            )
-            for row in page
-        ],
+        "topics": topics,
     }
     return render(request, "learning/evaluation.html", context)
 
@@ -112,9 +109,9 @@ def _start(request: SignedInRequest, kind: str, options: dict[str, Any]) -> Http
     return redirect(kind, request.index.slug, report.pk)
 
 
-def _offer(request: SignedInRequest, kind: str, form: Form) -> HttpResponse:
-    reports = request.index.learning_reports.filter(kind=kind).select_related("job").defer("result").order_by("-pk")
-    earlier = [(report, [METHOD_NAMES[name] for name in methods_in(report)]) for report in reports[:REPORTS_KEPT]]
+def _form_page(request: SignedInRequest, kind: str, form: Form) -> HttpResponse:
+    reports = recent_reports(request.index, kind)
+    earlier = [(report, [METHOD_NAMES[name] for name in methods_in(report)]) for report in reports]
     context = {"index": request.index, "form": form, "kind": kind, "earlier": earlier}
     return render(request, f"learning/{kind}s.html", context)
 

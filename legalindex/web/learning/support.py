@@ -1,5 +1,5 @@
 from django.contrib import messages
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
@@ -12,6 +12,7 @@ from legalindex.web.access import SignedInRequest, for_index
 from legalindex.web.forms import refusals_into
 from legalindex.web.learning.forms import SupportForm
 from legalindex.web.paging import page_of
+from legalindex.web.reader.asked import topic_or_404
 
 TOPICS_OFFERED = 15
 
@@ -33,8 +34,7 @@ def documents(request: SignedInRequest, index: Index) -> HttpResponse:
 @for_index(Role.ADMIN)
 def of_topic(request: SignedInRequest, index: Index, key: str) -> HttpResponse:
     tree = tree_of(index)
-    if (topic := tree.by_key.get(key)) is None:
-        raise Http404
+    topic = topic_or_404(tree, key)
     form = SupportForm(request.POST, request.FILES) if request.method == "POST" else SupportForm()
     if form.is_valid():
         with refusals_into(form):

@@ -18,7 +18,7 @@ from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index
 from legalindex.web.access import Request, for_anyone, for_index
 from legalindex.web.paging import page_of
-from legalindex.web.reader.asked import code_asked, editions_asked, parameter
+from legalindex.web.reader.asked import code_asked, editions_asked, number_in, parameter
 from legalindex.web.reader.contents import Contents
 from legalindex.web.reader.wording import article_address, draw_wording
 
@@ -96,8 +96,7 @@ def article(request: Request, article_id: int) -> HttpResponse:
 
 @for_index(Role.EXPERT)
 def affected(request: Request, index: Index) -> HttpResponse:
-    asked = parameter(request, "article")
-    article_id = int(asked) if asked.isdecimal() and len(asked) < 18 else None
+    article_id = number_in(request, "article") or None
     amendments = amendments_cited(request.user, index, article_id)
     page = page_of(request, [(amendment, pk) for amendment in amendments for pk in sorted(amendment.unit_ids)])
     units = units_by_id(pk for _amendment, pk in page)

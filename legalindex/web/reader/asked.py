@@ -1,4 +1,4 @@
-"""Reading the code, edition and parameters from an address. What the viewer may not see gives a 404."""
+"""Reading a code, an edition, a topic or a parameter from an address. What the viewer may not see gives a 404."""
 
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
@@ -6,6 +6,9 @@ from django.shortcuts import get_object_or_404
 from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Code
 from legalindex.legislation.reading import Editions, read_editions
+from legalindex.topics.models import Topic
+from legalindex.topics.tree import Tree
+from legalindex.web.access import Request
 
 MAX_PARAMETER_LENGTH = 1000
 
@@ -22,3 +25,14 @@ def editions_asked(request: HttpRequest, code: Code) -> Editions:
     if (editions := read_editions(request.user, code, parameter(request, "edition"))) is None:
         raise Http404
     return editions
+
+
+def topic_or_404(tree: Tree, key: str) -> Topic:
+    if key not in tree.by_key:
+        raise Http404
+    return tree.by_key[key]
+
+
+def number_in(request: Request, name: str, default: int = 0) -> int:
+    given = request.GET.get(name, "")
+    return int(given) if given.isdecimal() and len(given) < 18 else default

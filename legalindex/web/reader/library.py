@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -18,6 +17,7 @@ from legalindex.legislation.queries import codes_with_article_counts, jurisdicti
 from legalindex.search.names import codes_titled
 from legalindex.topics.models import Index
 from legalindex.web.access import Request, SignedInRequest, for_anyone, for_index
+from legalindex.web.forms import refusals_as_messages
 from legalindex.web.paging import page_of
 from legalindex.web.reader.asked import parameter
 
@@ -36,16 +36,14 @@ def index_codes(request: Request, index: Index) -> HttpResponse:
 @for_index(Role.ADMIN)
 def add_codes(request: SignedInRequest, index: Index) -> HttpResponse:
     if request.method == "POST":
-        try:
+        with refusals_as_messages(request):
             added = add_library_codes(index=index, keys=request.POST.getlist("code"), by=request.user)
-        except ValidationError as refusal:
-            messages.error(request, " ".join(refusal.messages))
-            return redirect(request.get_full_path())
-        message = ngettext("%(count)d code is added to the index.", "%(count)d codes are added to the index.", added)
-        messages.success(request, message % {"count": added})
-        for note in withheld_notes(index):
-            messages.warning(request, note)
-        return redirect("index-codes", index.slug)
+            text = ngettext("%(count)d code is added to the index.", "%(count)d codes are added to the index.", added)
+            messages.success(request, text % {"count": added})
+            for note in withheld_notes(index):
+                messages.warning(request, note)
+            return redirect("index-codes", index.slug)
+        return redirect(request.get_full_path())
     codes = codes_open_to(request.user).exclude(indexes=index)
     return render(request, "reader/add_codes.html", code_list(request, codes) | {"index": index})
 

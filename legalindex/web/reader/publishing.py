@@ -15,6 +15,7 @@ from legalindex.legislation.reading import editions_of, read_editions
 from legalindex.publishing.services import publish_codes, publish_edition, publish_in_index, publish_index
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_index, for_signed_in, for_site
+from legalindex.web.forms import refusals_as_messages
 from legalindex.web.reader.asked import code_asked
 from legalindex.web.reader.library import code_list, matching_ids
 
@@ -24,11 +25,9 @@ INDEX_CHOICES = ("publish", "publish-with-codes", "withdraw")
 @for_index(Role.ADMIN)
 def publish(request: SignedInRequest, index: Index) -> HttpResponse:
     if request.method == "POST" and (choice := request.POST.get("index")) in INDEX_CHOICES:
-        with_codes = choice == "publish-with-codes"
-        publish_index(index=index, published=choice != "withdraw", with_codes=with_codes, by=request.user)
-        messages.success(
-            request, _("The index is withdrawn.") if choice == "withdraw" else _("The index is published.")
-        )
+        published = choice != "withdraw"
+        publish_index(index=index, published=published, with_codes=choice == "publish-with-codes", by=request.user)
+        messages.success(request, _("The index is published.") if published else _("The index is withdrawn."))
         return redirect(request.get_full_path())
     return _codes_page(request, index.codes.all(), index)
 
@@ -59,10 +58,8 @@ def publish_code(request: SignedInRequest, key: str) -> HttpResponse:
 def _codes_page(request: SignedInRequest, codes: QuerySet[Code], index: Index | None) -> HttpResponse:
     managed = codes.filter(pk__in=codes_managed_by(request.user))
     if request.method == "POST":
-        try:
+        with refusals_as_messages(request):
             _change_codes(request, codes, index)
-        except ValidationError as refusal:
-            messages.error(request, " ".join(refusal.messages))
         return redirect(request.get_full_path())
     withheld = withheld_code_ids(index) if index else set()
     public = codes.filter(published=True, edition__published=True).exclude(pk__in=withheld).count()

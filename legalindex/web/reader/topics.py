@@ -16,7 +16,7 @@ from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import Request, for_index
 from legalindex.web.paging import page_of
-from legalindex.web.reader.asked import parameter
+from legalindex.web.reader.asked import parameter, topic_or_404
 from legalindex.web.reader.wording import article_address, shorten
 
 # How many topics a page draws at once. Deeper levels load when they are opened.
@@ -65,8 +65,7 @@ def subtopics(request: Request, index: Index, key: str) -> HttpResponse:
 @for_index(Role.VISITOR)
 def topic(request: Request, index: Index, key: str) -> HttpResponse:
     tree = tree_of(index)
-    if (topic := tree.by_key.get(key)) is None:
-        raise Http404
+    topic = topic_or_404(tree, key)
     if (successor := tree.successor(topic)) and successor != topic:
         # Not permanent, since a merge can be undone.
         return redirect(successor)

@@ -28,12 +28,12 @@ def draw_wording(
     anchors: bool = False,
     within: Placement | None = None,
 ) -> SafeString:
-    """Goes inside an element of class "law", on a page with reader.css and, for previews, reader.js.
+    """HTML to put in an element of class "law", on a page with reader.css and, for previews, reader.js.
 
     `paragraphs` draws only those. `anchors` gives each its address, so use it once a page. `within` is the placement
     being read, so that links inside an old or coming edition stay in that edition.
     """
-    passages = _Passages(text, [(link.start, link.end, _opening(link, within)) for link in links], marks)
+    passages = _Passages(text, [(link.start, link.end, _opening_tag(link, within)) for link in links], marks)
     html = []
     lines = paragraphs_of(text) if paragraphs is None else paragraphs
     for has_cells, group in groupby(lines, lambda line: CELL_SEPARATOR in text[line.start : line.end]):
@@ -84,13 +84,12 @@ def _row(text: str, line: Paragraph, passages: "_Passages", anchors: bool) -> st
     return f"<tr{anchor}>{''.join(cells)}</tr>"
 
 
-def _opening(link: DrawnLink, within: Placement | None) -> str:
+def _opening_tag(link: DrawnLink, within: Placement | None) -> str:
     if not link.code_key:
         if not link.address.startswith(("https://", "http://")):
             return "<a>"
-        return (
-            f'<a class="official" rel="noreferrer" href="{escape(link.address)}" title="{escape(_("Official site"))}">'
-        )
+        title = escape(_("Official site"))
+        return f'<a class="official" rel="noreferrer" href="{escape(link.address)}" title="{title}">'
     stays = within and not within.current and link.code_key == within.code.key
     query = f"?edition={within.edition_id}" if within and stays else ""
     if link.article_id:

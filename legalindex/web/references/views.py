@@ -51,15 +51,18 @@ def article_links(request: SignedInRequest, key: str, article: str) -> HttpRespo
 def correct(request: SignedInRequest, key: str, article: str) -> HttpResponse:
     placement = _placement(request, key, article)
     link = next((each for each in _links(request, placement) if str(each.start) == request.GET.get("start")), None)
-    initial = _as_it_stands(link, placement) if link else None
+    initial = _initial_values(link, placement) if link else None
     form = CorrectionForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         given = form.cleaned_data
         with refusals_into(form):
             target = None
             if not given["unlinked"]:
-                kept = link and link.code_key and given["act"] == link.code_title
-                target = code_named(link.code_key if link and kept else given["act"] or key, request.user)
+                name = given["act"] or key
+                if link and link.code_key and given["act"] == link.code_title:
+                    # The act was left as it was. Use its id, since several acts may share the title.
+                    name = link.code_key
+                target = code_named(name, request.user)
             corrections.correct_link(
                 placement=placement,
                 words=given["words"],
@@ -123,7 +126,7 @@ def _links(request: SignedInRequest, placement: Placement) -> list[DrawnLink]:
     return links.get(placement.wording_id, [])
 
 
-def _as_it_stands(link: DrawnLink, placement: Placement) -> dict[str, object]:
+def _initial_values(link: DrawnLink, placement: Placement) -> dict[str, object]:
     return {
         "start": link.start,
         "words": placement.wording.text[link.start : link.end][: corrections.LONGEST_WORDS],

@@ -20,7 +20,8 @@ from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import SignedInRequest, for_index
 from legalindex.web.forms import refusals_into
-from legalindex.web.tree.editor import number_in, poll_answer, tabs, topic_or_404
+from legalindex.web.reader.asked import number_in, topic_or_404
+from legalindex.web.tree.editor import poll_answer, tabs
 
 
 class ChoiceForm(forms.Form):

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh, push_url, replace_url
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.models import Unit
+from legalindex.indexing.filing.units import sent_back_by_tree_edits
 from legalindex.indexing.queue.inbox import waiting_proposals
 from legalindex.indexing.reading.counts import Filings, Tally
 from legalindex.jobs.models import Job
@@ -20,6 +20,7 @@ from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import SignedInRequest, for_index
 from legalindex.web.converters import KeyConverter
 from legalindex.web.paging import page_of
+from legalindex.web.reader.asked import number_in, topic_or_404
 
 # A branch shows this many subtopics at a time.
 WINDOW = 400
@@ -71,7 +72,7 @@ def branch(request: SignedInRequest, index: Index) -> HttpResponse:
     else:
         topic = topic_or_404(tree, request.GET.get("with", ""))
         rows = _rows(tree, tree.parent(topic), [topic], opened=False)
-    return render(request, "tree/_rows.html", {"rows": _counted(request, rows)})
+    return render(request, "tree/_rows.html", {"rows": _with_counts(request, rows)})
 
 
 @for_index(Role.ADMIN)
@@ -92,11 +93,8 @@ def editor_page(request: SignedInRequest, template: str, topic: Topic | None, co
     else:
         path = [*tree.ancestors(topic), topic] if topic else []
         done = edits_of(index).filter(pk=number_in(request, "done")).defer("changes").first()
-        response = render(
-            request,
-            template,
-            context | tabs(index) | {"rows": _counted(request, _rows(tree, None, path)), "done": done},
-        )
+        rows = _with_counts(request, _rows(tree, None, path))
+        response = render(request, template, context | tabs(index) | {"rows": rows, "done": done})
     response["Vary"] = "HX-Request"
     return response
 
@@ -105,24 +103,13 @@ def tabs(index: Index) -> dict[str, Any]:
     return {
         "index": index,
         "proposed": waiting_proposals(index).count(),
-        "to_refile": index.units.filter(stage=Unit.Stage.SENT_BACK, recheck=Unit.Recheck.TREE).count(),
+        "to_refile": sent_back_by_tree_edits(index).count(),
     }
 
 
 def poll_answer(request: SignedInRequest, job: Job | None) -> HttpResponse:
     """Answer htmx's poll with the job's progress, or reload the page once the job has ended."""
     return render(request, "tree/_waiting.html", {"job": job}) if job and job.is_open else HttpResponseClientRefresh()
-
-
-def topic_or_404(tree: Tree, key: str) -> Topic:
-    if key not in tree.by_key:
-        raise Http404
-    return tree.by_key[key]
-
-
-def number_in(request: SignedInRequest, name: str, default: int = 0) -> int:
-    given = request.GET.get(name, "")
-    return int(given) if given.isdecimal() and len(given) < 18 else default
 
 
 def _rows(tree: Tree, parent: Topic | None, path: Sequence[Topic], *, opened: bool = True) -> list[Row]:
@@ -144,7 +131,7 @@ def _rows(tree: Tree, parent: Topic | None, path: Sequence[Topic], *, opened: bo
     return [*earlier, *rows, *later]
 
 
-def _counted(request: SignedInRequest, rows: list[Row]) -> list[Row]:
+def _with_counts(request: SignedInRequest, rows: list[Row]) -> list[Row]:
     filings = Filings(request.user, tree_of(request.index))
     for row in _flattened(rows):
         row.count = filings.own_count(row.topic)

@@ -25,10 +25,13 @@ from legalindex.topics.queries import health_report_of
 from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import SignedInRequest, for_index
 from legalindex.web.paging import page_of
-from legalindex.web.tree.editor import number_in, poll_answer, tabs, topic_or_404
+from legalindex.web.reader.asked import number_in, topic_or_404
+from legalindex.web.tree.editor import poll_answer, tabs
 
-FIRST = 3
+# Further findings of a kind are folded away.
+FINDINGS_SHOWN = 3
 MAP_SIZE = 15
+# A cell is one shade darker for each of these shares of its row that it exceeds.
 SHADES = (0.02, 0.05, 0.15, 0.4)
 
 
@@ -93,14 +96,12 @@ def _current_findings(tree: Tree, found: dict[str, Any]) -> dict[str, Any]:
             if all(topic and topic.is_live for topic in topics.values()):
                 yield finding | topics
 
+    def gain(finding: dict[str, Any]) -> float:
+        return 100 * (finding["accuracy_without"] - finding["accuracy_by_chance"])
+
     kinds = {
         "catch_alls": [
-            f
-            | {
-                "gain": 100 * (f["accuracy_without"] - f["accuracy_by_chance"]),
-                "is_branch": bool(tree.children(f["topic"])),
-            }
-            for f in live("catch_alls", "topic")
+            f | {"gain": gain(f), "is_branch": bool(tree.children(f["topic"]))} for f in live("catch_alls", "topic")
         ],
         **{kind: list(live(kind, "topic", "other")) for kind in ("confused", "overlapping", "disputed")},
         "misplaced": [
@@ -116,7 +117,11 @@ def _current_findings(tree: Tree, found: dict[str, Any]) -> dict[str, Any]:
         "homeless": found["homeless"],
     }
     too_long = [(units[pk], words) for pk, words in found["too_long"] if pk in units and not units[pk].divided]
-    return found | {"too_long": too_long} | {kind: (each[:FIRST], each[FIRST:]) for kind, each in kinds.items()}
+    return (
+        found
+        | {"too_long": too_long}
+        | {kind: (each[:FINDINGS_SHOWN], each[FINDINGS_SHOWN:]) for kind, each in kinds.items()}
+    )
 
 
 def _heat_map(tree: Tree, depth: int, under: Topic | None) -> dict[str, Any]:
@@ -139,7 +144,8 @@ def _heat_map(tree: Tree, depth: int, under: Topic | None) -> dict[str, Any]:
 
     level, deepest = tree.children(), 0
     while level:
-        level, deepest = [child for topic in level for child in tree.children(topic)], deepest + 1
+        level = [child for topic in level for child in tree.children(topic)]
+        deepest += 1
     return {
         "depth": depth,
         "depths": range(len(tree.ancestors(under)) + 2 if under else 1, deepest + 1),

@@ -23,7 +23,8 @@ from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import SignedInRequest, for_index
 from legalindex.web.forms import refusals_into
 from legalindex.web.paging import page_of
-from legalindex.web.tree.editor import FOUND, editor_page, topic_or_404
+from legalindex.web.reader.asked import topic_or_404
+from legalindex.web.tree.editor import FOUND, editor_page
 from legalindex.web.tree.forms import NewTopicForm, SplitForm, TopicForm
 
 # Placeholders for the preview, before the names are typed. What an edit affects does not depend on them.
@@ -144,12 +145,10 @@ def operate(
         with refusals_into(form):
             if perform:
                 return _done(request, topic, perform(**form.cleaned_data))
-            return _done(
-                request, topic, edit_tree(index=index, plan=partial(plan, **form.cleaned_data), by=request.user)
-            )
-    context = {"name": name, "form": form, "other": tree_of(index).by_key.get(request.GET.get("to", ""))} | (
-        context or {}
-    )
+            edit = edit_tree(index=index, plan=partial(plan, **form.cleaned_data), by=request.user)
+            return _done(request, topic, edit)
+    other = tree_of(index).by_key.get(request.GET.get("to", ""))
+    context = {"name": name, "form": form, "other": other, **(context or {})}
     try:
         context |= _effects(preview_edit(index=index, plan=partial(plan, **(unfilled or {}))))
     except log.DependedOn as refusal:
