@@ -1,6 +1,7 @@
 """Random sequences of all that changes filings, each step compared with an independent model.
 
 LEGALINDEX_TEST_SEEDS=0-999 runs a thousand sequences, and LEGALINDEX_TEST_SEEDS=17 only that one.
+LEGALINDEX_TEST_STEPS sets their length.
 """
 
 import os
@@ -13,7 +14,7 @@ from tests.stateful.steps import take_steps
 
 first, _, last = os.environ.get("LEGALINDEX_TEST_SEEDS", "0-7").partition("-")
 SEEDS = range(int(first), int(last or first) + 1)
-STEPS = 30
+STEPS = int(os.environ.get("LEGALINDEX_TEST_STEPS", 30))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
