@@ -111,7 +111,7 @@ def test_every_export_downloads_by_page_and_api(index, admin, client_of, api_of)
 
 def test_a_large_subject_index_comes_in_parts_of_whole_letters(index, admin, client_of, monkeypatch):
     def topics(html):
-        return re.findall(r"<dt>(\w+)", html)
+        return re.findall(r"<dt>\s*(\w+)", html)
 
     monkeypatch.setattr(subject_index, "ENTRIES_A_PART", 1)
     pages = [client_of(admin).get("/indexes/environment/subject-index/", {"page": page}) for page in (1, 2, 3, "all")]

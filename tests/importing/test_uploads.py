@@ -14,6 +14,7 @@ from legalindex.legislation.models import Code, Import
 from legalindex.legislation.queries import as_parsed
 from legalindex.topics import edits
 from tests.library import TOPICS, add_codes, article, code, filed_under, jsonl, unit
+from tests.reviewing import compact
 
 MANAGE = "/indexes/environment/manage"
 
@@ -80,7 +81,7 @@ def test_a_held_edition_is_rematched_and_its_repeals_confirmed(index, admin, api
 def test_a_tree_shows_its_changes_first(index, admin, client_of):
     client = client_of(admin)
     address = send(client, f"{MANAGE}/import-topics/", tree=TOPICS.replace(",Air,", ",Clean air,").encode())
-    assert "<del>Air</del> → <ins>Clean air</ins>" in client.get(address).text
+    assert "<del>Air</del> → <ins>Clean air</ins>" in compact(client.get(address).text)
     assert index.topics.get(key="air").label == "Air"
     client.post(address)
     work()

@@ -11,6 +11,7 @@ from legalindex.legislation.models import Code
 from legalindex.legislation.queries import placements_in
 from tests.judgments.rulings import STATE_LAW, STATE_VERSIONS, add_judgments, line
 from tests.library import decide, run_jobs
+from tests.reviewing import compact
 
 pytestmark = pytest.mark.django_db
 VENETO = "della legge della Regione Veneto 10 agosto 2012, n. 901"
@@ -108,9 +109,9 @@ def test_the_desk_names_the_order_behind_an_excerpt(residual, admin, client_of):
     paste(pages, "1. La caccia è libera.")
     confirm(pages)
     desk = f"/indexes/{residual.slug}/review/"
-    assert "Constitutional Court, no. 900 of 2013</a> (Unconstitutional)" in pages.get(desk).text
+    assert "Constitutional Court, no. 900 of 2013</a> (Unconstitutional)" in compact(pages.get(desk).text)
     add_judgments(line(ruling=ruling, decided="2013-07-03", kind="order"))
-    assert "Order 900 of 2013</a> (Unconstitutional)" in pages.get(desk).text
+    assert "Order 900 of 2013</a> (Unconstitutional)" in compact(pages.get(desk).text)
 
 
 def test_an_empty_desk_leads_to_the_acts_that_judgments_need(residual, admin, client_of):

@@ -12,6 +12,7 @@ from legalindex.legislation.references.lookup import look_up
 from legalindex.legislation.references.queries import describe_missing, missing_acts, reference_lines
 from legalindex.topics.models import Membership
 from tests.library import add_codes, article, code, make_index, make_user
+from tests.reviewing import compact
 
 pytestmark = pytest.mark.django_db
 
@@ -220,7 +221,7 @@ def test_an_expert_corrects_a_link_in_the_pages(expert, client_of):
     refused = client.post(address, form | {"act": "Water Act 1991", "number": "9"})
     assert "has no article 9" in refused.text
     page = client.post(address, form | {"act": "Water Act 1991", "number": "2a"}, follow=True)
-    assert "Water Act 1991, article 2A" in page.text
+    assert "Water Act 1991, article 2A" in compact(page.text)
     client.post(address, form | {"unlinked": "on"})
     assert (links(number="2"), LinkCorrection.objects.count()) == ([], 1)
 
