@@ -26,11 +26,6 @@ def all_users() -> QuerySet[User]:
     return User.objects.order_by("-is_active", "username")
 
 
-def stored_username(typed: str) -> str | None:
-    """The existing user name that matches, ignoring case."""
-    return User.objects.filter(username__iexact=typed).values_list("username", flat=True).first()
-
-
 def find_user(name: str) -> User | None:
     """The name may be in any case."""
     return User.objects.filter(username__iexact=name).first()

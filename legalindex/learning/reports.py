@@ -107,12 +107,6 @@ def cautions(evaluation: dict[str, Any]) -> list[str]:
     return found
 
 
-def recent_reports(index: Index, kind: str) -> QuerySet[Report]:
-    """Newest first, without their large results."""
-    reports = index.learning_reports.filter(kind=kind).select_related("job").defer("result")
-    return reports.order_by("-pk")[:REPORTS_KEPT]
-
-
 def _evaluation(index: Index, material: Material, options: dict[str, Any], progress: Progress) -> dict[str, Any]:
     from classifier.evaluation.trials import evaluate
 

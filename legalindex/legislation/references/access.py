@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Role, User, Viewer, site_role
 from legalindex.legislation.access import codes_open_to
-from legalindex.legislation.models import Code, IndexedCode, Placement
+from legalindex.legislation.models import Code, IndexedCode
 from legalindex.legislation.references.lookup import look_up
 from legalindex.topics.access import indexes_open_to
 
@@ -33,7 +33,3 @@ def code_named(name: str, viewer: Viewer) -> Code:
 
 def may_correct_links(viewer: Viewer, code: Code) -> bool:
     return isinstance(viewer, User) and codes_corrected_by(viewer).filter(pk=code.pk).exists()
-
-
-def placements_corrected_by(viewer: Viewer) -> QuerySet[Placement]:
-    return Placement.objects.filter(current=True, code__in=codes_corrected_by(viewer)).select_related("code", "wording")

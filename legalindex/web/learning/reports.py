@@ -11,10 +11,11 @@ from legalindex.accounts.models import Role
 from legalindex.learning.models import Report
 from legalindex.learning.recipes import recipe_of
 from legalindex.learning.reports import (
+    REPORTS_KEPT,
     cautions,
     evaluation_options,
     methods_in,
-    recent_reports,
+    reports_of,
     request_report,
     simulation_options,
 )
@@ -110,7 +111,7 @@ def _start(request: SignedInRequest, kind: str, options: dict[str, Any]) -> Http
 
 
 def _form_page(request: SignedInRequest, kind: str, form: Form) -> HttpResponse:
-    reports = recent_reports(request.index, kind)
+    reports = reports_of(request.index, kind)[:REPORTS_KEPT]
     earlier = [(report, [METHOD_NAMES[name] for name in methods_in(report)]) for report in reports]
     context = {"index": request.index, "form": form, "kind": kind, "earlier": earlier}
     return render(request, f"learning/{kind}s.html", context)

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy, gettext_noop
 from rest_framework.throttling import BaseThrottle
 
 from legalindex.accounts.models import OneTimeLink, User
-from legalindex.accounts.queries import stored_username, valid_links
+from legalindex.accounts.queries import find_user, valid_links
 from legalindex.accounts.throttle import count_attempt, forget_attempts
 from legalindex.administration.accounts import choose_password, create_first_admin, use_link
 from legalindex.administration.people import request_reset
@@ -43,7 +43,8 @@ class SignInForm(AuthenticationForm):
 
     def clean_username(self) -> str:
         typed = self.cleaned_data["username"]
-        return stored_username(typed) or typed
+        user = find_user(typed)
+        return user.username if user else typed
 
     def clean(self) -> dict[str, Any]:
         attempt = {"name": self.cleaned_data.get("username", ""), "address": address_of(self.request)}
@@ -52,7 +53,7 @@ class SignInForm(AuthenticationForm):
             cleaned = super().clean()
         except ValidationError:
             # An unknown name may be a password that was typed in the wrong field, so it is never written down.
-            if stored_username(attempt["name"]):
+            if find_user(attempt["name"]):
                 subject = "{name} ({address})".format(**attempt)
                 log_action(by=None, action=gettext_noop("refused a sign-in"), subject=subject)
             raise

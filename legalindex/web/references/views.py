@@ -6,8 +6,9 @@ from django.utils.translation import gettext as _
 from legalindex.accounts.models import Role
 from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Placement
+from legalindex.legislation.queries import placements_in_force
 from legalindex.legislation.references import corrections
-from legalindex.legislation.references.access import code_named, codes_corrected_by, placements_corrected_by
+from legalindex.legislation.references.access import code_named, codes_corrected_by
 from legalindex.legislation.references.queries import (
     DrawnLink,
     citing_missing,
@@ -118,7 +119,7 @@ def missing_act(request: SignedInRequest, act: str) -> HttpResponse:
 
 
 def _placement(request: SignedInRequest, key: str, article: str) -> Placement:
-    return get_object_or_404(placements_corrected_by(request.user), code__key=key, key=article)
+    return get_object_or_404(placements_in_force(codes_corrected_by(request.user)), code__key=key, key=article)
 
 
 def _links(request: SignedInRequest, placement: Placement) -> list[DrawnLink]:
