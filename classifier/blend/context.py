@@ -35,9 +35,8 @@ def context_features(
         if len(rows) >= MIN_CODE_UNITS and undecided[rows].any():
             own = place[rows[undecided[rows]]]
             chapters = np.cumsum([units[row].chapters != units[row - 1].chapters for row in rows])
-            parts.append(
-                _code_features(filed[rows], undecided[rows], chapters, columns[own], probabilities[own], relations)
-            )
+            predicted = columns[own], probabilities[own]
+            parts.append(_code_features(filed[rows], undecided[rows], chapters, *predicted, relations))
             places.append(own)
     return (np.concatenate(places), join_features(parts)) if parts else (np.arange(0), {})
 

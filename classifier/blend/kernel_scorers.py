@@ -81,9 +81,8 @@ class KernelScorers(Stored):
         residuals[len(near) :] = added.toarray() - self._ridge(similarity)
         shard = RidgeShard(rows, np.arange(len(self.squared_norms)), dual_coefficients(gram, residuals, RIDGE_ALPHA))
         squared_norms = self.squared_norms + (added * overlap).sum(axis=0)
-        return KernelScorers(
-            kernel, (*self.shards, shard), vstack([self.targets, added], format="csr"), squared_norms, self.held_out
-        )
+        targets = vstack([self.targets, added], format="csr")
+        return KernelScorers(kernel, (*self.shards, shard), targets, squared_norms, self.held_out)
 
     def _similarity(self, batch: Batch) -> Scores:
         similarity = self.kernel.similarity(batch)

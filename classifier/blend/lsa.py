@@ -62,10 +62,8 @@ class Lsa(Stored):
 
     def transform(self, batch: Batch) -> Scores:
         """A row a unit, a column a component."""
-        words = batch.fields["words"][:, self.words] + HEADING_WEIGHT * normalise_rows(
-            batch.fields["heading"] @ self.headings
-        )
-        return words @ self._loadings
+        heading = normalise_rows(batch.fields["heading"] @ self.headings)
+        return (batch.fields["words"][:, self.words] + HEADING_WEIGHT * heading) @ self._loadings
 
     @cached_property
     def _loadings(self) -> Scores:

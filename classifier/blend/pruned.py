@@ -98,15 +98,11 @@ def prune(views: Sequence[KernelScorers], samples: Batch, fields: dict[str, floa
     for view, ridge in zip(views, _ridge_terms(views, vectors), strict=True):
         sums = (view.targets / view.centroid_norms()).T.tocsr()
         centroids = vstack([strongest(sums[rows] @ vectors, TERMS_PER_TOPIC) for rows in blocks(topics, 64)])
-        tables = {
-            "ridge": InvertedIndex.of(ridge),
-            "centroid": InvertedIndex.of(centroids),
-            "description": descriptions,
-        }
+        tables = {"ridge": InvertedIndex.of(ridge), "centroid": InvertedIndex.of(centroids)}
+        tables["description"] = descriptions
         neighbour_index = strongest(zero_rows(top_terms, np.r_[:topics, view.held_out]).T.tocsr(), EXAMPLES_PER_TERM)
-        found.append(
-            PrunedScorers(fields, tables, neighbour_index, view.targets, vectors[:0], np.zeros((0, topics), np.float32))
-        )
+        no_weights = np.zeros((0, topics), np.float32)
+        found.append(PrunedScorers(fields, tables, neighbour_index, view.targets, vectors[:0], no_weights))
     return found
 
 

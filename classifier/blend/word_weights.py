@@ -1,8 +1,6 @@
 """The base score as a weight for each word and topic, from which the blend's reasons are read."""
 
 from dataclasses import dataclass, replace
-from functools import reduce
-from operator import add
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -29,9 +27,8 @@ class WordWeights(Stored):
         # "words" is the first of the joined fields.
         count = samples.fields["words"].shape[1]
         if isinstance(view, PrunedScorers):
-            base_score = reduce(
-                add, (share * view.tables[name].by_term[:count] for name, share in BASE_SCORE_WEIGHTS.items())
-            )
+            first, *others = (share * view.tables[name].by_term[:count] for name, share in BASE_SCORE_WEIGHTS.items())
+            base_score = sum(others, first)
             weights = heaviest(base_score.T.tocsr(), WORDS_PER_TOPIC)
         else:
             weights = _through_examples(view, samples.joined(VIEW_FIELDS["whole"])[:, :count])

@@ -97,9 +97,8 @@ def _halvings(similarity: PairSimilarities) -> list[np.ndarray]:
         for _ in range(6):
             if half.all() or not half.any():
                 break
-            one, other = (
-                (near := similarity.to(side)) / np.sqrt(max(near[side].mean(), 1e-6)) for side in (half, ~half)
-            )
+            nearness = [(similarity.to(side), side) for side in (half, ~half)]
+            one, other = (near / np.sqrt(max(near[side].mean(), 1e-6)) for near, side in nearness)
             half = one > other
         halvings.append(half)
     return halvings or [np.zeros(len(centred), bool)]

@@ -63,6 +63,5 @@ def _words(batch: Batch, language: str) -> Words:
 def _count(words: Words) -> Counts:
     stems, columns = np.unique(words.stems, return_inverse=True)
     places = words.rows.astype(np.int32), columns[words.occurrences].astype(np.int32)
-    return Counts(
-        terms=stems, matrix=csr_array((np.ones(len(words.rows), np.float32), places), (words.texts, len(stems)))
-    )
+    ones = np.ones(len(words.rows), np.float32)
+    return Counts(terms=stems, matrix=csr_array((ones, places), (words.texts, len(stems))))
