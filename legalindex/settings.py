@@ -62,6 +62,7 @@ INSTALLED_APPS = [
     "legalindex.learning",
     "legalindex.search",
     "legalindex.judgments",
+    "legalindex.publishing",
     "legalindex.importing",
     "legalindex.importing.fetching",
     "django.contrib.auth",
