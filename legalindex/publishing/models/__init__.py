@@ -1,0 +1,3 @@
+from legalindex.publishing.models.identity import SiteIdentity
+
+__all__ = ["SiteIdentity"]
