@@ -1,7 +1,5 @@
 """Texts as terms: stems, pairs of stems and runs of letters, each known by a 64-bit number."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,15 +7,13 @@ from itertools import count
 from zlib import crc32
 
 import numpy as np
-import Stemmer
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-# Scripts written without spaces are read a character at a time, so that their pairs stand in for words.
-UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-# The scripts of India write vowels as marks, which `\w` does not match.
-INDIC = "\u0900-\u0963\u0970-\u0dff"
-WORD = re.compile(rf"[{INDIC}]{{2,}}|[^\W\d_{UNSPACED}]{{2,}}|[{UNSPACED}]")
+from classifier.words import has_stemmer, stems_of, words_of
+
+# From Thai onwards in Unicode, one character can be a word or a syllable.
+FIRST_SYLLABIC = "\u0e00"
 # A pair holds the numbers of its two stems in its high and low halves, so pairs sort after single stems.
 HALF = np.uint64(32)
 
@@ -88,16 +84,14 @@ class Words:
 
 
 def split(text: str) -> list[str]:
-    return WORD.findall(unicodedata.normalize("NFKC", text).lower())
+    """The words that can tell a subject: no numbers or single letters."""
+    return [word for word in words_of(text) if not word[0].isdigit() and (len(word) > 1 or word >= FIRST_SYLLABIC)]
 
 
 def _stem(words: list[str], language: str) -> list[str]:
-    try:
-        # A stemmer holds state, so threads cannot share one.
-        return Stemmer.Stemmer(re.split("[-_]", language.lower())[0], 0).stemWords(words)
-    except (KeyError, UnicodeError):
-        # Without a stemmer, the first letters of a word drop most endings.
-        return [word[:6] for word in words]
+    stems = stems_of(words, language)
+    # Without a stemmer, the first letters of a word drop most endings.
+    return stems if has_stemmer(language) else [stem[:6] for stem in stems]
 
 
 def _number(term: str) -> int:
