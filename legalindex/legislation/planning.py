@@ -14,8 +14,9 @@ from django.utils import timezone
 from legalindex.bulk import in_batches
 from legalindex.citations.numbers import leading_number
 from legalindex.formats.parsed import ParsedCode, Provision
+from legalindex.legislation.changes import ArticleText, kind_of_change
 from legalindex.legislation.matching import is_repeal_mark, match
-from legalindex.legislation.models import Code, Edition, Placement, Wording
+from legalindex.legislation.models import Change, Code, Edition, Placement, Wording
 from legalindex.legislation.queries import placements_in, provision_at
 
 # For a provision's key, the id of the article that an admin says it continues; None for a new article.
@@ -75,14 +76,13 @@ class Plan:
     def fate(self, position: int) -> str:
         """One of "new", "repealed", "changed", "renumbered" and "unchanged"."""
         provision, earlier = self.parsed.provisions[position], self.earlier.get(position)
-        if earlier is None:
-            return "new"
-        if self.is_repealed(position):
-            return "unchanged" if earlier.repealed else "repealed"
-        wording = earlier.wording
-        if f"{wording.heading} {wording.text}".split() != f"{provision.heading} {provision.text}".split():
-            return "changed"
-        return "unchanged" if earlier.number == provision.number else "renumbered"
+        before = after = None
+        if earlier and not earlier.repealed:
+            before = ArticleText(earlier.number, f"{earlier.wording.heading} {earlier.wording.text}")
+        if not self.is_repealed(position):
+            after = ArticleText(provision.number, f"{provision.heading} {provision.text}")
+        kind = kind_of_change(before, after)
+        return "changed" if kind == Change.Kind.AMENDED else str(kind or "unchanged")
 
     def counts(self) -> dict[str, int]:
         fates = [self.fate(position) for position in range(len(self.parsed.provisions))]

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from legalindex.bulk import in_batches, insert_rows
+from legalindex.legislation.changes import record_changes
 from legalindex.legislation.models import Article, Chapter, Code, Edition, Import, Placement, Wording
 from legalindex.legislation.planning import Plan, same_wording
 
@@ -72,6 +73,7 @@ def bring_into_force(code_ids: Collection[int]) -> None:
         in_force = [code.edition_id for code in codes]
         Placement.objects.filter(code__in=batch, current=True).exclude(edition__in=in_force).update(current=False)
         Placement.objects.filter(edition__in=in_force, current=False).update(current=True)
+        record_changes(batch)
 
 
 def _details(plan: Plan) -> dict[str, object]:

@@ -1,3 +1,4 @@
+from legalindex.legislation.models.changes import Change
 from legalindex.legislation.models.codes import Article, Chapter, Code, Edition, IndexedCode, Placement, Wording
 from legalindex.legislation.models.imports import Content, Import
 from legalindex.legislation.models.references import Alias, CodeName, LinkCorrection, LinkedEdition, Reference
@@ -5,6 +6,7 @@ from legalindex.legislation.models.references import Alias, CodeName, LinkCorrec
 __all__ = [
     "Alias",
     "Article",
+    "Change",
     "Chapter",
     "Code",
     "CodeName",

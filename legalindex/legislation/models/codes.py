@@ -1,3 +1,5 @@
+import datetime
+
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -42,8 +44,11 @@ class Edition(models.Model):
     code = models.ForeignKey(Code, models.CASCADE, related_name="editions")
     title = models.TextField()
     in_force_from = models.DateField()
-    # False when the file gave no date, so that the day of the import stands in for it.
+    # False where the day is unknown. `in_force_from` is then only the latest day that it can be: that of the import,
+    # or that of the edition which followed. Show readers `day`.
     dated = models.BooleanField()
+    # The edition that its changes were recorded against.
+    follows = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     # Only some of the act's articles were given, such as those that a judgment ruled on.
     partial = models.BooleanField(default=False)
     published = models.BooleanField(default=True)
@@ -58,6 +63,11 @@ class Edition(models.Model):
 
     objects = StandingEditions()
     with_reversed = models.Manager()  # noqa: DJ012 - ruff takes the manager above for a field
+
+    @property
+    def day(self) -> datetime.date | None:
+        """The day from which this text applies, or None where that is unknown."""
+        return self.in_force_from if self.dated else None
 
 
 class Chapter(models.Model):

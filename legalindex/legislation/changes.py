@@ -1,0 +1,157 @@
+"""What each edition did to each article: the rule, the one writer of `Change`, and the queries that read it."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from legalindex.accounts.models import Viewer
+from legalindex.bulk import in_batches, insert_rows, rows_of, update_rows
+from legalindex.hints import listed
+from legalindex.jobs.kinds import UPGRADE, JobKind, Progress
+from legalindex.legislation.access import editions_open_to
+from legalindex.legislation.models import Change, Code, Edition, Placement, Wording
+
+
+class ArticleText(NamedTuple):
+    number: str
+    # The heading and the text.
+    words: str
+
+
+class _Placed(NamedTuple):
+    pk: int
+    number: str
+    wording: int
+    repealed: bool
+
+
+class _Row(NamedTuple):
+    article: int
+    kind: str
+    before: int | None
+    after: int | None
+
+
+def kind_of_change(before: ArticleText | None, after: ArticleText | None) -> Change.Kind | None:
+    """None stands for an article that is absent or repealed, and is returned where nothing has changed."""
+    if before is None:
+        return Change.Kind.NEW if after else None
+    if after is None:
+        return Change.Kind.REPEALED
+    if before.words != after.words and before.words.split() != after.words.split():
+        return Change.Kind.AMENDED
+    return Change.Kind.RENUMBERED if before.number != after.number else None
+
+
+def changes_open_to(viewer: Viewer) -> QuerySet[Change]:
+    """Coming changes too. Show a change's `before` only where its `before_is_open`: that edition may be withdrawn."""
+    editions = editions_open_to(viewer)
+    changes = Change.objects.filter(Exists(editions.filter(pk=OuterRef("edition"))))
+    changes = changes.annotate(before_is_open=Exists(editions.filter(pk=OuterRef("before__edition"))))
+    # All that can be said of a repealed article comes from the edition before.
+    return changes.filter(~Q(kind=Change.Kind.REPEALED) | Q(before_is_open=True))
+
+
+def changes_in_force(
+    viewer: Viewer, *, since: datetime.date | None = None, until: datetime.date | None = None
+) -> QuerySet[Change]:
+    """New, amended and repealed articles up to today, the latest first. Both days are included."""
+    today = timezone.localdate()
+    changes = changes_open_to(viewer).exclude(kind=Change.Kind.RENUMBERED)
+    period = (since or datetime.date.min, min(until or today, today))
+    return changes.filter(in_force_from__range=period).order_by("-in_force_from", "-pk")
+
+
+def with_texts(changes: QuerySet[Change]) -> QuerySet[Change]:
+    """Loads the code, the edition and both wordings, in a few queries for a page of changes."""
+    return changes.prefetch_related("code", "edition", "before__wording", "after__wording")
+
+
+def record_changes(code_ids: Collection[int]) -> None:
+    """Call it whenever these codes have gained or lost an edition, or their repeal has changed."""
+    for batch in in_batches(code_ids):
+        Change.objects.filter(code__in=batch, edition__reversed=True).delete()
+        editions = defaultdict(list)
+        stored = Edition.objects.filter(code__in=batch).select_related("source").order_by("in_force_from", "pk")
+        for edition in stored.defer("coming_filings", "source__messages", "source__overwritten"):
+            editions[edition.code_id].append(edition)
+        recorded = set(Change.objects.filter(code__in=batch, with_act=True).values_list("code", flat=True).distinct())
+        for code_id, repealed_on in Code.objects.filter(pk__in=batch).values_list("pk", "repealed_on"):
+            _record_editions(editions[code_id])
+            if repealed_on or code_id in recorded:
+                _record_repeal(editions[code_id], repealed_on)
+
+
+@JobKind("record-changes", "Recording what each edition changed", UPGRADE).handler
+def record_all_changes(progress: Progress) -> None:
+    record_changes(list(Code.objects.exclude(edition=None).values_list("pk", flat=True)))
+
+
+def _record_editions(editions: Sequence[Edition]) -> None:
+    """An edition is compared again only when another one has come to stand before it."""
+    for at, edition in enumerate(editions):
+        previous = editions[at - 1] if at else None
+        day = {"in_force_from": edition.in_force_from, "dated": edition.dated}
+        own = Change.objects.filter(edition=edition, with_act=False)
+        if edition.follows_id != (previous and previous.pk) or (previous and previous.partial):
+            rows = list(_compare(editions[:at], edition)) if previous else []
+            _store(own, rows, edition, recorded_at=edition.source.created_at, **day)
+            Edition.objects.filter(pk=edition.pk).update(follows=previous)
+        if previous:
+            own.exclude(**day).update(**day)
+
+
+def _record_repeal(editions: Sequence[Edition], day: datetime.date | None) -> None:
+    stored = Change.objects.filter(code=editions[0].code_id, with_act=True)
+    if day is None:
+        stored.delete()
+        return
+    last = [editions[0], *(each for each in editions if each.in_force_from <= day)][-1]
+    stored.exclude(edition=last).delete()
+    stored.exclude(in_force_from=day).update(in_force_from=day)
+    standing = {article: placed for article, placed in _placed_in(last).items() if not placed.repealed}
+    rows = [_Row(article, Change.Kind.REPEALED, placed.pk, None) for article, placed in standing.items()]
+    _store(stored, rows, last, with_act=True, in_force_from=day, dated=True, recorded_at=timezone.now())
+
+
+def _compare(earlier: Sequence[Edition], edition: Edition) -> Iterator[_Row]:
+    """An edition that has only some of the articles says nothing of the others."""
+    wholes = [at for at, each in enumerate(earlier) if not each.partial]
+    old: dict[int, _Placed] = {}
+    for each in earlier[max(wholes, default=0) :]:
+        old |= _placed_in(each)
+    new = _placed_in(edition)
+    pairs = [(old[article].wording, new[article].wording) for article in old.keys() & new.keys()]
+    differing = {wording for pair in pairs if pair[0] != pair[1] for wording in pair}
+    texts = rows_of(Wording, "pk", differing, ("pk", "heading", "text"))
+    words = {pk: f"{heading} {text}" for pk, heading, text in texts}
+
+    def text_of(placed: _Placed | None) -> ArticleText | None:
+        return ArticleText(placed.number, words.get(placed.wording, "")) if placed and not placed.repealed else None
+
+    for article in new | old:
+        before, after = old.get(article), new.get(article)
+        unknown = (before is None and not wholes) or (after is None and edition.partial)
+        if not unknown and (kind := kind_of_change(text_of(before), text_of(after))):
+            yield _Row(article, kind, before.pk if before and not before.repealed else None, after and after.pk)
+
+
+def _placed_in(edition: Edition) -> dict[int, _Placed]:
+    """By article id, in reading order."""
+    placements = Placement.objects.filter(edition=edition).order_by("position")
+    rows = placements.values_list("article", "pk", "number", "wording", "repealed")
+    return {article: _Placed(*placed) for article, *placed in rows}
+
+
+def _store(stored: QuerySet[Change], rows: Sequence[_Row], edition: Edition, **shared: object) -> None:
+    """Make `stored` equal to `rows`. A change that stays keeps its id, so that nobody is told of it twice."""
+    ids = {(article, kind): pk for pk, article, kind in stored.values_list("pk", "article", "kind")}
+    staying = [(row.before, row.after, ids[row[:2]]) for row in rows if row[:2] in ids]
+    Change.objects.filter(pk__in=listed(set(ids.values()) - {pk for *_placements, pk in staying})).delete()
+    update_rows(Change, ["before", "after"], staying)
+    fresh = [(*row, edition.code_id, edition.pk, *shared.values()) for row in rows if row[:2] not in ids]
+    insert_rows(Change, [*_Row._fields, "code", "edition", *shared], fresh)
