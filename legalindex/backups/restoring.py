@@ -15,6 +15,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
 from legalindex.backups.layout import FORMAT, MANIFEST, Migration, own_apps, stored_fields, tables_after
+from legalindex.backups.tables import create_tables
 from legalindex.jobs.kinds import Progress, ignore_progress
 
 # What a site makes by being started, before anyone has used it.
@@ -74,6 +75,9 @@ def _check(archive: zipfile.ZipFile, tables: dict[str, Any], models: dict[str, t
 
 def _migrate_to(migrations: set[Migration], loader: MigrationLoader) -> None:
     """Forwards or backwards, which is safe because the tables are empty."""
+    if not loader.applied_migrations and migrations == {node for node in loader.graph.nodes if node[0] in own_apps()}:
+        create_tables(loader)
+        return
     for app in sorted(own_apps()):
         last = max((name for owner, name in migrations if owner == app), default="zero")
         applied = {name for owner, name in loader.applied_migrations if owner == app}

@@ -11,6 +11,7 @@ from django.utils import timezone
 from filelock import FileLock
 
 from legalindex.backups.layout import own_apps
+from legalindex.backups.tables import create_tables
 from legalindex.backups.writing import save_backup
 from legalindex.jobs.running import finish_upgrade
 from legalindex.learning.steering import replace_outdated_models
@@ -26,7 +27,9 @@ def ensure_schema() -> None:
         applied, known = executor.loader.applied_migrations, executor.loader.graph.nodes
         if any(migration[0] in own_apps() and migration not in known for migration in applied):
             raise ValidationError("This data was last opened by a newer legalindex. Upgrade. Nothing was changed.")
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if not applied:
+            create_tables(executor.loader)
+        elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if connection.vendor == "sqlite" and any(app in own_apps() for app, _ in applied):
                 path = settings.DATA / f"before-upgrade-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
                 print(f"Upgrading the database, after a backup to {path}", file=sys.stderr)

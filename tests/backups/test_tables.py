@@ -1,0 +1,26 @@
+import dj_database_url
+from django.db import connection
+from django.db.utils import ConnectionHandler
+
+
+def layout(database):
+    """Each table's columns, keys and indexes without their names, and whether it has rows."""
+    found = {}
+    with database.cursor() as cursor:
+        for table in database.introspection.table_names(cursor):
+            columns = {(c.name, c.null_ok) for c in database.introspection.get_table_description(cursor, table)}
+            constraints = database.introspection.get_constraints(cursor, table).values()
+            keys = {(tuple(each["columns"]), bool(each["unique"]), each["foreign_key"]) for each in constraints}
+            cursor.execute(f'SELECT count(*) FROM "{table}"')
+            found[table] = (columns, keys, cursor.fetchone()[0] > 0)
+    return found
+
+
+def test_a_new_database_has_what_running_every_migration_gives(db, installation):
+    installation.run("export", "codes")
+    url = installation.env["DATABASE_URL"] or f"sqlite:///{installation.env['LEGALINDEX_DATA']}/legalindex.sqlite3"
+    created = ConnectionHandler({"default": dj_database_url.parse(url)})["default"]
+    try:
+        assert layout(created) == layout(connection)
+    finally:
+        created.close()
