@@ -7,10 +7,14 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from legalindex.legislation.reading import NoTextOnDay
+
 
 def explain(fault: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(fault, ValidationError):
         fault = exceptions.ParseError(" ".join(fault.messages), "refused")
+    elif isinstance(fault, NoTextOnDay):
+        fault = exceptions.NotFound(str(fault))
     elif isinstance(fault, RecursionError):
         fault = exceptions.ParseError("The body is nested too deeply.")
     response = exception_handler(fault, context)

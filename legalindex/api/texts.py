@@ -106,6 +106,7 @@ class CodeFilter(serializers.Serializer):
 
 class EditionChoice(serializers.Serializer):
     edition = serializers.CharField(default="", help_text="An edition's id. Without it, the one in force today.")
+    on = serializers.DateField(default=None, help_text="The text as it stood on this day; 404 if there is none.")
 
 
 class ArticleFilter(EditionChoice):
@@ -139,7 +140,7 @@ class Articles(OpenView):
     def get(self, request: Request, query: Valid[ArticleFilter]) -> Page[ArticleText]:
         """An edition's provisions in reading order."""
         code = get_object_or_404(codes_open_to(request.user), key=query["code"])
-        if (editions := read_editions(request.user, code, query["edition"])) is None:
+        if (editions := read_editions(request.user, code, query["edition"], query["on"])) is None:
             raise Http404("There is no such edition.")
         placements = placements_in(editions.shown.pk).select_related("code")
         if "article" in query:
@@ -149,7 +150,8 @@ class Articles(OpenView):
 
 class ArticleCall(OpenView):
     def placement(self, article_id: int) -> Placement:
-        reading = read_article(self.request.user, article_id, self.valid(EditionChoice)["edition"])
+        asked = self.valid(EditionChoice)
+        reading = read_article(self.request.user, article_id, asked["edition"], asked["on"])
         if reading is None:
             raise Http404("There is no such article.")
         return reading.placement

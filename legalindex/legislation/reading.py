@@ -1,7 +1,9 @@
 """Finding the edition and the wording that a reader asked for, among those open to them."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import zip_longest
 
 from django.db.models import QuerySet
 
@@ -11,12 +13,31 @@ from legalindex.legislation.models import Article, Code, Edition, Placement
 
 
 @dataclass(frozen=True)
+class Period:
+    """The time for which one edition applied. A day that is unknown is None."""
+
+    # None for a gap, where the edition is withdrawn.
+    edition: Edition | None
+    since: datetime.date | None
+    # Its last day. None also while no later edition is known.
+    until: datetime.date | None
+    # The first day on which it certainly applied, which is `since` where that is known.
+    certain_from: datetime.date
+    replaced: bool
+
+    def is_certain_on(self, day: datetime.date) -> bool:
+        return day >= self.certain_from and (self.until is not None or not self.replaced)
+
+
+@dataclass(frozen=True)
 class Editions:
     """A code's editions that the viewer may read, oldest first, and the one being read."""
 
     all: list[Edition]
     current: Edition
     shown: Edition
+    # The day that the reader asked for, if they asked by day.
+    day: datetime.date | None = None
 
     @property
     def coming(self) -> list[Edition]:
@@ -28,8 +49,51 @@ class Editions:
 
     @property
     def query(self) -> str:
-        """What an address needs to stay in the edition being read."""
-        return "" if self.shown == self.current else f"?edition={self.shown.pk}"
+        """What an address needs to stay on the day, or in the edition, being read."""
+        if self.day:
+            return f"?on={self.day}"
+        return "" if self.is_current else f"?edition={self.shown.pk}"
+
+    @property
+    def is_current(self) -> bool:
+        return self.shown == self.current
+
+    @cached_property
+    def periods(self) -> list[Period]:
+        """Oldest first. A past edition that is closed to the viewer is a gap, and a coming one leaves no trace."""
+        readable = {edition.pk: edition for edition in self.all}
+        stored = Edition.objects.filter(code=self.current.code_id).order_by("in_force_from", "pk")
+        every = list(stored.only("in_force_from", "dated"))
+        known = [*every[: every.index(self.current)], self.current, *self.coming]
+        return [
+            Period(readable.get(each.pk), each.day, _last_day(each, following), each.in_force_from, bool(following))
+            for each, following in zip_longest(known, known[1:])
+        ]
+
+    @property
+    def period(self) -> Period:
+        return next(period for period in self.periods if period.edition == self.shown)
+
+    @property
+    def day_is_uncertain(self) -> bool:
+        return self.day is not None and not self.period.is_certain_on(self.day)
+
+    def on(self, day: datetime.date) -> "Editions":
+        """Raises `NoTextOnDay` in a gap, and before the first edition unless its day is unknown."""
+        begun = [period for period in self.periods if period.certain_from <= day]
+        if not begun and self.periods[0].since:
+            raise NoTextOnDay(self, day, "before")
+        if (edition := (begun or self.periods[:1])[-1].edition) is None:
+            raise NoTextOnDay(self, day, "gap")
+        return replace(self, shown=edition, day=day)
+
+
+class NoTextOnDay(Exception):
+    """The `reason` is "before" the first edition, a "gap", or an article that was "absent" from that day's edition."""
+
+    def __init__(self, editions: Editions, day: datetime.date, reason: str) -> None:
+        super().__init__(f"There is no text for {day}.")
+        self.editions, self.day, self.reason = editions, day, reason
 
 
 @dataclass(frozen=True)
@@ -40,8 +104,8 @@ class Version:
     placement: Placement | None
 
     @property
-    def since(self) -> datetime.date:
-        return self.edition.in_force_from
+    def since(self) -> datetime.date | None:
+        return self.edition.day
 
 
 @dataclass(frozen=True)
@@ -56,12 +120,17 @@ def editions_of(viewer: Viewer, code: Code) -> QuerySet[Edition]:
     return editions_open_to(viewer).filter(code=code).defer("coming_filings").order_by("in_force_from", "pk")
 
 
-def read_editions(viewer: Viewer, code: Code, asked: str | None = None) -> Editions | None:
-    """None if the edition asked for is not open to the viewer."""
+def read_editions(
+    viewer: Viewer, code: Code, asked: str | None = None, day: datetime.date | None = None
+) -> Editions | None:
+    """By an edition's id, or else by day. None if the edition asked for is not open to the viewer."""
     editions = {str(edition.pk): edition for edition in editions_of(viewer, code)}
     current = editions.get(str(code.edition_id))
     shown = editions.get(asked) if asked else current
-    return Editions(list(editions.values()), current, shown) if current and shown else None
+    if current is None or shown is None:
+        return None
+    found = Editions(list(editions.values()), current, shown)
+    return found.on(day) if day and not asked else found
 
 
 def placement_keyed(viewer: Viewer, code: Code, key: str, edition: Edition | None = None) -> Placement | None:
@@ -71,19 +140,26 @@ def placement_keyed(viewer: Viewer, code: Code, key: str, edition: Edition | Non
     return found.order_by("-current", "-edition__in_force_from", "-edition").first()
 
 
-def read_article(viewer: Viewer, article_id: int, asked: str | None = None) -> Reading | None:
-    """An article that the edition asked for lacks is read as it last stood, or else as it will first stand."""
+def read_article(
+    viewer: Viewer, article_id: int, asked: str | None = None, day: datetime.date | None = None
+) -> Reading | None:
+    """An article that the edition asked for lacks is read as it last stood, or else as it will first stand.
+
+    No other text ever stands in for that of a day: there it raises `NoTextOnDay`.
+    """
     found = (
         placements_open_to(viewer)
         .filter(article__in=Article.objects.filter(pk=article_id))
         .select_related("code", "chapter")
     )
     placements = {placement.edition_id: placement for placement in found}
-    if not placements or (editions := read_editions(viewer, found[0].code, asked)) is None:
+    if not placements or (editions := read_editions(viewer, found[0].code, asked, day)) is None:
         return None
+    if editions.day and editions.shown.pk not in placements:
+        raise NoTextOnDay(editions, editions.day, "absent")
     nearest = [editions.shown, editions.current, *editions.earlier[::-1], *editions.coming]
     shown = next(edition for edition in nearest if edition.pk in placements)
-    return Reading(placements[shown.pk], Editions(editions.all, editions.current, shown), placements)
+    return Reading(placements[shown.pk], replace(editions, shown=shown), placements)
 
 
 def versions_of(editions: list[Edition], placements: dict[int, Placement]) -> list[Version]:
@@ -99,3 +175,10 @@ def versions_of(editions: list[Edition], placements: dict[int, Placement]) -> li
             versions.append(Version(edition, placement))
         before = now
     return versions
+
+
+def _last_day(edition: Edition, following: Edition | None) -> datetime.date | None:
+    if following is None or following.day is None:
+        return None
+    # An edition can be replaced on its own first day.
+    return following.day if following.day == edition.day else following.day - datetime.timedelta(days=1)

@@ -18,14 +18,16 @@ from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index
 from legalindex.web.access import Request, for_anyone, for_index
 from legalindex.web.paging import page_of
-from legalindex.web.reader.asked import code_asked, editions_asked, number_in, parameter
+from legalindex.web.reader.asked import code_asked, day_asked, editions_asked, number_in, parameter
 from legalindex.web.reader.contents import Contents
+from legalindex.web.reader.days import reads_by_day
 from legalindex.web.reader.wording import article_address, draw_wording
 
 PREVIEW_LENGTH = 550
 
 
 @for_anyone
+@reads_by_day
 def article_by_key(request: Request, key: str, article: str) -> HttpResponse:
     """Redirect from the readable address, made of the code's and the article's keys, to the permanent one."""
     code = code_asked(request, key)
@@ -37,8 +39,9 @@ def article_by_key(request: Request, key: str, article: str) -> HttpResponse:
 
 
 @for_anyone
+@reads_by_day
 def article(request: Request, article_id: int) -> HttpResponse:
-    if (reading := read_article(request.user, article_id, parameter(request, "edition"))) is None:
+    if (reading := read_article(request.user, article_id, parameter(request, "edition"), day_asked(request))) is None:
         raise Http404
     placement, editions, code = reading.placement, reading.editions, reading.placement.code
     versions = versions_of(editions.all, reading.placements)
@@ -78,7 +81,7 @@ def article(request: Request, article_id: int) -> HttpResponse:
         "in_code": contents.address(at),
         "previous": neighbour(at - 1),
         "next": neighbour(at + 1),
-        "wording": draw_wording(placement.wording.text, links, anchors=True, within=placement),
+        "wording": draw_wording(placement.wording.text, links, anchors=True, within=placement, day=editions.day),
         "permanent": request.build_absolute_uri(address(article_id)),
         "entries": entries,
         "several_indexes": len({entry.unit.index_id for entry in entries}) > 1,

@@ -1,5 +1,7 @@
 """Reading a code, an edition, a topic or a parameter from an address. What the viewer may not see gives a 404."""
 
+import datetime
+
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -13,6 +15,10 @@ from legalindex.web.access import Request
 MAX_PARAMETER_LENGTH = 1000
 
 
+class UnreadableDay(Http404):
+    """The address has a day that does not exist, or is not written with the year first."""
+
+
 def parameter(request: HttpRequest, name: str) -> str:
     return request.GET.get(name, "")[:MAX_PARAMETER_LENGTH]
 
@@ -21,8 +27,17 @@ def code_asked(request: HttpRequest, key: str) -> Code:
     return get_object_or_404(codes_open_to(request.user), key=key)
 
 
+def day_asked(request: HttpRequest, name: str = "on") -> datetime.date | None:
+    """A day that cannot be read is refused, so that today's text never passes for that day's."""
+    typed = parameter(request, name).strip()
+    try:
+        return datetime.date.fromisoformat(typed) if typed else None
+    except ValueError:
+        raise UnreadableDay from None
+
+
 def editions_asked(request: HttpRequest, code: Code) -> Editions:
-    if (editions := read_editions(request.user, code, parameter(request, "edition"))) is None:
+    if (editions := read_editions(request.user, code, parameter(request, "edition"), day_asked(request))) is None:
         raise Http404
     return editions
 

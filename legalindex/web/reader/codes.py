@@ -13,10 +13,12 @@ from legalindex.web.access import Request, for_anyone
 from legalindex.web.paging import page_of
 from legalindex.web.reader.asked import code_asked, editions_asked, parameter
 from legalindex.web.reader.contents import Contents
+from legalindex.web.reader.days import reads_by_day
 from legalindex.web.reader.wording import article_address, draw_wording
 
 
 @for_anyone
+@reads_by_day
 def code(request: Request, key: str) -> HttpResponse:
     code = code_asked(request, key)
     editions = editions_asked(request, code)
@@ -34,7 +36,7 @@ def code(request: Request, key: str) -> HttpResponse:
     among = codes_open_to(request.user)
     links = links_in([placement.wording_id for placement in placements], among=among)
     entries, cited = defaultdict(list), {}
-    if editions.shown == editions.current:
+    if editions.is_current:
         cited = citing_counts([placement.article_id for placement in placements], among=among)
         for entry in entries_on_code_page(request.user, code, on_page):
             entries[entry.unit.article_id].append(entry)
@@ -54,7 +56,9 @@ def code(request: Request, key: str) -> HttpResponse:
                     for depth, (pk, title, _address, begins) in chapters
                     if begins or not articles
                 ],
-                "wording": draw_wording(placement.wording.text, links.get(placement.wording_id, ()), within=placement),
+                "wording": draw_wording(
+                    placement.wording.text, links.get(placement.wording_id, ()), within=placement, day=editions.day
+                ),
                 "entries": entries[placement.article_id],
                 "cited": cited.get(placement.article_id),
             }

@@ -1,5 +1,6 @@
 """A wording as HTML: its paragraphs and points, its links, and highlighted passages."""
 
+import datetime
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -27,13 +28,15 @@ def draw_wording(
     paragraphs: Sequence[Paragraph] | None = None,
     anchors: bool = False,
     within: Placement | None = None,
+    day: datetime.date | None = None,
 ) -> SafeString:
     """HTML to put in an element of class "law", on a page with reader.css and, for previews, reader.js.
 
     `paragraphs` draws only those. `anchors` gives each its address, so use it once a page. `within` is the placement
-    being read, so that links inside an old or coming edition stay in that edition.
+    being read, so that links inside an old or coming edition stay in that edition. With `day`, every link leads to
+    the text of that day, in other acts too.
     """
-    passages = _Passages(text, [(link.start, link.end, _opening_tag(link, within)) for link in links], marks)
+    passages = _Passages(text, [(link.start, link.end, _opening_tag(link, within, day)) for link in links], marks)
     html = []
     lines = paragraphs_of(text) if paragraphs is None else paragraphs
     for has_cells, group in groupby(lines, lambda line: CELL_SEPARATOR in text[line.start : line.end]):
@@ -84,7 +87,7 @@ def _row(text: str, line: Paragraph, passages: "_Passages", anchors: bool) -> st
     return f"<tr{anchor}>{''.join(cells)}</tr>"
 
 
-def _opening_tag(link: DrawnLink, within: Placement | None) -> str:
+def _opening_tag(link: DrawnLink, within: Placement | None, day: datetime.date | None) -> str:
     if not link.code_key:
         if not link.address.startswith(("https://", "http://")):
             return "<a>"
@@ -92,6 +95,8 @@ def _opening_tag(link: DrawnLink, within: Placement | None) -> str:
         return f'<a class="official" rel="noreferrer" href="{escape(link.address)}" title="{title}">'
     stays = within and not within.current and link.code_key == within.code.key
     query = f"?edition={within.edition_id}" if within and stays else ""
+    if day:
+        query = f"?on={day}"
     if link.article_id:
         address = article_address(link.article_id, link.paragraph, query)
     else:

@@ -114,6 +114,7 @@ def fill_site(admin, expert, sources):
         f"/indexes/{excerpt.index.slug}/review/units/{excerpt.pk}/",
         excerpt.get_absolute_url(),
         "/codes/water/articles/water-6/",
+        *(f"/codes/water/?on={day}" for day in ("1900-01-01", "2023-12-31")),
         f"{at}/review/units/{unit(index, 'water', 2).pk}/",
         f"{at}/?find=water",
         f"{at}/topics/water/",
