@@ -180,6 +180,8 @@ BROKER_KEY_PREFIX = os.environ.get("LEGALINDEX_BROKER_PREFIX", "legalindex:")
 
 # A hub name, a folder or "default". It turns the semantic stage on for every index that does not turn it off.
 SEMANTIC_MODEL = os.environ.get("LEGALINDEX_SEMANTIC_MODEL", "")
+# The models in their 8-bit form, which is made again if it is deleted.
+SEMANTIC_GRAPHS = DATA / "semantic"
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["legalindex.api.tokens.TokenAuthentication"],

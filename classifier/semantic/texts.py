@@ -2,7 +2,8 @@
 
 from classifier.corpus import Topic, Unit
 
-DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# Raise this whenever the same model and text would give another vector, so that cached ones are computed again.
+EMBEDDING_FORMAT = 2
 # More than any small model reads.
 LONGEST = 2_000
 

@@ -21,6 +21,8 @@ from legalindex.indexing.filing.retraining import request_training
 from legalindex.indexing.filing.tree_edits import set_leaves_only
 from legalindex.indexing.filing.writer import delete_units
 from legalindex.indexing.models import Decision
+from legalindex.learning.models import Learning
+from legalindex.learning.scheduling import request_embeddings
 from legalindex.legislation.models import Content, Import
 from legalindex.legislation.services import lock_library
 from legalindex.topics.models import Index
@@ -28,12 +30,15 @@ from legalindex.topics.services import create_index, update_index
 
 
 @transaction.atomic
-def start_index(*, title: str, by: User, slug: str = "", **fields: str) -> Index:
-    """Without a slug, one is made from the title."""
+def start_index(*, title: str, by: User, slug: str = "", semantic: bool | None = None, **fields: str) -> Index:
+    """Without a slug, one is made from the title. Without `semantic`, the site's setting applies."""
     stem = slugify(title)[:60] or "index"
     slugs = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
     slug = slug or next(free for free in slugs if not Index.objects.filter(slug=free).exists())
     index = create_index(slug=slug, title=title, **fields)
+    if semantic is not None:
+        Learning.objects.create(index=index, semantic=semantic)
+        request_embeddings(index)
     log_action(by=by, action=gettext_noop("made an index"), subject=title, index_id=index.pk)
     return index
 

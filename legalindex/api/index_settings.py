@@ -11,9 +11,16 @@ from legalindex.topics.models import Index
 
 
 class NewIndex(serializers.ModelSerializer):
+    semantic = serializers.BooleanField(
+        write_only=True,
+        allow_null=True,
+        default=None,
+        help_text="Compare meaning as well as words, which downloads a model once. Left out, it follows the site.",
+    )
+
     class Meta:
         model = Index
-        fields = ["slug", "title", "description", "unit"]
+        fields = ["slug", "title", "description", "unit", "semantic"]
         extra_kwargs = {"slug": {"required": False}}
 
 

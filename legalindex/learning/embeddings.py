@@ -1,4 +1,8 @@
-"""Sentence embeddings, cached by wording. Reading the cache never computes, so shortlists never wait."""
+"""Sentence embeddings, cached by wording. Reading the cache never computes, so shortlists never wait.
+
+`embedder` is a model's name or folder, as in `Recipe.embedder`. An embedding is a vector of length one, as the bytes of
+float16.
+"""
 
 import hashlib
 import time
@@ -7,9 +11,12 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 
 from classifier import corpus
+from classifier.semantic import files
+from classifier.semantic.texts import EMBEDDING_FORMAT, topic_text, unit_text
 from legalindex.jobs.kinds import Progress
 from legalindex.learning.models import Embedding
 
@@ -50,21 +57,35 @@ def embed(
     return True
 
 
+def embed_query(embedder: str, query: str) -> bytes | None:
+    """For a search. None if the model is not here or cannot be used: a request never starts a download."""
+    if not embedder or needs_download(embedder):
+        return None
+    try:
+        return load_embedder(embedder).embed_query(query)
+    except ValidationError:
+        return None
+
+
+def needs_download(embedder: str) -> bool:
+    return files.local_folder(embedder) is None
+
+
 @lru_cache(maxsize=1)
 def load_embedder(name: str) -> "Embedder":
+    """Downloads the model if need be. Raises `ValidationError` if it cannot be had or used."""
     from classifier.semantic.embedder import Embedder
 
     try:
-        return Embedder.load(name)
+        return Embedder.load(name, settings.SEMANTIC_GRAPHS)
     except corpus.CannotEmbed as lack:
         raise ValidationError(str(lack)) from lack
 
 
 def _text(item: corpus.Unit | corpus.Topic) -> str:
-    from classifier.semantic.texts import topic_text, unit_text
-
     return unit_text(item) if isinstance(item, corpus.Unit) else topic_text(item)
 
 
 def _digest(embedder: str, text: str) -> str:
-    return hashlib.blake2b(f"{embedder}\0{text}".encode(errors="replace"), digest_size=16).hexdigest()
+    key = f"{EMBEDDING_FORMAT}\0{embedder}\0{text}"
+    return hashlib.blake2b(key.encode(errors="replace"), digest_size=16).hexdigest()

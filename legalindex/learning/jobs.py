@@ -11,17 +11,19 @@ from legalindex.indexing.filing.units import units_of
 from legalindex.indexing.queue.shortlists import sink_settled
 from legalindex.jobs.kinds import Progress, Result
 from legalindex.jobs.services import request_job
-from legalindex.learning.embeddings import embed
+from legalindex.learning.embeddings import embed, load_embedder
+from legalindex.learning.examples import classifier_topics
 from legalindex.learning.material import Material
 from legalindex.learning.models import Report
 from legalindex.learning.recipes import learning_of, recipe_of
 from legalindex.learning.reports import EVALUATE, SIMULATE, work_out
-from legalindex.learning.scheduling import EMBED, SHORTLIST, plan_training
+from legalindex.learning.scheduling import EMBED, SHORTLIST, plan_training, request_embeddings
 from legalindex.learning.shortlisting import catch_up, shortlist_codes
 from legalindex.learning.training import train_index
 from legalindex.learning.tree_health import CHECK_HEALTH, FIND_ARTICLES, check_health, find_candidates
 from legalindex.learning.versions import ModelLost
 from legalindex.topics.models import Index
+from legalindex.topics.tree import tree_of
 
 # Embedding a large library takes many minutes, so it makes way for training and imports this often.
 EMBEDDING_SECONDS = 30
@@ -32,8 +34,11 @@ def train(progress: Progress, *, index_id: int) -> None:
     index = Index.objects.get(pk=index_id)
     if learning_of(index).paused:
         catch_up(index, progress)
-    else:
+    elif any(topic.fileable for topic in classifier_topics(tree_of(index))):
         train_index(index=index, progress=progress)
+    else:
+        # Acts may come before topics. The first topic asks for a training again.
+        request_embeddings(index)
 
 
 @REFRESH.handler
@@ -55,6 +60,9 @@ def shortlist(progress: Progress, *, index_id: int, code_ids: list[int]) -> None
 def embed_index(progress: Progress, *, index_id: int) -> None:
     index = Index.objects.get(pk=index_id)
     material = Material.of(index, recipe_of(index).embedder_used)
+    if material.embedder:
+        # A new index has nothing to embed yet, but its model can be fetched while the acts are being uploaded.
+        load_embedder(material.embedder)
     if missing := material.unembedded:
         if embed(material.embedder, missing, progress, EMBEDDING_SECONDS):
             request_training(index)

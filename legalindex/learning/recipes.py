@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 
 from classifier.choices import Compression
+from classifier.semantic.files import DEFAULT_MODEL
 from legalindex.learning.models import Learning
 from legalindex.topics.models import Index
 
@@ -49,6 +50,4 @@ def recipe_of(index: Index) -> Recipe:
 
 
 def site_embedder() -> str:
-    from classifier.semantic.texts import DEFAULT_MODEL
-
     return DEFAULT_MODEL if settings.SEMANTIC_MODEL in ("", "default") else settings.SEMANTIC_MODEL

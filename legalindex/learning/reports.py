@@ -20,7 +20,8 @@ from legalindex.jobs.services import request_job
 from legalindex.learning.examples import units_to_file
 from legalindex.learning.material import Material
 from legalindex.learning.models import Report
-from legalindex.learning.recipes import Recipe
+from legalindex.learning.recipes import Recipe, recipe_of
+from legalindex.learning.scheduling import failed_embedding
 from legalindex.legislation.references.queries import article_pairs
 from legalindex.topics.models import Index
 
@@ -76,6 +77,9 @@ def request_report(*, index: Index, kind: str, options: dict[str, Any], by: User
 def work_out(report: Report, progress: Progress) -> None:
     """Fill in the result, and save the report."""
     embedder = report.options["embedder"] if "blend" in methods_in(report) else ""
+    if embedder == recipe_of(report.index).embedder and failed_embedding(report.index):
+        # The index itself goes by words alone, as its pages say, so that is what is measured.
+        embedder = report.options["embedder"] = ""
     material = Material.of(report.index, embedder).embedded(progress)
     work = _evaluation if report.kind == Report.Kind.EVALUATION else _simulation
     try:

@@ -16,9 +16,10 @@ from legalindex.indexing.models import Decision, Unit
 from legalindex.indexing.queue.next_unit import open_units
 from legalindex.jobs.kinds import JobKind
 from legalindex.jobs.models import Job
+from legalindex.jobs.queries import latest_job
 from legalindex.jobs.services import cancel_waiting, request_job
 from legalindex.learning.models import ModelVersion
-from legalindex.learning.recipes import learning_of
+from legalindex.learning.recipes import learning_of, recipe_of
 from legalindex.learning.versions import ModelLost, load_model, version_in_use
 from legalindex.topics.models import Index
 
@@ -29,6 +30,8 @@ SHORTLIST = JobKind("shortlist", _("Suggesting topics for new articles"))
 EMBED = JobKind("embed", _("Reading the articles for their meaning"))
 # A second or two of work: long enough to outweigh a job's own cost, short enough to share out evenly.
 UNITS_A_JOB = 1_500
+# Without a network, the model is not asked for again after every training.
+RETRY_EMBEDDING_AFTER = timedelta(hours=1)
 
 
 def request_shortlists(index: Index) -> None:
@@ -36,6 +39,20 @@ def request_shortlists(index: Index) -> None:
     if version := version_in_use(index):
         request_batches(version)
     request_training(index)
+
+
+def request_embeddings(index: Index) -> None:
+    """If the index compares meaning: fetch the model and embed what is new, unless that has just failed."""
+    failed = failed_embedding(index)
+    just_failed = failed and failed.finished_at and timezone.now() - failed.finished_at < RETRY_EMBEDDING_AFTER
+    if recipe_of(index).embedder_used and not just_failed:
+        request_job(EMBED, index_id=index.pk)
+
+
+def failed_embedding(index: Index) -> Job | None:
+    """The job that says why an index goes by words alone, although it is set to compare meaning."""
+    job = latest_job(EMBED, index.pk)
+    return job if job and job.state == Job.State.FAILED and recipe_of(index).embedder_used else None
 
 
 def request_batches(version: ModelVersion) -> None:

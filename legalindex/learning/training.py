@@ -15,12 +15,11 @@ from legalindex.indexing.quality.provisional import file_provisionally
 from legalindex.indexing.queue.next_unit import open_units
 from legalindex.indexing.queue.shortlists import save_shortlists
 from legalindex.jobs.kinds import Progress, ignore_progress
-from legalindex.jobs.services import request_job
 from legalindex.learning.material import Material
 from legalindex.learning.models import ModelVersion
 from legalindex.learning.recipes import Recipe, learning_of, recipe_of
 from legalindex.learning.rows import as_row
-from legalindex.learning.scheduling import EMBED, decisions_since
+from legalindex.learning.scheduling import decisions_since, request_embeddings
 from legalindex.learning.shortlisting import catch_up
 from legalindex.learning.versions import finish_version, prune_versions, start_version, store_model
 from legalindex.topics.models import Index
@@ -62,7 +61,7 @@ def train_index(*, index: Index, recipe: Recipe | None = None, progress: Progres
         _clear_up_after(version)
         save_doubts(index, {int(material.units[at].key): found for at, found in training.held_out.items()})
     if material.unembedded:
-        request_job(EMBED, index_id=index.pk)
+        request_embeddings(index)
     prune_versions(index)
     return version
 

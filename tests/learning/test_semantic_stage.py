@@ -3,13 +3,18 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from classifier.semantic import files
 from legalindex.indexing.models import Shortlist
 from legalindex.jobs.models import Job
-from legalindex.learning.embeddings import load_embedder
+from legalindex.learning.embeddings import embed_query, load_embedder
 from legalindex.learning.material import Material
 from legalindex.learning.models import Embedding
+from legalindex.learning.recipes import recipe_of
+from legalindex.learning.scheduling import request_shortlists
 from legalindex.learning.training import train_index
 from legalindex.learning.versions import version_in_use
+from legalindex.topics.models import Index
+from tests.classifier.tiny_model import WIDTH, write_tiny_model
 from tests.library import UNFILED, add_codes, article, code, run_jobs
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -40,8 +45,37 @@ def test_a_missing_model_is_explained_and_shortlists_come_all_the_same(index, ad
     assert (failed.kind, Shortlist.objects.count()) == ("embed", 3)
     page = client_of(admin).get(reverse("learning", args=[index.slug])).text
     assert "go by words alone" in page and "With meaning" not in page
+    assert "go by words alone" in client_of(admin).get(reverse("manage", args=[index.slug])).text
     with pytest.raises(CommandError) as refusal:
-        call_command("train", "--index", index.slug)
+        call_command("train", "--index", index.slug, "--semantic")
     assert str(refusal.value) == failed.error
-    call_command("train", "--index", index.slug, "--no-semantic")
-    assert version_in_use(index).embedder == ""
+    call_command("train", "--index", index.slug)
+    assert (version_in_use(index).number, version_in_use(index).embedder) == (2, "")
+    assert run_jobs() == [failed]
+
+
+def test_one_tick_on_the_new_index_page_turns_embeddings_on(admin, client_of, settings, tmp_path, monkeypatch):
+    pages = client_of(admin)
+    with monkeypatch.context() as patched:
+        patched.setattr(files, "local_folder", lambda name: None)
+        page = pages.get(reverse("new-index"))
+        assert page.context["form"]["semantic"].value() and "480 MB" in page.text
+
+    write_tiny_model(tmp_path, {})
+    settings.SEMANTIC_MODEL = str(tmp_path)
+    pages.post(reverse("new-index"), {"title": "Words", "unit": "article"})
+    assert not recipe_of(Index.objects.get(slug="words")).embedder and not Job.objects.exists()
+    pages.post(reverse("new-index"), {"title": "Meaning", "unit": "article", "semantic": "on"})
+    index = Index.objects.get(slug="meaning")
+    add_codes(UNFILED, index=index)
+    request_shortlists(index)
+    assert not run_jobs()
+    assert Embedding.objects.count() == 3
+    assert "The last training failed" not in pages.get(reverse("manage", args=[index.slug])).text
+
+
+def test_a_query_never_starts_a_download(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "download", lambda name: pytest.fail("A download began."))
+    assert embed_query("nobody/no-such-model", "river") is None
+    write_tiny_model(tmp_path, {})
+    assert len(embed_query(str(tmp_path), "river")) == 2 * WIDTH

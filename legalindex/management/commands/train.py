@@ -2,6 +2,7 @@ import time
 from argparse import ArgumentParser
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.template.defaultfilters import pluralize
 
 from classifier.choices import METHODS
@@ -28,7 +29,12 @@ class Command(LegalindexCommand):
         recipe = recipe_given(trained, options).but(method=method)
         if recipe.embedder_used and (missing := Material.of(trained, recipe.embedder).unembedded):
             self.tell(f"Embedding {len(missing)} texts with {recipe.embedder}. Each is embedded only once.")
-            embed(recipe.embedder, missing, self.show_progress)
+            try:
+                embed(recipe.embedder, missing, self.show_progress)
+            except ValidationError as lack:
+                if options["semantic"] or options["semantic_model"]:
+                    raise
+                self.tell(*lack.messages, "Suggestions go by words alone.")
         if resume:
             resume_learning(index=trained, by=None)
         with in_the_workers_place(trained):

@@ -11,10 +11,12 @@ from legalindex.accounts.models import Role, site_role
 from legalindex.administration.indexes import change_settings, delete_index, has_decisions, has_legislation, start_index
 from legalindex.indexing.filing.retraining import TRAIN
 from legalindex.jobs.queries import latest_job
+from legalindex.learning.scheduling import failed_embedding
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_index, for_site
 from legalindex.web.forms import refusals_into
 from legalindex.web.home.agenda import agendas_of
+from legalindex.web.learning.forms import SemanticField
 from legalindex.web.navigation import Menu, links_in
 
 # In the order in which an index is built. Pages that are not named come under the last heading.
@@ -31,6 +33,8 @@ REST = _("Publishing and settings")
 
 
 class NewIndexForm(forms.ModelForm):
+    semantic = SemanticField()
+
     class Meta:
         model = Index
         fields = ["title", "description", "unit"]
@@ -69,6 +73,7 @@ def manage(request: SignedInRequest, index: Index) -> HttpResponse:
         "sections": [*sections, (REST, list(cards.values()))],
         "tasks": agendas_of(request.user, index)[index.pk].tasks,
         "training": latest_job(TRAIN, index.pk),
+        "failed_embedding": failed_embedding(index),
     }
     return render(request, "indexes/manage.html", context)
 

@@ -1,9 +1,15 @@
 from typing import Any
 
 from django import forms
+from django.utils.functional import lazy
+from django.utils.html import escape
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from classifier.choices import LARGEST_SEED
+from classifier.semantic.files import DEFAULT_MODEL, DEFAULT_MODEL_MEGABYTES, libraries_installed
+from legalindex.learning.embeddings import needs_download
+from legalindex.learning.recipes import site_embedder
 from legalindex.learning.reports import DEFAULT_BUDGET, LARGEST_BUDGET
 from legalindex.web.learning import names
 
@@ -12,17 +18,34 @@ def _some_of(label: Any, choices: dict[str, Any], **options: Any) -> forms.Field
     return forms.MultipleChoiceField(label=label, choices=choices, widget=forms.CheckboxSelectMultiple, **options)
 
 
+class SemanticField(forms.BooleanField):
+    """The tick that turns embeddings on. Its hint says what that will download."""
+
+    def __init__(self) -> None:
+        label, hint = _("Compare meaning as well as words"), lazy(_semantic_hint, str)()
+        super().__init__(label=label, required=False, initial=libraries_installed, help_text=hint)
+
+
+def _semantic_hint() -> str:
+    if not libraries_installed():
+        return gettext("This kind of computer cannot run the language model, so suggestions will go by words alone.")
+    gain = gettext("Suggestions are better, above all at the start and across languages. No text leaves this server.")
+    if not needs_download(site_embedder()):
+        download = gettext("The language model is already here.")
+    elif site_embedder() == DEFAULT_MODEL:
+        download = gettext("A language model of %d MB is downloaded once from Hugging Face.") % DEFAULT_MODEL_MEGABYTES
+    else:
+        download = gettext("The language model %s is downloaded once from Hugging Face.") % escape(site_embedder())
+    return f"{gain} {download}"
+
+
 class LearningForm(forms.Form):
     method = forms.ChoiceField(
         label=_("Method"),
         choices=names.METHOD_NAMES,
         help_text=_("The blend is nearly always best. An evaluation compares the methods on your own decisions."),
     )
-    semantic = forms.BooleanField(
-        label=_("Let the blend compare meaning as well as words"),
-        required=False,
-        help_text=_("This uses a language model on your own server. Articles are read in the background."),
-    )
+    semantic = SemanticField()
     compressor = forms.ChoiceField(label=_("Compressor, for the compression methods"), choices=names.COMPRESSOR_NAMES)
     exact = forms.BooleanField(
         label=_("Compress against every decided text, in full"),

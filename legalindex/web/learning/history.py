@@ -12,7 +12,7 @@ from legalindex.accounts.models import Role
 from legalindex.indexing.filing.retraining import TRAIN
 from legalindex.jobs.queries import latest_job
 from legalindex.learning.recipes import learning_of, recipe_of, site_embedder
-from legalindex.learning.scheduling import EMBED, decisions_since
+from legalindex.learning.scheduling import EMBED, decisions_since, failed_embedding
 from legalindex.learning.steering import change_learning, go_back_to, resume_learning
 from legalindex.learning.versions import check_file, versions_of
 from legalindex.topics.models import Index
@@ -41,6 +41,7 @@ def history(request: SignedInRequest, index: Index) -> HttpResponse:
         "failed": versions[0] if versions and not versions[0].finished_at else None,
         "paused": learning_of(index).paused,
         "training": training,
+        "failed_embedding": failed_embedding(index),
         "embedding": latest_job(EMBED, index.pk) if recipe_of(index).embedder_used else None,
     }
     return render(request, "learning/history.html", context)
