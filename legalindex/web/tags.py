@@ -15,6 +15,8 @@ from legalindex.indexing.reading.comparison import jurisdiction_name
 from legalindex.judgments.models import CourtDecision
 from legalindex.judgments.queries import rulings_on
 from legalindex.legislation.models import Code, Placement
+from legalindex.publishing.identity import FOOTER_PAGES, as_html, site_identity
+from legalindex.publishing.models import SiteIdentity
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 from legalindex.web.languages import language_in_words
@@ -23,6 +25,15 @@ from legalindex.web.navigation import Menu, links_in
 register = template.Library()
 register.filter(jurisdiction_name)
 register.filter(language_in_words)
+register.filter("markdown", as_html)
+register.simple_tag(site_identity)
+
+
+@register.filter
+def footer_pages(identity: SiteIdentity) -> list[tuple[str, str]]:
+    """The address and title of each that has a text."""
+    pages = [(name, title) for name, title in FOOTER_PAGES.items() if getattr(identity, name)]
+    return [(reverse("footer-page", args=[name]), str(title)) for name, title in pages]
 
 
 @register.simple_tag(takes_context=True)

@@ -1,0 +1,1 @@
+"""The site's name, logo, colour and footer pages."""
