@@ -27,7 +27,7 @@ SECTIONS = {
     "References": ["references"],
     "Judgments": ["judgments", "wanted_acts"],
     "Learning": ["learning", "support"],
-    "Settings and publishing": ["index_settings", "publishing"],
+    "Settings and publishing": ["index_settings", "identity", "publishing"],
     "People and tokens": ["people", "tokens"],
 }
 OTHER_SECTION = "Running the site"

@@ -11,7 +11,9 @@ from legalindex.publishing.models import SiteIdentity
 
 def _text(label: Any, help_text: Any, *, max_length: int = MAX_TEXT_LENGTH, widget: Any = forms.Textarea) -> Any:
     """The form also sends the value that it showed, which tells what the admin changed."""
-    return forms.CharField(label=label, help_text=help_text, max_length=max_length, widget=widget, required=False, show_hidden_initial=True)
+    return forms.CharField(
+        label=label, help_text=help_text, max_length=max_length, widget=widget, required=False, show_hidden_initial=True
+    )
 
 
 class IdentityForm(forms.Form):

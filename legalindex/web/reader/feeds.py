@@ -9,6 +9,7 @@ from legalindex.accounts.models import Role
 from legalindex.formats.writing import xml_safe
 from legalindex.indexing.models import Origin
 from legalindex.indexing.reading.counts import Filings, units_by_id
+from legalindex.publishing.identity import site_identity
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import Request, for_index
@@ -28,12 +29,13 @@ def topic_feed(request: Request, index: Index, key: str) -> HttpResponse:
     filings = Filings(request.user, tree)
     newest = filings.newest(topic, LENGTH)
     units = units_by_id(newest)
+    identity = site_identity()
     feed = Atom1Feed(
         title=xml_safe(f"{topic} · {index}"),
         link=request.build_absolute_uri(topic.get_absolute_url()),
         description=None,
         subtitle=_("Newly filed under this topic"),
-        author_name=xml_safe(index.title),
+        author_name=xml_safe(identity.name if identity.is_named else index.title),
         language=get_language(),
         feed_url=request.build_absolute_uri(request.path),
     )

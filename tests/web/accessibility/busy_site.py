@@ -33,6 +33,7 @@ from legalindex.learning.support import add_document
 from legalindex.legislation.models import Code
 from legalindex.legislation.queries import as_parsed
 from legalindex.legislation.references.queries import missing_acts
+from legalindex.publishing.identity import change_identity
 from legalindex.publishing.services import publish_index
 from legalindex.topics import edits
 from legalindex.topics.models import HealthReport, Index
@@ -48,6 +49,7 @@ WORDS = {
     "topics": "discharges",
     "judgments": JUDGMENT["id"],
     "form": "akn",
+    "notice": "disclaimer",
 }
 LONG_TITLE = "Regulations on Environmentalimpactassessmentproceduresimplementation of harbours, quays and dry docks"
 
@@ -56,6 +58,8 @@ def fill_site(admin, expert, sources):
     """Returns the words that fill the site's addresses, and the addresses that show further states of its pages."""
     load_demo()
     index = Index.objects.get(slug="demo")
+    notice = "# Status\nThese texts are *not* official.\n\n- See [the gazette](https://example.org)."
+    change_identity(by=admin, name="Quillmark Law Office", accent="#00703c", introduction=notice, disclaimer=notice)
     change_learning(index=index, by=admin, method="naive-bayes")
     add_codes(code("docks", [article(1, "Section 3 of the Harbours Act 1999 applies.")], LONG_TITLE))
     edit_tree(index=index, plan=partial(edits.retire, key="grants"), by=admin)

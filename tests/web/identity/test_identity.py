@@ -66,7 +66,13 @@ def test_an_older_form_undoes_no_colleagues_change(admin, client_of):
 
 @pytest.mark.parametrize(
     "typed",
-    [SCRIPT, "[a](javascript:alert(1))", "![a](https://example.org/a.png)", "<img src=x onerror=a()>", "a|b\n:-|-:\n1|2"],
+    [
+        SCRIPT,
+        "[a](javascript:alert(1))",
+        "![a](https://example.org/a.png)",
+        "<img src=x onerror=a()>",
+        "a|b\n:-|-:\n1|2",
+    ],
 )
 def test_markdown_stays_inert(typed):
     page = html.fromstring(f"<div>{as_html(typed)}</div>")
@@ -122,7 +128,9 @@ def test_the_api_lets_anyone_read_and_admins_change(admin, expert, api_of, clien
     assert api_of(expert).patch("/api/site/", {"name": "Mine"}).status_code == 403
     assert "too pale" in api.patch("/api/site/", {"name": "Agency", "accent": "#fd0"}).json()["detail"]
     assert api.patch("/api/site/", {"name": "The\r\nAgency", "accent": "#036"}).status_code == 200
-    logo = api.put("/api/site/logo/", {"file": SimpleUploadedFile("a.png", picture())}, format="multipart").json()["logo"]
+    logo = api.put("/api/site/logo/", {"file": SimpleUploadedFile("a.png", picture())}, format="multipart").json()[
+        "logo"
+    ]
     site = client.get("/api/site/").json()
     assert (site["name"], site["accent"], site["logo"]) == ("The Agency", "#003366", logo)
     assert "--link: #003366" in client.get("/accent.css").text
