@@ -35,6 +35,8 @@ def scratch_site(articles: int = 0, *, topics: int = 400, decided: float = 0.5) 
         from legalindex.management.schema import ensure_schema
 
         settings.ALLOWED_HOSTS.append("testserver")
+        # Requests made within this process measure the pages themselves, without the visitors' cache and limits.
+        settings.MIDDLEWARE.remove("legalindex.web.visitors.Visitors")
         ensure_schema()
         try:
             yield site

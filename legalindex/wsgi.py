@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 import threading
 from importlib import import_module
 
@@ -9,6 +10,10 @@ from django.utils.module_loading import import_string
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "legalindex.settings")
 application = get_wsgi_application()
+
+# A decision gives up Python's lock at each of its many queries, and waits this long each time for a thread that is busy
+# with a long page. Python's own interval is 5 ms.
+sys.setswitchinterval(0.0002)
 
 # Load every page's code now rather than in someone's first request, and spare the collector from walking it again.
 reverse("home")

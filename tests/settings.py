@@ -10,7 +10,7 @@ atexit.register(shutil.rmtree, _data, ignore_errors=True)
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 
 from legalindex.settings import *  # noqa: E402, F403
-from legalindex.settings import DATA, DATABASES  # noqa: E402
+from legalindex.settings import DATA, DATABASES, MIDDLEWARE  # noqa: E402
 
 _database = DATABASES["default"]
 _database["CONN_MAX_AGE"] = 0
@@ -25,3 +25,6 @@ CELERY_BROKER_URL = "memory://"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Tests call faster than any client may, so the API counts no calls unless a test gives it a cache to count in.
 CACHES = {"default": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}}
+# For the same reason, and because a cached page has no `context`, only tests/web/test_visitors.py and the sites that
+# tests start as processes limit visitors.
+MIDDLEWARE = [name for name in MIDDLEWARE if name != "legalindex.web.visitors.Visitors"]

@@ -43,11 +43,3 @@ def test_an_absent_database_is_a_503(client, monkeypatch):
     monkeypatch.setattr("legalindex.web.jobs.views.stalled_queues", away)
     answer = client.get("/health/")
     assert (answer.status_code, answer.json()["code"]) == (503, "unavailable")
-
-
-def test_calls_without_a_token_are_refused_past_their_rate(db, client, settings, monkeypatch):
-    settings.CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
-    monkeypatch.setattr("rest_framework.throttling.SimpleRateThrottle.timer", lambda _: 0)
-    answers = [client.get("/api/indexes/") for _ in range(101)]
-    assert [answer.status_code for answer in answers] == [200] * 100 + [429]
-    assert answers[-1].json()["code"] == "throttled"

@@ -25,7 +25,13 @@ class Command(LegalindexCommand):
 
         try:
             server = waitress.create_server(
-                application, host="127.0.0.1", port=port, threads=8, max_request_body_size=settings.MAX_UPLOAD_BYTES
+                application,
+                host="127.0.0.1",
+                port=port,
+                threads=settings.WEB_THREADS,
+                max_request_body_size=settings.MAX_UPLOAD_BYTES,
+                # Only a proxy on this computer can connect, and Django decides how far to believe it.
+                clear_untrusted_proxy_headers=not settings.SITE_URL,
             )
         except (OSError, ValueError, OverflowError) as fault:
             raise CommandError(f"Port {port} cannot be used ({fault}). Choose another with --port.") from fault

@@ -28,10 +28,9 @@ class Command(LegalindexCommand):
             self.stdout.write(invitation)
             self.stdout.flush()
         connections.close_all()
-        # Each thread keeps a connection to the database, which by default allows a hundred in all.
-        arguments = ["--bind", bind, "--workers", str(processes), "--threads", "4", "--log-level", "warning"]
+        arguments = ["--bind", bind, "--workers", str(processes), "--threads", str(settings.WEB_THREADS)]
         # Longer than a proxy keeps an idle connection, or it may send a request down one that is being closed.
-        arguments += ["--keep-alive", "75"]
+        arguments += ["--keep-alive", "75", "--log-level", "warning"]
         os.execv(
             sys.executable, [sys.executable, "-m", "gunicorn", *arguments, "--no-control-socket", "legalindex.wsgi"]
         )

@@ -13,7 +13,7 @@ from legalindex.legislation.access import codes_open_to
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import Request, for_anyone, for_index, for_site
-from legalindex.web.paging import page_of
+from legalindex.web.paging import may_have_on_one_page, page_of
 
 
 @for_index(Role.ADMIN)
@@ -36,9 +36,13 @@ def one_code(request: Request, key: str, form: str) -> HttpResponseBase:
 
 @for_index(Role.VISITOR)
 def printable(request: Request, index: Index) -> HttpResponse:
-    book = SubjectIndex(index, entries_in(request.user, index), Filings(request.user, tree_of(index)).own_totals())
-    page = page_of(request, book.parts, len(book.parts) if request.GET.get("page") == "all" else 1)
-    return render(request, "imports/subject_index.html", {"index": index, "page": page} | book.shown(*page))
+    totals = Filings(request.user, tree_of(index)).own_totals()
+    book = SubjectIndex(index, entries_in(request.user, index), totals)
+    # An entry is only a number, so ten of them count as one article.
+    fits = may_have_on_one_page(request, sum(totals.values()) / 10)
+    page = page_of(request, book.parts, len(book.parts) if fits and request.GET.get("page") == "all" else 1)
+    context = {"index": index, "page": page, "fits_one_page": fits}
+    return render(request, "imports/subject_index.html", context | book.shown(*page))
 
 
 def _exports(request: Request, scope: Scope) -> HttpResponseBase:

@@ -1,6 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.csrf import csrf_exempt
 from django.views.i18n import set_language
 
 from legalindex.accounts.models import Role
@@ -17,7 +18,8 @@ urlpatterns = [
     path("first-admin/<str:secret>/", signing_in.first_admin, name="first-admin"),
     path("password/", signing_in.forgotten_password, name="forgotten-password"),
     path("password/<str:secret>/", signing_in.new_password, name="choose-password"),
-    path("language/", for_anyone(set_language), name="set-language"),
+    # A CSRF token in the footer would keep every page out of the cache, and a forged choice of language harms nobody.
+    path("language/", csrf_exempt(for_anyone(set_language)), name="set-language"),
     path("account/password/", account.password, name="change-password"),
     path("account/tokens/", account.tokens, name="tokens"),
     path("account/tokens/<int:token_id>/revoke/", account.revoke, name="revoke-token"),

@@ -6,11 +6,12 @@ from django.shortcuts import redirect, render
 from legalindex.accounts.models import Role
 from legalindex.indexing.reading.entries import entries_on_code_page
 from legalindex.legislation.access import codes_open_to, indexes_showing, may_manage
+from legalindex.legislation.queries import placements_in
 from legalindex.legislation.references.access import may_correct_links
 from legalindex.legislation.references.queries import citing_code, citing_counts, is_cited, links_in
 from legalindex.topics.access import indexes_open_to
 from legalindex.web.access import Request, for_anyone
-from legalindex.web.paging import page_of
+from legalindex.web.paging import may_have_on_one_page, page_of
 from legalindex.web.reader.asked import code_asked, editions_asked, parameter
 from legalindex.web.reader.contents import Contents
 from legalindex.web.reader.days import reads_by_day
@@ -29,6 +30,7 @@ def code(request: Request, key: str) -> HttpResponse:
     if chapter:
         return redirect(chapter[1])
     whole = parameter(request, "page") == "all"
+    whole = whole and may_have_on_one_page(request, placements_in(editions.shown.pk).count())
     contents = Contents(editions, code.get_absolute_url(), whole=whole)
     page = contents.page(parameter(request, "page"))
     on_page = contents.placements_on(page)
@@ -68,6 +70,7 @@ def code(request: Request, key: str) -> HttpResponse:
         "editions": editions,
         "contents": contents.draw(page),
         "page": page,
+        "fits_one_page": may_have_on_one_page(request, len(contents.rows)),
         "aliases": [alias for alias in code.aliases if alias != code.title],
         "articles": articles,
         "entries": entries[None],
