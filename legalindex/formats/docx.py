@@ -3,15 +3,17 @@
 import re
 import zipfile
 
+from legalindex.formats.docx_fields import Fields
 from legalindex.formats.docx_numbering import Look, Numbering, read_styles, setting, switched_on
+from legalindex.formats.docx_shown import keep_what_is_shown
 from legalindex.formats.lines import CELL_SEPARATOR, LineWriter
 from legalindex.formats.markup import Element, drop_namespaces, parse_xml, text_of
 from legalindex.formats.parsed import ParsedCode
 from legalindex.formats.structure import marks
 from legalindex.formats.structure.finder import find_code
 
-# Deleted text, settings, and the copy of a text box that is kept for older versions of Word.
-_SKIPPED = frozenset({"del", "moveFrom", "pPr", "rPr", "Fallback", "sdtPr", "txbxContent"})
+# Settings, and text boxes, which are read after their paragraph.
+_SKIPPED = frozenset({"pPr", "rPr", "sdtPr", "txbxContent"})
 _CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 _CONTENTS_STYLE = re.compile(r"toc(?!shorttitle)|inhopg|sommario|verzeichnis")
 
@@ -25,20 +27,25 @@ def read_docx(archive: zipfile.ZipFile, main: str, name: str) -> ParsedCode:
         Numbering(part("word/numbering.xml")),
         {each.get("Id"): each.get("Target") for each in part(f"word/_rels/{main.removeprefix('word/')}.rels")},
     )
-    document.write_blocks(part(main))
-    return find_code(document.writer.finish(), name)
+    body = part(main)
+    warnings = keep_what_is_shown(body, document.looks)
+    document.write_blocks(body)
+    code = find_code(document.writer.finish(), name)
+    code.warnings += warnings
+    return code
 
 
 class _Document:
     def __init__(self, looks: dict[str, Look], numbering: Numbering, addresses: dict[str, str]) -> None:
         self.looks, self.numbering, self.addresses = looks, numbering, addresses
         self.writer = LineWriter()
+        self.fields = Fields(self.writer, numbering)
 
     def write_blocks(self, parent: Element) -> None:
         for child in parent.iterchildren("*"):
             if child.tag == "p":
                 self._write_paragraph(child)
-                for box in child.xpath(".//txbxContent[not(ancestor::Fallback)]"):
+                for box in child.xpath(".//txbxContent"):
                     if next(box.iterancestors("p")) is child:
                         self.write_blocks(box)
             elif child.tag == "tr":
@@ -68,12 +75,16 @@ class _Document:
         style = setting(paragraph.find("pPr/pStyle")) or ""
         look = self.looks.get(style, Look()).under(paragraph.find("pPr"))
         runs = [run for run in paragraph.iter("r") if run.findtext("t", "").strip()]
-        if _CONTENTS_STYLE.match(look.name) or (not runs and paragraph.find("pPr/rPr/del") is not None):
+        if _CONTENTS_STYLE.match(look.name):
             return
         first = len(writer.lines)
-        writer.write(self.numbering.label(look, style) + " ")
+        # A paragraph that is struck out still takes its number, as it does on the page.
+        label = self.numbering.label(look, style)
+        writer.write(f"{label} " if paragraph.get("struck") is None else "")
+        self.fields.start_paragraph(look.level)
         _remove_footnote_brackets(paragraph)
         self._write_runs(paragraph)
+        self.fields.end_paragraph()
         writer.end_line()
         bold = [switched_on(run.find("rPr/b")) if run.find("rPr/b") is not None else look.bold for run in runs]
         for line in writer.lines[first:]:
@@ -85,7 +96,11 @@ class _Document:
         writer = self.writer
         for child in parent.iterchildren("*"):
             tag = child.tag
-            if tag == "t" and setting(parent.find("rPr/vertAlign")) == "superscript":
+            if tag in ("fldChar", "instrText", "fldSimple"):
+                self._follow_field(child)
+            elif tag == "t" and self.fields.hides_text:
+                self.fields.instruct(child.text or "")
+            elif tag == "t" and parent.get("raised") is not None:
                 with writer.raised():
                     writer.write(child.text)
             elif tag == "t":
@@ -94,13 +109,27 @@ class _Document:
                 writer.write(_CHARACTERS[tag])
             elif tag in ("br", "cr"):
                 writer.end_line()
-            elif tag == "instrText" and "LISTNUM" in (child.text or ""):
-                writer.write(self.numbering.field_label(child.text) + " ")
             elif tag == "hyperlink" and (address := self.addresses.get(setting(child, "id") or "")):
                 with writer.link(address):
                     self._write_runs(child)
-            elif tag not in _SKIPPED and not (tag == "r" and switched_on(child.find("rPr/vanish"))):
+            elif tag not in _SKIPPED:
                 self._write_runs(child)
+
+    def _follow_field(self, element: Element) -> None:
+        fields = self.fields
+        if element.tag == "instrText":
+            fields.instruct(element.text or "")
+        elif element.tag == "fldSimple":
+            fields.begin(setting(element, "instr") or "")
+            fields.separate()
+            self._write_runs(element)
+            fields.end()
+        elif (mark := setting(element, "fldCharType")) == "begin":
+            fields.begin()
+        elif mark == "separate":
+            fields.separate()
+        else:
+            fields.end()
 
 
 def _remove_footnote_brackets(paragraph: Element) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from legalindex.formats.markup import Element
 
@@ -33,6 +33,17 @@ class Look:
     # As in Line.
     level: int = 0
     bold: bool = False
+    # The settings that change what its letters say, by their tag. One that is switched off is empty.
+    letters: dict[str, str] = field(default_factory=dict)
+
+    def with_letters(self, settings: Element | None) -> "Look":
+        own = {}
+        for each in () if settings is None else settings:
+            if each.tag in ("vanish", "strike", "dstrike"):
+                own[each.tag] = "on" if switched_on(each) else ""
+            elif each.tag in ("vertAlign", "rFonts") and (value := setting(each) or setting(each, "ascii")):
+                own[each.tag] = value
+        return replace(self, letters=self.letters | own) if own else self
 
     def under(self, settings: Element | None) -> "Look":
         if settings is None:
@@ -56,7 +67,7 @@ def read_styles(root: Element) -> dict[str, Look]:
             lineage.append(styles[base])
         look = Look()
         for each in reversed(lineage):
-            look = look.under(each.find("pPr"))
+            look = look.under(each.find("pPr")).with_letters(each.find("rPr"))
             look = replace(look, bold=look.bold if each.find("rPr/b") is None else switched_on(each.find("rPr/b")))
         name = (setting(style.find("name")) or "").lower()
         heading = re.fullmatch(r"heading (\d)", name)
@@ -121,17 +132,17 @@ class Numbering:
             if deeper not in levels or level < whole_number(setting(levels[deeper].find("lvlRestart")), deeper):
                 del counts[deeper]
 
-        def spelled(placeholder: re.Match[str]) -> str:
+        def filled_in(placeholder: re.Match[str]) -> str:
             at = int(placeholder[1]) - 1
             legal = at not in levels or switched_on(levels[level].find("isLgl"))
-            return _spelled(counts.setdefault(at, start(at)), None if legal else setting(levels[at].find("numFmt")))
+            return spelled(counts.setdefault(at, start(at)), None if legal else setting(levels[at].find("numFmt")))
 
         if setting(levels[level].find("numFmt")) == "bullet":
             return "•"
-        return re.sub(r"%([1-9])", spelled, (setting(levels[level].find("lvlText")) or "")[:100])
+        return re.sub(r"%([1-9])", filled_in, (setting(levels[level].find("lvlText")) or "")[:100])
 
 
-def _spelled(number: int, form: str | None) -> str:
+def spelled(number: int, form: str | None) -> str:
     if form in ("lowerLetter", "upperLetter") and 0 < number < 800:
         text = chr(97 + (number - 1) % 26) * ((number + 25) // 26)
     elif form in ("lowerRoman", "upperRoman"):

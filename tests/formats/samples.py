@@ -57,12 +57,17 @@ def zipped(files):
     return saved.getvalue()
 
 
-def word_file(body, numbering=""):
+def word_file(body, numbering="", styles=""):
     def part(content):
         return f'<w:part xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">{content}</w:part>'
 
     return zipped(
-        {"[Content_Types].xml": "<a/>", "word/document.xml": part(body), "word/numbering.xml": part(numbering)}
+        {
+            "[Content_Types].xml": "<a/>",
+            "word/document.xml": part(body),
+            "word/numbering.xml": part(numbering),
+            "word/styles.xml": part(styles),
+        }
     )
 
 
