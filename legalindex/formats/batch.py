@@ -25,13 +25,15 @@ class Batch:
     failures: list[str] = field(default_factory=list)
 
 
-def read_batch(files: Sequence[tuple[str, bytes]], *, language: str = "", progress: Progress | None = None) -> Batch:
+def read_batch(
+    files: Sequence[tuple[str, bytes]], *, language: str = "", encoding: str = "", progress: Progress | None = None
+) -> Batch:
     """`files` are names with their content. `language` is used where a file states none, instead of a guess."""
     batch = Batch()
     members: list[tuple[str, bytes]] = []
     for name, data in files:
         try:
-            members += list(_members(data, name, _Allowance(name), batch.failures, depth=0))
+            members += list(_members(data, name, encoding, _Allowance(name), batch.failures, depth=0))
         except FormatError as error:
             batch.failures.append(str(error))
     parts: list[PartOfDownload] = []
@@ -69,10 +71,10 @@ class _Allowance:
 
 
 def _members(
-    data: bytes, name: str, allowance: _Allowance, failures: list[str], depth: int
+    data: bytes, name: str, encoding: str, allowance: _Allowance, failures: list[str], depth: int
 ) -> Iterator[tuple[str, bytes]]:
     try:
-        data = unpack(data, name)
+        data = unpack(data, name, encoding)
         archived = is_archive(data, name)
     except FormatError as error:
         failures.append(str(error))
@@ -89,7 +91,7 @@ def _members(
                 gettext("{name} holds no file that could be a law. Check that it is the right ZIP.", name=name)
             )
         for path in wanted:
-            yield from _members(archive.read(path), f"{name}/{path}", allowance, failures, depth + 1)
+            yield from _members(archive.read(path), f"{name}/{path}", encoding, allowance, failures, depth + 1)
 
 
 def _is_wanted(path: str) -> bool:

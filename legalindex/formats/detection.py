@@ -37,8 +37,6 @@ def read_file(data: bytes, name: str, language: str, progress: Progress) -> list
     # Enough to tell the format by, in any encoding that people save text in.
     opening = data[:30_000].replace(b"\x00", b"").decode("ascii", "ignore")
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix
-    if opening.startswith("{\\rtf"):
-        raise FormatError(gettext("{name} is in Rich Text Format. Open it, and save it as .docx.", name=name))
     if is_json(opening, name):
         return read_jsonl(decode(data, name), name)
     tag = _FIRST_TAG.match(opening)

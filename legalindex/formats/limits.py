@@ -18,6 +18,9 @@ MAX_COLUMNS = 500
 MAX_TOPICS = 200_000
 MAX_TOPIC_DEPTH = 20
 MAX_KEY_LENGTH = 500
+# For LibreOffice to convert one file, and for Tesseract to recognise one page.
+MAX_CONVERSION_SECONDS = 180
+MAX_RECOGNITION_SECONDS = 180
 
 
 def check_size(data: bytes, name: str) -> None:

@@ -1,10 +1,10 @@
 """Parses XML without loading any external entity or opening any connection."""
 
+import codecs
 import re
 from html.entities import name2codepoint
 from typing import TypeAlias
 
-from charset_normalizer.utils import any_specified_encoding
 from lxml import etree
 
 from legalindex.formats.lines import tidy
@@ -14,12 +14,15 @@ from legalindex.formats.unpacking import decode
 
 Element: TypeAlias = etree._Element
 
+_DECLARED = re.compile(
+    rb"""(?:encoding|charset)\s*=\s*["']?(iso-?8859-(?:1[013-6]|[2-9])|(?:windows-|cp)125[013-8])\b""", re.I
+)
+
 
 def markup_text(data: bytes, name: str) -> str:
     """Editors save a file as UTF-8 or Windows-1252 without changing what it declares, so only others are believed."""
-    declared = any_specified_encoding(data[:2000]) or ""
-    if re.fullmatch(r"iso8859_\d+|cp125[013-8]", declared):
-        return data.decode(declared, "replace")
+    if not data.startswith(codecs.BOM_UTF8) and (declared := _DECLARED.search(data[:2000])):
+        return data.decode(declared[1].decode(), "replace")
     return decode(data, name)
 
 

@@ -1,5 +1,6 @@
-"""From a file's bytes to what is in it: gzip, ZIP and text encodings, within the stated limits."""
+"""From a file's bytes to what is in it: gzip, ZIP, old formats and text encodings, within the stated limits."""
 
+import codecs
 import gzip
 import io
 import re
@@ -9,18 +10,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from legalindex.formats import limits
+from legalindex.formats.conversion import converted
+from legalindex.formats.encodings import ENCODINGS
 from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError
 
 ZIP = b"PK\x03\x04"
-# The container of Office 97-2003 files, and of newer ones that have a password.
-OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# The last two encodings are rare, and are too easily mistaken for Windows-1252 to be guessed.
+_GUESSED = [*list(ENCODINGS)[:-2], "utf-8-sig", "utf-16-le", "utf-16-be"]
+# A few accented letters fit several code pages about equally well. Within this much confidence, the commonest wins.
+_WESTERN_HEAD_START = 0.045
+_NOT_TEXT = (b"PK", b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\x00", b"MM\x00*")
 
 
-def unpack(data: bytes, name: str) -> bytes:
-    """Check the size of a file, and take it out of gzip if it is in one."""
+def unpack(data: bytes, name: str, encoding: str = "") -> bytes:
+    """Check the size of a file, take it out of gzip, and convert an old format or a chosen `encoding`."""
     limits.check_size(data, name)
     if data.startswith(b"\x1f\x8b"):
         try:
@@ -28,15 +34,7 @@ def unpack(data: bytes, name: str) -> bytes:
         except (OSError, EOFError, zlib.error):
             raise _damaged(name) from None
         limits.check_unpacked(len(data), name)
-    if data.startswith(OLD_OFFICE):
-        raise FormatError(
-            gettext(
-                "{name} is protected by a password, or is in the old Word or Excel format (.doc, .xls). Open it, and "
-                "save it as .docx or .xlsx without a password.",
-                name=name,
-            )
-        )
-    return data
+    return _recoded(converted(data, name), name, encoding)
 
 
 @contextmanager
@@ -59,17 +57,44 @@ def open_zip(data: bytes, name: str) -> Iterator[zipfile.ZipFile]:
 
 
 def decode(data: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    # The threshold is off because legal text is often "messy" by the library's measure: rows of dots, say.
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False)
-    # Bytes are not valid UTF-8 by accident, however odd the characters that they spell.
-    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
-    if match is None or (text := str(match)).count("\x00", 0, 4096) > 4:
+    guesses = chardet.detect_all(
+        data, ignore_threshold=True, include_encodings=_GUESSED, max_bytes=len(data) + 1, compat_names=False
+    )
+    best = max(guesses, key=lambda each: each["confidence"] + _WESTERN_HEAD_START * (each["encoding"] == "cp1252"))
+    try:
+        text = data.decode(best["encoding"] or "utf-8")
+    except UnicodeError:
+        text = None
+    if text is None or text.count("\x00", 0, 4096) > 4:
         raise FormatError(
             gettext("{name} is not a kind of file that can be imported. If it is text, save it as UTF-8.", name=name)
         )
     return text.removeprefix("\ufeff")
+
+
+def _recoded(data: bytes, name: str, encoding: str) -> bytes:
+    """A text file in the chosen `encoding`, as UTF-8 with a byte order mark, which no reader can mistake.
+
+    A file that has such a mark already states its own encoding, and one that is not text has none.
+    """
+    if not encoding or data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, *_NOT_TEXT)):
+        return data
+    try:
+        return data.decode(encoding).encode("utf-8-sig")
+    except LookupError:
+        message = gettext(
+            '"{encoding}" is not an encoding. Choose from: {known}.', encoding=encoding, known=", ".join(ENCODINGS)
+        )
+    except UnicodeError as error:
+        message = gettext(
+            "{name}, line {line}: this is not text in the encoding {encoding}. Choose another encoding.",
+            name=name,
+            line=data.count(b"\n", 0, getattr(error, "start", 0)) + 1,
+            encoding=encoding,
+        )
+    raise FormatError(message)
 
 
 def storable(text: str) -> str:

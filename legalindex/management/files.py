@@ -1,7 +1,12 @@
+from argparse import ArgumentParser
 from pathlib import Path
 
 from legalindex.formats.limits import MAX_FILE_BYTES
 from legalindex.formats.unpacking import storable
+
+
+def add_encoding_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--encoding", default="", metavar="NAME", help="of text files, such as cp1250 (default: guess)")
 
 
 def read_limited(file: Path) -> bytes:

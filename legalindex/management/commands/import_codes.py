@@ -10,7 +10,7 @@ from legalindex.importing.codes import LargeRepeal, import_codes
 from legalindex.importing.records import refusing_bad_files
 from legalindex.legislation.planning import whole_of
 from legalindex.management.base import LegalindexCommand, index_named
-from legalindex.management.files import name_of, read_limited
+from legalindex.management.files import add_encoding_option, name_of, read_limited
 
 
 class Command(LegalindexCommand):
@@ -20,6 +20,7 @@ class Command(LegalindexCommand):
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         parser.add_argument("--index", metavar="SLUG")
         parser.add_argument("--language", default="", metavar="XX", help="for files that do not state theirs")
+        add_encoding_option(parser)
         parser.add_argument("--skip-bad", action="store_true", help="import the good files, and list the bad ones")
         parser.add_argument("--confirm-repeals", action="store_true", help="accept an edition that repeals much")
         parser.add_argument("--as-new", action="store_true", help="accept what seems a part of an act as a new act")
@@ -27,7 +28,9 @@ class Command(LegalindexCommand):
     def handle(self, *, files: list[Path], index: str | None, language: str, **options: Any) -> None:
         joined = index_named(index) if index else None
         with refusing_bad_files():
-            batch = read_batch([(name_of(file), read_limited(file)) for file in files], language=language)
+            batch = read_batch(
+                [(name_of(file), read_limited(file)) for file in files], language=language, encoding=options["encoding"]
+            )
             if not options["as_new"]:
                 _set_parts_aside(batch)
             if batch.failures and not (options["skip_bad"] and batch.codes):
