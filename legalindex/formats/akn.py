@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 from legalindex.formats import celex, normattiva
-from legalindex.formats.akn_exported import OWN, read_exported
+from legalindex.formats.akn_exported import is_exported, read_exported
 from legalindex.formats.dates import parse_date
 from legalindex.formats.dialect import LINE_BREAK, Dialect, lines_of, names, one_line, read_provisions
 from legalindex.formats.lines import tidy
@@ -58,7 +58,7 @@ def read_akn(root: Element, name: str) -> ParsedCode:
                 "{name} is a {tag} in Akoma Ntoso, not legislation. Import the act itself.", name=name, tag=document.tag
             )
         )
-    if document.get(f"{OWN}id"):
+    if is_exported(document):
         return read_exported(document, name)
     work = document.find("meta/identification/FRBRWork")
     work = document.makeelement("FRBRWork") if work is None else work
@@ -99,7 +99,8 @@ def _date(document: Element) -> datetime.date | None:
     dates = document.findall("meta/identification/FRBRExpression/FRBRdate")
     dates.sort(key=lambda date: date.get("name") not in _EDITION_DATES)
     date = parse_date(dates[0].get("date", "")) if dates else None
-    return date if date and 1000 < date.year < 9999 else None
+    # The schema demands a date, so publishers write 0001-01-01, 2999-01-01 or 9999-01-01 for an unknown one.
+    return date if date and 1000 < date.year < 2999 else None
 
 
 def _title(document: Element, aliases: dict[str, str], own_name: str) -> str:

@@ -1,5 +1,6 @@
 """Writes a code as Akoma Ntoso 3, with its topics as keywords. `akn_exported` reads it back."""
 
+import re
 from collections.abc import Mapping
 from urllib.parse import quote
 
@@ -11,15 +12,17 @@ from legalindex.formats.writing import xml_safe
 
 _AKN = "http://docs.oasis-open.org/legaldocml/ns/akn/3.0"
 _OWN = "urn:legalindex"
+_URI_PART = r"(?:[\w.~!$&'()*+,;=:@/?-]|%[0-9A-Fa-f]{2})*"
+# With a scheme or without a colon in its first step, and with a plain host.
+_URI = re.compile(
+    rf"(?:[a-zA-Z][a-zA-Z0-9+.-]*:|(?![^/?#]*:))(?://[\w.-]+(?::\d+)?(?=[/?#]|$)|(?!//)){_URI_PART}(?:#{_URI_PART})?"
+)
 
 
 def write_akn(code: ParsedCode, labels: Mapping[str, str], dictionary: str) -> bytes:
     """`labels` are those of the topics, by key, and `dictionary` names their tree."""
     root = etree.Element(f"{{{_AKN}}}akomaNtoso", nsmap={None: _AKN, "li": _OWN})
     act = _add(root, "act", name="act")
-    _own(act, id=code.key, language=code.language, jurisdiction=code.jurisdiction)
-    _own(act, date=str(code.date or ""), repealed=str(code.repealed_on or ""))
-    _own(act, **_particulars(code), **{"excerpts-only": "true" * code.excerpts_only, "partial": "true" * code.partial})
     meta = _add(act, "meta")
     _identify(_add(meta, "identification", source="#legalindex"), code)
     filed = [({}, code.topics), *(({"href": f"#prov_{at}"}, p.topics) for at, p in enumerate(code.provisions, 1))]
@@ -29,9 +32,8 @@ def write_akn(code: ParsedCode, labels: Mapping[str, str], dictionary: str) -> b
             _add(classification, "keyword", value=key, showAs=labels.get(key, key), dictionary=dictionary, **target)
     references = _add(meta, "references", source="#legalindex")
     _add(references, "TLCOrganization", eId="legalindex", href="/ontology/organization/legalindex", showAs="legalindex")
+    _describe(etree.SubElement(_add(meta, "proprietary", source="#legalindex"), f"{{{_OWN}}}record"), code)
     _add(_add(_add(act, "preface"), "p"), "docTitle").text = xml_safe(code.title)
-    if code.topics == ():
-        act.set(f"{{{_OWN}}}no-topic", "true")
     inside: list[tuple[str, Element]] = [("", _add(act, "body"))]
     for at, provision in enumerate(code.provisions, 1):
         for depth, title in enumerate(provision.path, 1):
@@ -41,7 +43,23 @@ def write_akn(code: ParsedCode, labels: Mapping[str, str], dictionary: str) -> b
                 inside[depth:] = [(title, level)]
         del inside[len(provision.path) + 1 :]
         _write_provision(inside[-1][1], provision, f"prov_{at}")
+    if not code.provisions:
+        # The schema allows no empty body.
+        _add(inside[0][1], "hcontainer", name="empty")
     return etree.tostring(root, encoding="utf-8", xml_declaration=True)
+
+
+def _describe(record: Element, code: ParsedCode) -> None:
+    """What the standard has no place for. It allows foreign attributes on a provision, but not on the act."""
+    _own(record, id=code.key, language=code.language, jurisdiction=code.jurisdiction)
+    _own(record, date=str(code.date or ""), repealed=str(code.repealed_on or ""), **_particulars(code))
+    marks = {
+        "excerpts-only": code.excerpts_only,
+        "partial": code.partial,
+        "recognised": code.recognised,
+        "no-topic": code.topics == (),
+    }
+    _own(record, **{name: "true" for name, holds in marks.items() if holds})
 
 
 def _identify(identification: Element, code: ParsedCode) -> None:
@@ -70,6 +88,9 @@ def _write_provision(parent: Element, provision: Provision, address: str) -> Non
         element = _add(parent, "hcontainer", eId=address, name=provision.kind)
         _own(element, kind=provision.kind)
     _own(element, id=provision.key, **_particulars(provision), **{"no-topic": "true" * (provision.topics == ())})
+    _own(element, status=provision.status)
+    if provision.status == "repealed":
+        element.set("status", "removed")
     for tag, text in (("num", provision.number), ("heading", provision.heading)):
         if text:
             _add(element, tag).text = xml_safe(text)
@@ -91,10 +112,17 @@ def _write_provision(parent: Element, provision: Provision, address: str) -> Non
             if link is None:
                 break
             start = min(link.end, end)
-            last = _add(paragraph, "ref", href=link.address)
+            last = _add(paragraph, "ref", href=_as_uri(link.address))
+            if last.get("href") != link.address:
+                _own(last, address=link.address)
             last.text = text[link.start : start]
         start = end + 1
     element.tail = "\n"
+
+
+def _as_uri(address: str) -> str:
+    """Publishers' addresses are not always valid. The schema takes only those that are."""
+    return address if _URI.fullmatch(address) else quote(address, safe="/")
 
 
 def _particulars(filed: ParsedCode | Provision) -> dict[str, str]:

@@ -14,6 +14,11 @@ Names = frozenset[str]
 # Stands for a line break that a publisher typed instead of marking it.
 LINE_BREAK = "\u2028"
 _ADDRESSES = ("href", "{http://www.w3.org/1999/xlink}href", "doc", "URI")
+# As BWB, Akoma Ntoso, the United Kingdom and the United States write a part's status.
+_STATUSES = {
+    **dict.fromkeys(("vervallen", "removed", "temporarilyremoved", "repealed"), "repealed"),
+    **dict.fromkeys(("nogniet", "prospective"), "pending"),
+}
 
 
 def names(spaced: str) -> Names:
@@ -67,6 +72,14 @@ def one_line(elements: Iterable[Element], dialect: Dialect) -> str:
     return " ".join(line.text for line in lines_of(elements, dialect))
 
 
+def _status(element: Element) -> str:
+    """What a chapter says of itself holds for its articles, unless they say otherwise. The act's own is not theirs."""
+    for each in (element, *list(element.iterancestors())[:-2]):
+        if stated := each.get("status") or each.get("Status"):
+            return _STATUSES.get(stated.lower(), "")
+    return ""
+
+
 class _Reader:
     def __init__(self, body: Element, dialect: Dialect) -> None:
         self.dialect = dialect
@@ -97,7 +110,10 @@ class _Reader:
                 pass
             elif child in self.articles or tag in self.attached or tag in dialect.preambles | dialect.closings:
                 loose = self._add_loose(loose, path)
+                first = len(self.provisions)
                 self._add(child, path)
+                for provision in self.provisions[first:]:
+                    provision.status = _status(child)
             elif child in self.holders and tag not in dialect.quotations:
                 loose = self._add_loose(loose, path)
                 label, heading, used = self._head(child)

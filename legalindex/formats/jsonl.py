@@ -5,7 +5,7 @@ from typing import Any
 
 from legalindex.formats.dates import stated_date
 from legalindex.formats.messages import at_line, gettext
-from legalindex.formats.parsed import FormatError, Link, ParsedCode, Provision, kind_named, particulars_in
+from legalindex.formats.parsed import STATUSES, FormatError, Link, ParsedCode, Provision, kind_named, particulars_in
 from legalindex.formats.records import records, text_in, texts_in
 from legalindex.formats.unpacking import storable
 
@@ -40,6 +40,8 @@ def code_line(code: ParsedCode) -> dict[str, Any]:
         line["repealed"] = code.repealed_on.isoformat()
     if code.partial:
         line["partial"] = True
+    if code.recognised:
+        line["recognised"] = True
     if code.excerpts_only:
         line["excerpts_only"] = True
     return line | _filing(code) | {"provisions": [_provision_line(each) for each in code.provisions]}
@@ -55,6 +57,8 @@ def _provision_line(provision: Provision) -> dict[str, Any]:
     }
     if provision.kind != "article":
         line["kind"] = provision.kind
+    if provision.status:
+        line["status"] = provision.status
     if provision.links:
         line["links"] = [{"start": link.start, "end": link.end, "address": link.address} for link in provision.links]
     return line | _filing(provision)
@@ -103,6 +107,7 @@ def _code(record: Any, place: str) -> ParsedCode:
         date=_date(record, "date", place),
         repealed_on=_date(record, "repealed", place),
         partial=record.get("partial") is True,
+        recognised=record.get("recognised") is True,
         topics=_topics(record, place),
         filed=_particulars(record),
         excerpts_only=record.get("excerpts_only") is True,
@@ -125,6 +130,7 @@ def _provision(record: Any, place: str) -> Provision:
         kind=kind_named(text_in(record, "kind", place), place),
         topics=_topics(record, place),
         links=_links(record.get("links"), len(text)),
+        status=record["status"] if record.get("status") in STATUSES else "",
         filed=_particulars(record),
     )
 

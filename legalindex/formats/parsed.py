@@ -8,6 +8,9 @@ from legalindex.formats.messages import gettext
 
 KINDS = ("article", "preamble", "recital", "closing", "annex", "schedule")
 
+# Why a provision that stands in a text is not in force.
+STATUSES = ("repealed", "pending")
+
 # What an index's own export says about a filing, besides its topics.
 PARTICULARS = ("author", "date", "note", "recheck")
 
@@ -50,6 +53,8 @@ class Provision:
     links: tuple[Link, ...] = ()
     # Those of PARTICULARS that are known.
     filed: dict[str, str] = field(default_factory=dict)
+    # One of STATUSES, where the publisher says so.
+    status: str = ""
 
 
 @dataclass(slots=True)
@@ -78,6 +83,8 @@ class ParsedCode:
     filed: dict[str, str] = field(default_factory=dict)
     # True where the index that exported it files only excerpts of it.
     excerpts_only: bool = False
+    # Some of its text was recognised from scanned pages, and may hold misread letters.
+    recognised: bool = False
 
 
 class PartOfDownload(FormatError):

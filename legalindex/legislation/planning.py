@@ -55,7 +55,9 @@ class Plan:
         return any(self.date < each.in_force_from <= today and each not in self.undated for each in self.editions)
 
     def is_repealed(self, position: int) -> bool:
-        """A mark that the code had from its first import on is an article like any other."""
+        """Or not yet in force. Without a status, a mark that the code always had is an article like any other."""
+        if self.parsed.provisions[position].status:
+            return True
         if self.base is None or not is_repeal_mark(self.parsed.provisions[position]):
             return False
         earlier = self.earlier.get(position)
@@ -161,6 +163,8 @@ def _stored(keys: list[str]) -> dict[str, tuple[Code | None, list[Edition]]]:
 
 def _digest(parsed: ParsedCode) -> str:
     content = [parsed.title, [[p.key, p.number, p.heading, p.path, p.kind, p.text] for p in parsed.provisions]]
+    # Only where there are any, so that the digests of stored editions still hold.
+    content += [[p.key, p.status] for p in parsed.provisions if p.status]
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 

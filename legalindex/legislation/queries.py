@@ -16,7 +16,16 @@ def provision_at(placement: Placement) -> Provision:
     wording = placement.wording
     links = tuple(Link(*link) for link in wording.links)
     path = tuple(placement.path)
-    return Provision(placement.key, placement.number, wording.heading, wording.text, path, placement.kind, links=links)
+    return Provision(
+        placement.key,
+        placement.number,
+        wording.heading,
+        wording.text,
+        path,
+        placement.kind,
+        links=links,
+        status=placement.status,
+    )
 
 
 def as_parsed(code: Code) -> ParsedCode:
@@ -31,6 +40,7 @@ def as_parsed(code: Code) -> ParsedCode:
         date=code.edition.in_force_from if code.edition and code.edition.dated else None,
         repealed_on=code.repealed_on,
         partial=bool(code.edition and code.edition.partial),
+        recognised=bool(code.edition and code.edition.recognised),
     )
 
 

@@ -42,6 +42,7 @@ def store_editions(plans: Sequence[Plan], source: Import) -> list[Edition]:
             in_force_from=plan.date,
             dated=plan.parsed.date is not None,
             partial=plan.parsed.partial,
+            recognised=plan.parsed.recognised,
             digest=plan.digest,
             source=source,
         )
@@ -146,6 +147,7 @@ def _place_provisions(plans: list[Plan], editions: list[Edition]) -> None:
             "key",
             "number",
             "kind",
+            "status",
             "repealed",
             "current",
             "article",
@@ -153,7 +155,18 @@ def _place_provisions(plans: list[Plan], editions: list[Edition]) -> None:
             "chapter",
         ],
         (
-            (edition.code_id, edition.pk, at, p.key, p.number, p.kind, plan.is_repealed(at), not plan.code, *ids)
+            (
+                edition.code_id,
+                edition.pk,
+                at,
+                p.key,
+                p.number,
+                p.kind,
+                p.status,
+                plan.is_repealed(at),
+                not plan.code,
+                *ids,
+            )
             for (plan, edition, at, p, _), *ids in zip(rows, articles, wordings, chapters, strict=True)
         ),
     )

@@ -51,6 +51,8 @@ class Edition(models.Model):
     follows = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     # Only some of the act's articles were given, such as those that a judgment ruled on.
     partial = models.BooleanField(default=False)
+    # Some of its text was recognised from scanned pages.
+    recognised = models.BooleanField(default=False)
     published = models.BooleanField(default=True)
     digest = models.CharField(max_length=64)
     source = models.ForeignKey(Import, models.PROTECT, related_name="editions")
@@ -123,8 +125,10 @@ class Placement(models.Model):
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.ARTICLE)
     # True in the edition that its code has in force.
     current = models.BooleanField(default=False)
-    # True where an amendment left only a mark such as "[Repealed]" in the article's place.
+    # True where it is not in force: it has a status, or an amendment left only a mark such as "[Repealed]".
     repealed = models.BooleanField(default=False)
+    # "repealed" or "pending" (not yet in force), where the publisher's file says so.
+    status = models.CharField(max_length=10, blank=True, default="")
 
     class Meta:
         constraints = [

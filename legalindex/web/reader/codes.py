@@ -51,6 +51,7 @@ def code(request: Request, key: str) -> HttpResponse:
                 "anchor": f"article-{placement.article_id}",
                 "label": contents.label(at) if placement.number or not placement.wording.heading else "",
                 "heading": placement.wording.heading,
+                "status": placement.status,
                 "level": "h3" if placement.chapter_id else "h2",
                 "address": article_address(placement.article_id, query=editions.query),
                 "chapters": [
