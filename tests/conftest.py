@@ -12,6 +12,7 @@ from legalindex.accounts.models import Role
 from legalindex.administration.accounts import issue_token
 from tests.installation import Installation, free_port
 from tests.library import make_index, make_user
+from tests.mailbox import Mailbox
 from tests.sources.stand_in import standing_in
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
@@ -72,6 +73,18 @@ def sources(monkeypatch, _no_live_sources):
     with standing_in() as server:
         monkeypatch.setenv("LEGALINDEX_SOURCES_STAND_IN", server.address)
         yield server
+
+
+@pytest.fixture
+def mailbox(settings):
+    """A real SMTP server on loopback, to which the site sends its mail."""
+    mailbox = Mailbox()
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", mailbox.port
+    settings.SENDS_MAIL, settings.SITE_URL, settings.DEFAULT_FROM_EMAIL = True, "http://testserver", "law@example.org"
+    mailbox.start()
+    yield mailbox
+    mailbox.stop()
 
 
 @pytest.fixture(scope="session")

@@ -69,6 +69,8 @@ def planted(db, api_of):
     articles = [article(n, text, ["water"] * (n > 4), markup("heading"), [markup("chapter")]) for n in range(1, 8)]
     act = code(CODE, articles, markup("title"), aliases=[markup("alias")], jurisdiction=markup("place"))
     import_codes(codes=read_codes(jsonl(act), "codes.jsonl"), file_name=markup("file"), index=index, by=admin)
+    articles[-2]["text"] += " Amended."
+    import_codes(codes=read_codes(jsonl(act), "codes.jsonl"), file_name=markup("file"), index=index, by=admin)
     Code.objects.update(published=True)
     add_judgments(line(ruling=RULING.replace("caccia", markup("ruling")), id=markup("judgment")), index=index)
     api = api_of(admin)

@@ -1,4 +1,4 @@
-"""Removes, each hour, the rows that have served their purpose."""
+"""Each hour: removes the rows that have served their purpose, and asks for the digests that are due."""
 
 from datetime import timedelta
 
@@ -12,6 +12,9 @@ from legalindex.accounts.throttle import WINDOW
 from legalindex.jobs.kinds import JobKind, Progress
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
+from legalindex.publishing.digests import request_digests
+from legalindex.publishing.following import forget_old_sign_ups
+from legalindex.publishing.limits import forget_old_actions
 
 HOUSEKEEPING = JobKind("housekeeping", _("Tidying up"))
 KEPT = timedelta(days=30)
@@ -26,6 +29,9 @@ def request_housekeeping() -> None:
 @HOUSEKEEPING.handler
 def tidy_up(progress: Progress) -> None:
     request_housekeeping()
+    request_digests()
+    forget_old_sign_ups()
+    forget_old_actions()
     now = timezone.now()
     routine = Q(requested_by=None, finished_at__lt=now - ROUTINE_KEPT) & ~Q(state=Job.State.FAILED)
     Job.objects.filter(routine | Q(finished_at__lt=now - KEPT)).delete()

@@ -11,7 +11,9 @@ from legalindex.legislation.reading import NoTextOnDay
 
 
 def explain(fault: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(fault, ValidationError):
+    if isinstance(fault, ValidationError) and getattr(fault, "code", None) == "hourly_limit":
+        fault = exceptions.Throttled(detail=" ".join(fault.messages))
+    elif isinstance(fault, ValidationError):
         fault = exceptions.ParseError(" ".join(fault.messages), "refused")
     elif isinstance(fault, NoTextOnDay):
         fault = exceptions.NotFound(str(fault))

@@ -16,6 +16,7 @@ from legalindex.legislation.access import codes_open_to
 class ExportChoice(serializers.Serializer):
     # Not "format", which the framework keeps for choosing a renderer.
     to = serializers.CharField(default="", help_text="The format: jsonl, csv, xlsx, skos, annif, akn or html.")
+    since = serializers.DateField(default=None, help_text="For changes: the first day.")
 
 
 class CodeChoice(serializers.Serializer):
@@ -29,8 +30,8 @@ _FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 class IndexExport(IndexAdminView):
     @extend_schema(responses=_FILE)
     def get(self, request: Request, slug: str, name: str, query: Valid[ExportChoice]) -> StreamingHttpResponse:
-        """One of index, decisions, topics, codes, subject-index, suggestions and corpus."""
-        return attachment(download(name, query["to"], Scope(self.index)))
+        """One of index, decisions, topics, codes, changes, subject-index, suggestions and corpus."""
+        return attachment(download(name, query["to"], Scope(self.index, since=query["since"])))
 
 
 class LibraryExport(SiteView):

@@ -1,5 +1,6 @@
 """What an export is, and how the exports of this package are found and run."""
 
+import datetime
 from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -40,6 +41,8 @@ class Scope:
 
     within: Index | None = None
     codes: QuerySet[Code] = field(default_factory=Code.objects.all)
+    # For the export of changes: the first day.
+    since: datetime.date | None = None
 
     @property
     def index(self) -> Index:

@@ -71,6 +71,11 @@ def with_texts(changes: QuerySet[Change]) -> QuerySet[Change]:
     return changes.prefetch_related("code", "edition", "before__wording", "after__wording")
 
 
+def compare_editions(first: Edition, second: Edition) -> list[tuple[int, str, int | None, int | None]]:
+    """Any two of one act: each article that differs, how, and its placement in either. The repealed come last."""
+    return list(_compare([first], second))
+
+
 def record_changes(code_ids: Collection[int]) -> None:
     """Call it whenever these codes have gained or lost an edition, or their repeal has changed."""
     for batch in in_batches(code_ids):

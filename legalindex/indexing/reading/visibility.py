@@ -58,6 +58,11 @@ def entries_to_export(index: Index) -> QuerySet[IndexEntry]:
     return IndexEntry.objects.filter(Exact(Last("unit__index"), index.pk))
 
 
+def repealed_units_in(index: Index) -> QuerySet[Unit]:
+    """They have no entries any more. Their last decision shows to whoever this index shows their code."""
+    return Unit.objects.filter(index=index, live=False, pinned=False, decision__isnull=False)
+
+
 def hidden_unit_ids(viewer: Viewer) -> set[int]:
     """The units whose topics the viewer must not see, although they may see the rest of the code."""
     with connection.cursor() as cursor:

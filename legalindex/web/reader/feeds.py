@@ -9,10 +9,12 @@ from legalindex.accounts.models import Role
 from legalindex.formats.writing import xml_safe
 from legalindex.indexing.models import Origin
 from legalindex.indexing.reading.counts import Filings, units_by_id
+from legalindex.publishing.changes import Subject
 from legalindex.publishing.identity import site_identity
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import Request, for_index
+from legalindex.web.reader.feed_entries import add_changes
 from legalindex.web.reader.topics import opening_of, unit_address
 
 LENGTH = 50
@@ -20,7 +22,7 @@ LENGTH = 50
 
 @for_index(Role.VISITOR)
 def topic_feed(request: Request, index: Index, key: str) -> HttpResponse:
-    """What was most recently filed under a topic and its subtopics."""
+    """What most recently changed, or was filed, under a topic and its subtopics."""
     tree = tree_of(index)
     if (topic := tree.standing_for(key)) is None:
         raise Http404
@@ -34,11 +36,12 @@ def topic_feed(request: Request, index: Index, key: str) -> HttpResponse:
         title=xml_safe(f"{topic} · {index}"),
         link=request.build_absolute_uri(topic.get_absolute_url()),
         description=None,
-        subtitle=_("Newly filed under this topic"),
         author_name=xml_safe(identity.name if identity.is_named else index.title),
+        subtitle=_("Changed or newly filed under this topic"),
         language=get_language(),
         feed_url=request.build_absolute_uri(request.path),
     )
+    add_changes(feed, request, Subject(index, topic))
     for pk, filed_at in newest.items():
         if (unit := units.get(pk)) is None:
             continue
@@ -52,4 +55,5 @@ def topic_feed(request: Request, index: Index, key: str) -> HttpResponse:
             unique_id=request.build_absolute_uri(f"{index.get_absolute_url()}#unit-{pk}"),
             updateddate=filed_at,
         )
+    feed.items.sort(key=lambda item: item["updateddate"], reverse=True)
     return HttpResponse(feed.writeString("utf-8"), content_type=feed.content_type)

@@ -33,7 +33,9 @@ from legalindex.learning.support import add_document
 from legalindex.legislation.models import Code
 from legalindex.legislation.queries import as_parsed
 from legalindex.legislation.references.queries import missing_acts
+from legalindex.publishing.following import confirm
 from legalindex.publishing.identity import change_identity
+from legalindex.publishing.models import SignUp
 from legalindex.publishing.services import publish_index
 from legalindex.topics import edits
 from legalindex.topics.models import HealthReport, Index
@@ -99,6 +101,7 @@ def fill_site(admin, expert, sources):
     held = uploads.hold_codes(codes=read_codes(jsonl(edition), "water"), name="water.docx", index=index, by=admin)
     Job.objects.filter(pk=sent[-1].job_id).update(due_at=timezone.now() - timedelta(hours=1))
 
+    sign_up = SignUp.objects.create(email="a@example.org", frequency="daily", language="en", code_key="water")
     words = WORDS | {
         "position": 0,
         "provision_id": missing_objects().first().pk,
@@ -118,6 +121,8 @@ def fill_site(admin, expert, sources):
         f"/indexes/{excerpt.index.slug}/review/units/{excerpt.pk}/",
         excerpt.get_absolute_url(),
         "/codes/water/articles/water-6/",
+        f"/following/confirm/{sign_up.secret}/",
+        f"/following/{confirm(sign_up).secret}/",
         *(f"/codes/water/?on={day}" for day in ("1900-01-01", "2023-12-31")),
         f"{at}/review/units/{unit(index, 'water', 2).pk}/",
         f"{at}/?find=water",

@@ -1,0 +1,1 @@
+"""What changed in the law, and following it."""
