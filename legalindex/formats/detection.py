@@ -29,10 +29,10 @@ def read_file(data: bytes, name: str, language: str, progress: Progress) -> list
     if b"%PDF-" in data[:1024] and not data.lstrip().startswith((b"{", b"<")):
         from legalindex.formats.pdf import read_pdf
 
-        return [_published(read_pdf(data, name, progress))]
+        return [_published(read_pdf(data, name, progress, language))]
     if data.startswith(_PICTURES):
         raise FormatError(
-            gettext("{name} is a picture. Run text recognition (OCR) on it, and import the text.", name=name)
+            gettext("{name} is a picture. Save the scanned pages as one PDF, and import that.", name=name)
         )
     # Enough to tell the format by, in any encoding that people save text in.
     opening = data[:30_000].replace(b"\x00", b"").decode("ascii", "ignore")

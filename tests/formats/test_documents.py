@@ -55,7 +55,7 @@ def test_a_pdf_loses_its_running_heads_and_footnotes_but_no_text():
     [code] = read_codes(pdf_file(page(1), page(2), [], page(3)), "law.pdf", progress=lambda *step: steps.append(step))
     text = "wishes to build a dam in a listed river must ask the minister for:\n(a) a permit."
     assert outline(code) == [(f"art-{number}", "", (), f"{WHO[number]} {text}") for number in (1, 2, 3)]
-    assert code.warnings == ["Pages without text: 3. If they are scanned, what is on them is missing."]
+    assert code.warnings == []
     assert steps[:4] == [(25, 100), (50, 100), (75, 100), (100, 100)]
 
 
@@ -95,7 +95,7 @@ def test_a_table_with_an_article_a_row(text, encoding):
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("a.pdf", pdf_file([]), "scanned"),
+        ("a.pdf", pdf_file([]), "has no text"),
         ("a.pdf", pdf_file([(50, 700, 10, "Article 1")])[:-30], "cut short"),
         ("a.pdf", b"%PDF-1.4 nothing %%EOF", "damaged"),
         (
