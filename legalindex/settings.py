@@ -105,6 +105,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "django.contrib.humanize.templatetags.humanize",
                 "legalindex.web.tags",
+                "legalindex.web.crawlers.metadata",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

@@ -8,10 +8,9 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from django.http import HttpRequest
-
 from legalindex.accounts.models import Role
 from legalindex.discovery import modules_in
+from legalindex.web.access import Request
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -23,7 +22,7 @@ class Menu(StrEnum):
     ADMIN = auto()  # The "Administration" page.
     # The addresses in these three take the index's slug.
     INDEX = auto()  # An index's tabs.
-    REVIEW = auto()  # The second row of tabs, for experts.
+    REVIEW = auto()  # The tabs of the review's pages.
     MANAGE = auto()  # An index's "Manage" page.
 
 
@@ -36,8 +35,8 @@ class Link:
     role: Role = Role.VISITOR
     # One sentence, shown on the "Administration" and "Manage" pages.
     summary: "StrOrPromise" = ""
-    # A condition for showing the link, where only some sites need it.
-    shown: Callable[[HttpRequest], bool] | None = None
+    # A condition for showing the link, where its page is often empty. On the page itself the link always shows.
+    shown: Callable[[Request], bool] | None = None
 
 
 def areas() -> list[ModuleType]:

@@ -15,7 +15,7 @@ from legalindex.indexing.reading.comparison import jurisdiction_name
 from legalindex.judgments.models import CourtDecision
 from legalindex.judgments.queries import rulings_on
 from legalindex.legislation.models import Code, Placement
-from legalindex.publishing.identity import FOOTER_PAGES, as_html, site_identity
+from legalindex.publishing.identity import FOOTER_PAGES, as_html, as_plain_text, site_identity
 from legalindex.publishing.models import SiteIdentity
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
@@ -26,6 +26,7 @@ register = template.Library()
 register.filter(jurisdiction_name)
 register.filter(language_in_words)
 register.filter("markdown", as_html)
+register.filter("plain_text", as_plain_text)
 register.simple_tag(site_identity)
 
 
@@ -45,9 +46,12 @@ def menu(context: template.Context, name: str) -> list[dict[str, Any]]:
     else:
         role, arguments = site_role(request.user), []
     entries = [
-        {"label": link.label, "summary": link.summary, "url": reverse(link.view, args=arguments)}
+        {"label": link.label, "summary": link.summary, "url": url}
         for link in links_in(Menu(name))
-        if role >= link.role and (link.shown is None or link.shown(request))
+        if role >= link.role
+        and (
+            request.path.startswith(url := reverse(link.view, args=arguments)) or not link.shown or link.shown(request)
+        )
     ]
     inside = [entry for entry in entries if request.path.startswith(str(entry["url"]))]
     if inside:

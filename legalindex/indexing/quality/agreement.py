@@ -8,7 +8,7 @@ from typing import TypeVar
 from django.db.models import Min, QuerySet
 
 from legalindex.accounts.models import User
-from legalindex.hints import listed
+from legalindex.hints import Last, listed
 from legalindex.indexing.filing.retraining import request_training
 from legalindex.indexing.filing.state import current_topics
 from legalindex.indexing.filing.units import units_of
@@ -99,6 +99,12 @@ def disputes(index: Index) -> QuerySet[Unit]:
 
 def awaiting_second(index: Index) -> QuerySet[Unit]:
     return _in_double_review(index).filter(pending__first_answer=None)
+
+
+def has_double_review(index: Index) -> bool:
+    """Whether a unit is in double review, or one has been and so there is agreement to report."""
+    second_answers = Decision.objects.filter(first_answer__gt=0).alias(index=Last("unit__index")).filter(index=index.pk)
+    return _in_double_review(index).exists() or second_answers.exists()
 
 
 def _in_double_review(index: Index) -> QuerySet[Unit]:

@@ -2,7 +2,7 @@ from django.urls import include, path
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Role
-from legalindex.web.desk import finding, lists, progress, team, views, whole_code
+from legalindex.web.desk import finding, lists, progress, tabs, team, views, whole_code
 from legalindex.web.navigation import Link, Menu
 
 review = [
@@ -42,8 +42,8 @@ links = [
     Link(Menu.REVIEW, 20, _("Progress"), "progress", Role.EXPERT),
     Link(Menu.REVIEW, 30, _("Inbox"), "inbox", Role.EXPERT),
     Link(Menu.REVIEW, 40, _("My decisions"), "my-decisions", Role.EXPERT),
-    Link(Menu.REVIEW, 50, _("Adjudication"), "double-review", Role.EXPERT),
-    Link(Menu.REVIEW, 60, _("Doubts"), "doubts", Role.EXPERT),
+    Link(Menu.REVIEW, 50, _("Adjudication"), "double-review", Role.EXPERT, shown=tabs.has_adjudication),
+    Link(Menu.REVIEW, 60, _("Doubts"), "doubts", Role.EXPERT, shown=tabs.has_doubts),
     Link(Menu.REVIEW, 70, _("Report"), "review-report", Role.EXPERT),
     Link(Menu.MANAGE, 59, _("Assign codes"), "progress", Role.ADMIN, _("See the work left, and choose who does it.")),
     Link(

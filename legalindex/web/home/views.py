@@ -8,6 +8,10 @@ from legalindex.legislation.access import codes_open_to
 from legalindex.topics.access import indexes_open_to
 from legalindex.web.access import Request, for_anyone, for_site
 from legalindex.web.home.agenda import agendas_of, uploads_task
+from legalindex.web.home.topics import top_topics
+
+# Counting takes a few queries for each index, so any further ones are only named.
+INDEXES_WITH_TOPICS = 4
 
 
 @for_anyone
@@ -19,9 +23,12 @@ def home(request: Request) -> HttpResponse:
             for_library = [upload for upload in unconfirmed_uploads(user) if not upload.index_id]
             if for_library:
                 tasks.append(uploads_task(len(for_library), reverse("imports")))
+    indexes = list(indexes_open_to(user).order_by("title"))
     context = {
-        "indexes": [(index, agendas.get(index.pk)) for index in indexes_open_to(user).order_by("title")],
-        "works_here": bool(agendas),
+        "indexes": [
+            (index, agendas.get(index.pk), top_topics(user, index) if at < INDEXES_WITH_TOPICS else [])
+            for at, index in enumerate(indexes)
+        ],
         "has_codes": codes_open_to(user).exists(),
         "tasks": tasks,
     }

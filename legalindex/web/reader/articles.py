@@ -4,7 +4,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.reading.affected import amendments_cited
+from legalindex.indexing.reading.affected import amendments_cited, cites_amendments
 from legalindex.indexing.reading.counts import units_by_id
 from legalindex.indexing.reading.entries import entries_on_article, units_to_review
 from legalindex.legislation.access import codes_open_to
@@ -95,6 +95,10 @@ def article(request: Request, article_id: int) -> HttpResponse:
         ],
     }
     return render(request, "reader/article.html", context)
+
+
+def has_affected(request: Request) -> bool:
+    return cites_amendments(request.user, request.index)
 
 
 @for_index(Role.EXPERT)

@@ -29,7 +29,7 @@ links = [
     Link(Menu.SITE, 10, _("Legislation"), "library"),
     Link(Menu.INDEX, 10, _("Topics"), "index"),
     Link(Menu.INDEX, 20, _("Codes"), "index-codes"),
-    Link(Menu.REVIEW, 65, _("Amendments"), "affected", Role.EXPERT),
+    Link(Menu.REVIEW, 65, _("Amendments"), "affected", Role.EXPERT, shown=articles.has_affected),
     Link(
         Menu.MANAGE, 25, _("Add from the library"), "add-codes", Role.ADMIN, _("Index codes that the site already has.")
     ),

@@ -1,4 +1,5 @@
 import uuid
+from collections import Counter
 
 import pytest
 from django.db import connection
@@ -7,11 +8,13 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from legalindex.accounts.models import Role
+from legalindex.administration.demo import load_demo
 from legalindex.importing.models import Upload
 from legalindex.indexing.queue.assignments import assign
 from legalindex.indexing.queue.inbox import refer
 from legalindex.jobs.models import Job
-from legalindex.legislation.models import Code, Edition
+from legalindex.legislation.models import Change, Code, Edition
+from legalindex.publishing.services import publish_codes, publish_index
 from legalindex.topics.models import Index, Membership
 from legalindex.web.home.agenda import agendas_of
 from legalindex.web.navigation import Menu, links_in
@@ -82,7 +85,8 @@ def test_a_visitor_gets_a_way_in_and_no_word_of_the_work(index):
 
 
 @pytest.mark.parametrize("role", [Role.EXPERT, Role.ADMIN])
-def test_more_indexes_take_no_more_queries(index, client_of, role):
+def test_more_indexes_take_no_more_queries(index, client_of, role, monkeypatch):
+    monkeypatch.setattr("legalindex.web.home.views.INDEXES_WITH_TOPICS", 1)
     user = make_user(role)
     client = client_of(user)
 
@@ -101,3 +105,22 @@ def test_the_manage_page_has_each_card_once(index, admin, client_of):
     cards = client_of(admin).get(reverse("manage", args=[index.slug])).text.partition('class="section-title"')[2]
     for link in links_in(Menu.MANAGE):
         assert cards.count(f'href="{reverse(link.view, args=[index.slug])}"') == 1
+
+
+def test_the_top_topics_count_only_what_the_viewer_may_see(index, admin, client_of):
+    decide(unit(index, "chimneys", 1), admin, "air")
+    publish_index(index=index, published=True, with_codes=True, by=admin)
+    publish_codes(codes=Code.objects.filter(key="chimneys"), published=False, by=admin)
+
+    def counts(client):
+        [(_index, _agenda, topics)] = client.get("/").context["indexes"]
+        return [(top.topic.key, top.count.total, [child.key for child in top.children]) for top in topics]
+
+    assert counts(Client()) == [("procedure", 3, ["permits", "penalties", "appeals"]), ("media", 2, ["water"])]
+    assert ("media", 3, ["water", "air"]) in counts(client_of(admin))
+
+
+def test_the_demo_has_amendments_and_two_jurisdictions(db):
+    load_demo()
+    assert Code.objects.values("jurisdiction").distinct().count() == 2
+    assert Counter(Change.objects.values_list("kind", flat=True)) == {"amended": 9, "new": 1, "repealed": 1}
