@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import chain
 from typing import Any
 
 from django import template
@@ -16,6 +17,7 @@ from django.utils.text import Truncator
 from legalindex.indexing.reading.comparison import jurisdiction_name
 from legalindex.legislation.models import Code, Placement
 from legalindex.legislation.reading import Editions
+from legalindex.web.reader.asked import number_in
 
 register = template.Library()
 DESCRIPTION_LENGTH = 160
@@ -33,7 +35,7 @@ def canonical_address(context: template.Context) -> str:
     query = {}
     if isinstance(editions, Editions) and not editions.is_current:
         query["edition"] = editions.shown.pk
-    if (number := getattr(page, "number", 1)) > 1:
+    if (number := getattr(page, "number", None) or number_in(request, "page")) > 1:
         query["page"] = number
     match = request.resolver_match
     path = reverse(match.view_name, kwargs=match.kwargs) if match.url_name else request.path
@@ -89,5 +91,5 @@ def _act(code: Code, editions: Editions) -> dict[str, Any]:
 
 def _eli_of(code: Code) -> str:
     """A European Legislation Identifier that a file, a source or an admin gave. None is ever guessed."""
-    known = [code.key, *code.aliases, *code.retrievals.values_list("identifier", flat=True)]
+    known = [code.key, *code.aliases, *chain(*code.retrievals.values_list("identifier", "address"))]
     return next(filter(_ELI.fullmatch, known), "")

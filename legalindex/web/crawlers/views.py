@@ -10,7 +10,11 @@ from legalindex.web.crawlers.metadata import site_address
 from legalindex.web.visitors import SIGNING_IN
 
 # Pages that are endless in number, or repeat others at great cost. Private ones need no line: they ask to sign in.
-NOT_FOR_CRAWLERS = (*SIGNING_IN, "/search/", "/api/", "/v1/", "/indexes/*/compare/*?", "/*page=all", "/*?on=", "/*&on=")
+NOT_FOR_CRAWLERS = (
+    *SIGNING_IN,
+    *("/search/", "/api/", "/v1/", "/following/", "/*/follow/$", "/*/editions/?"),
+    *("/indexes/*/compare/*?", "/*page=all", "/*?on=", "/*&on="),
+)
 
 
 @for_anyone

@@ -5,6 +5,7 @@ from django.urls import reverse
 from legalindex.accounts.models import Role, User, site_role
 from legalindex.importing.uploads import unconfirmed_uploads
 from legalindex.legislation.access import codes_open_to
+from legalindex.publishing.changes import recent_changes
 from legalindex.topics.access import indexes_open_to
 from legalindex.web.access import Request, for_anyone, for_site
 from legalindex.web.home.agenda import agendas_of, uploads_task
@@ -31,6 +32,7 @@ def home(request: Request) -> HttpResponse:
         ],
         "has_codes": codes_open_to(user).exists(),
         "tasks": tasks,
+        "changes": recent_changes(user),
     }
     return render(request, "home/home.html", context)
 

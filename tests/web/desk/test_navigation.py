@@ -47,5 +47,5 @@ def test_a_phone_shows_the_article_with_its_shortlist_and_the_whole_status(index
     assert page.locator("#status .said").evaluate("(said) => said.scrollWidth <= said.clientWidth")
 
     page.evaluate("document.documentElement.style.fontSize = '200%'")
-    page.get_by_role("button", name="Search and menu").click()
+    page.get_by_role("button", name="Menu").click()
     expect(page.get_by_role("button", name="Search", exact=True)).to_be_in_viewport(ratio=1)

@@ -18,7 +18,7 @@ from legalindex.publishing.services import publish_codes, publish_index
 from legalindex.topics.models import Index, Membership
 from legalindex.web.home.agenda import agendas_of
 from legalindex.web.navigation import Menu, links_in
-from tests.library import decide, make_index, make_user, unit
+from tests.library import FILED, add_codes, article, decide, make_index, make_user, unit
 from tests.reviewing import set_review
 
 
@@ -124,3 +124,10 @@ def test_the_demo_has_amendments_and_two_jurisdictions(db):
     load_demo()
     assert Code.objects.values("jurisdiction").distinct().count() == 2
     assert Counter(Change.objects.values_list("kind", flat=True)) == {"amended": 9, "new": 1, "repealed": 1}
+
+
+def test_the_home_page_has_the_recent_changes_of_public_acts(index, admin):
+    add_codes(FILED | {"provisions": [article(1, "No sewage.", heading="Outfalls"), *FILED["provisions"][1:]]})
+    assert "Outfalls" not in Client().get("/").text
+    publish_index(index=index, published=True, with_codes=True, by=admin)
+    assert "Article 1 Outfalls" in Client().get("/").text
