@@ -160,6 +160,7 @@ READERS = {
     "text/turtle": read_turtle,
     "text/tab-separated-values": read_annif,
     "application/atom+xml": read_xml,
+    "application/xml": read_xml,
     "application/akn+xml": read_xml,
     "application/zip": read_zip,
     "application/json": read_json,
