@@ -1,5 +1,6 @@
 """How well and how fast references are found and linked: python -m benchmarks.references [DATA FOLDER]"""
 
+import hashlib
 import json
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from pathlib import Path
 from benchmarks.held_out import parts, scorer
 from benchmarks.site import SHARED, write_lines
 from legalindex.citations.find import find_references
+from legalindex.citations.grammar import all_grammars
 from tests.installation import Installation
 
 LANGUAGES = ("nl", "it", "en")
@@ -26,6 +28,8 @@ AWKWARD = [
         "decreto del ",
     ),
     *("section 1 of ", "section 1 (see section 2) or ", "Water Act 1991 is amended ", "that section ", "X Act means "),
+    *("§ 1 Abs. ", "Wassergesetz vom ", "Artikel 1 Buchstaben a, ", "wird ", "art. 1, al. ", "loi sur la ", "1re, "),
+    *("artículo 1.", "Ley de Aguas ", "primero, "),
 ]
 
 
@@ -45,6 +49,35 @@ def accuracy(shared: Path, language: str) -> None:
     texts = [provision["text"] for act in acts for provision in act["provisions"]]
     speed = sum(map(len, texts)) / 1e6 / sum(_seconds(text, language) for text in texts)
     print(f"{language}: finding {speed:.1f} MB/s; the import command took {seconds:.1f} s for {len(texts)} articles")
+
+
+def translations(shared: Path) -> None:
+    """Links between the articles of each Swiss act in German and French, against those of its Italian version.
+
+    The grammars were written while reading the acts whose id has an even hash.
+    """
+    folder, score = shared / "corpora" / "swiss-italian", scorer(shared)
+    links, acts = {}, {}
+    for language, name in {"it": "test", "de": "test.de", "fr": "test.fr"}.items():
+        read = score.read(folder / f"{name}.jsonl.gz")
+        links[language], acts[language] = _links_within(score.unlabel(read)), {act["id"] for act in read}
+    for language in ("de", "fr"):
+        for half, name in enumerate(("read", "held out")):
+            keys = {key for key in acts[language] & acts["it"] if hashlib.sha256(key.encode()).digest()[0] % 2 == half}
+            ours, italian = ({link for link in links[each] if link[0] in keys} for each in (language, "it"))
+            f1 = 2 * len(ours & italian) / (len(ours) + len(italian))
+            print(f"{language} against it, {name}, {len(keys)} acts, {len(italian)} links: F1 {f1:.3f}")
+
+
+def _links_within(acts: list[dict]) -> set[tuple[str, str, str]]:
+    """The act, and the numbers of the citing and the cited article. An article that cites itself is left out."""
+    with tempfile.TemporaryDirectory() as folder, Installation(Path(folder) / "data") as site:
+        site.run("import_codes", write_lines(Path(folder) / "acts.jsonl", acts))
+        found = [json.loads(line) for line in site.run("export", "references").splitlines()]
+    numbers = {(act["id"], each["id"]): each["number"] for act in acts for each in act["provisions"]}
+    own = (row for row in found if row["target_code"] == row["code"] and row["target_article"])
+    links = {(row["code"], numbers[row["code"], row["article"]], row["target_article"]) for row in own}
+    return {link for link in links if link[1] != link[2]}
 
 
 def growth(language: str, size: int = 20_000) -> None:
@@ -68,6 +101,8 @@ def main() -> None:
     shared = Path(sys.argv[1]) if len(sys.argv) > 1 else SHARED
     for language in LANGUAGES:
         accuracy(shared, language)
+    translations(shared)
+    for language in all_grammars():
         growth(language)
 
 

@@ -52,6 +52,10 @@ class Citation:
     points: tuple[tuple[str, str], ...] = ()
     # The first letters of the word for the article, such as "sec" or "art".
     word: str = ""
+    # The way down from the paragraph to the deepest point cited, such as "b-ii".
+    below: str = ""
+    # The id of the expert's correction that it stands for.
+    correction: int = 0
 
     def as_json(self) -> dict[str, Any]:
         """What resolving needs, without the empty parts."""
@@ -66,4 +70,4 @@ class Citation:
         return cls(start, end, Act(**parts["act"]) if "act" in parts else None, **others)
 
 
-_PARTS = ("article", "paragraph", "point", "division", "since", "since_start", "address")
+_PARTS = ("article", "paragraph", "below", "division", "since", "since_start", "address", "correction")

@@ -5,12 +5,12 @@ import re
 from legalindex.citations.cited import Act
 from legalindex.citations.numbers import full_year
 
-_TREATY = r"(?:EU|UE|EC|CE|EG|EEC|CEE|EEG|Euratom|EURATOM|CECA|ECSC|EGKS|JHA|JBZ|GAI|CFSP|GBVB|PESC)"
+_TREATY = r"(?:EU|UE|EC|CE|EG|EEC|CEE|EEG|EWG|Euratom|EURATOM|CECA|ECSC|EGKS|JHA|JBZ|GAI|JAI|JI|CFSP|GBVB|PESC|GASP)"
 _NUMBER = re.compile(
-    rf" ?(?P<treaty>\(?{_TREATY}(?:, ?{_TREATY}){{0,2}}\)? ?)?(?P<counted>(?:[Nn][or]?\.?|n°) ?)?"
+    rf" ?(?P<treaty>\(?{_TREATY}(?:, ?{_TREATY}){{0,2}}\)? ?)?(?P<counted>(?:n\.?[°º]|[Nn][or]?\.?) ?)?"
     rf"(?P<first>\d{{1,4}}) ?/ ?(?P<second>\d{{1,4}})(?P<suffix>[ /]{{1,3}}{_TREATY}\b)?"
 )
-_NEXT = re.compile(r"(?:,? [a-z]{1,3}|,) (?=[(\d])")
+_NEXT = re.compile(r"(?:,? [a-z]{1,4}|,) (?=[(\d])")
 
 
 def read_european(kind: str, text: str, start: int, position: int) -> tuple[Act, int] | None:

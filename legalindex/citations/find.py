@@ -21,6 +21,8 @@ from legalindex.formats.parsed import Provision
 _REMEMBERED = 30
 _LOOK_BACK = 120
 _LINE_OPENING = 14
+_LONGEST_TITLE = 400
+_SENTENCE_END = re.compile(r"[;\n]|\. [A-Z]")
 _CAPITALISED = re.compile(r"[A-Z](?<!\w.)\w{1,7}\b")
 _NUMBERED = re.compile(r"[(§\d]")
 _LEAD_IN_END = re.compile(r"[^.;\n]{0,160}[:—–-] ?\n")
@@ -66,6 +68,8 @@ class _Reading:
     amended: Act | None = None
     in_aside: bool = False
     definitions: list[tuple[int, int]] = field(default_factory=list)
+    # Where the last of `acts` ends in the text.
+    act_end: int = 0
 
     def citations(self) -> list[Citation]:
         self._scan(0, len(self.text))
@@ -153,6 +157,8 @@ class _Reading:
     def _place(self, phrase: Phrase, act: Act | None, start: int, *, said_own: bool) -> None:
         """Give each citation of the phrase its act, and a number in place of a relative word."""
         last = phrase.citations[-1]
+        if not (act or said_own):
+            act = self._act_referred_to(start)
         named, stated = act, act or (said_own and not self._is_quoted(start))
         implied = None if stated and not phrase.sharing_from else self._implied_act(phrase, start)
         for place, citation in enumerate(phrase.citations):
@@ -172,6 +178,14 @@ class _Reading:
             self.found.append(citation)
             if citation.article and citation.word:
                 self.articles.append(citation)
+
+    def _act_referred_to(self, start: int) -> Act | None:
+        """In "the Water Act, and in particular its section 5", the act that the sentence named before."""
+        cue = self.citing.grammar.of_last_act
+        if not (cue and self.acts and 0 <= start - self.act_end < _LONGEST_TITLE):
+            return None
+        is_same_sentence = not _SENTENCE_END.search(self.text, self.act_end, start)
+        return self.acts[-1] if is_same_sentence and cue.search(self.text, max(0, start - 50), start) else None
 
     def _repeat(self, citation: Citation) -> None:
         among = self.articles if citation.article else self.found[-_REMEMBERED:]
@@ -240,6 +254,7 @@ class _Reading:
             return
         if act != UNNAMED:
             self.acts.append(act)
+            self.act_end = end
         if act.number and act.year:
             self.citing.by_number[act.kind.partition(".")[0], act.number] = act
         before = max(0, start - _LOOK_BACK)

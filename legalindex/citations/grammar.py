@@ -25,8 +25,9 @@ class Grammar:
     # Where a citation may start.
     trigger: Pattern[str]
     # One level of a citation. The group holds its number: article, articles, paragraph, paragraphs, ordinals (words
-    # that count paragraphs), point, detail (which never stands alone), division, annex, sign (§, a paragraph or a
-    # division), or one of previous_, next_, this_ and same_ with article or paragraph.
+    # that count paragraphs), point, detail (which never stands alone, and may hold the group label of a point),
+    # division, annex, sign (§, a paragraph or a division), or one of previous_, next_, this_ and same_ with article
+    # or paragraph.
     unit: Pattern[str]
     # What joins two units, or a unit to its act: the group of, to, also, comma or semicolon, or none for a mere space.
     joint: Pattern[str]
@@ -51,6 +52,8 @@ class Grammar:
     fillers: frozenset[str]
     # Just before an article that was cited earlier with its act: "il citato articolo 5".
     again: Pattern[str] | None = None
+    # Just before an article of the act that the sentence has named last: "e in particolare l'".
+    of_last_act: Pattern[str] | None = None
     # Takes the text, a position and the act before it, and reads the next of a list of acts of one kind.
     read_next_act: Callable[[str, int, Act], tuple[Act, int, int] | None] | None = None
     # Moves a part of an article's number to its act: "7:255" of the civil code is article 255 of its book 7.

@@ -1,5 +1,6 @@
 """Numbers of articles and paragraphs, which one drafter writes "2-bis" and another "2 bis"."""
 
+import datetime
 import re
 
 LATIN = (
@@ -7,12 +8,22 @@ LATIN = (
     r"|(?:un|duo|ter|quater|quinquies|quin|sexies|sex|septies|octies|no[nv]ies|duode|unde)?-?(?:de|vi|tri)cies"
     r"(?:[- ]?(?:semel|bis|ter|quater|quinquies|sexies|septies|octies|no[nv]ies))?)"
 )
-_ORNAMENT = re.compile(r"^(?:art(?:ikel|icolo|icle)?|sec(?:tion)?|§)\.?|[\s()°º]|[-‑–/.](?=[a-z]{3})|\.$")
+_SPANISH = "primero segundo tercero cuarto quinto sexto séptimo octavo noveno décimo"
+SPANISH_ORDINALS = {word: str(number) for number, word in enumerate(_SPANISH.split(), 1)}
+_IN_WORDS = SPANISH_ORDINALS | {"premier": "1"}
+_ORNAMENT = re.compile(
+    r"^(?:art(?:ikel|icolo|icle|[íi]culo)?|sec(?:tion)?|§)\.?|\.?[°ºª]|[\s()]|[-/.](?=[a-z]{3})|\.$"
+    # The French "1er" and "L. 111-1".
+    r"|(?<=\b1)er\b|(?<=^[lrda])(?:[. ]*\*+|\.(?= |\d{3}))"
+)
 
 
 def number_key(number: str) -> str:
     """The form in which numbers are compared: "2bis" for "Art. 2-bis."."""
-    return number if number.isdigit() else _ORNAMENT.sub("", number.strip().lower())
+    if number.isdigit():
+        return number
+    key = _ORNAMENT.sub("", number.strip().lower().replace("–", "-").replace("‑", "-"))
+    return _IN_WORDS.get(key, key)
 
 
 def written(key: str) -> str:
@@ -27,6 +38,14 @@ def leading_number(number: str) -> int:
 
 def full_year(digits: str) -> str:
     return digits if len(digits) != 2 else ("20" if digits < "35" else "19") + digits
+
+
+def iso_day(year: str, month: int, day: str) -> str:
+    """Empty for a day that does not exist."""
+    try:
+        return datetime.date(int(year), month, int(day)).isoformat()
+    except ValueError:
+        return ""
 
 
 def series(item: str, joint: str) -> str:

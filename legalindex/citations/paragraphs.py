@@ -1,6 +1,7 @@
 """An article's text has a paragraph or a list item on each line, starting with its label."""
 
 import re
+import string
 
 from legalindex.citations.numbers import LATIN, number_key
 
@@ -21,9 +22,9 @@ def paragraph_labels(text: str) -> list[str]:
     lines = text.split("\n")
     # In United States statutes the first level is lettered.
     for style in (_LETTER,) if text.startswith("(a)") else _STYLES:
-        labels = [number_key(match[match.lastindex or 1]) if (match := style.match(line)) else "" for line in lines]
-        if any(labels):
-            return _first_uses(labels)
+        markers = [style.match(line) for line in lines]
+        if any(markers):
+            return _first_uses(_outermost(markers))
     count, labels, previous = 0, [], "."
     for line in lines:
         starts = line[:1].isupper() and not previous.endswith((":", ";", ","))
@@ -31,6 +32,15 @@ def paragraph_labels(text: str) -> list[str]:
         labels.append(str(count) if starts else "")
         previous = line.rstrip()
     return labels
+
+
+def _outermost(markers: list[re.Match[str] | None]) -> list[str]:
+    """The labels, without those of a list that starts again in another form: "1." and "2." under "(1)"."""
+    labels = [number_key(marker[marker.lastindex or 1]) if marker else "" for marker in markers]
+    forms = [marker[0][-1].strip(string.ascii_letters + string.digits) if marker else None for marker in markers]
+    starting = [form for form, label in zip(forms, labels, strict=True) if label == "1"]
+    nested = set(starting) - set(starting[:1])
+    return ["" if form in nested else label for form, label in zip(forms, labels, strict=True)]
 
 
 def _first_uses(labels: list[str]) -> list[str]:

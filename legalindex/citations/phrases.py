@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 
 from legalindex.citations.cited import Act, Citation
 from legalindex.citations.grammar import SAME, Grammar, always
-from legalindex.citations.numbers import number_key
+from legalindex.citations.numbers import LATIN, leading_number, number_key
 
 # Stand in a citation's article or paragraph until its surroundings fill them in.
 PREVIOUS, NEXT, CURRENT, MENTIONED = "<previous>", "<next>", "<this>", "<same>"
 _RELATIVE = {"previous": PREVIOUS, "next": NEXT, "this": CURRENT, "same": MENTIONED}
 _LONGEST_LIST = 300
 _LABELS = re.compile(r"[^\W_]+")
+_POINT = re.compile(rf"[0-9a-z]+(?:[- ]{LATIN})?")
+_BRACKETED = re.compile(r"\((\w+)\)")
 _DIGITS = re.compile(r"\d{1,6}")
 
 
@@ -30,6 +32,8 @@ class Phrase:
     _level: str = ""
     _several_articles: bool = False
     _paragraph_list_open: bool = False
+    # The citation that has gone on to a list, so that further points are not below its first.
+    _listing: Citation | None = None
 
     def read_units(self) -> bool:
         """Read on from `end` for as long as units follow each other. False if none starts there."""
@@ -121,6 +125,9 @@ class Phrase:
             relation, _, level = level.partition("_")
             number = _RELATIVE[relation]
         last = self.citations[-1] if self.citations else None
+        # In Belgium a § is a part of an article, and in Germany it is the article.
+        if level == "article" and unit[0][0] == "§" and last and last.word == "art" and how in ("comma", ""):
+            level = "paragraph"
         if level == "sign":
             within = last and last.article and (how in ("comma", "") or (last.paragraph and unit[0][0] == "§"))
             level = "paragraphs" if (within or self.text.startswith("§")) and "." not in number else "division"
@@ -137,12 +144,28 @@ class Phrase:
                 self.citations.append(last := Citation(unit.start(), unit.end()))
             before = self._level
             self._take_part(last, level, number, how)
+            self._descend(last, unit, level, how if belongs else "")
             if level == "point":
+                self._paragraph_list_open &= not self._several_articles
                 last.points = (*last.points, (last.paragraphs[-1] if last.paragraphs else "", unit[0]))
             # Where paragraphs are bracketed, the 7 of "section 5(2) or 7" can only be a section.
             self._level = before if unit[0].endswith(")") else self._level
         self.citations[-1].end = self.end = unit.end()
         return True
+
+    def _descend(self, citation: Citation, unit: re.Match[str], level: str, how: str) -> None:
+        """Note the points that a unit names below its paragraph: "(2)(b)(ii)", "lettera b)", "onder 3°"."""
+        if how in ("also", "to") or len(citation.paragraphs) > 1:
+            self._listing = citation
+        if self._listing is citation:
+            return
+        group = unit.lastgroup or ""
+        labels = [label for name, label in unit.groupdict().items() if label and name.startswith("label")]
+        labels += [unit[group]] if level == "point" else []
+        labels += _BRACKETED.findall(self.text, unit.end(group), unit.end())
+        steps = [number_key(point[0]) for label in labels if (point := _POINT.match(label.lower()))]
+        steps = [*steps, citation.below] if how == "of" else [citation.below, *steps]
+        citation.below = "-".join(filter(None, steps))[:_LONGEST_LIST]
 
     def _belongs_to_last(self, unit: re.Match[str], level: str, how: str) -> bool:
         last = self.citations[-1]
@@ -228,6 +251,8 @@ class Phrase:
         elif self._level == "paragraph" and self._continues_paragraphs(bare, how):
             self._add_paragraphs(last, [number_key(number)], how)
             self._paragraph_list_open &= how != "also"
+        elif how == "to" and self._is_suffix(bare):
+            last.article = f"{last.article}-{number}"
         elif self._level == "division":
             name = f"{last.division.split()[0]} {number.lower()}"
             self.citations.append(last := Citation(bare.start(), bare.end(), division=name, word=last.word))
@@ -236,11 +261,22 @@ class Phrase:
             if how == "to":
                 last.since, last.since_start = earlier.article, earlier.start
             self.citations.append(last)
-            self._level, self._paragraph_list_open = "article", False
+            self._level, self._several_articles, self._paragraph_list_open = "article", True, False
         elif self._level != "within":
             return False
         last.end = self.end = bare.end()
         return True
+
+    def _is_suffix(self, bare: re.Match[str]) -> bool:
+        """A range never runs backwards, so "288-1" is one number."""
+        article, number = self.citations[-1].article, leading_number(bare[0])
+        if (
+            self._level != "article"
+            or bare.start() != self.end + 1
+            or not self.text.endswith(article[-1:], 0, self.end)
+        ):
+            return False
+        return 0 < number < leading_number(article) + bare[0].isdigit() and "." not in bare[0]
 
     def _continues_paragraphs(self, bare: re.Match[str], how: str) -> bool:
         """In "artt. 3, commi 1 e 2, 4, comma 1, e 7" only the commas' company tells articles from paragraphs."""
@@ -260,6 +296,8 @@ class Phrase:
         if bare[0][0].isalpha() != self.citations[-1].article[0].isalpha():
             return False
         if self._several_articles or how == "also" or (how == "to" and bare.start() > self.end + 3):
+            return True
+        if how == "to" and self.text[self.end] == "–":
             return True
         # After a single article, a comma and a number start a list only if the list goes on.
         joint = self._joint(bare.end())

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from legalindex.citations.addresses import act_at, country_of
+from legalindex.citations.addresses import act_at, code_enacted_by, country_of
 from legalindex.citations.cited import VAGUE, Act
 from legalindex.citations.grammar import SAME, THIS, all_grammars
 from legalindex.citations.numbers import number_key
@@ -15,7 +15,9 @@ from legalindex.citations.titles import plain, readings, title_words
 from legalindex.numerals import ROMAN, roman_value
 
 _REGIONAL = ("legge.regionale", "legge.provinciale", "regolamento.regionale", "decreto.regionale", "statuto")
-_DATE_FIRST = re.compile(r"(\d\d? \w+ \d{4})\.? ?[-–—] ?(\w+(?: besluit| van de Vlaamse Regering)?) ", re.I)
+_DATE_FIRST = re.compile(
+    r"(\d\d?(?:er)? \w+ \d{4})\.? ?[-–—] ?(\w+(?: besluit| van de Vlaamse Regering| royal| ministériel)?) ", re.I
+)
 _BRACKETED = re.compile(r"(.{3,}?) ?\(([^()]{2,80})\)\.?")
 _BELGIAN = re.compile(r"(?i)^(?:belgi|flanders|vlaanderen)|decreet|\bvlaamse?\b|\bordonnantie")
 _EUROPEAN_SHORT_TITLE = re.compile(
@@ -55,12 +57,14 @@ def home_of(key: str, title: str, language: str, jurisdiction: str) -> Home:
 
 def names_of(key: str, title: str, aliases: Iterable[str], home: Home) -> set[tuple[str, Act]]:
     """Every key under which a code can be cited, each with what the code says of itself."""
-    acts = [act_at(key), Act(identifier=key[:300])]
+    acts = [act_at(key), Act(identifier=key[:300]), Act(title=code_enacted_by(key))]
     for name in (title, *aliases):
         name = plain(name[:_LONGEST_NAME]).strip()
         acts += _described_by(name, home)
         if (parts := _BRACKETED.fullmatch(name)) and not re.search(r"\d|BES", parts[2]) and home.language != "en":
-            acts += [Act(title=title_words(part)) for part in parts.groups()]
+            short = parts[2].split(", ") if home.language in ("de", "fr", "it") else [parts[2]]
+            described = (act for part in (parts[1], *short) for act in _described_by(part, home))
+            acts += [Act(title=act.title) for act in described if act.title and not act.number]
     if any(act.kind.startswith("eu.") for act in acts):
         acts += [Act(title=title_words(name)) for name in _EUROPEAN_SHORT_TITLE.findall(title[-300:])]
     if owned := _OF_A_BODY.match(title):
@@ -95,7 +99,8 @@ def _described_by(name: str, home: Home) -> list[Act]:
     if " " not in name and re.search(r"\d", name):
         acts.append(act_at(name))
     # The Belgian gazette puts the date first: "5 APRIL 1995. - Decreet houdende …".
-    name = _DATE_FIRST.sub(lambda match: f"{match[2]} van {match[1].lower()} ", name, count=1)
+    of = "du" if home.language == "fr" else "van"
+    name = _DATE_FIRST.sub(lambda match: f"{match[2]} {of} {match[1].lower()} ", name, count=1)
     grammar = all_grammars().get(home.language)
     # Official journals print titles in capitals.
     for spelling in (name, re.sub(r"\b[A-Z]{5,}\b|\bNO\b", lambda word: word[0].title(), name)):
@@ -145,7 +150,7 @@ def choose_code(act: Act, by_form: Sequence[Candidate], by_title: Sequence[Candi
     if fitting := [each for each in by_form if _agree(act, each, citing)]:
         if act.title and not act.number:
             # Several laws are signed on one day, so the subject must fit too.
-            shared = [len(_stems(act.title) & _stems(each.act.title)) for each in fitting]
+            shared = [_shared_subject(act.title, each.act.title) for each in fitting]
             told = any(_stems(each.act.title) for each in fitting)
             fitting = [each for each, count in zip(fitting, shared, strict=True) if count == max(shared) >= told]
         if fitting:
@@ -181,8 +186,15 @@ def _only(candidates: Sequence[Candidate], citing: Home) -> int | None:
     return codes.pop() if len(codes) == 1 else None
 
 
-def _stems(title: str) -> set[str]:
-    return {word[:6] for word in title.replace("|", "").split() if len(word) > 3 and word not in _fillers()}
+def _shared_subject(cited: str, known: str) -> int:
+    """How many telling words two subjects share. One or two are chance, unless the act's own subject starts so."""
+    ours, theirs = _stems(cited), _stems(known)
+    shared = set(ours) & set(theirs)
+    return len(shared) if len(shared) > 2 or shared & set(theirs[:1]) else 0
+
+
+def _stems(title: str) -> list[str]:
+    return [word[:6] for word in title.replace("|", "").split() if len(word) > 3 and word not in _fillers()]
 
 
 @cache
@@ -197,12 +209,17 @@ class Contents:
         self.articles: list[tuple[int, str]] = []
         self._places: defaultdict[str, list[int]] = defaultdict(list)
         self._annexes: defaultdict[str, list[int]] = defaultdict(list)
+        self._numbers: dict[int, str] = {}
         for article, number, kind in provisions:
+            self._numbers[article] = number
             if kind == "article":
                 self._places[number_key(number)].append(len(self.articles))
                 self.articles.append((article, number))
             elif kind in ("annex", "schedule"):
                 self._annexes[_arabic(number.split()[-1] if number.strip() else "")].append(article)
+
+    def number_of(self, article: int) -> str | None:
+        return self._numbers.get(article)
 
     def has(self, number: str) -> bool:
         return number_key(number) in self._places
@@ -223,7 +240,7 @@ class Contents:
 
     def annex(self, division: str) -> int | None:
         word, _, number = division.partition(" ")
-        is_annex = word.startswith(("annex", "schedule", "bijlage", "allegat"))
+        is_annex = word.startswith(("annex", "schedule", "bijlage", "allegat", "anh", "anlage", "anexo"))
         found = self._annexes.get(_arabic(number), ()) if is_annex else ()
         return found[0] if len(found) == 1 else None
 

@@ -7,7 +7,7 @@ from legalindex.citations.grammar import always
 from legalindex.folding import fold
 
 # Each keeps its place, so that offsets hold. The letters are those that match another when case is ignored.
-_LOOK_ALIKES = tuple(zip("\xa0\u202f\u2009\t’‑ıİſ\u212a", "    '-iIsK", strict=True))
+_LOOK_ALIKES = tuple(zip("\xa0\u202f\u2009\t’‑‒−ıİſ\u212a", "    '-––iIsK", strict=True))
 _WORD = re.compile(r"[^\W_]+")
 _TOKEN = re.compile(r"[^\W_]+|[,()]")
 _CLAUSE = re.compile(r"[^.;:\n«»“”\"\[\]—]{0,160}")
@@ -34,6 +34,11 @@ def open_title(text: str, start: int, sure: int, may_follow: re.Pattern[str], lo
         else:
             title += f"| {fold(token)}" if may_follow.fullmatch(token) else f" {fold(token)}"
     return title.strip("| ").replace("||", "|")
+
+
+def subject_at(text: str, start: int, sure: int, may_follow: re.Pattern[str]) -> str:
+    """The open title of the subject that follows an act's date, without the short title in brackets after it."""
+    return open_title(text[start : start + 200].partition("(")[0], 0, sure - start, may_follow)
 
 
 def readings(title: str) -> Iterator[str]:

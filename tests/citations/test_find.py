@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from legalindex.citations.find import find_in_act, find_references
+from legalindex.citations.numbers import number_key
 from legalindex.citations.paragraphs import paragraph_labels
 from legalindex.formats.parsed import Provision
 
@@ -72,6 +73,14 @@ ITALIAN = [
      "@decreto.legislativo 82/2005; 3@decreto.legislativo 82/2005"),
     ("l'articolo 24a capoverso 2 LStrI", "24a(2)@LStrI"),
     ("art. 4 e 30 giorni", "4"),
+    ("art. 42 CC e articoli 61 e 65 OM", "42@CC; 61@OM; 65@OM"),
+    ("articolo 5 paragrafo 5 lettere b, c ed e–i UE-IVDR", "5(5)@UE-IVDR"),
+    ("articoli 3 rispettivamente 7‒10 OLL 5", "3@OLL 5; 7@OLL 5; 7-10@OLL 5"),
+    ("l'art. 12 t.u.l.p.s., l'art. 67 l. fall. e l'art. 9 stesso decreto", "12@t.u.l.p.s.; 67@l. fall.; 9@?"),
+    ("articolo 452-quaterdieces del codice penale", "452-quaterdieces@Codice penale"),
+    ("articolo 2, punti 33), 34) e 35) del regolamento UE 2015/751", "2@eu.regulation 751/2015"),
+    ("la legge n. 5 del 2001, e in particolare l'articolo 4. Resta l'art. 9", "@legge 5/2001; 4@legge 5/2001; 9"),
+    ("i metodi dell'allegato II.2", "allegato ii.2"),
     ("la legge tutela gli articoli sportivi", ""),
 ]
 ENGLISH = [
@@ -94,10 +103,52 @@ ENGLISH = [
     ("Section 4 is amended by omitting “river”.", "4@?"),
     ("The following provisions of the Water Act 1991 apply:\n(a) section 3:\n(b) section 6.",
      "@Water Act 1991; 3@Water Act 1991; 6@Water Act 1991"),
+    ("a claim under section 3 of title 42 is not affected", "3@Title 42, United States Code"),
+    ("42 U.S.C. 288-1(a). See sections 4-6", "288-1@Title 42, United States Code; 4; 4-6"),
+    ("Article 81 EC", "81@EC"),
     ("articles weighing 5 kg, and this Act", ""),
 ]
+GERMAN = [
+    ("Für Beete gilt § 2 Absatz 1.", "2(1)"),
+    ("nach §§ 3, 5 Absatz 2 und 7 bis 9 dieses Gesetzes", "3; 5(2); 7; 7-9"),
+    ("nach den Artikeln 2 Buchstabe b und 7 Absatz 1 sowie den Artikeln 9–12", "2; 7(1); 9; 9-12"),
+    ("§ 823 Abs. 1 Satz 2 BGB und Art. 21 OR", "823(1)@BGB; 21@OR"),
+    ("§ 280 I BGB", "280(1)@BGB"),
+    ("§ 13 des Bürgerlichen Gesetzbuchs", "13@Bürgerlichen Gesetzbuchs"),
+    ("Artikel 2 der Verordnung des EDI vom 12. Mai 2010 über Wasser", "2@verordnung 2010-05-12"),
+    ("Artikel 27 des Gesetzes", "27@?"),
+    ("Artikel 5, § 2 des Dekrets vom 1. März 2004", "5(2)@dekret 2004-03-01"),
+    ("die Meldung nach Artikel 4 der Behörde vorlegen", "4"),
+    ("Artikel 6 der Richtlinie 92/43/EWG", "6@eu.directive 43/1992"),
+    ("Das Wassergesetz wird wie folgt geändert:\nIn § 3 wird das Wort „See“ gestrichen.",
+     "@Wassergesetz; 3@Wassergesetz"),
+    ("der Absatz von Artikeln des täglichen Bedarfs", ""),
+]
+FRENCH = [
+    ("aux art. 13, al. 2, et 14 à 16", "13(2); 14; 14-16"),
+    ("l’art. 4, al. 1, let. b, OLT 5 et l’art. 8 Cst.", "4(1)@OLT 5; 8@Cst."),
+    ("les articles L. 111-1 à L. 111-4 du code de la santé publique",
+     "L. 111-1@code de la santé; L. 111-1-L. 111-4@code de la santé"),
+    ("le deuxième alinéa de l'article 1er de la loi n° 78-17 du 6 janvier 1978", "1er(2)@loi 17/1978"),
+    ("l'article 5, § 2, alinéa 1er, 3°, de l'arrêté royal du 1er mars 2000", "5(2)@arrete.royal 2000-03-01"),
+    ("la loi du 5 mai 2014 et l'article 3 de la même loi", "@loi 2014-05-05; 3@loi 2014-05-05"),
+    ("l'article 6, paragraphe 1, du règlement (UE) 2016/679", "6(1)@eu.regulation 679/2016"),
+    ("l'article 2 de la présente loi et l'article 7 de la convention", "2; 7@?"),
+    ("des articles de sport", ""),
+]
+SPANISH = [
+    ("los artículos 5.2 y 7 a 9 de esta ley", "5(2); 7; 7-9"),
+    ("el apartado 3 del artículo 21 de la Ley 39/2015, de 1 de octubre", "21(3)@ley 39/2015"),
+    ("el artículo 149.1.18.ª de la Constitución Española", "149(1)@Constitución Española"),
+    ("el artículo 4 bis del Real Decreto Legislativo 2/2015", "4 bis@decreto.legislativo 2/2015"),
+    ("el art. 1902 del Código Civil y el art. 24 CE", "1902@Código Civil; 24@CE"),
+    ("el artículo 27, fracción II, de la Ley General de Salud", "27@Ley General de Salud"),
+    ("el artículo 6 del Reglamento (UE) 2016/679", "6@eu.regulation 679/2016"),
+    ("los artículos de consumo", ""),
+]
 # fmt: on
-ROWS = [(language, *row) for language, rows in (("nl", DUTCH), ("it", ITALIAN), ("en", ENGLISH)) for row in rows]
+TABLES = {"nl": DUTCH, "it": ITALIAN, "en": ENGLISH, "de": GERMAN, "fr": FRENCH, "es": SPANISH}
+ROWS = [(language, *row) for language, rows in TABLES.items() for row in rows]
 
 
 @pytest.mark.parametrize(("language", "wording", "cited"), ROWS)
@@ -120,6 +171,30 @@ def test_finds(language, wording, cited):
 def test_relative_forms_take_their_numbers_from_the_act(language, wording, cited):
     provisions = [Provision(n, n, "", wording if n == "8" else "") for n in "789"]
     assert "; ".join(map(short, find_in_act(provisions, language=language)[1])) == cited
+
+
+@pytest.mark.parametrize(
+    ("language", "wording", "paragraph", "below"),
+    [
+        ("en", "Article 2(2)(b)(ii)", "2", "b-ii"),
+        ("en", "paragraph (b) of subsection (2) of section 5", "2", "b"),
+        ("en", "section 5(1)(a) or (b)(ii)", "1", "a"),
+        ("nl", "artikel 2, eerste lid, onderdeel b, onder 3°", "1", "b-3"),
+        ("it", "art. 2, comma 3, lettera m-bis), numero 2)", "3", "mbis-2"),
+        ("it", "art. 2, commi 1 e 3, lettera a)", "1", ""),
+        ("de", "§ 2 Absatz 1 Satz 2 Nummer 3 Buchstabe a", "1", "3-a"),
+        ("fr", "art. 2, al. 1, let. b, ch. 4", "1", "b-4"),
+        ("es", "artículo 2.1.c)", "1", "c"),
+    ],
+)
+def test_the_way_down_to_the_deepest_point(language, wording, paragraph, below):
+    (citation,) = find_references(wording, language=language)
+    assert (citation.paragraph, citation.below) == (paragraph, below)
+
+
+@pytest.mark.parametrize(("cited", "printed"), [("L. 111-1", "L111-1"), ("1er", "1"), ("5.º", "5"), ("288–1", "288-1")])
+def test_one_number_is_spelled_in_several_ways(cited, printed):
+    assert number_key(cited) == number_key(printed)
 
 
 def test_a_chapter_title_says_which_act_is_amended():
@@ -148,6 +223,7 @@ def test_a_language_without_a_grammar_has_no_citations():
 def test_paragraphs_are_labelled_or_counted():
     assert paragraph_labels("1. One:\na) first;\n2-bis. Two.") == ["1", "", "2bis"]
     assert paragraph_labels("Uno:\na) primo.\nDue.") == ["1", "", "2"]
+    assert paragraph_labels("(1) Eins:\n1. a,\n2. b,\n3. c.\n(2) Zwei.") == ["1", "", "", "", "2"]
 
 
 WORDS = sorted({word for _, wording, _ in ROWS for word in re.findall(r"\w+|\W", wording)} | {"İ", "ſ", "٣", "²"})
@@ -160,7 +236,7 @@ WORDS = sorted({word for _, wording, _ in ROWS for word in re.findall(r"\w+|\W",
 )
 def test_spans_lie_in_the_text_and_never_overlap(words, between):
     text = between.join(words)
-    for language in ("nl", "it", "en"):
+    for language in TABLES:
         edges = [edge for each in find_references(text, language=language) for edge in (each.start, each.end)]
         assert edges == sorted(edges)
         assert all(0 <= edge <= len(text) for edge in edges)
@@ -188,6 +264,9 @@ def calls_made(text, language):
         ("nl", "1 het vorige lid wordt vervangen door\n"),
         ("it", "artt. 1, 2 della legge n. 1/1990 e 3, "),
         ("en", "section 1 (see section 2) or that section and "),
+        ("de", "§ 1 Absatz 2 des Gesetzes vom 1. Mai 2000 über Wasser und "),
+        ("fr", "l'art. 1, al. 2, de la loi sur l'eau et son "),
+        ("es", "artículo 1.2.a) de la Ley 1/2000 y "),
     ],
 )
 def test_work_grows_in_step_with_generated_text(language, piece):

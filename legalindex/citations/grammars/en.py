@@ -2,6 +2,7 @@
 
 import re
 
+from legalindex.citations.abbreviations import ABBREVIATION, read_abbreviation
 from legalindex.citations.cited import UNNAMED, VAGUE, Act
 from legalindex.citations.european import read_european
 from legalindex.citations.grammar import SAME, THIS, Grammar, listed
@@ -32,7 +33,7 @@ _UNIT = re.compile(
     rf"|(?:[Pp]aragraph|[Ss]ub-?(?i:section|article))s (?P<paragraphs>{_DIGITS})\b"
     rf"|(?:(?:{_BELOW})s? ?)?\((?P<point>{_LETTERS})\){_DEEPER}"
     rf"|(?P<ordinals>{_ORDINAL}) paragraph\b|(?P<detail>{_ORDINAL} (?:subparagraph|sentence|indent)\b"
-    r"|points? \d{1,3}\b)"
+    r"|points? (?P<label>\d{1,3})\b)"
     rf"|(?:{_DIVISION})s? (?P<division>{_PART_NUMBER})(?!,? (?:of the )?(?:United States Code|Code of Federal))"
     rf"|(?:{_ANNEX}) (?P<annex>{_PART_NUMBER})|(?P<annex_>{_ORDINAL}) Schedule\b|(?<=he )(?P<annex__>Schedule|Annex)\b"
     r"|(?:last |immediately )?(?:preceding|previous|foregoing) "
@@ -74,6 +75,8 @@ _ACT = re.compile(
     r"|(?P<statutes>\d{1,3} Stat\. \d{1,5})(?:, chapter \d{1,4})?"
     r"|(?P<federal>\d{1,2}) (?:U\.S\.C\.?|USC\b|C\.?F\.?R\b\.?)"
     r"|[Tt]itle (?P<federal_>\d{1,2}),? (?:of the )?(?:United States Code|Code of Federal Regulations)"
+    # A section is "of title 42" only in the United States Code, whose sections are numbered within their title.
+    r"|(?<=[\d)a-z] of )title (?P<federal__>\d{1,2})\b(?! of)"
     r"|S\.? ?I\.? (?P<instrument>\d{4}/\d{1,4})"
     r"|(?P<serial>Act,? (?:No\.? ?)?\d{1,4} of \d{4})"
     rf"|(?:[Tt]he )?(?P<short>(?:(?:\d{{4}}|[Pp]rincipal) {_NOUN}\b|{_NOUN} of \d{{4}}))"
@@ -85,7 +88,7 @@ _ACT = re.compile(
 _TITLED_SERIAL = re.compile(rf",? {_SERIAL}$")
 _BRACKETED_SERIAL = re.compile(rf" \((?:{_SERIAL}|c\. ?\d{{1,3}}|S\.I\. \d{{4}}/\d{{1,4}}|\d{{4}} No \d{{1,3}})\)")
 _CAPITALS = re.compile(r"(?:[A-Z][\w-]{0,30})(?: (?:(?:of|on|the|for|and) ){0,2}[A-Z][\w-]{0,30}){0,12}")
-_ABBREVIATION = re.compile(r"[A-Z]{3,8}\b(?: \d{4}\b)?")
+_ABBREVIATION = re.compile(rf"{ABBREVIATION}(?: \d{{4}}\b)?")
 _MAY_FOLLOW = re.compile(r"[a-z]+")
 # "a notice under section 5 of a change" goes on with the sentence, while "clause 5 of the deed" names something else.
 _LIKE_AN_ACT = re.compile(
@@ -107,7 +110,7 @@ def _read_act(text: str, start: int, own_title: str) -> tuple[Act, int] | None:
     if form == "european":
         return read_european(label.lower(), text, start, end)
     if form.startswith("federal"):
-        code = "United States Code" if "U" in match[0] else "Code of Federal Regulations"
+        code = "Code of Federal Regulations" if "F" in match[0] else "United States Code"
         return Act(title=title_words(f"title {label} {code}"), label=f"Title {label}, {code}"), end
     if form in ("public_law", "instrument"):
         first, number = re.split("[-–/]", label)
@@ -130,8 +133,8 @@ def _read_act(text: str, start: int, own_title: str) -> tuple[Act, int] | None:
 
 
 def _read_vague(text: str, start: int, after_of: bool) -> tuple[Act, int] | None:
-    if short := _ABBREVIATION.match(text, start):
-        return Act(title=title_words(short[0]), label=short[0]), short.end()
+    if short := read_abbreviation(_ABBREVIATION, text, start):
+        return short
     if text.startswith(("thereof", "thereto"), start):
         return Act(SAME), start + 7
     if not after_of or not _LIKE_AN_ACT.match(text, start):

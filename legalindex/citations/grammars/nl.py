@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from legalindex.citations.abbreviations import ABBREVIATION
 from legalindex.citations.cited import UNNAMED, VAGUE, Act
 from legalindex.citations.european import read_european
 from legalindex.citations.grammar import SAME, THIS, Grammar, always, listed
@@ -46,7 +47,8 @@ _UNIT = re.compile(
     rf"|(?:§§? ?|[Pp]aragra(?:af|fen) )(?P<sign>{_NUMBER})"
     r"|(?:[Oo]nderde(?:el|len)|[Ss]ubonderde(?:el|len)|[Pp]unt(?:en)?) "
     rf"(?P<point>{_LETTER}(?:{_AND}{_NEXT_LETTER}){{0,30}})"
-    rf"|(?P<detail>(?:onder|sub|letters?) {_LETTER}(?:{_AND}{_NEXT_LETTER}){{0,30}}|\d{{1,2}}[°º](?:/\d)?|[a-z]\)"
+    rf"|(?P<detail>(?:onder|sub|letters?) (?P<label>{_LETTER})(?:{_AND}{_NEXT_LETTER}){{0,30}}"
+    r"|(?P<label_>\d{1,2}[°º](?:/\d)?|[a-z]\))"
     rf"|aanhef\b|slot\b|{series(_ORDINAL, _AND)} (?:(?:vol)?zin(?:nen|snede)?|alinea|streepje|gedachtestreepje)\b)"
     rf"|(?:{_DIVISION}) (?P<division>{_NUMBER}|[A-Z][a-z]?\b)"
     rf"|(?P<division_>{_ORDINAL}) (?i:afdeling|titel|boek|hoofdstuk)\b"
@@ -126,9 +128,7 @@ _TITLE_END = re.compile(r"(?: (?:1[89]|20)\d\d\b)?(?: BES\b)?")
 _SUBJECT = re.compile(
     r",? ?(?:\(Stb[^()]{0,30}\),? )?(?=(?:houdende|tot|betreffende|inzake|op de|over|ter|met betrekking) )"
 )
-_ABBREVIATION = re.compile(
-    r"(?:[A-Z][A-Za-z]{0,2}[A-Z][A-Za-z]{0,4}|[AW][bcdfghj-np-tv-z][a-z]{0,3}|[A-Z][bcdfghj-np-tv-z]{1,3})\b"
-)
+_ABBREVIATION = re.compile(rf"{ABBREVIATION}|(?:[AW][bcdfghj-np-tv-z][a-z]{{0,3}}|[A-Z][bcdfghj-np-tv-z]{{1,3}})\b")
 # "artikel 5, van de verzekerde" goes on with the sentence, while "artikel 5 van de statuten" names something else.
 _LIKE_AN_ACT = re.compile(
     r"(?!Onze|overeenkomstige|toepassing|kracht|een |wie )"

@@ -20,10 +20,14 @@ _ORDINALS = (
 _ORDINAL_WORD = rf"(?i:{'|'.join(_COUNTING)}|ultimo|penultimo|unico)\b"
 _ORDINAL = rf"(?:{_ORDINAL_WORD}|\d\d? ?[°ºo^](?!\w)|{ROMAN}\b°?)"
 _AND = r"(?:,? (?:ed?|o) |, ?)"
-_NUMBER = rf"\d{{1,4}}(?:(?: ?[-–/] ?| )?{LATIN}|[a-np-z])?(?:\.\d{{1,2}}(?!\d))?(?![\w°º])"
-_LETTER = rf"(?:[a-zA-Z]{{1,2}}(?:[- ]{LATIN})? ?\)(?:-{LATIN})?|[a-zA-Z](?:-{LATIN})?\b(?!'))"
-_NEXT_LETTER = rf"(?:[a-z]{{1,2}}(?:[- ]{LATIN})? ?\)|[b-df-hj-np-z]\b(?!['.]))"
-_ITEM = rf"\d{{1,3}}(?:[- ]{LATIN})?\b\)?"
+_NUMBER = rf"\d{{1,4}}(?:(?: ?[-–/] ?| )?{LATIN}|-[a-z]{{5,20}}|[a-np-z](?:{LATIN})?)?(?:\.\d{{1,2}}(?!\d))?(?![\w°º])"
+_LETTER = rf"(?:[a-zA-Z]{{1,2}}(?:[- ]{LATIN})? ?\)(?:-{LATIN})?|[a-zA-Z](?:-?{LATIN})?\b(?!'))"
+_NEXT_LETTER = (
+    rf"(?:[a-z]{{1,2}}(?:[- ]{LATIN})? ?\)|[a-z]{LATIN}\b|[b-df-hj-np-z]\b(?!['.])"
+    rf"|[aeio]\b(?=[,;)–-]| e | del| [A-Z]{{2}}))"
+)
+_ITEM = rf"\d{{1,3}}(?:[- ]{LATIN})?\b[)°]?"
+_MORE_ITEMS = rf"(?:(?:, |[-–]){_ITEM}){{0,20}}(?: (?:ed?|o) {_ITEM})?"
 _ARTICLES = r"(?i:articoli|artt[.º°]?) ?(?:da |dal |dall')?"
 _UNIT = re.compile(
     rf"{_ARTICLES}(?:nn?\. ?)?(?P<articles>{_NUMBER})"
@@ -33,15 +37,19 @@ _UNIT = re.compile(
     rf"|(?:[Cc]ommi|paragrafi|capoversi) (?:da |dal )?(?P<paragraphs>{_NUMBER})"
     rf"|(?P<ordinals>{series(_ORDINAL, _AND)}) ?(?:comm[ai]|capoverso)\b(?! \d)"
     rf"|[Cc]omm[ai] (?P<ordinals_>{series(_ORDINAL, _AND)})(?: comma\b)?"
-    rf"|(?:letter[ae]|lett[.º°]?) ?(?:da )?(?P<point>{_LETTER}(?:(?:{_AND}(?:da )?| ad? | ){_NEXT_LETTER}){{0,30}})"
-    rf"|(?:punt[oi]|paragrafo) (?P<point_>{_ITEM}|[ivx]{{1,4}}\)|{_LETTER})"
-    rf"|(?P<detail>(?:numero|n\.) ?{_ITEM}(?! ?/| del \d)"
-    rf"|(?:numeri|nn\.) ?{_ITEM}(?:, {_ITEM}){{0,20}}(?: ed? {_ITEM})?|alinea\b"
-    rf"|{series(_ORDINAL_WORD, _AND)} (?:period[oi]|alinea|inciso)\b"
-    rf"|period[oi] (?:dal )?{_ORDINAL_WORD}(?: (?:al|e) {_ORDINAL_WORD})?|(?:prima|seconda|ultima) parte\b|[a-z]\))"
+    rf"|(?:letter[ae]|lett[.º°]?) ?(?:da )?(?P<point>{_LETTER}"
+    rf"(?:(?:{_AND}(?:da )?| ad? | ?[-–] ?| ){_NEXT_LETTER}){{0,30}})"
+    rf"|punti (?P<point__>{_ITEM}){_MORE_ITEMS}"
+    rf"|(?:punt[oi]|paragrafo) (?:n\. ?)?(?P<point_>{_ITEM}|[ivx]{{1,4}}\)|{_LETTER})"
+    rf"|(?P<detail>(?:numero|n\.|cifra) ?(?P<label>{_ITEM})(?! ?/| del \d)"
+    rf"|(?:numeri|nn\.) ?(?P<label_>{_ITEM}){_MORE_ITEMS}|alinea\b"
+    r"|frase introduttiva\b"
+    rf"|{series(_ORDINAL_WORD, _AND)} (?:period[oi]|alinea|inciso|trattino)\b"
+    rf"|period[oi] (?:dal )?{_ORDINAL_WORD}(?: (?:al|e) {_ORDINAL_WORD})?|(?:prima|seconda|ultima) (?:parte|frase)\b"
+    r"|(?P<label__>[a-z])\))"
     r"|(?i:cap[oi]|titol[oi]|sezion[ei]|libro|parte) "
     rf"(?P<division>{ROMAN}(?:[- ]{LATIN})?\b|\d\d?\b|(?!secondo){_ORDINAL_WORD})"
-    rf"|(?i:allegat[oi]|tabell[ae]) (?:n\. ?)?[\"«]?(?P<annex>(?:{ROMAN}|[A-Z]\d?|\d{{1,3}})\b(?!'))"
+    rf"|(?i:allegat[oi]|tabell[ae]) (?:n\. ?)?[\"«]?(?P<annex>(?:{ROMAN}|[A-Z]\d?|\d{{1,3}})(?:\.\d\d?)?\b(?!'))"
     r"|(?P<previous_paragraph>comm[ai] (?:precedent[ei]|che preced\w+)|precedent[ei] comm[ai]\b(?! ?[\dIVX]))"
     r"|(?P<next_paragraph>comm[ai] (?:successiv[oi]|seguent[ei])|successiv[oi] comm[ai]\b(?! ?[\dIVX]))"
     r"|(?P<previous_article>art(?:icolo|\.) precedente|precedente articolo\b(?! ?\d))"
@@ -52,13 +60,18 @@ _UNIT = re.compile(
 _OF = r"(?:dell[oae] |dell' ?|del |degli |dei )"
 _AFTER_FROM = "(?:" + "|".join(rf"(?<=dall'{word} \d{{{n}}})" for word in ("articolo", "art.") for n in (1, 2, 3)) + ")"
 _JOINT = re.compile(
-    r"(?: \([^()\n]{6,200}\)(?=,? (?:del|e |\d)))?(?: (?:ed? (?:seguenti|segg?\.|ss\.)|precedente|successivo))?"
+    # Normattiva puts amended words in double brackets.
+    r"(?: ?\(\((?=,)|\)\))?(?: \([^()\n]{6,200}\)(?=,? (?:del|e |\d)))?"
+    r"(?:,? (?:ed? (?:seguenti|segg?\.|ss\.|successiv[ei] modific(?:he|azioni)(?: ed? integrazioni)?(?=,? del))"
+    r"|ss\.|precedente|successivo|rispettivamente(?=,? del)))?"
     rf"(?:(?P<to> (?:a|al) (?=\d)|{_AFTER_FROM} all'(?=art)| ?[-–] ?(?=\d))"
     rf"|(?P<of>(?<=comma), (?=art)| ?[,;–-]? {{0,2}}(?:(?:nel(?:la)?|al(?:la)?) (?=legge|decreto|d\.|presente)|{_OF}"
     rf"|di cui {TO}(?={ADJECTIVE} art)|di (?=quest|tale|dett))"
-    rf"|, {_OF})|(?P<also>,? (?:ed?|o|nonch[ée]'?|ovvero) (?:{_OF}|{TO})?)|(?P<comma> ?,(?: ,)? ?| [-–] )"
+    rf"|, {_OF}| (?=(?:stess|medesim)[oa] (?:legge|decreto)))"
+    rf"|(?P<also>,? (?:ed?|o|nonch[ée]'?|ovvero|oppure|rispettivamente|in combinato disposto con) (?:{_OF}|{TO})?)"
+    r"|(?P<comma> ?,(?: ,)? ?| [-–] )"
     r"|(?P<semicolon>; (?:ed? )?)| {0,2})"
-    rf"(?:da (?=\d{{1,4}}(?:-\w{{3,12}})? a \d))?(?:{ADJECTIVE} "
+    rf"(?:\(\((?=\d))?(?:da (?=\d{{1,4}}(?:-\w{{3,12}})? a \d))?(?:{ADJECTIVE} "
     r"(?=(?:art(?:icol[oi]|t?\.?)|comm[ai]|[Tt]itolo|[Cc]apo) ?[\dIVX]))?"
 )
 _QUANTITY = rf"(?! ?[%/]|\.\d| (?:per cento|giorni|mesi|anni|ore|euro|milioni|{MONTH})\b)"
@@ -109,9 +122,15 @@ GRAMMAR = Grammar(
         r"(?: come)?[:,]? [«\"“']?([\w .-]{1,50}?)[»\"”'),;]"
     ),
     fillers=frozenset(
-        listed("di del della dei delle degli dell e in il la codice legge testo unico regolamento norme")
+        listed(
+            "di del della dei delle degli dell e in il la codice legge testo unico regolamento norme ordinanza "
+            "federale sul sull sulla sulle sugli sui concernente relativa"
+        )
     ),
     again=re.compile(r"(?:citat|medesim|stess|predett|suddett|richiamat|menzionat)[oi] $"),
+    of_last_act=re.compile(
+        r"(?:in particolare,? (?:[a-z]{0,4}l'|a?gli |[ai]l |a?i )|\b(?:il|i|al|nel) cui |\bche,? (?:al|nel)l')$"
+    ),
     enacted_by=ENACTED_BY,
     read_next_act=read_next_act,
 )

@@ -1,14 +1,14 @@
 """How Italian names an act: by type, date and number, or by title."""
 
-import datetime
 import re
 
+from legalindex.citations.abbreviations import NUMBERED_ABBREVIATION, read_abbreviation
 from legalindex.citations.cited import UNNAMED, VAGUE, Act
 from legalindex.citations.european import read_european
 from legalindex.citations.grammar import SAME, THIS, always, listed
-from legalindex.citations.numbers import full_year
+from legalindex.citations.numbers import full_year, iso_day
 from legalindex.citations.regions import REGION, region_in
-from legalindex.citations.titles import open_title, title_words
+from legalindex.citations.titles import open_title, subject_at, title_words
 
 _MONTHS = listed("gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre")
 MONTH = f"(?i:{'|'.join(_MONTHS)})"
@@ -51,7 +51,7 @@ _KINDS = {
         r"delibera(?:zione)?(?: (?:d[a-z]{1,4} )?(?:giunta|consiglio|cipe)(?: regionale)?)?|d\.?g\.?r\b\.?"
     ),
     "circolare": r"circolare(?: del minist(?:ro|ero)(?: [^\d\W]{1,20}){1,6}?(?= \d| n\.| del \d))?",
-    "ordinanza": r"ordinanza",
+    "ordinanza": r"ordinanza(?: del(?:la |l'| )(?-i:[A-Z])[\w-]{1,30}(?= del))?",
     "regolamento.regionale": r"regolamento regionale",
     "regolamento": r"regolamento",
     "legge": (
@@ -121,7 +121,15 @@ _MAY_FOLLOW = re.compile(
 _TITLE_REST = re.compile(
     rf"(?: (?:e (?=\w{{8}}))?(?!(?:{_MAY_FOLLOW.pattern}|de[il]\w*|di|art\w*)\b)[a-zà-ù]{{4,30}}\b){{0,3}}"
 )
-_ABBREVIATION = re.compile(r"(?:[A-Z]{2}[A-Za-z]{1,6}|(?:[A-Z]\.){3,6})(?!\w)")
+_ABBREVIATION = re.compile(
+    rf"{NUMBERED_ABBREVIATION}|L(?=\))|L[b-df-hj-np-tv-z][a-z]{{1,6}}\b|(?!e\.c\.|s\.m\.|c\.d\.|n\.)(?:[a-z]\.){{2,6}}(?!\w)"
+    r"|(?i:disp\. ?(?:att|prel|trans)\.|l\. ?fall\.|cod\. ?[a-z]{3,8}\.|ord\. ?(?:pen|giud)\.|preleggi\b)"
+)
+# Drafters in a hurry leave out "della": "art. 5 legge fallimentare", "art. 3 stesso decreto".
+_WITHOUT_OF = re.compile(
+    rf"(?<=[\w)] )(?:{ADJECTIVE} )?(?:{_NOUN}|(?i:trattato|convenzione|reg\.|st\.|l\.|d\. ?[a-z]{{1,3}}\.))(?!\w)"
+)
+_SUBJECT = re.compile(r",? (?:su(?:l|ll[aeo]|gli|i)? |sull'|concernente |relativ[ao] a|contro )\w*")
 _THE_SAME = re.compile(r"(?:stess|medesim)[oa](?=[,.;]| e )")
 _FIRST_WORD = re.compile(r"\w{1,40}")
 _ACT_WORD = re.compile(
@@ -129,7 +137,7 @@ _ACT_WORD = re.compile(
     r"|ordinanza|allegat|tabella"
     r"|protocollo|norm"
     r"|disposizion|delibera|circolare|bando|capitolato|disegno|cod\.|t\.u|d\.|reg|carta|atto|provvedimento|piano"
-    r"|intesa)"
+    r"|intesa|regio|patto|concordato|tariffa|appendice|direttiv|decision|[dlrt]\. ?[a-z]|dpr|dlgs)"
 )
 
 
@@ -202,15 +210,15 @@ def _date_and_number(text: str, start: int, position: int, act: Act) -> tuple[Ac
         year = f"19{year[2:]}"
     day = _day(date, year) if date else ""
     number = str(int(serial["number"])) if serial else ""
-    return Act(act.kind, number, year, day, act.region, label=text[start:end]), end
+    # Switzerland's acts have no number, and many are signed on one day.
+    subject = None if number else _SUBJECT.match(text, end)
+    title = f"{act.kind} {subject_at(text, end, subject.end(), _MAY_FOLLOW)}" if subject else ""
+    return Act(act.kind, number, year, day, act.region, title, label=text[start:end]), end
 
 
 def _day(date: re.Match[str], year: str) -> str:
     month = _MONTHS.index(date["month"].casefold()) + 1 if date["month"] else int(date["month_number"])
-    try:
-        return datetime.date(int(year), month, int(date["day"])).isoformat()
-    except ValueError:
-        return ""
+    return iso_day(year, month, date["day"])
 
 
 def read_next_act(text: str, position: int, before: Act) -> tuple[Act, int, int] | None:
@@ -224,11 +232,11 @@ def read_next_act(text: str, position: int, before: Act) -> tuple[Act, int, int]
 
 
 def read_vague(text: str, start: int, after_of: bool) -> tuple[Act, int] | None:
-    if short := _ABBREVIATION.match(text, start):
-        return Act(title=title_words(short[0].replace(".", "")), label=short[0]), short.end()
+    if short := read_abbreviation(_ABBREVIATION, text, start):
+        return short
     if after_of and (same := _THE_SAME.match(text, start)):
         return Act(SAME), same.end()
-    if not after_of or not _ACT_WORD.match(text, start):
+    if not (_ACT_WORD if after_of else _WITHOUT_OF).match(text, start):
         return None
     word = _FIRST_WORD.match(text, start)
     return (
