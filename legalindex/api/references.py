@@ -15,7 +15,7 @@ from legalindex.api.responses import Created, NoContent, Page
 from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Alias, Code, LinkCorrection, Placement
 from legalindex.legislation.queries import placements_in_force
-from legalindex.legislation.references import corrections, queries
+from legalindex.legislation.references import corrections, queries, standing
 from legalindex.legislation.references.access import code_named, codes_corrected_by
 
 
@@ -39,6 +39,7 @@ class ArticleLink(serializers.Serializer):
     target_article = serializers.CharField(source="article_key", help_text="The article's id.")
     target_number = serializers.CharField(source="number")
     paragraph = serializers.CharField()
+    anchor = serializers.CharField(help_text='The deepest point cited, such as "2-b-ii".')
     division = serializers.CharField(help_text='Such as "chapter 4", where no article is cited.')
     address = serializers.CharField(help_text="The official site, for an act that is not in the library.")
 
@@ -48,6 +49,7 @@ class CitingArticle(serializers.Serializer):
     article = serializers.CharField(source="key")
     number = serializers.CharField()
     heading = serializers.CharField(source="wording.heading")
+    repealed = serializers.BooleanField(source="is_repealed", help_text="Whether it, or its whole act, is repealed.")
 
 
 class NewLinkCorrection(CitedArticle):
@@ -64,6 +66,15 @@ class SavedLinkCorrection(serializers.ModelSerializer):
     class Meta:
         model = LinkCorrection
         fields = ["id", "words", "created_at"]
+
+
+class StandingCorrection(serializers.Serializer):
+    id = serializers.IntegerField(source="correction.pk")
+    words = serializers.CharField(source="correction.words")
+    created_at = serializers.DateTimeField(source="correction.created_at")
+    code = serializers.CharField(source="placement.code.key")
+    article = serializers.CharField(source="placement.key")
+    state = serializers.CharField(help_text='"applied", or why it is lost: "words_gone" or "target_gone".')
 
 
 class NewAlias(CitedCode):
@@ -122,10 +133,10 @@ class ExpertCall(SignedInView):
 
 
 class Corrections(ExpertCall):
-    def get(self, request: Request, query: Valid[CitedArticle]) -> Page[SavedLinkCorrection]:
+    def get(self, request: Request, query: Valid[CitedArticle]) -> Page[StandingCorrection]:
         """Experts' corrections of an article's links."""
         placement = _placement(query, self.codes)
-        return self.paged(corrections.corrections_of(placement), SavedLinkCorrection)
+        return self.paged(standing.standings_in(placement), StandingCorrection)
 
     def post(self, request: Request, body: Valid[NewLinkCorrection]) -> Created[SavedLinkCorrection]:
         """Link some words of an article, or unlink them. For experts; it outlasts a reimport."""
@@ -139,6 +150,12 @@ class Corrections(ExpertCall):
             by=self.user,
         )
         return Created(SavedLinkCorrection(correction))
+
+
+class LostCorrections(ExpertCall):
+    def get(self, request: Request) -> Page[StandingCorrection]:
+        """The corrections that no longer hold, since their words or their target are gone."""
+        return self.paged(standing.lost_corrections(self.codes), StandingCorrection)
 
 
 class OneCorrection(ExpertCall):
@@ -185,6 +202,7 @@ urlpatterns = [
     path("api/references/", Links.as_view()),
     path("api/references/cited-by/", CitedBy.as_view()),
     path("api/references/corrections/", Corrections.as_view()),
+    path("api/references/corrections/lost/", LostCorrections.as_view()),
     path("api/references/corrections/<int:correction_id>/", OneCorrection.as_view()),
     path("api/references/aliases/", Aliases.as_view()),
     path("api/references/aliases/<int:alias_id>/", OneAlias.as_view()),

@@ -85,6 +85,7 @@ class LinkSpan(serializers.Serializer):
     code = serializers.CharField(source="code_key")
     article = serializers.CharField(source="article_key")
     paragraph = serializers.CharField()
+    anchor = serializers.CharField(help_text='The deepest point cited, such as "2-b-ii".')
     division = serializers.CharField(help_text='Such as "chapter 4", where no article is cited.')
     address = serializers.CharField(help_text="The official site, for an act that is not here.")
 
@@ -171,11 +172,20 @@ class OneArticle(ArticleCall):
         return Ok(ArticleInFull(placement))
 
 
+class CitingArticleName(ArticleName):
+    repealed = serializers.BooleanField(
+        source="is_repealed", help_text="Whether it, or its whole act, has been repealed."
+    )
+
+    class Meta(ArticleName.Meta):
+        fields = [*ArticleName.Meta.fields, "repealed"]
+
+
 class CitedBy(ArticleCall):
-    def get(self, request: Request, article_id: int) -> Page[ArticleName]:
+    def get(self, request: Request, article_id: int) -> Page[CitingArticleName]:
         """The articles in force that cite this one."""
         article = self.placement(article_id).article_id
-        return self.paged(citing([article], among=codes_open_to(request.user)), ArticleName)
+        return self.paged(citing([article], among=codes_open_to(request.user)), CitingArticleName)
 
 
 urlpatterns = [

@@ -258,9 +258,11 @@ class _Reading:
         if act.number and act.year:
             self.citing.by_number[act.kind.partition(".")[0], act.number] = act
         before = max(0, start - _LOOK_BACK)
-        if not phrase.citations[-1].article and act.kind != VAGUE:
+        if act.kind != VAGUE:
             name = grammar.name_after.match(text, end) or grammar.name_before.search(text, before, start)
-            if name and (words := title_words(name[name.lastindex or 0])):
+            words = title_words(name[name.lastindex or 0]) if name else ""
+            # After an article of an act, a name may be for what the article sets up, unless it has the act's noun.
+            if name and words and (not phrase.citations[-1].article or words.split()[0] in act.kind.split(".")):
                 self._define(name, words, act)
         if grammar.announcing and grammar.announcing.search(text, max(0, start - 20), start):
             self.citing.short_names[grammar.principal] = act

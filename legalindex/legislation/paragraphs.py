@@ -82,6 +82,18 @@ def within(paragraphs: list[Paragraph], address: str) -> list[Paragraph]:
     return paragraphs[first : last + 1]
 
 
+def deepest(paragraphs: list[Paragraph], paragraph: str, below: str) -> str:
+    """The address of the point cited as `below` in a paragraph, or of the nearest one around it that exists."""
+    addresses = [each.address for each in paragraphs if each.address]
+    first = below.partition("-")[0]
+    if not paragraph and first not in addresses:
+        # "Point (b) of article 5" names no paragraph, which is clear enough where only one has such a point.
+        holders = [address.partition("-")[0] for address in addresses if address.partition("-")[2] == first]
+        paragraph = holders[0] if len(holders) == 1 else ""
+    found = within(paragraphs, "-".join(filter(None, [paragraph, below])))
+    return found[0].address if found else ""
+
+
 def _kind(marker: re.Match[str], label: str, levels: list[tuple[str, str]]) -> str:
     if marker.lastgroup == "letter" and _ROMAN.fullmatch(label):
         # "(i)" is a letter only straight after "(h)".

@@ -79,9 +79,16 @@ class LinkCorrection(models.Model):
     # The text on either side, which tells these words from the same ones elsewhere in the article.
     before = models.TextField(blank=True)
     after = models.TextField(blank=True)
+    # They were the one at this index among so many, which finds them again once the text around them is reworded.
+    occurrence = models.PositiveIntegerField(default=0)
+    occurrences = models.PositiveIntegerField(default=0)
     # Empty where the words must link to nothing.
     target_key = models.TextField(blank=True)
+    target_article = models.ForeignKey(Article, models.SET_NULL, null=True, related_name="+")
+    # That article's number and a digest of its text when it was chosen, to find it again after a reversal.
     target_number = models.TextField(blank=True)
+    target_digest = models.CharField(max_length=64, blank=True)
+    # The address of a paragraph or point, such as "2" or "2-b".
     paragraph = models.TextField(blank=True)
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)

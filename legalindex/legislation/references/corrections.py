@@ -1,34 +1,29 @@
 """What experts say about links. It is kept apart from the references, which are derived and may be made again."""
 
+import re
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from legalindex.accounts.models import User
 from legalindex.audit.log import log_action
-from legalindex.citations.marked import place_of, surroundings
+from legalindex.citations.marked import mark
 from legalindex.citations.numbers import number_key
 from legalindex.citations.titles import title_words
+from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Alias, Code, LinkCorrection, Placement
+from legalindex.legislation.paragraphs import paragraphs_of
 from legalindex.legislation.references.library import Library
-from legalindex.legislation.references.linking import link_by_new_names, link_own_text
+from legalindex.legislation.references.linking import link_article, link_by_new_names
+from legalindex.legislation.references.names import other_code_named
+from legalindex.legislation.references.standing import digest_of, standings_in
 from legalindex.legislation.services import lock_library
 
 LONGEST_WORDS = 400
 LONGEST_ALIAS = 300
-
-
-def corrections_of(placement: Placement) -> QuerySet[LinkCorrection]:
-    orphaned = Q(article=None, article_key=placement.key)
-    corrections = LinkCorrection.objects.filter(Q(article=placement.article_id) | orphaned, code_key=placement.code.key)
-    return corrections.select_related("created_by").order_by("pk")
-
-
-def start_of(correction: LinkCorrection, text: str) -> int | None:
-    """Where a correction applies in a wording; None once an amendment has taken its words away."""
-    return place_of(correction.words, correction.before, correction.after, text)
 
 
 @transaction.atomic
@@ -54,29 +49,46 @@ def correct_link(
         start = text.find(words)
     if not words.strip() or start < 0 or not text.startswith(words, start):
         raise ValidationError(_("The article does not have these words. Copy them exactly as they stand."))
-    if target and number and not Library().contents(target.pk).article(number):
-        message = _("%(code)s has no article %(number)s, or has more than one.")
-        raise ValidationError(message % {"code": target, "number": number})
+    cited = _article_of(target, number) if target and number else None
+    address = _address_in(cited, paragraph) if target and paragraph else ""
     end = start + len(words)
-    for earlier in corrections_of(placement):
-        if (at := start_of(earlier, text)) is not None and at < end and start < at + len(earlier.words):
+    for earlier, _placement, _state, at in standings_in(placement):
+        # A lost correction of the same words is what the expert is making again.
+        if earlier.words == words if at is None else at < end and start < at + len(earlier.words):
             earlier.delete()
-    before, after = surroundings(text, start, end)
     correction = LinkCorrection.objects.create(
         article_id=placement.article_id,
         code_key=code.key,
         article_key=placement.key,
-        words=words,
-        before=before,
-        after=after,
         target_key=target.key if target else "",
-        target_number=number if target else "",
-        paragraph=number_key(paragraph) if target and number else "",
+        target_article_id=cited.article_id if cited else None,
+        target_number=cited.number if cited else "",
+        target_digest=digest_of(cited.wording.text) if cited else "",
+        paragraph=address,
         created_by=by,
+        **mark(text, start, end)._asdict(),
     )
-    link_own_text(code)
+    link_article(code, placement.article_id)
     log_action(by=by, action=gettext_noop("corrected a link"), subject=f"{code.key}, {placement.key}: {words}")
     return correction
+
+
+def _article_of(code: Code, number: str) -> Placement:
+    if not (found := Library().contents(code.pk).article(number)):
+        message = _("%(code)s has no article %(number)s, or has more than one.")
+        raise ValidationError(message % {"code": code, "number": number})
+    return Placement.objects.select_related("wording").get(article=found[0], current=True)
+
+
+def _address_in(cited: Placement | None, paragraph: str) -> str:
+    """The address of what was typed as "2", "2-bis", "(2)(b)" or "2-b"."""
+    if cited is None:
+        raise ValidationError(_("Give the number of the article that has this paragraph."))
+    addresses = {each.address for each in paragraphs_of(cited.wording.text) if each.address}
+    spellings = number_key(paragraph), "-".join(re.findall(r"[0-9a-z]+", paragraph.lower()))
+    if address := next((spelling for spelling in spellings if spelling in addresses), ""):
+        return address
+    raise ValidationError(_("%(article)s has no paragraph %(number)s.") % {"article": cited.label, "number": paragraph})
 
 
 @transaction.atomic
@@ -84,7 +96,8 @@ def withdraw_correction(*, correction: LinkCorrection, by: User) -> None:
     lock_library()
     code = Code.objects.get(key=correction.code_key)
     correction.delete()
-    link_own_text(code)
+    if correction.article_id:
+        link_article(code, correction.article_id)
     subject = f"{code.key}, {correction.article_key}: {correction.words}"
     log_action(by=by, action=gettext_noop("withdrew the correction of a link"), subject=subject)
 
@@ -99,6 +112,12 @@ def add_alias(*, code: Code, name: str, by: User) -> Alias:
     if not title_words(name):
         raise ValidationError(_("A name needs letters or digits."))
     lock_library()
+    if other := other_code_named(name, code):
+        if codes_open_to(by).filter(pk=other.pk).exists():
+            message = _('"%(name)s" already names %(code)s, whose links it would undo. Choose another name.')
+        else:
+            message = _('"%(name)s" cannot be a name of this act. Choose another, or ask an admin.')
+        raise ValidationError(message % {"name": name, "code": other})
     alias, created = Alias.objects.get_or_create(code_key=code.key, name=name, defaults={"created_by": by})
     if created:
         link_by_new_names(code)

@@ -18,7 +18,7 @@ from legalindex.citations.resolve import (
     home_of,
     title_key,
 )
-from legalindex.legislation.models import Code, CodeName, Placement
+from legalindex.legislation.models import Code, CodeName, LinkCorrection, Placement
 
 HOME_FIELDS = ("key", "title", "language", "jurisdiction")
 
@@ -32,6 +32,7 @@ class Library:
         self._chosen: dict[tuple[Act, Home], int | None] = {}
         self._contents: dict[int, Contents] = {}
         self.repealed = lru_cache(maxsize=256)(_repealed)
+        self.corrected_target = lru_cache(maxsize=None)(_corrected_target)
 
     def load(self, acts: Iterable[Act]) -> None:
         """Fetch at once the codes that these acts may be."""
@@ -64,6 +65,13 @@ class Library:
             by_form, by_title = self.candidates(formal_key(act)), self.candidates(title_key(act))
             self._chosen[act, citing] = choose_code(act, by_form, by_title, citing)
         return self._chosen[act, citing]
+
+
+def _corrected_target(correction_id: int) -> tuple[int | None, int | None]:
+    """The code and the article that an expert chose, as far as the library has them."""
+    corrections = LinkCorrection.objects.filter(pk=correction_id)
+    code = Code.objects.filter(key__in=corrections.values("target_key"), edition__isnull=False)
+    return code.values_list("pk", flat=True).first(), corrections.values_list("target_article", flat=True).first()
 
 
 def _repealed(code_id: int) -> dict[str, tuple[int, str]]:

@@ -20,6 +20,7 @@ from legalindex.formats.parsed import ParsedCode, Provision
 from legalindex.legislation.models import Chapter, Code, Edition, LinkCorrection, LinkedEdition, Placement, Reference
 from legalindex.legislation.references.library import HOME_FIELDS, Library
 from legalindex.legislation.references.names import rename_codes
+from legalindex.legislation.references.standing import find_articles_again, marked_by
 
 # What was found in each act, by everything that finding depends on.
 Prepared = dict[tuple[Any, ...], list[list[Citation]]]
@@ -65,6 +66,7 @@ def prepare(codes: Sequence[ParsedCode]) -> Prepared:
 def link_codes(code_ids: Collection[int], prepared: Prepared | None = None) -> None:
     """Call it in the transaction that added, changed or deleted these codes."""
     keys = rename_codes(code_ids)
+    find_articles_again(code_ids)
     library = Library()
     _link_again(keys, library)
     for batch in in_batches(code_ids):
@@ -80,16 +82,19 @@ def link_by_new_names(code: Code) -> None:
     _link_again(rename_codes([code.pk]), Library())
 
 
-def link_own_text(code: Code) -> None:
-    if code.edition:
-        _link_editions([code.edition], Library(), {})
+def link_article(code: Code, article_id: int) -> None:
+    """Link every wording of one article again, those of earlier and coming editions too."""
+    placements = Placement.objects.filter(article=article_id, edition__reversed=False).order_by("current", "edition")
+    last_editions = dict(placements.values_list("wording", "edition"))
+    editions = Edition.objects.filter(code=code, pk__in=last_editions.values()).select_related("code")
+    _link_editions(list(editions), Library(), {}, only=article_id)
 
 
 def _identity(provisions: Sequence[Provision], language: str, title: str) -> tuple[Any, ...]:
     return language, title, *((p.number, p.heading, p.text, p.path, p.kind) for p in provisions)
 
 
-def _link_editions(editions: Sequence[Edition], library: Library, prepared: Prepared) -> None:
+def _link_editions(editions: Sequence[Edition], library: Library, prepared: Prepared, only: int | None = None) -> None:
     chapters = Chapter.objects.filter(edition__in=editions).values_list("pk", "path")
     paths: dict[int | None, tuple[str, ...]] = {pk: tuple(path) for pk, path in chapters}
     placements = Placement.objects.filter(edition__in=editions).order_by("edition", "position")
@@ -109,11 +114,13 @@ def _link_editions(editions: Sequence[Edition], library: Library, prepared: Prep
         )
         home = home_of(code.key, code.title, code.language, code.jurisdiction)
         citing = _Citing(code.pk, home, Contents((row[2], row[4], row[5]) for row in rows))
-        for (_, wording, article, key, *_, text, links), citations in zip(rows, found, strict=True):
+        for (_, wording, article, *_, text, links), citations in zip(rows, found, strict=True):
+            if only and article != only:
+                continue
             if links:
                 citations = with_publishers_links(citations, links)
             marked = [(citation, PUBLISHER if citation.address else FOUND) for citation in citations]
-            for correction in (*corrections.get((code.key, key), ()), *corrections.get(article, ())):
+            for correction in corrections.get(article, ()):
                 marked = _corrected(marked, correction, text)
             cited[wording] = citing, article, marked
     _load(library, [(citation, citing.home) for citing, _, marked in cited.values() for citation, _ in marked])
@@ -123,26 +130,30 @@ def _link_editions(editions: Sequence[Edition], library: Library, prepared: Prep
         for citation, origin in marked
         for row in _rows(wording, article, citation, origin, citing, library)
     ]
-    stored = Reference.objects.filter(wording__in=placements.values("wording"))
+    stored = Reference.objects.filter(
+        wording__in=(placements.filter(article=only) if only else placements).values("wording")
+    )
     _store(stored.values_list("pk", *_Row._fields), wanted)
 
 
-def _corrections(codes: Sequence[Code]) -> dict[int | tuple[str, str], list[LinkCorrection]]:
-    """By article; by the ids of code and article where an import that was reversed took the article with it."""
+def _corrections(codes: Sequence[Code]) -> dict[int | None, list[LinkCorrection]]:
+    """By article."""
     corrections = defaultdict(list)
     for each in LinkCorrection.objects.filter(code_key__in=[code.key for code in codes]).order_by("pk"):
-        corrections[each.article_id or (each.code_key, each.article_key)].append(each)
+        corrections[each.article_id].append(each)
     return corrections
 
 
 def _corrected(marked: list[tuple[Citation, str]], correction: LinkCorrection, text: str) -> list[tuple[Citation, str]]:
-    start = place_of(correction.words, correction.before, correction.after, text)
+    start = place_of(marked_by(correction), text, [citation for citation, _ in marked])
     if start is None:
         return marked
     end = start + len(correction.words)
     act = Act(identifier=correction.target_key[:300], label=correction.words) if correction.target_key else UNNAMED
+    paragraph, _, below = correction.paragraph.partition("-")
+    corrected = Citation(start, end, act, correction.target_number, paragraph, below=below, correction=correction.pk)
     kept = [(citation, origin) for citation, origin in marked if citation.end <= start or end <= citation.start]
-    return [*kept, (Citation(start, end, act, correction.target_number, correction.paragraph), EXPERT)]
+    return [*kept, (corrected, EXPERT)]
 
 
 def _link_again(keys: Collection[str], library: Library) -> None:
@@ -189,7 +200,10 @@ def _rows(
         keys, address = _keys(act, citing.home), official_address(citation, citing.home.language)
         code = library.code_of(act, citing.home)
     target, number, inside = None, "", []
-    if code and (citation.article or citation.division):
+    if citation.correction:
+        code, target = library.corrected_target(citation.correction)
+        number = _number_now(library, code, target) if code and target else ""
+    elif code and (citation.article or citation.division):
         contents = library.contents(code) if act else citing.contents
         if not citation.article:
             target = contents.annex(citation.division)
@@ -211,6 +225,15 @@ def _rows(
     yield _Row(wording, start, end, origin, citation.as_json(), *keys, address, code, target, number, paragraph)
     for target, number in inside:
         yield _Row(wording, citation.since_start, end, RANGE, {}, *keys, "", code, target, number, "")
+
+
+def _number_now(library: Library, code: int, article: int) -> str:
+    """A repealed article keeps its last number, unless another has taken that."""
+    contents = library.contents(code)
+    former = (
+        number for each, number in library.repealed(code).values() if each == article and not contents.has(number)
+    )
+    return contents.number_of(article) or next(former, "")
 
 
 @lru_cache(maxsize=4096)

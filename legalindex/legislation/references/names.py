@@ -5,7 +5,7 @@ from legalindex.bulk import in_batches, insert_rows
 from legalindex.citations.grammar import all_grammars
 from legalindex.citations.resolve import home_of, names_of, own_name
 from legalindex.legislation.models import Alias, Code, CodeName, Placement
-from legalindex.legislation.references.library import HOME_FIELDS
+from legalindex.legislation.references.library import HOME_FIELDS, Library
 
 
 def rename_codes(code_ids: Collection[int]) -> set[str]:
@@ -29,6 +29,16 @@ def rename_codes(code_ids: Collection[int]) -> set[str]:
         insert_rows(CodeName, ["code", "key", "act"], rows)
         keys.update(key for _, key, _ in rows)
     return keys
+
+
+def other_code_named(name: str, code: Code) -> Code | None:
+    """The code that citations by this name now reach, unless its language tells it from `code`."""
+    home = home_of(code.key, code.title, code.language, code.jurisdiction)
+    acts = {act for _, act in names_of("", name, [], home)}
+    library = Library(Code.objects.exclude(pk=code.pk))
+    library.load(acts)
+    others = Code.objects.filter(pk__in={library.code_of(act, home) or 0 for act in acts})
+    return next((each for each in others if len({each.language, code.language} - {""}) < 2), None)
 
 
 def _own_names(code_ids: Collection[int]) -> Iterator[tuple[str, str]]:

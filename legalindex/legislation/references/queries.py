@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Count, Exists, F, FilteredRelation, Min, OuterRef, Q, QuerySet
-from django.db.models.fields.json import KT
 from django.db.models.functions import Substr
 
 from legalindex.citations.addresses import official_address
 from legalindex.citations.cited import Act, Citation
 from legalindex.legislation.models import Code, Placement, Reference, Wording
+from legalindex.legislation.paragraphs import deepest, paragraphs_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,8 @@ class DrawnLink:
     article_id: int | None = None
     # Such as "chapter 4", as it was cited.
     division: str = ""
+    # The address of the deepest point cited that the article has, such as "2-b-ii"; else the paragraph.
+    anchor: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,20 +55,22 @@ def links_in(
         .annotate(
             place=FilteredRelation("target_article__placements", condition=Q(target_article__placements__current=True)),
             shown=_is_among(among, "target_code"),
-            division=KT("citation__division"),
         )
         .order_by("wording", "start")
         .values_list(
-            *("wording", "start", "end", "shown", "address", "division"),
+            *("wording", "start", "end", "shown", "address", "citation", "place__wording"),
             *("target_code__key", "target_code__title", "place__key", "target_number", "paragraph", "place__article"),
         )
     )
+    with_points = Wording.objects.filter(pk__in={row[6] for row in rows if row[3] and row[6] and "below" in row[5]})
+    outlines = {pk: paragraphs_of(text) for pk, text in with_points.values_list("pk", "text")}
     links = defaultdict(list)
-    for wording, start, end, shown, address, division, code, title, article, number, paragraph, article_id in rows:
+    for wording, start, end, shown, address, parts, cited, code, title, key, number, paragraph, article_id in rows:
         if shown:
-            division = "" if article_id else division or ""
+            division = "" if article_id else parts.get("division", "")
+            anchor = deepest(outlines[cited], paragraph, parts["below"]) if cited and "below" in parts else paragraph
             links[wording].append(
-                DrawnLink(start, end, code, title, article or "", number, paragraph, "", article_id, division)
+                DrawnLink(start, end, code, title, key or "", number, paragraph, "", article_id, division, anchor)
             )
         elif address or unlinked:
             links[wording].append(DrawnLink(start, end, address=address))
@@ -183,4 +187,5 @@ def _is_among(among: QuerySet[Code], field: str) -> Exists:
 
 def _in_force(among: QuerySet[Code]) -> QuerySet[Placement]:
     placements = Placement.objects.filter(_is_among(among, "code"), current=True)
+    placements = placements.annotate(is_repealed=Q(repealed=True) | Q(code__repealed=True))
     return placements.select_related("code", "wording").order_by("code__title", "code", "position")

@@ -14,6 +14,7 @@ from legalindex.legislation.queries import placements_by_id
 from legalindex.legislation.reading import placement_keyed, read_article, versions_of
 from legalindex.legislation.references.access import may_correct_links
 from legalindex.legislation.references.queries import citing, links_in
+from legalindex.legislation.references.standing import State, standings_in
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index
 from legalindex.web.access import Request, for_anyone, for_index
@@ -87,7 +88,8 @@ def article(request: Request, article_id: int) -> HttpResponse:
         "several_indexes": len({entry.unit.index_id for entry in entries}) > 1,
         "page": page_of(request, citing([article_id], among=among), 30),
         "units": units_to_review(request.user, placement),
-        "corrects": placement.current and may_correct_links(request.user, code),
+        "corrects": (corrects := placement.current and may_correct_links(request.user, code)),
+        "has_lost_correction": corrects and any(each.state != State.APPLIED for each in standings_in(placement)),
         "affected": [
             (index, len(amendment.unit_ids))
             for index in (reviewed if amended else ())

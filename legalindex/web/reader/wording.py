@@ -98,7 +98,7 @@ def _opening_tag(link: DrawnLink, within: Placement | None, day: datetime.date |
     if day:
         query = f"?on={day}"
     if link.article_id:
-        address = article_address(link.article_id, link.paragraph, query)
+        address = article_address(link.article_id, link.anchor, query)
     else:
         address = reverse("code", args=[link.code_key]) + query
         # In an annex, "Part 2" may mean a part of the annex and not of the code.

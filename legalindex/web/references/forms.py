@@ -11,15 +11,21 @@ class CorrectionForm(forms.Form):
     )
     act = forms.CharField(
         label=_("Act"),
-        help_text=_("Its title, another name for it, or its id. Leave it empty for this act."),
+        help_text=_("Its title, another name for it, or its id."),
         required=False,
         max_length=2000,
     )
     number = forms.CharField(
         label=_("Article number"), help_text=_("Leave it empty for the whole act."), required=False, max_length=50
     )
-    paragraph = forms.CharField(label=_("Paragraph number"), required=False, max_length=20)
+    paragraph = forms.CharField(
+        label=_("Paragraph number"), help_text=_("Such as 2, or 2(b) for a point."), required=False, max_length=20
+    )
     unlinked = forms.BooleanField(label=_("These words should not be a link"), required=False)
+
+    def clean(self) -> None:
+        if not (self.cleaned_data.get("act") or self.cleaned_data.get("unlinked") or "act" in self.errors):
+            self.add_error("act", _("Name the act, or say that these words should not be a link."))
 
 
 class AliasForm(forms.Form):

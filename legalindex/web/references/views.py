@@ -7,7 +7,7 @@ from legalindex.accounts.models import Role
 from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Placement
 from legalindex.legislation.queries import placements_in_force
-from legalindex.legislation.references import corrections
+from legalindex.legislation.references import corrections, standing
 from legalindex.legislation.references.access import code_named, codes_corrected_by
 from legalindex.legislation.references.queries import (
     DrawnLink,
@@ -27,7 +27,7 @@ _CONTEXT = 60
 @for_signed_in
 def article_links(request: SignedInRequest, key: str, article: str) -> HttpResponse:
     placement = _placement(request, key, article)
-    made, text = corrections.corrections_of(placement), placement.wording.text
+    made, text = standing.corrections_of(placement), placement.wording.text
     if (removal := RemovalForm(request.POST)).is_valid():
         if correction := made.filter(pk=removal.cleaned_data["remove"]).first():
             corrections.withdraw_correction(correction=correction, by=request.user)
@@ -43,8 +43,8 @@ def article_links(request: SignedInRequest, key: str, article: str) -> HttpRespo
         }
         for link in page
     ]
-    applied = [(correction, corrections.start_of(correction, text) is not None) for correction in made]
-    context = {"placement": placement, "code": placement.code, "page": page, "rows": rows, "corrections": applied}
+    standings = standing.standings_in(placement)
+    context = {"placement": placement, "code": placement.code, "page": page, "rows": rows, "standings": standings}
     return render(request, "references/links.html", context)
 
 
@@ -52,18 +52,16 @@ def article_links(request: SignedInRequest, key: str, article: str) -> HttpRespo
 def correct(request: SignedInRequest, key: str, article: str) -> HttpResponse:
     placement = _placement(request, key, article)
     link = next((each for each in _links(request, placement) if str(each.start) == request.GET.get("start")), None)
-    initial = _initial_values(link, placement) if link else None
+    initial = _initial_values(link, placement) if link else {"act": placement.code.title}
     form = CorrectionForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         given = form.cleaned_data
         with refusals_into(form):
             target = None
             if not given["unlinked"]:
-                name = given["act"] or key
-                if link and link.code_key and given["act"] == link.code_title:
-                    # The act was left as it was. Use its id, since several acts may share the title.
-                    name = link.code_key
-                target = code_named(name, request.user)
+                # Several acts may share a title, so one that the form offered is taken by its id.
+                offered = {placement.code.title: key} | ({link.code_title: link.code_key} if link else {})
+                target = code_named(offered.get(given["act"], given["act"]), request.user)
             corrections.correct_link(
                 placement=placement,
                 words=given["words"],
@@ -76,6 +74,12 @@ def correct(request: SignedInRequest, key: str, article: str) -> HttpResponse:
             messages.success(request, _("The link is corrected. It stays so when the act is imported again."))
             return redirect("article-links", key, article)
     return render(request, "references/correct.html", {"placement": placement, "code": placement.code, "form": form})
+
+
+@for_signed_in
+def lost(request: SignedInRequest) -> HttpResponse:
+    page = page_of(request, standing.lost_corrections(codes_corrected_by(request.user)))
+    return render(request, "references/lost.html", {"page": page})
 
 
 @for_signed_in
@@ -128,12 +132,14 @@ def _links(request: SignedInRequest, placement: Placement) -> list[DrawnLink]:
 
 
 def _initial_values(link: DrawnLink, placement: Placement) -> dict[str, object]:
+    corrected = (each.correction for each in standing.standings_in(placement) if each.start == link.start)
     return {
+        "unlinked": any(not correction.target_key for correction in corrected),
         "start": link.start,
         "words": placement.wording.text[link.start : link.end][: corrections.LONGEST_WORDS],
-        "act": "" if link.code_key == placement.code.key else link.code_title,
+        "act": link.code_title,
         "number": link.number,
-        "paragraph": link.paragraph,
+        "paragraph": link.anchor,
     }
 
 
