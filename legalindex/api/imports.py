@@ -13,6 +13,7 @@ from legalindex.accounts.models import Role
 from legalindex.api.access import IndexAdminView, SignedInView, Valid
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.responses import Accepted, NoContent, Ok, Page
+from legalindex.formats.encodings import ENCODINGS
 from legalindex.formats.limits import MAX_KEY_LENGTH
 from legalindex.importing import drafts, open_rows, reversals, sheets, uploads
 from legalindex.importing.editions import set_repeal
@@ -25,12 +26,19 @@ def optional_text(**options: Any) -> serializers.CharField:
     return serializers.CharField(required=False, allow_blank=True, **options)
 
 
+def encoding_choice() -> serializers.ChoiceField:
+    return serializers.ChoiceField(
+        ["", *ENCODINGS], required=False, help_text="Of text files. By default it is guessed."
+    )
+
+
 class NewUpload(serializers.Serializer):
     content = serializers.ChoiceField(Content.choices, default=Content.CODES)
     files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), required=False)
     text = optional_text(trim_whitespace=False, help_text="Instead of files.")
     title = optional_text(max_length=2000)
     language = serializers.RegexField("^[A-Za-z]{2,3}$", required=False, allow_blank=True)
+    encoding = encoding_choice()
 
 
 class UploadState(serializers.ModelSerializer):

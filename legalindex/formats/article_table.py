@@ -5,12 +5,22 @@ from itertools import pairwise
 
 from legalindex.formats.cells import listed, unguarded
 from legalindex.formats.dates import stated_date
+from legalindex.formats.layouts import Layout
 from legalindex.formats.lines import tidy
-from legalindex.formats.messages import at_line, gettext
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, ParsedCode, Provision, kind_named
+from legalindex.formats.rows import Row
 from legalindex.formats.structure.numbers import bare_number
 from legalindex.formats.structure.words import any_of
-from legalindex.formats.tables import HEADER_WITHIN, Row, Table, check_widths, find_table, header_name, read_sheets
+from legalindex.formats.tables import (
+    HEADER_WITHIN,
+    Table,
+    find_table,
+    header_name,
+    read_sheets,
+    set_notes_aside,
+    unread_sheets,
+)
 
 COLUMNS = {
     "text": ("article text", "wording", "content", "body", "tekst", "inhoud", "testo", "texte", "wortlaut"),
@@ -43,21 +53,25 @@ def has_header(text: str) -> bool:
     return False
 
 
-def read_article_table(data: bytes, name: str) -> list[ParsedCode]:
-    sheets = read_sheets(data, name)
-    tables = [table for rows in sheets if (table := find_table([rows], COLUMNS, ("text", "number")))]
-    if not tables:
+def read_article_table(data: bytes, name: str, layout: Layout | None = None) -> list[ParsedCode]:
+    found = [(rows, find_table([rows], COLUMNS, ("text", "number"))) for rows in read_sheets(data, name, layout)]
+    if not (tables := [table for _rows, table in found if table]):
         raise FormatError(
             gettext(
-                '{name}: no header row with "number" and "text" was found. Name the columns in the first row: number, '
-                "heading, chapter, text. If this is a list of topics, import it as topics.",
+                '{name}: no header row with "number" and "text" was found. Name the columns in the first row (number, '
+                "heading, chapter, text), or choose them after uploading it. If this is a list of topics, import it as "
+                "topics.",
                 name=name,
             )
         )
-    codes: dict[tuple[str, ...], ParsedCode] = {}
+    warnings = unread_sheets(rows for rows, table in found if not table)
     for table in tables:
-        check_widths(table, name)
-        _add_rows(table, codes, name)
+        warnings += set_notes_aside(table, name)
+    codes: dict[tuple[str, ...], ParsedCode] = {}
+    # Sheets that name no act are parts of one, unless their numbers start again.
+    firsts = [table.rows[0].cell(table.columns["number"]) for table in tables if table.rows]
+    for table in tables:
+        _add_rows(table, codes, name, table.header.sheet if len(set(firsts)) < len(firsts) else "")
     if not any(provision.text for code in codes.values() for provision in code.provisions):
         raise FormatError(
             gettext("{name} has a header but no article with text. Add a row for each article.", name=name)
@@ -71,7 +85,7 @@ def read_article_table(data: bytes, name: str) -> list[ParsedCode]:
                     place=code.place,
                 )
             )
-        code.place = name
+        code.place, code.warnings = name, list(warnings)
         # Programs that took the column for numbers write 12 as 12.0.
         if all(re.fullmatch(r"\d+\.0|", provision.number) for provision in code.provisions):
             for provision in code.provisions:
@@ -79,28 +93,39 @@ def read_article_table(data: bytes, name: str) -> list[ParsedCode]:
     return list(codes.values())
 
 
-def _add_rows(table: Table, codes: dict[tuple[str, ...], ParsedCode], name: str) -> None:
+def _add_rows(table: Table, codes: dict[tuple[str, ...], ParsedCode], name: str, title: str) -> None:
     title_is = _meaning_of_title(table)
     taken = {position for column, position in table.columns.items() if column != "title" or title_is != "division"}
     levels = [at for at, cell in enumerate(table.header.cells) if _DIVISION.fullmatch(cell) and at not in taken]
-    act = {"code id": "", "code": "", "date": "", "language": ""}
-    _fill_merged_cells(table.rows, levels)
+    act = {"code id": "", "code": title, "date": "", "language": ""}
+    _fill_empty_cells(table.rows, levels)
     keys = set()
+    # Rows that hold only a chapter's title, each with its word, such as "part".
+    divisions: list[tuple[str, str]] = []
     for row in table.rows:
-        record, place = table.record(row), at_line(name, row.line)
+        record, place = table.record(row), row.place(name)
         record.setdefault(title_is, record.get("title", ""))
         # People name the act once, on its first row or in a merged cell.
         if any(record.get(column) not in (None, "", act[column]) for column in ("code id", "code")):
-            act = dict.fromkeys(act, "")
+            act, divisions = dict.fromkeys(act, ""), []
         act |= {column: tidy(record[column]) for column in act if record.get(column)}
         date = stated_date(act["date"], place)
         identity = (act["code id"], "" if act["code id"] else act["code"])
         if not (record["number"] or record["text"] or record.get("heading")):
             continue
+        division = tidy(f"{record['number']} {record.get('heading', '')}")
+        if not record["text"] and (word := _DIVISION.match(division)):
+            words = [each for each, _title in divisions] + [word[0].lower()]
+            divisions[words.index(words[-1]) :] = [(words[-1], division)]
+            continue
         code = codes.setdefault(
             identity, ParsedCode(act["code id"], act["code"], [], act["language"], date=date, place=place)
         )
         provision = _provision(record, row, levels, place)
+        provision.path = (*(each for _word, each in divisions), *provision.path)
+        if code.provisions and table.columns["number"] in row.merged:
+            _continue(code.provisions[-1], provision, has_text=table.columns["text"] not in row.merged)
+            continue
         if provision.key and (identity, provision.key) in keys:
             raise FormatError(
                 gettext(
@@ -113,7 +138,13 @@ def _add_rows(table: Table, codes: dict[tuple[str, ...], ParsedCode], name: str)
         code.provisions.append(provision)
 
 
-def _fill_merged_cells(rows: list[Row], levels: list[int]) -> None:
+def _continue(article: Provision, row: Provision, *, has_text: bool) -> None:
+    """A number that is merged over several rows is that of one article, with a paragraph or a topic in each."""
+    article.text = "\n".join(filter(None, [article.text, row.text if has_text else ""]))
+    article.topics = tuple(dict.fromkeys([*(article.topics or ()), *(row.topics or ())])) or None
+
+
+def _fill_empty_cells(rows: list[Row], levels: list[int]) -> None:
     """A chapter that is never named twice in a row is named only above its first article."""
     for depth, column in enumerate(levels):
         if any(row.cell(column) and row.cell(column) == above.cell(column) for above, row in pairwise(rows)):

@@ -1,8 +1,11 @@
 """Reads the codes in one file, all or nothing."""
 
+from legalindex.formats.article_table import read_article_table
 from legalindex.formats.batch import read_batch
 from legalindex.formats.detection import read_file
+from legalindex.formats.identity import complete
 from legalindex.formats.keys import title_key
+from legalindex.formats.layouts import Layout
 from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, NoArticles, ParsedCode, Progress
 from legalindex.formats.unpacking import unpack
@@ -14,6 +17,11 @@ def read_codes(data: bytes, name: str, *, language: str = "", progress: Progress
     if batch.failures:
         raise FormatError("\n".join(batch.failures))
     return batch.codes
+
+
+def read_table(data: bytes, name: str, layout: Layout, *, language: str, encoding: str) -> list[ParsedCode]:
+    """A table of articles whose columns a person has named."""
+    return [complete(code, name, language) for code in read_article_table(unpack(data, name, encoding), name, layout)]
 
 
 def read_plain_text(data: bytes, name: str) -> str:

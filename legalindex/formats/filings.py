@@ -2,15 +2,26 @@
 
 import datetime
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from legalindex.formats import limits
 from legalindex.formats.cells import joined, unguarded
 from legalindex.formats.dates import parse_date
+from legalindex.formats.layouts import Layout
 from legalindex.formats.messages import at_line, gettext, gettext_noop
 from legalindex.formats.parsed import FormatError
 from legalindex.formats.records import is_json, records, text_in, texts_in
-from legalindex.formats.tables import check_widths, find_table, header_name, read_sheets, unread_columns
+from legalindex.formats.rows import Row
+from legalindex.formats.tables import (
+    Table,
+    find_table,
+    header_name,
+    read_sheets,
+    set_notes_aside,
+    unread_columns,
+    unread_sheets,
+)
 from legalindex.formats.unpacking import ZIP, decode, unpack
 
 COLUMNS = {
@@ -38,6 +49,7 @@ COLUMNS = {
 # What only this program's exports say. A team's own column with such a name means something else.
 _EXPORTED = ("status", "recheck", "heading", "fingerprint", "retired_topics")
 _MARKS = ("repealed", "split", "excerpt")
+_WHOLE_NUMBERS = {"part", "chapter", "annex"}
 _SLASHED = re.compile(r"(\d\d?)[-/](\d\d?)[-/](\d{4})\b.*")
 _YES = ("1", "true", "yes", "x", "ja", "si", "oui", "waar", "vero")
 
@@ -77,10 +89,10 @@ class ParsedFiling:
     warning: str = ""
 
 
-def read_filings(data: bytes, name: str) -> list[ParsedFiling]:
-    data = unpack(data, name)
+def read_filings(data: bytes, name: str, *, encoding: str = "", layout: Layout | None = None) -> list[ParsedFiling]:
+    data = unpack(data, name, encoding)
     text = "" if data.startswith(ZIP) else decode(data, name)
-    filings = _from_lines(text, name) if is_json(text, name) else _from_table(data, name)
+    filings = _from_lines(text, name) if is_json(text, name) else _from_table(read_sheets(data, name, layout), name)
     if not filings:
         raise FormatError(gettext("{name} has no filings. Add a row for each.", name=name))
     limits.check_count(len(filings), limits.MAX_ROWS, gettext_noop("rows"), name)
@@ -88,46 +100,60 @@ def read_filings(data: bytes, name: str) -> list[ParsedFiling]:
     return filings
 
 
-def _from_table(data: bytes, name: str) -> list[ParsedFiling]:
-    known: dict[str, list[str]] = COLUMNS | {column: [] for column in (*_EXPORTED, *_MARKS)}
-    tables = [table for rows in read_sheets(data, name) if (table := find_table([rows], known, ("code",)))]
-    filings: list[ParsedFiling] = []
-    headed = False
-    for table in tables:
-        # "Topic 1", "Topic 2" and so on.
-        names = {header_name(each) for each in ("topics", *COLUMNS["topics"])}
-        numbered = [header_name(cell) for cell in table.header.cells]
-        further = [at for at, cell in enumerate(numbered) if cell[-1:].isdigit() and cell.rstrip("0123456789") in names]
-        if not (columns := [table.columns["topics"], *further] if "topics" in table.columns else further):
-            continue
-        headed = True
-        check_widths(table, name)
-        above = None
-        if not (by_id := {"number", "origin"} <= table.columns.keys()):
-            table.columns = {column: at for column, at in table.columns.items() if column in COLUMNS}
-        warning = "".join(unread_columns(table, {*table.columns.values(), *further}))
-        for row in table.rows:
-            cells = {column: unguarded(cell) for column, cell in table.record(row).items()}
-            cells["topics"] = "\n".join(filter(None, (unguarded(row.cell(at)) for at in columns)))
-            marks = {mark: header_name(cells.pop(mark, "")) in _YES for mark in ("no_topic", *_MARKS)}
-            cells.pop("number", None)
-            filing = ParsedFiling(row.line, **cells, **marks, by_id=by_id, warning=warning * (not by_id))  # type: ignore[arg-type]
-            # An act, and an article with several topics, is often written only in its first row.
-            if above and not filing.code:
-                filing.code = above.code
-                if not (filing.article or filing.chapter or filing.annex):
-                    filing.article, filing.chapter, filing.annex = above.article, above.chapter, above.annex
-                    filing.part = filing.part or above.part
-            filings.append(above := filing)
-    if not headed:
+def _from_table(sheets: list[list[Row]], name: str) -> list[ParsedFiling]:
+    found = [(rows, _table_in(rows)) for rows in sheets]
+    if not (tables := [table for _rows, table in found if table]):
         raise FormatError(
             gettext(
-                '{name}: no header row with "act" and "topics" was found. Name the columns in the first row: act, '
-                "article, topics, author, date, note.",
+                '{name}: no header row with "act" and "topics" was found. Name the columns in the first row (act, '
+                "article, topics, author, date, note), or choose them after uploading it.",
                 name=name,
             )
         )
-    return filings
+    unread = unread_sheets(rows for rows, table in found if not table)
+    return [filing for table in tables for filing in _filings_in(table, name, unread)]
+
+
+def _table_in(rows: list[Row]) -> Table | None:
+    """In a workbook with a sheet for each act, the sheet's name stands in for the column."""
+    known: dict[str, list[str]] = COLUMNS | {column: [] for column in (*_EXPORTED, *_MARKS)}
+    table = find_table([rows], known, ("code",))
+    if rows[0].sheet and not (table and _topic_columns(table)):
+        table = find_table([rows], known, ("article",))
+    return table if table and _topic_columns(table) else None
+
+
+def _topic_columns(table: Table) -> list[int]:
+    """Also "Topic 1", "Topic 2" and so on."""
+    names = {header_name(each) for each in ("topics", *COLUMNS["topics"])}
+    headers = enumerate(map(header_name, table.header.cells))
+    further = [at for at, cell in headers if cell[-1:].isdigit() and cell.rstrip("0123456789") in names]
+    return [table.columns["topics"], *further] if "topics" in table.columns else further
+
+
+def _filings_in(table: Table, name: str, warnings: list[str]) -> Iterator[ParsedFiling]:
+    columns, notes = _topic_columns(table), set_notes_aside(table, name)
+    if not (by_id := {"number", "origin"} <= table.columns.keys()):
+        table.columns = {column: at for column, at in table.columns.items() if column in COLUMNS}
+        notes += unread_columns(table, {*table.columns.values(), *columns})
+    warning, above = " ".join([*warnings, *notes]), None
+    for row in table.rows:
+        cells = {column: unguarded(cell) for column, cell in table.record(row).items()}
+        names_act = "code" in cells and row.own(table.columns["code"])
+        cells.setdefault("code", row.sheet)
+        cells["topics"] = "\n".join(filter(None, (unguarded(row.cell(at)) for at in columns)))
+        # Programs that took a column for numbers write 2 as 2.0. An article may really have such a number.
+        cells |= {column: re.sub(r"^(\d+)\.0$", r"\1", cells[column]) for column in cells.keys() & _WHOLE_NUMBERS}
+        marks = {mark: header_name(cells.pop(mark, "")) in _YES for mark in ("no_topic", *_MARKS)}
+        cells.pop("number", None)
+        filing = ParsedFiling(row.line, **cells, **marks, by_id=by_id, warning=warning)  # type: ignore[arg-type]
+        # An act, and an article with several topics, is often written only in its first row.
+        if above and not names_act:
+            filing.code = filing.code or above.code
+            if not (filing.article or filing.chapter or filing.annex):
+                filing.article, filing.chapter, filing.annex = above.article, above.chapter, above.annex
+                filing.part = filing.part or above.part
+        yield (above := filing)
 
 
 def _from_lines(text: str, name: str) -> list[ParsedFiling]:

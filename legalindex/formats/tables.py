@@ -1,37 +1,29 @@
 """CSV, TSV and XLSX files as rows of text, each with the line that a person would look for it on."""
 
 import csv
-import datetime
 import io
 import re
 import unicodedata
-import warnings
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from legalindex.formats import limits
+from legalindex.formats.layouts import Layout
 from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError
-from legalindex.formats.unpacking import ZIP, decode, open_zip, storable, unpack
+from legalindex.formats.rows import Row, filled_rows
+from legalindex.formats.unpacking import ZIP, decode, unpack
 
 # How far down a header may be, below a title and notes.
 HEADER_WITHIN = 30
+_ROWS_SHOWN = 12
+_TABLE_FILES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 
 # A cell may hold a whole annex; the default is 128 kB.
 csv.field_size_limit(limits.MAX_FILE_BYTES)
-
-
-@dataclass(slots=True)
-class Row:
-    line: int
-    # Trimmed, with no empty cells at the end.
-    cells: list[str]
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
 
 
 @dataclass(slots=True)
@@ -63,19 +55,43 @@ def find_table(
     return None
 
 
-def check_widths(table: Table, name: str) -> None:
+def set_notes_aside(table: Table, name: str) -> list[str]:
+    """Takes out what stands beside the table, and returns a warning if anything does.
+
+    In a CSV file, a line that is longer than the header's has more likely been split in the wrong place.
+    """
+    width, named = len(table.header.cells), [at for at, cell in enumerate(table.header.cells) if cell]
     for row in table.rows:
-        if len(row.cells) > len(table.header.cells):
+        if len(row.cells) > width and row.width > table.header.width:
             raise FormatError(
                 gettext(
-                    "{name}, line {line}: this row has {cells} cells, but the header names {columns}. Put double quotes"
-                    " around text that holds the separator, or name the extra column.",
-                    name=name,
-                    line=row.line,
+                    "{place}: this row has {cells} cells, but the header names {columns}. Put double quotes around "
+                    "text that holds the separator, or name the extra column.",
+                    place=row.place(name),
                     cells=len(row.cells),
-                    columns=len(table.header.cells),
+                    columns=width,
                 )
             )
+    noted = [row for row in table.rows if len(row.cells) > width or not any(map(row.own, named))]
+    warnings = [note_warning(row, name) for row in noted[:5]]
+    table.rows = [row for row in table.rows if any(map(row.own, named))]
+    for row in noted:
+        del row.cells[width:]
+    return warnings
+
+
+def note_warning(row: Row, name: str) -> str:
+    return gettext(
+        '{place}: "{note}" stands beside the table, and was not read.', place=row.place(name), note=row.cells[-1][:60]
+    )
+
+
+def unread_sheets(sheets: Iterable[list[Row]]) -> list[str]:
+    """A warning about these sheets, if there are any."""
+    names = ", ".join(f'"{rows[0].sheet}"' for rows in sheets)
+    return [gettext("These sheets were not read, as they hold no table like the others: {names}.", names=names)] * bool(
+        names
+    )
 
 
 def unread_columns(table: Table, used: Collection[int]) -> list[str]:
@@ -93,10 +109,32 @@ def header_name(cell: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", cell.casefold())))
 
 
-def read_sheets(data: bytes, name: str) -> list[list[Row]]:
-    """The rows that are not empty, for each visible sheet. A CSV file is one sheet."""
+def read_sheets(data: bytes, name: str, layout: Layout | None = None, most_rows: int | None = None) -> list[list[Row]]:
+    """The rows that are not empty, for each visible sheet that has any. A CSV file is one sheet."""
     data = unpack(data, name)
-    return _workbook(data, name) if data.startswith(ZIP) else [split_rows(decode(data, name), name)]
+    if data.startswith(ZIP):
+        from legalindex.formats.workbooks import read_workbook
+
+        sheets = read_workbook(data, name, most_rows)
+    else:
+        sheets = [rows[:most_rows]] if (rows := split_rows(decode(data, name), name)) else []
+    return [layout.applied(sheets, name)] if layout else sheets
+
+
+def first_rows(data: bytes, name: str, encoding: str) -> list[dict[str, Any]]:
+    """The top of each sheet, from which a person can tell its columns. Nothing for a file that is no table."""
+    if not name.lower().removesuffix(".gz").endswith(_TABLE_FILES):
+        return []
+    try:
+        sheets = read_sheets(unpack(data, name, encoding), name, most_rows=_ROWS_SHOWN)
+    except FormatError:
+        return []
+    if name.lower().endswith(".txt") and not all(len(row.cells) > 1 for rows in sheets for row in rows[-3:]):
+        return []
+    return [
+        {"name": rows[0].sheet, "rows": [{"line": r.line, "cells": [cell[:80] for cell in r.cells]} for r in rows]}
+        for rows in sheets
+    ]
 
 
 def split_rows(text: str, name: str) -> list[Row]:
@@ -122,7 +160,7 @@ def split_rows(text: str, name: str) -> list[Row]:
                 line=line,
             )
         )
-    return _rows(iter(numbered), name)
+    return list(filled_rows((Row(line, cells, len(cells)) for line, cells in numbered), name))
 
 
 def _reader(text: str, separator: str) -> Any:
@@ -137,59 +175,3 @@ def _fit(sample: str, separator: str) -> float:
         return 0
     width, agreeing = widths.most_common(1)[0]
     return (widths.total() + agreeing) / (widths.total() + unsplit) + min(width, 50) / 1000
-
-
-def _rows(numbered: Iterator[tuple[int, list[str]]], name: str) -> list[Row]:
-    rows = []
-    for line, cells in numbered:
-        limits.check_count(line, limits.MAX_ROWS * 2, gettext_noop("lines"), name)
-        # No-break spaces come along from web pages, and NULs pad the cells of fixed-width exports.
-        cells = [storable(cell.replace("\xa0", " ").strip("\x00")).strip() for cell in cells]
-        cells = [unicodedata.normalize("NFC", cell) for cell in cells]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            limits.check_count(len(cells), limits.MAX_COLUMNS, gettext_noop("columns"), name)
-            rows.append(Row(line, cells))
-    limits.check_count(len(rows), limits.MAX_ROWS, gettext_noop("rows"), name)
-    return rows
-
-
-def _workbook(data: bytes, name: str) -> list[list[Row]]:
-    import openpyxl
-
-    with open_zip(data, name) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise FormatError(gettext("{name} is not an Excel workbook. Save the table as .xlsx or .csv.", name=name))
-    sheets = []
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-                if sheet.sheet_state == "visible":
-                    # The size that a sheet declares is often wrong.
-                    sheet.reset_dimensions()
-                    cells = ([_shown(cell) for cell in row] for row in sheet.iter_rows())
-                    sheets.append(_rows(enumerate(cells, 1), name))
-    except FormatError:
-        raise
-    except Exception as error:  # openpyxl has no error class of its own for a damaged workbook.
-        raise FormatError(
-            gettext("{name} is damaged, and cannot be opened. Open it in Excel and save it again.", name=name)
-        ) from error
-    return sheets
-
-
-def _shown(cell: Any) -> str:
-    """A cell as the spreadsheet shows it: 1.1 in the format 00.00 is the id 01.10."""
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, str):
-        return value.replace("_x000D_", "").replace("\r\n", "\n")
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    if type(value) in (int, float):
-        if digits := re.fullmatch(r"0+(?:\.(0+))?", cell.number_format or ""):
-            return f"{value:0{len(digits[0])}.{len(digits[1] or '')}f}"
-        return f"{value:.15g}"
-    return str(value)

@@ -1,26 +1,32 @@
 """Reads a topic tree from a file, telling its format from its content."""
 
 import re
+from dataclasses import replace
 
 from legalindex.formats import limits
 from legalindex.formats.languages import language_code
+from legalindex.formats.layouts import Layout
 from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedTree
 from legalindex.formats.records import is_json
-from legalindex.formats.tables import Row, read_sheets, split_rows
+from legalindex.formats.rows import Row
+from legalindex.formats.tables import header_name, note_warning, read_sheets, split_rows, unread_sheets
 from legalindex.formats.topics.lines import read_topic_lines
-from legalindex.formats.topics.outlines import has_depth, path_separator, read_outline, read_staircase
+from legalindex.formats.topics.outlines import OUTLINE_NUMBER, has_depth, path_separator, read_outline, read_staircase
 from legalindex.formats.topics.skos import read_skos
-from legalindex.formats.topics.tables import read_tree_table
+from legalindex.formats.topics.tables import COLUMNS, read_tree_table
 from legalindex.formats.unpacking import ZIP, decode, open_zip, unpack
 
 _XML = re.compile(r"\s*<(\?xml|!|(?!urn:)(\w+:)?\w+[\s>])")
 _TURTLE = re.compile(r"^\s*(@prefix\s|@base\s|(PREFIX\s+\S*|BASE)\s*<|<\S+>\s+(<\S+>|a)\s+[<\"_])", re.M | re.I)
 
 
-def read_tree(data: bytes, name: str, *, language: str = "") -> ParsedTree:
+def read_tree(
+    data: bytes, name: str, *, language: str = "", encoding: str = "", layout: Layout | None = None
+) -> ParsedTree:
     """`language` chooses the main labels of a tree that has several languages."""
-    tree = _read(unpack(data, name), name, language_code(language))
+    data, language = unpack(data, name, encoding), language_code(language)
+    tree = _from_sheets(read_sheets(data, name, layout), name, language) if layout else _read(data, name, language)
     if not tree.topics:
         raise FormatError(gettext("{name} has no topics. Add a row for each topic.", name=name))
     limits.check_count(len(tree.topics), limits.MAX_TOPICS, gettext_noop("topics"), name)
@@ -37,8 +43,7 @@ def _read(data: bytes, name: str, language: str) -> ParsedTree:
             # Thesauri are often published as one file in a ZIP.
             if len(members := archive.namelist()) == 1 and not (inner := archive.read(members[0])).startswith(ZIP):
                 return _read(inner, name, language)
-        sheets = [rows for rows in read_sheets(data, name) if rows]
-        return read_tree_table(sheets, name, language) or _without_header(sheets[0] if sheets else [], name)
+        return _from_sheets(read_sheets(data, name), name, language)
     text = decode(data, name)
     if _XML.match(text):
         return read_skos(_plain_xml(data, name), name, language, xml=True)
@@ -62,16 +67,43 @@ def _read(data: bytes, name: str, language: str) -> ParsedTree:
     return _without_header(rows, name)
 
 
+def _from_sheets(sheets: list[list[Row]], name: str, language: str) -> ParsedTree:
+    if tree := read_tree_table(sheets, name, language):
+        return tree
+    # Beside sheets that have levels, one without any is likelier to hold notes than topics.
+    read = [rows for rows in sheets if any(len(row.cells) > 1 or row.indents for row in rows)] or sheets
+    tree = _without_header([row for rows in read for row in rows], name)
+    if len(read) > 1:
+        names = ", ".join(f'"{rows[0].sheet}"' for rows in read)
+        tree.warnings.append(gettext("Topics were read from each of these sheets: {names}.", names=names))
+    tree.warnings += unread_sheets(rows for rows in sheets if rows not in read)
+    return tree
+
+
 def _without_header(rows: list[Row], name: str) -> ParsedTree:
-    if any(any(row.cells[:-1]) for row in rows):
-        raise FormatError(
-            gettext(
-                '{name}: no header row was found. Name the columns in the first row: "id", "parent", "label" and '
-                '"description"; or "level 1", "level 2" and so on; or "path".',
-                name=name,
+    """One topic a row, maybe after its number."""
+    topics, warnings = [], []
+    labels = {header_name(label) for label in ("label", "topics", *COLUMNS["label"])}
+    for at, row in enumerate(rows):
+        first = next(column for column, cell in enumerate(row.cells) if cell)
+        if OUTLINE_NUMBER.fullmatch(row.cells[first]) and row.own(first + 1):
+            row = replace(
+                row, cells=[*row.cells[:first], " ".join(row.cells[first : first + 2]), *row.cells[first + 2 :]]
             )
-        )
-    return read_staircase(rows, name)
+        if row.own(first + 1) or len(warnings) > 2 + len(rows) / 10:
+            raise FormatError(
+                gettext(
+                    '{name}: no header row was found. Name the columns in the first row: "id", "parent", "label" and '
+                    '"description"; or "level 1", "level 2" and so on; or "path". Or choose them after uploading it.',
+                    name=name,
+                )
+            )
+        if len(row.cells) > first + 1:
+            warnings.append(note_warning(row, name))
+        is_header = (at == 0 or row.sheet != rows[at - 1].sheet) and header_name(row.cells[first]) in labels
+        if not is_header:
+            topics.append(replace(row, cells=row.cells[: first + 1]))
+    return replace(read_staircase(topics, name), warnings=warnings)
 
 
 def _plain_xml(data: bytes, name: str) -> bytes:

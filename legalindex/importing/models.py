@@ -29,9 +29,14 @@ class Upload(models.Model):
     # True for an act that judgments need: it joins the index, but only what they rule on is queued.
     excerpts_only = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.READING)
-    # Until they are read, the files are in the storage under this name, numbered as in `file_names`.
+    # Until they are imported, the files are in the storage under this name, numbered as in `file_names`.
     folder = models.UUIDField(default=uuid.uuid4)
     file_names = models.JSONField(default=list)
+    # What an admin chose: the encoding of its text files, and the fields of its table's `Layout`.
+    encoding = models.CharField(max_length=20, blank=True, default="")
+    table = models.JSONField(null=True)
+    # If it is one spreadsheet, the name and the first rows of each sheet.
+    sheets = models.JSONField(default=list)
     # A message for each file that could not be read.
     faults = models.JSONField(default=list)
     messages = models.JSONField(default=list)
@@ -46,6 +51,10 @@ class Upload(models.Model):
     @property
     def is_busy(self) -> bool:
         return self.state in (self.State.READING, self.State.IMPORTING) and bool(self.job and self.job.is_open)
+
+    @property
+    def can_be_read_again(self) -> bool:
+        return bool(self.file_names) and self.awaits_confirmation
 
     @property
     def awaits_confirmation(self) -> bool:

@@ -18,9 +18,11 @@ from django.utils.translation import gettext_lazy
 from legalindex.accounts.models import Role, User, site_role
 from legalindex.formats import limits
 from legalindex.formats.batch import read_batch
-from legalindex.formats.codes import read_pasted
+from legalindex.formats.codes import read_pasted, read_table
 from legalindex.formats.filings import read_filings
+from legalindex.formats.layouts import Layout
 from legalindex.formats.parsed import FormatError, ParsedCode, ParsedTopic, ParsedTree
+from legalindex.formats.tables import first_rows
 from legalindex.formats.trees import read_tree
 from legalindex.formats.unpacking import storable
 from legalindex.importing.codes import CodeImport, LargeRepeal
@@ -62,6 +64,7 @@ def start_upload(
     text: str = "",
     title: str = "",
     language: str = "",
+    encoding: str = "",
 ) -> Upload:
     """Files, or pasted `text` with its `title`."""
     if bool(files) == bool(text.strip()):
@@ -74,7 +77,7 @@ def start_upload(
     names = [storable(file.name or "") for file in files]
     name = ", ".join(names[:5]) + ", …" * (len(names) > 5) if files else title or _("Pasted text")
     upload = Upload(content=content, name=name, index_id=index.pk if index else None, language=language, created_by=by)
-    upload.file_names = names
+    upload.file_names, upload.encoding = names, encoding if files else ""
     # Pasted text has no file name. Its title follows it, as a second file.
     for number, file in enumerate(files or [ContentFile(part.encode(errors="replace")) for part in (text, title)]):
         default_storage.save(_stored(upload, number), file)
@@ -118,7 +121,8 @@ def read_upload(progress: Progress, *, upload_id: int, index_id: int | None) -> 
         except ValidationError as refusal:
             faults = refusal.messages
         Upload.objects.filter(pk=upload.pk, state=Upload.State.READING).update(state=Upload.State.READY, faults=faults)
-    _remove_files(upload)
+    if upload.state == Upload.State.DONE:
+        _remove_files(upload)
     return {"next": upload.get_absolute_url()}
 
 
@@ -180,6 +184,8 @@ def import_upload(
                 first.summary["repeal"] = first.summary.get("repeal") or str(refusal.__cause__)
                 upload.drafts.filter(pk=first.pk).update(summary=first.summary)
             raise
+    if upload.state == Upload.State.DONE:
+        _remove_files(upload)
     return {"messages": upload.messages[:20], "next": upload.get_absolute_url()}
 
 
@@ -225,22 +231,32 @@ def _read(upload: Upload, progress: Progress) -> list[str]:
     """Returns a message for each file that could not be read."""
     contents = []
     for number in range(len(upload.file_names) or 2):
+        if not default_storage.exists(_stored(upload, number)):
+            raise FormatError(_("%s is no longer kept here. Upload it again.") % upload.name)
         with default_storage.open(_stored(upload, number)) as file:
             contents.append(file.read())
     index, name = upload.index, upload.name
     upload.drafts.all().delete()
+    encoding, layout = upload.encoding, Layout(upload.content, **upload.table) if upload.table else None
+    if len(upload.file_names) == 1:
+        Upload.objects.filter(pk=upload.pk).update(sheets=first_rows(contents[0], name, encoding))
     if index and upload.content == Content.FILINGS:
-        filings = FilingImport(read_filings(contents[0], name), index=index, by=upload.created_by, progress=progress)
+        rows = read_filings(contents[0], name, encoding=encoding, layout=layout)
+        filings = FilingImport(rows, index=index, by=upload.created_by, progress=progress)
         _once(upload, filings.carry_out)
         return []
     if index and upload.content == Content.TOPICS:
-        parsed = read_tree(contents[0], name, language=upload.language)
+        parsed = read_tree(contents[0], name, language=upload.language, encoding=encoding, layout=layout)
         tree_after(tree_of(index), plan_loading(tree_of(index), parsed).change)
         upload.drafts.create(position=0, content=asdict(parsed), summary={"topics": len(parsed.topics)})
         return []
-    if upload.file_names:
+    if layout:
+        codes, faults = read_table(contents[0], name, layout, language=upload.language, encoding=encoding), []
+    elif upload.file_names:
         files = list(zip(upload.file_names, contents, strict=True))
-        batch = read_batch(files, language=upload.language, progress=lambda done, of: progress(0.7 * done / of))
+        batch = read_batch(
+            files, language=upload.language, encoding=encoding, progress=lambda done, of: progress(0.7 * done / of)
+        )
         codes, faults = batch.codes, batch.failures
     else:
         codes, faults = [read_pasted(contents[0].decode(), title=contents[1].decode(), language=upload.language)], []

@@ -141,7 +141,11 @@ class Provisions:
         return []
 
     def _article(self, number: str, among: list[Placement] | None) -> Placement | None:
-        found = [p for p in self.by_number.get(_plain(number) or "?", ()) if among is None or p in among]
+        # A spreadsheet may have turned 1 into 1.0.
+        numbered = self.by_number.get(_plain(number) or "?") or self.by_number.get(
+            _plain(number).removesuffix(".0") or "?", ()
+        )
+        found = [p for p in numbered if among is None or p in among]
         if len(found) > 1:
             raise Unmatched(
                 _("Several articles have the number %(number)s. Name the chapter too, or use an id: %(ids)s.")

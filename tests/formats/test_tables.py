@@ -6,7 +6,7 @@ import pytest
 from legalindex.formats.codes import read_codes
 from legalindex.formats.filings import read_filings
 from legalindex.formats.parsed import FormatError
-from legalindex.formats.tables import check_widths, find_table, read_sheets
+from legalindex.formats.tables import find_table, read_sheets, set_notes_aside
 from legalindex.formats.trees import read_tree
 
 COLUMNS = {"id": ("code",), "label": ()}
@@ -15,7 +15,7 @@ RECORDS = [{"id": "01.10", "label": "Città, società"}, {"id": "02", "label": "
 
 def records(data):
     table = find_table(read_sheets(data, "table"), COLUMNS, required=COLUMNS)
-    check_widths(table, "table")
+    set_notes_aside(table, "table")
     return [table.record(row) for row in table.rows]
 
 

@@ -37,7 +37,7 @@ def test_a_batch_is_previewed_corrected_imported_once_and_reversed(index, admin,
     zoos = code("zoos", [article(1, "Zebras.\nArticle 2\nLions."), article(7, "of the Farms Act applies.")])
     address = send(client, f"{MANAGE}/import-codes/", good=jsonl(zoos), bad=b"%PDF-1.4 cut short")
     assert "This file cannot be imported" in client.get(address).text
-    assert not default_storage.exists(f"uploads/{Upload.objects.get().folder.hex}-0")
+    assert default_storage.exists(kept := f"uploads/{Upload.objects.get().folder.hex}-0")
     draft = f"{address}acts/0/"
     assert "Zebras" in client.get(draft).text and "Split it" in client.get(f"{draft}art-1/").text
     client.post(f"{draft}art-7/", {"action": "join"})
@@ -61,6 +61,7 @@ def test_a_batch_is_previewed_corrected_imported_once_and_reversed(index, admin,
     client.post(f"/imports/{source.pk}/reverse/")
     work()
     assert not Code.objects.filter(key="zoos").exists()
+    assert not default_storage.exists(kept)
 
 
 def test_a_held_edition_is_rematched_and_its_repeals_confirmed(index, admin, api_of, client_of):

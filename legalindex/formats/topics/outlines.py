@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from legalindex.formats.messages import at_line, gettext
 from legalindex.formats.parsed import FormatError, ParsedTopic, ParsedTree
-from legalindex.formats.tables import Row
+from legalindex.formats.rows import Row
 from legalindex.formats.topics.building import Branches
 
 LONGEST_LABEL = 500
+OUTLINE_NUMBER = re.compile(r"\d+(?:\.\d+)*[.)]?")
 # A bare slash comes last, since labels such as "Import/export" hold one.
 _SEPARATORS = ("›", "»", "→", " -> ", ">", "::", " -- ", "|", "\\", " / ", "/")
 _LINE = re.compile(
@@ -40,24 +41,27 @@ def has_depth(text: str) -> bool:
 
 def read_outline(text: str, name: str) -> ParsedTree:
     lines = [(number, line.rstrip()) for number, line in enumerate(text.splitlines(), 1) if re.search(r"\w", line)]
-    return _read(lines, name)
+    return _read([(at_line(name, number), line) for number, line in lines])
 
 
 def read_staircase(rows: list[Row], name: str) -> ParsedTree:
-    """A sheet with one cell a row, further right for each level."""
-    return _read([(row.line, "\t" * (len(row.cells) - 1) + " ".join(row.cells[-1].split())) for row in rows], name)
+    """A sheet with one cell a row, further right or further indented for each level."""
+    depths = [(len(row.cells), row.indents.get(len(row.cells) - 1, 0)) for row in rows]
+    indents = {depth: " " * rank for rank, depth in enumerate(sorted(set(depths)))}
+    lines = (indents[depth] + " ".join(row.cells[-1].split()) for depth, row in zip(depths, rows, strict=True))
+    return _read([(row.place(name), line) for row, line in zip(rows, lines, strict=True)])
 
 
-def _read(lines: list[tuple[int, str]], name: str) -> ParsedTree:
+def _read(lines: list[tuple[str, str]]) -> ParsedTree:
+    """Each line comes after its place."""
     branches = Branches()
     indented = len({len(line) - len(line.lstrip()) for _, line in lines}) > 1
     separator = None if indented else path_separator([line for _, line in lines])
-    matches = [(number, match) for number, line in lines if (match := _LINE.match(line))]
+    matches = [(place, match) for place, line in lines if (match := _LINE.match(line))]
     # Otherwise a number is part of a label, as in "1951 Convention".
     numbered = sum(bool(match["number"]) for _, match in matches) * 2 > len(matches)
     above: list[tuple[tuple[int, ...], ParsedTopic]] = []
-    for line, match in matches:
-        place = at_line(name, line)
+    for place, match in matches:
         if separator:
             if steps := steps_of(match.string, separator):
                 branches.add(steps, place)

@@ -8,10 +8,20 @@ from dataclasses import replace
 from legalindex.formats import limits
 from legalindex.formats.cells import listed, unguarded
 from legalindex.formats.languages import language_code
-from legalindex.formats.messages import at_line, gettext, gettext_noop
+from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedTopic, ParsedTree
-from legalindex.formats.tables import HEADER_WITHIN, Row, Table, check_widths, find_table, header_name, unread_columns
+from legalindex.formats.rows import Row
+from legalindex.formats.tables import (
+    HEADER_WITHIN,
+    Table,
+    find_table,
+    header_name,
+    set_notes_aside,
+    unread_columns,
+    unread_sheets,
+)
 from legalindex.formats.topics.building import Branches, add_topic, main_language, parents_first
+from legalindex.formats.topics.depths import implied_parents
 from legalindex.formats.topics.outlines import path_separator, steps_of
 from legalindex.formats.topics.skos import key_at
 
@@ -59,30 +69,51 @@ _URI = re.compile(r"<?((?:https?|urn):[^\s<>]+)>?", re.I)
 
 def read_tree_table(sheets: list[list[Row]], name: str, language: str) -> ParsedTree | None:
     """None if no sheet has a header that names a layout."""
-    for rows in sheets:
-        for at, header in enumerate(rows[:HEADER_WITHIN]):
-            found = find_table([[header]], COLUMNS, required=())
-            assert found
-            if not (found.columns or len(header.cells) > 1):
-                continue
-            layout = _Sheet(Table(header, found.columns, []), name)
-            if read := layout.reader(rows[at + 1 : at + 200]):
-                limits.check_count(len(rows), limits.MAX_TOPICS * 3, gettext_noop("rows of topics"), name)
-                layout.take([row for row in rows[at + 1 :] if row.cells != header.cells], language)
-                tree = read()
-                return replace(tree, language=layout.language, warnings=[*tree.warnings, *layout.unread()])
-        # Annif's TSV has no header: an address, a label and maybe a notation.
-        starts = (at for at, row in enumerate(rows[:HEADER_WITHIN]) if _URI.fullmatch(row.cells[0]))
-        if (start := next(starts, None)) is not None and len(rows[start].cells) in (2, 3):
-            columns = {"id": 0, "label": 1, "notation": 2}
-            layout = _Sheet(Table(Row(0, list(columns)), columns, []), name)
-            layout.take(rows[start:], language)
-            return layout.by_parent()
+    found = [(rows, _table_in(rows, name)) for rows in sheets]
+    if not (tables := [table for _rows, table in found if table]):
+        return None
+    # Further sheets with columns like the first one's go on with the same tree.
+    first = set(map(header_name, tables[0].header.cells))
+    alike = [table for table in tables if len(first & set(map(header_name, table.header.cells))) >= min(2, len(first))]
+    warnings = unread_sheets(rows for rows, table in found if not any(table is each for each in alike))
+    for table in alike:
+        warnings += set_notes_aside(table, name)
+    whole = _joined(alike)
+    limits.check_count(len(whole.rows), limits.MAX_TOPICS * 3, gettext_noop("rows of topics"), name)
+    sheet = _Sheet(whole.header, name)
+    read = sheet.reader(whole.rows[:199]) or sheet.by_parent
+    sheet.take(whole.rows, language)
+    tree = read()
+    return replace(tree, language=sheet.language, warnings=[*tree.warnings, *warnings, *sheet.unread()])
+
+
+def _table_in(rows: list[Row], name: str) -> Table | None:
+    for at, header in enumerate(rows[:HEADER_WITHIN]):
+        if _Sheet(header, name).reader(rows[at + 1 : at + 200]):
+            return Table(header, {}, [row for row in rows[at + 1 :] if row.cells != header.cells])
+    # Annif's TSV has no header: an address, a label and maybe a notation.
+    starts = (at for at, row in enumerate(rows[:HEADER_WITHIN]) if _URI.fullmatch(row.cells[0]))
+    if (start := next(starts, None)) is not None and len(rows[start].cells) in (2, 3):
+        return Table(Row(0, ["id", "label", "notation"]), {}, rows[start:])
     return None
 
 
+def _joined(tables: list[Table]) -> Table:
+    """One table, with the columns of them all."""
+    if len(tables) == 1:
+        return tables[0]
+    headers = {header_name(cell): cell for table in tables for cell in table.header.cells if cell}
+    rows = []
+    for table in tables:
+        own = {header_name(cell): at for at, cell in enumerate(table.header.cells)}
+        rows += [row.rearranged(map(own.get, headers)) for row in table.rows]
+    return Table(Row(0, list(headers.values())), {}, rows)
+
+
 class _Sheet:
-    def __init__(self, table: Table, name: str) -> None:
+    def __init__(self, header: Row, name: str) -> None:
+        table = find_table([[header]], COLUMNS, required=())
+        assert table
         self.table, self.columns, self.name, self.language = table, table.columns, name, ""
         matches = ((at, _TRANSLATION.fullmatch(cell)) for at, cell in enumerate(table.header.cells))
         self.translations = {language_code(match[1]): at for at, match in matches if match}
@@ -101,11 +132,12 @@ class _Sheet:
         if not labelled and {"id", "description"} <= self.columns.keys():
             self.columns["label"] = self.columns.pop("description")
             return self.by_parent
-        return self.by_parent if labelled and self.columns.keys() - {"label"} else None
+        indented = "label" in self.columns and any(self.columns["label"] in row.indents for row in sample)
+        others = self.columns.keys() - {"label"} or (indented and len(self.table.header.cells) > 1)
+        return self.by_parent if labelled and others else None
 
     def take(self, rows: list[Row], language: str) -> None:
-        self.table.rows = [Row(row.line, [unguarded(cell) for cell in row.cells]) for row in rows]
-        check_widths(self.table, self.name)
+        self.table.rows = [replace(row, cells=[unguarded(cell) for cell in row.cells]) for row in rows]
         if self.translations and ("label" not in self.columns or language in self.translations):
             filled = Counter({code: sum(bool(r.cell(at)) for r in rows) for code, at in self.translations.items()})
             self.language = main_language(filled, language, self.name)
@@ -119,7 +151,7 @@ class _Sheet:
 
     def records(self) -> Iterator[tuple[Row, dict[str, str], str]]:
         for row in self.table.rows:
-            yield row, defaultdict(str, self.table.record(row)), at_line(self.name, row.line)
+            yield row, defaultdict(str, self.table.record(row)), row.place(self.name)
 
     def described(self, topic: ParsedTopic, row: Row, record: dict[str, str]) -> ParsedTopic:
         topic.description = "\n".join(filter(None, [record["description"], record["scope note"]]))
@@ -174,6 +206,7 @@ class _Sheet:
         for row, record, place in self.records():
             key = key_at(match[1]) if (match := _URI.fullmatch(record["id"])) else record["id"]
             topic = self.described(ParsedTopic(key if has_ids else record["label"], None, record["label"]), row, record)
+            record["indent"] = str(sum(row.indents.get(self.columns.get(column, -1), 0) for column in ("id", "label")))
             topic.label = topic.label or next(iter(topic.labels.values()), "")
             if record["use"] and record["use"] != topic.label:
                 synonyms[record["use"]].append(topic.label)
@@ -217,25 +250,21 @@ class _Sheet:
 
     def _parents(self, entries: list[tuple[ParsedTopic, dict[str, str], str]], notes: list[str]) -> Iterator[list[str]]:
         """For each entry, the keys of its parents. A row may name them by id, address, notation or label."""
+        if not self.columns.keys() & {"parent", "broader", "mt"}:
+            yield from implied_parents([(topic, record) for topic, record, _ in entries])
+            return
         keys = {topic.key for topic, _, _ in entries}
         named = defaultdict(set)
         for topic, record, _ in entries:
             for name in filter(None, (topic.key, record["uri"], topic.notation, topic.label)):
                 named[name.casefold()].add(topic.key)
-        above: list[tuple[int, str]] = []
         for topic, record, place in entries:
-            if not self.columns.keys() & {"parent", "broader", "mt"}:
-                if record["level"].isdecimal():
-                    above = [*(each for each in above if each[0] < int(record["level"][:9]))]
-                    above.append((int(record["level"][:9]), topic.key))
-                    yield [key for _, key in above[-2:-1]]
-                else:
-                    yield [stem] if (stem := topic.key.rpartition(".")[0]) in keys else []
-                continue
             cell = record["parent"] or record["broader"]
             parents: list[str] = []
             for name in [*([cell] if cell.casefold() in named else listed(cell)), *listed(record["other parents"])]:
                 found = {name} if name in keys else named.get(name.strip("<>").casefold(), set())
+                # A column with empty cells is often saved as decimals, so that the id 1 becomes 1.0.
+                found = found or keys & {name.removesuffix(".0")}
                 if len(found) > 1:
                     raise FormatError(
                         gettext(

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from legalindex.formats.encodings import ENCODINGS
 from legalindex.formats.limits import MAX_KEY_LENGTH
 from legalindex.web.forms import DayField
 from legalindex.web.languages import LanguageSelect
@@ -32,6 +33,15 @@ def language_field(help_text: Any = "") -> forms.Field:
     )
 
 
+def encoding_field() -> forms.Field:
+    return forms.ChoiceField(
+        label=_("Encoding"),
+        required=False,
+        choices=[("", _("Work it out")), *((name, _(label)) for name, label in ENCODINGS.items())],
+        help_text=_("For text and CSV files. Choose one only if letters come out wrong."),
+    )
+
+
 class CodesForm(forms.Form):
     chosen = FilesField(
         label=_("Files"),
@@ -42,6 +52,7 @@ class CodesForm(forms.Form):
     text = forms.CharField(label=_("Or paste the text of one act"), required=False, strip=False, widget=forms.Textarea)
     title = forms.CharField(label=_("Title of the pasted act"), required=False, max_length=2000)
     language = language_field()
+    encoding = encoding_field()
 
 
 class TopicsForm(forms.Form):
@@ -53,6 +64,7 @@ class TopicsForm(forms.Form):
     )
     text = forms.CharField(label=_("Or paste an indented outline"), required=False, strip=False, widget=forms.Textarea)
     language = language_field(_("For a tree in several languages: the one to work in."))
+    encoding = encoding_field()
 
 
 class FilingsForm(forms.Form):
@@ -65,6 +77,7 @@ class FilingsForm(forms.Form):
     text = forms.CharField(
         label=_("Or paste the rows, with their header"), required=False, strip=False, widget=forms.Textarea
     )
+    encoding = encoding_field()
 
 
 class DetailsForm(forms.Form):

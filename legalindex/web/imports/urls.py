@@ -2,7 +2,7 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Role
-from legalindex.web.imports import drafts, exports, history, uploads
+from legalindex.web.imports import drafts, exports, history, rereading, uploads
 from legalindex.web.navigation import Link, Menu
 
 urlpatterns = [
@@ -16,6 +16,7 @@ urlpatterns = [
     path("admin/imports/", history.all_imports, name="imports"),
     path("admin/exports/", exports.library_exports, name="library-exports"),
     path("uploads/<int:upload_id>/", uploads.upload, name="upload"),
+    path("uploads/<int:upload_id>/reading/", rereading.reading, name="upload-reading"),
     path("uploads/<int:upload_id>/discard/", uploads.discard, name="discard-upload"),
     path("uploads/<int:upload_id>/acts/<int:position>/", drafts.draft, name="draft"),
     path("uploads/<int:upload_id>/acts/<int:position>/<key:key>/", drafts.provision, name="draft-provision"),

@@ -87,6 +87,7 @@ def fill_site(admin, expert, sources):
     send = partial(uploads.start_upload, index=index, by=admin)
     sent = [
         send(content="topics", text="id,parent,label\npollution,,Pollution\nsoil,pollution,Soil\n"),
+        send(content="filings", files=[SimpleUploadedFile("old.csv", b"Wat;Waar;Waarover\nWater;1;Rivers")]),
         send(content="codes", files=[SimpleUploadedFile("scan.pdf", b"%PDF-1.4 cut short")]),
     ]
     assert not run_jobs()
@@ -115,6 +116,7 @@ def fill_site(admin, expert, sources):
         *(reverse("job", args=[job.pk]) for job in (search, sent[-1].job)),
         *(f"{at}/compare/?table={name}&estimate=1" for name in ("trends", "distinctive", "likeness")),
         *(f"/search/?q={query}" for query in ("permit", "permit&code=water", "zebra")),
+        f"/uploads/{sent[1].pk}/reading/",
         f"/uploads/{held.pk}/acts/0/",
         f"/uploads/{held.pk}/acts/0/water-4/",
         f"/first-admin/{issue_link(purpose=OneTimeLink.Purpose.FIRST_ADMIN)}/",

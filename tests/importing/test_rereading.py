@@ -1,0 +1,76 @@
+"""Choosing an upload's encoding, sheet and columns."""
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from legalindex.importing.models import Upload
+from legalindex.importing.uploads import start_upload
+from legalindex.legislation.models import Code
+from legalindex.topics.tree import tree_of
+from tests.formats.test_workbooks import workbook
+from tests.library import filed_under, run_jobs, unit
+
+
+def sent(index, admin, content, name, data):
+    upload = start_upload(content=content, index=index, by=admin, files=[SimpleUploadedFile(name, data)])
+    assert run_jobs() == []
+    upload.refresh_from_db()
+    return upload
+
+
+def test_the_sheet_and_columns_of_articles_are_chosen_on_the_page(index, admin, expert, client_of):
+    book = workbook(
+        Info=["Z 2020"], Ustawa=["Psy", "Lp.|Uwagi|Dział|Treść", "1|x|Ogólne|Psy szczekają.", "2||Kary|Grzywna."]
+    )
+    upload, client = sent(index, admin, "codes", "psy.xlsx", book), client_of(admin)
+    address = f"/uploads/{upload.pk}/reading/?sheet=1"
+    assert "Choose the sheet, the columns" in client.get(upload.get_absolute_url()).text
+    assert "Column D: Treść" in client.get(address).text
+    assert client_of(expert).get(address).status_code == 404
+
+    chosen = {"first_line": 3, "column_0": "number", "column_2": "chapter"}
+    assert "Choose the column that holds" in client.post(address, chosen).text
+    for _twice in range(2):
+        client.post(address, chosen | {"column_3": "text"})
+    run_jobs()
+    client.post(upload.get_absolute_url())
+    run_jobs()
+    placements = Code.objects.get(title="psy").placements.order_by("position")
+    assert [(each.number, each.path, each.wording.text) for each in placements] == [
+        ("1", ["Ogólne"], "Psy szczekają."),
+        ("2", ["Kary"], "Grzywna."),
+    ]
+    # From a tab that was left open.
+    client.post(address, chosen | {"column_1": "text"})
+    assert Upload.objects.get().state == Upload.State.DONE
+
+
+def test_the_encoding_and_levels_of_a_tree_are_chosen_by_the_api(index, admin, api_of):
+    upload, api = sent(index, admin, "topics", "konu.csv", "Ana;Alt\nSağlık;Aşı\n".encode("cp1254")), api_of(admin)
+    address = f"/api/uploads/{upload.pk}/reading/"
+    assert len(api.get(address).json()["sheets"][0]["rows"]) == 2
+    chosen = {"encoding": "cp1254", "table": {"columns": ["level", "level"]}}
+    assert api.post(address, chosen, content_type="application/json").status_code == 202
+    run_jobs()
+    api.post(f"/api/uploads/{upload.pk}/confirm/")
+    run_jobs()
+    index.refresh_from_db()
+    assert {"Sağlık", "Aşı"} <= {topic.label for topic in tree_of(index).below()}
+    assert api.post(address, chosen, content_type="application/json").status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("table", "status"),
+    [
+        ({"columns": ["code", "article", "topics", "topics"], "first_line": 1}, 202),
+        ({"columns": ["code", "code", "topics"]}, 400),
+        ({"columns": ["code", "colour", "topics"]}, 400),
+        ({"columns": ["code", "article", "topics"], "sheet": 1}, 400),
+    ],
+)
+def test_filings_without_a_header_and_with_a_decimal_for_an_article(index, admin, api_of, table, status):
+    upload = sent(index, admin, "filings", "old.csv", b"chimneys,1.0,air,penalties\n")
+    answer = api_of(admin).post(f"/api/uploads/{upload.pk}/reading/", {"table": table}, content_type="application/json")
+    run_jobs()
+    filed = {"air", "penalties"} if status == 202 else set()
+    assert (answer.status_code, filed_under(unit(index, "chimneys", 1))) == (status, filed)
