@@ -60,7 +60,7 @@ class CitedAmendment(serializers.Serializer):
     code = serializers.CharField(source="placement.code.key")
     article = serializers.CharField(source="placement.key")
     repealed = serializers.BooleanField()
-    on = serializers.DateField()
+    on = serializers.DateField(source="change.in_force_from")
     cited_by = serializers.SerializerMethodField()
 
     @extend_schema_field(CitingUnit(many=True))

@@ -70,7 +70,7 @@ class UploadPreview(UploadState):
 class UploadConfirmation(serializers.Serializer):
     repeals = serializers.BooleanField(default=False, help_text="Accept editions that repeal much of their code.")
     private = serializers.BooleanField(
-        default=False, help_text="Keep editions that are not yet in force from visitors."
+        default=True, help_text="False shows visitors the editions that are not yet in force."
     )
 
 
@@ -92,7 +92,7 @@ class DraftCorrection(serializers.Serializer):
 
 
 class DraftCode(serializers.Serializer):
-    summary = serializers.DictField()
+    summary = serializers.DictField(help_text="Its `questions` are doubtful matches. A match correction answers one.")
     provisions = serializers.ListField(child=serializers.DictField())
 
 

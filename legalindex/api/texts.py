@@ -15,7 +15,7 @@ from legalindex.indexing.reading.visibility import entries_open_to
 from legalindex.legislation.access import codes_open_to, codes_shown_in
 from legalindex.legislation.models import Code, Edition, Placement
 from legalindex.legislation.paragraphs import paragraphs_of
-from legalindex.legislation.queries import placements_in
+from legalindex.legislation.queries import placements_in, with_record
 from legalindex.legislation.reading import editions_of, read_article, read_editions
 from legalindex.legislation.references.queries import citing, links_in
 from legalindex.search.names import codes_titled
@@ -33,6 +33,11 @@ class LibraryCode(serializers.ModelSerializer):
             "language",
             "jurisdiction",
             "aliases",
+            "act_type",
+            "authority",
+            "act_date",
+            "official_link",
+            "summary",
             "published",
             "edition",
             "repealed",
@@ -41,9 +46,11 @@ class LibraryCode(serializers.ModelSerializer):
 
 
 class CodeEdition(serializers.ModelSerializer):
+    day = serializers.DateField(allow_null=True, help_text="From when it applies; null where that is unknown.")
+
     class Meta:
         model = Edition
-        fields = ["id", "title", "in_force_from", "dated", "published"]
+        fields = ["id", "title", "day", "in_force_from", "dated", "published"]
 
 
 class CodeWithEditions(LibraryCode):
@@ -102,6 +109,9 @@ class ArticleInFull(ArticleText):
 class CodeFilter(serializers.Serializer):
     title = serializers.CharField(required=False, max_length=300, help_text="Words in the title, aliases or id.")
     jurisdiction = serializers.CharField(required=False)
+    type = serializers.CharField(required=False)
+    authority = serializers.CharField(required=False)
+    year = serializers.IntegerField(required=False, help_text="The year in which the act was made.")
     index = serializers.CharField(required=False, help_text="An index's slug.")
 
 
@@ -122,8 +132,7 @@ class Codes(OpenView):
         if "index" in query:
             index = get_object_or_404(indexes_open_to(request.user), slug=query["index"])
             codes = codes_shown_in(request.user, index).order_by("title", "pk")
-        if "jurisdiction" in query:
-            codes = codes.filter(jurisdiction=query["jurisdiction"])
+        codes = with_record(codes, query)
         if "title" in query:
             codes = codes.filter(pk__in=codes_titled(codes, query["title"]))
         return self.paged(codes, LibraryCode)

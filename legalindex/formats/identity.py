@@ -22,7 +22,8 @@ def complete(code: ParsedCode, name: str, language: str) -> ParsedCode:
     code.anonymous = not (code.key or ACT.search(code.title))
     if not code.title.strip():
         code.title = code.key or storable(PurePath(name).stem) or "Untitled"
-    code.key = code.key or _derived_key(code)
+    if not code.key:
+        code.key, code.keyed_by_title = _derived_key(code), True
     code.language = language_code(code.language or language) or guess_language(sample(code))
     if not re.fullmatch("[a-z]{0,3}", code.language):
         raise FormatError(

@@ -5,7 +5,16 @@ from typing import Any
 
 from legalindex.formats.dates import stated_date
 from legalindex.formats.messages import at_line, gettext
-from legalindex.formats.parsed import STATUSES, FormatError, Link, ParsedCode, Provision, kind_named, particulars_in
+from legalindex.formats.parsed import (
+    CATALOGUE,
+    STATUSES,
+    FormatError,
+    Link,
+    ParsedCode,
+    Provision,
+    kind_named,
+    particulars_in,
+)
 from legalindex.formats.records import records, text_in, texts_in
 from legalindex.formats.unpacking import storable
 
@@ -38,6 +47,8 @@ def code_line(code: ParsedCode) -> dict[str, Any]:
         line["date"] = code.date.isoformat()
     if code.repealed_on:
         line["repealed"] = code.repealed_on.isoformat()
+    if code.catalogue:
+        line["catalogue"] = code.catalogue
     if code.partial:
         line["partial"] = True
     if code.recognised:
@@ -106,6 +117,7 @@ def _code(record: Any, place: str) -> ParsedCode:
         jurisdiction=text_in(record, "jurisdiction", place),
         date=_date(record, "date", place),
         repealed_on=_date(record, "repealed", place),
+        catalogue=_catalogue(record.get("catalogue"), place),
         partial=record.get("partial") is True,
         recognised=record.get("recognised") is True,
         topics=_topics(record, place),
@@ -138,6 +150,16 @@ def _provision(record: Any, place: str) -> Provision:
 def _date(record: dict[str, Any], key: str, place: str) -> datetime.date | None:
     # Another program's "repealed" may be true or false, which says nothing of when.
     return None if isinstance(record.get(key), bool) else stated_date(text_in(record, key, place), place)
+
+
+def _catalogue(stated: Any, place: str) -> dict[str, str]:
+    # Other programs may use this key in their own way, and what is unknown is ignored on import.
+    record = stated if isinstance(stated, dict) else {}
+    known = {name: text_in(record, name, place).strip() for name in CATALOGUE}
+    known["act_date"] = str(_date(record, "act_date", place) or "")
+    if not known["official_link"].startswith(("http://", "https://")):
+        del known["official_link"]
+    return {name: value for name, value in known.items() if value}
 
 
 def _topics(record: dict[str, Any], place: str) -> tuple[str, ...] | None:

@@ -14,6 +14,9 @@ STATUSES = ("repealed", "pending")
 # What an index's own export says about a filing, besides its topics.
 PARTICULARS = ("author", "date", "note", "recheck")
 
+# The fields of an act's catalogue record, besides its jurisdiction. The title is one that an admin has given it.
+CATALOGUE = ("title", "act_type", "authority", "act_date", "official_link", "summary")
+
 # Called with how much is done, and of how much.
 Progress = Callable[[int, int], None]
 
@@ -85,6 +88,12 @@ class ParsedCode:
     excerpts_only: bool = False
     # Some of its text was recognised from scanned pages, and may hold misread letters.
     recognised: bool = False
+    # Those of CATALOGUE that are known, with the day as ISO text.
+    catalogue: dict[str, str] = field(default_factory=dict)
+    # True where the file gives no id, so that one was made from its title.
+    keyed_by_title: bool = False
+    # For a code in a preview: the digest of its file as that was read, before any correction.
+    file_digest: str = ""
 
 
 class PartOfDownload(FormatError):

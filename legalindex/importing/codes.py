@@ -12,19 +12,22 @@ from django.utils.translation import gettext as _
 from legalindex.accounts.models import User
 from legalindex.bulk import in_batches
 from legalindex.formats.jsonl import code_line
-from legalindex.formats.parsed import FormatError, ParsedCode
+from legalindex.formats.parsed import FormatError, ParsedCode, Provision
 from legalindex.importing.editions import Filings, align_indexes, file_editions, follow_up
+from legalindex.importing.identity import as_corrected_before
 from legalindex.importing.records import Outcome, allow_branches, finish_import, start_import
 from legalindex.indexing.filing.alignment import join_index
 from legalindex.indexing.filing.imported import Provenance
 from legalindex.indexing.filing.locks import lock_codes
 from legalindex.jobs.kinds import Progress, ignore_progress
 from legalindex.legislation.access import codes_managed_by, codes_open_to
+from legalindex.legislation.details import says_more, stated_in
 from legalindex.legislation.memberships import withheld_notes
-from legalindex.legislation.models import Code, Content, Edition, Import
+from legalindex.legislation.models import Code, Content, Edition, Import, Placement
 from legalindex.legislation.planning import Matches, Plan, plan_editions, same_wording, still_hold
 from legalindex.legislation.references.linking import Prepared, prepare
 from legalindex.legislation.services import lock_library, store_editions
+from legalindex.publishing.coming import request_reminder
 from legalindex.search.services import Terms, prepare_terms
 from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index
@@ -66,8 +69,8 @@ class CodeImport:
             self.terms.update(prepare_terms(_new_wordings(plan)))
 
     @transaction.atomic
-    def carry_out(self, file_name: str, *, private: bool = False) -> Outcome:
-        """`private` withdraws the editions of published codes that are not yet in force."""
+    def carry_out(self, file_name: str, *, private: bool = True) -> Outcome:
+        """Unless `private` is False, editions that are not yet in force are kept from visitors."""
         lock_library()
         index, messages = self.index, []
         source = start_import(Content.CODES, file_name, index, self.by)
@@ -76,19 +79,21 @@ class CodeImport:
             messages += allow_branches(index, used, source)
         lock_codes(_stored_ids(self.codes), joining=index)
         stored: list[tuple[Plan, Edition]] = []
+        changed: set[int] = set()
         for number, positions in enumerate(self.rounds):
             if number == 0 and still_hold(self.plans):
                 plans = self.plans
             else:
                 self.new_keys = {plan.parsed.key for plan, _edition in stored if plan.code is None}
                 plans = self._plan(positions)
+            changed |= {plan.known.code_id for plan in plans if plan.known and _states_more(plan)}
             stored += zip(plans, store_editions(plans, source), strict=True)
         source.repeated_editions.add(*(e for _plan, e in stored if e.source_id != source.pk))
-        if private:
-            source.editions.filter(code__published=True, in_force_from__gt=timezone.localdate()).update(published=False)
+        if not private:
+            source.editions.filter(embargoed=True).update(embargoed=False, published=True)
+        request_reminder()
         self.progress(0.55)
-        changed = {edition.code_id for plan, edition in stored if not plan.known}
-        changed |= set(map(int, source.overwritten.get("codes", ())))
+        changed |= {edition.code_id for plan, edition in stored if not plan.known}
         touched = align_indexes(changed)
         if index and self._file(index, stored, source, messages):
             touched.add(index)
@@ -98,6 +103,11 @@ class CodeImport:
         messages.insert(0, _("Codes read: %(read)d. New or changed: %(new)d.") % counts)
         for plan, _edition in stored:
             messages += [*(f"{plan.parsed.place}: {warning}" for warning in plan.parsed.warnings), *_account(plan)]
+        for title, day in source.editions.filter(embargoed=True, code__published=True).values_list(
+            "title", "in_force_from"
+        ):
+            note = _('"%(title)s" is private until you publish it, or until it takes force on %(date)s.')
+            messages.append(note % {"title": title, "date": day})
         return finish_import(source, messages, changed=bool(changed or touched))
 
     def _plan(self, positions: list[int]) -> list[Plan]:
@@ -156,10 +166,13 @@ def import_codes(
     index: Index | None = None,
     by: User | None = None,
     confirmed: bool = False,
+    private: bool = True,
     progress: Progress = ignore_progress,
 ) -> Outcome:
     """Raises `LargeRepeal` where a file would repeal much of a code, unless that is `confirmed`."""
-    return CodeImport(codes, index=index, by=by, confirmed=confirmed, progress=progress).carry_out(file_name)
+    codes = list(as_corrected_before(codes, by))
+    prepared = CodeImport(codes, index=index, by=by, confirmed=confirmed, progress=progress)
+    return prepared.carry_out(file_name, private=private)
 
 
 def check_rights(plan: Plan, by: User | None) -> None:
@@ -175,6 +188,7 @@ def check_rights(plan: Plan, by: User | None) -> None:
             % {"place": plan.parsed.place, "key": plan.parsed.key}
         )
     plan.parsed.aliases, plan.parsed.jurisdiction, plan.parsed.repealed_on = (), "", None
+    plan.parsed.catalogue = {}
 
 
 def repeal_warning(plan: Plan) -> str:
@@ -238,6 +252,13 @@ def _new_wordings(plan: Plan) -> Iterator[tuple[str, str, str]]:
             yield provision.heading, provision.text, plan.parsed.language
 
 
+def _states_more(plan: Plan) -> bool:
+    """Whether a file with a text that the library has brings another name, a repeal or other details of the act."""
+    assert plan.code and plan.known
+    earlier = plan.known.statements.filter(source__reversed_at=None)
+    return says_more(stated_in(plan.parsed), plan.code, earlier)
+
+
 def _manages(by: User | None, code: Code | None) -> bool:
     return by is None or code is None or codes_managed_by(by).filter(pk=code.pk).exists()
 
@@ -281,5 +302,12 @@ def _account(plan: Plan) -> list[str]:
             '"%(title)s": a new edition, in force from %(date)s. Unchanged: %(unchanged)d. Renumbered: %(renumbered)d. '
             "Changed: %(changed)d. New: %(new)d. Repealed: %(repealed)d."
         )
-        % (facts | plan.counts())
+        % (facts | plan.counts()),
+        *(_doubt_note(plan.parsed.provisions[at], earlier) for at, earlier in plan.doubts.items()),
     ]
+
+
+def _doubt_note(provision: Provision, earlier: Placement) -> str:
+    note = _('"%(new)s" may continue "%(old)s". It is treated as new, and the desk offers the old topics.')
+    new = " ".join(filter(None, [provision.number or provision.key, provision.heading]))
+    return note % {"new": new, "old": earlier}

@@ -18,10 +18,12 @@ from legalindex.formats.jsonl import code_line, read_jsonl
 from legalindex.formats.parsed import FormatError, ParsedCode
 from legalindex.formats.structure.numbers import numbering_gaps
 from legalindex.importing.codes import check_rights, filings_in, repeal_warning
+from legalindex.importing.identity import as_corrected_before, follow_title
 from legalindex.importing.models import Draft, Upload
+from legalindex.importing.questions import questions_about
 from legalindex.legislation.access import codes_managed_by
 from legalindex.legislation.models import Code
-from legalindex.legislation.planning import Plan, plan_editions, resembled_code
+from legalindex.legislation.planning import Plan, file_digest, plan_editions, resembled_code
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 
@@ -32,7 +34,8 @@ COMPARED = 20
 def drafts_of(upload: Upload, codes: Sequence[ParsedCode]) -> Iterator[Draft]:
     """Not yet saved."""
     index = upload.index
-    for position, parsed in enumerate(codes):
+    for position, parsed in enumerate(as_corrected_before(codes, upload.created_by)):
+        parsed.file_digest = file_digest(parsed)
         draft = Draft(upload=upload, position=position, content=_content(parsed))
         draft.summary = _summary(draft, parsed, index, upload.created_by)
         yield draft
@@ -41,7 +44,8 @@ def drafts_of(upload: Upload, codes: Sequence[ParsedCode]) -> Iterator[Draft]:
 def code_in(draft: Draft) -> ParsedCode:
     (parsed,) = read_jsonl(json.dumps(draft.content), "")
     parsed.place, parsed.warnings = draft.content["place"], list(draft.content["warnings"])
-    parsed.title_date = parsed.date if draft.content.get("dated_by_title") else None
+    parsed.keyed_by_title = draft.content.get("keyed_by_title", False)
+    parsed.file_digest = draft.content.get("file_digest", "")
     return parsed
 
 
@@ -75,15 +79,18 @@ def correct_details(
 ) -> None:
     """`details` are any of key, title, language, date and partial."""
     with _correcting(draft) as parsed:
-        if details.get("date") and str(details["date"]) != draft.summary["date"]:
-            parsed.title_date = None
+        title, key = parsed.title, parsed.key
         for name, value in details.items():
             setattr(parsed, name, value)
+        follow_title(parsed, title=title, key=key)
         draft.left_out = draft.left_out if left_out is None else left_out
         try:
             complete(parsed, parsed.place, "")
         except FormatError as fault:
             raise ValidationError(str(fault)) from fault
+        if parsed.key != key:
+            # They name the articles of another act.
+            draft.matches = {}
 
 
 def join_provision(*, draft: Draft, key: str) -> None:
@@ -144,7 +151,8 @@ def _correcting(draft: Draft) -> Iterator[ParsedCode]:
 
 
 def _content(parsed: ParsedCode) -> dict[str, Any]:
-    reading = {"place": parsed.place, "warnings": parsed.warnings, "dated_by_title": parsed.date == parsed.title_date}
+    reading = {"place": parsed.place, "warnings": parsed.warnings}
+    reading |= {"keyed_by_title": parsed.keyed_by_title, "file_digest": parsed.file_digest}
     return code_line(parsed) | reading
 
 
@@ -170,8 +178,10 @@ def _summary(draft: Draft, parsed: ParsedCode, index: Index | None, by: User | N
         managed = codes_managed_by(by) if by else Code.objects.all()
         like = resembled_code(parsed, among=managed) if draft.position < COMPARED else None
         return summary | {"standing": "new", "like": like and {"id": like.key, "title": like.title}}
+    summary["amends"] = {"id": plan.code.key, "title": plan.code.title}
     if plan.base is None:
         return summary | {"standing": "known"}
     summary |= {"public": plan.code.published, "coming": plan.date > timezone.localdate()}
+    summary |= {"doubts": len(plan.doubts), "questions": questions_about(plan)}
     repeal = repeal_warning(plan) if plan.repeals_much else ""
     return summary | {"standing": "old" if plan.is_old else "edition", "changes": plan.counts(), "repeal": repeal}

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from django.db import transaction
 from django.db.models import Min
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
 from legalindex.accounts.models import User
@@ -19,18 +18,18 @@ from legalindex.indexing.filing.excerpts import excerpt_unit, whole_act_unit
 from legalindex.indexing.filing.imported import ImportedFilings, Provenance, import_filings
 from legalindex.indexing.filing.locks import lock_codes
 from legalindex.indexing.models import Unit
-from legalindex.jobs.kinds import QUICK, JobKind, Progress
+from legalindex.jobs.kinds import Progress
 from legalindex.jobs.services import request_job
 from legalindex.learning.scheduling import request_shortlists
+from legalindex.legislation.details import as_stored
 from legalindex.legislation.models import Code, Edition, Import, IndexedCode, Placement
-from legalindex.legislation.services import bring_into_force, keep_detail, lock_library
+from legalindex.legislation.services import bring_into_force, lock_library
+from legalindex.publishing.services import ENTER_INTO_FORCE
 from legalindex.search.services import Terms, make_searchable
 from legalindex.topics.models import Index
 
 if TYPE_CHECKING:
     from legalindex.legislation.references.linking import Prepared
-
-ENTER_INTO_FORCE = JobKind("enter-into-force", _("Bringing new editions into force"), QUICK)
 
 # For one edition: topic ids by provision key, the empty key standing for the whole code.
 Filings = Mapping[str, Collection[int]]
@@ -106,14 +105,28 @@ def whole_unit(index: Index, code: Code) -> Unit:
 @transaction.atomic
 def set_repeal(*, code: Code, on: datetime.date | None, by: User | None) -> None:
     """From that day the act is in no index; its text and its decisions stay. None takes the repeal back."""
-    lock_library()
-    lock_codes([code.pk])
-    if Code.objects.filter(pk=code.pk).exclude(repealed_on=on).update(repealed_on=on):
-        keep_detail(code, "repealed_on")
-        follow_up([code.pk], align_indexes([code.pk]))
+    if _enter(code, {"repealed_on": on}):
         action = gettext_noop("recorded a repeal") if on else gettext_noop("took back a repeal")
         log_action(by=by, action=action, subject=code)
+
+
+@transaction.atomic
+def edit_catalogue_record(*, code: Code, by: User | None, **fields: str | datetime.date | None) -> None:
+    """`fields` are the jurisdiction, or any of `CATALOGUE`. An empty title means that of the edition in force."""
+    if _enter(code, fields):
+        log_action(by=by, action=gettext_noop("edited a catalogue record"), subject=code)
+
+
+def _enter(code: Code, values: Mapping[str, object]) -> bool:
+    """Record what an admin says of an act. False if all of it was so already."""
+    lock_library()
+    lock_codes([code.pk])
     code.refresh_from_db()
+    if entered := {name: value for name, value in values.items() if value != getattr(code, name)}:
+        code.statements.create(values=as_stored(entered))
+        follow_up([code.pk], align_indexes([code.pk]))
+        code.refresh_from_db()
+    return bool(entered)
 
 
 def catch_up() -> None:

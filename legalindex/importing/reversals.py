@@ -33,7 +33,7 @@ from legalindex.jobs.kinds import JobKind, Progress, Result
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
 from legalindex.legislation.models import Article, Code, Edition, Import, IndexedCode, Placement, Wording
-from legalindex.legislation.services import lock_library, restore_details
+from legalindex.legislation.services import lock_library, release_undated_editions
 from legalindex.topics import log
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.locks import lock_tree
@@ -176,9 +176,9 @@ def reverse_import(*, source: Import, by: User | None) -> list[str]:
     index = source.index
     if index and (index.imports.filter(allows_branches=True).exists() or _tree_edit(source)):
         lock_tree(index)
-    details = {} if source.reversed_at else source.overwritten.get("codes", {})
+    described = set() if source.reversed_at else set(source.statements.values_list("code", flat=True))
     touched = _codes_touched(source)
-    lock_codes({*touched, *map(int, details)})
+    lock_codes(touched | described)
     reversal = plan_reversal(source)
     if source.reversed_at and not reversal.removes_anything:
         return []
@@ -205,12 +205,12 @@ def reverse_import(*, source: Import, by: User | None) -> list[str]:
     gone = [code.pk for code in reversal.codes]
     for batch in in_batches(gone, 50):
         Code.objects.filter(pk__in=batch).delete()
-    if details:
-        restore_details(source)
     Edition.objects.filter(pk__in=listed([each.pk for each in reversal.editions])).update(
-        reversed=True, published=False
+        reversed=True, published=False, embargoed=False
     )
-    changed = {edition.code_id for edition in reversal.editions} | set(map(int, details))
+    changed = {edition.code_id for edition in reversal.editions}
+    release_undated_editions(changed)
+    changed |= described - set(gone)
     indexes |= align_indexes(changed)
     for edition in reversal.editions:
         _remove_edition(edition)

@@ -127,7 +127,7 @@ def read_upload(progress: Progress, *, upload_id: int, index_id: int | None) -> 
 
 
 @transaction.atomic
-def confirm_upload(*, upload: Upload, by: User, repeals: bool = False, private: bool = False) -> None:
+def confirm_upload(*, upload: Upload, by: User, repeals: bool = False, private: bool = True) -> None:
     """Confirming twice imports once.
 
     `repeals` confirms editions that repeal much of their code. `private` keeps coming editions from visitors.

@@ -103,11 +103,16 @@ def _record_editions(editions: Sequence[Edition]) -> None:
         day = {"in_force_from": edition.in_force_from, "dated": edition.dated}
         own = Change.objects.filter(edition=edition, with_act=False)
         if edition.follows_id != (previous and previous.pk) or (previous and previous.partial):
-            rows = list(_compare(editions[:at], edition)) if previous else []
+            rows = list(_compare(editions[:at], edition)) if previous and not _completes(edition, previous) else []
             _store(own, rows, edition, recorded_at=edition.source.created_at, **day)
             Edition.objects.filter(pk=edition.pk).update(follows=previous)
         if previous:
             own.exclude(**day).update(**day)
+
+
+def _completes(edition: Edition, previous: Edition) -> bool:
+    """More of the same day's text has been supplied, which is no change in the law."""
+    return previous.partial and previous.in_force_from == edition.in_force_from
 
 
 def _record_repeal(editions: Sequence[Edition], day: datetime.date | None) -> None:

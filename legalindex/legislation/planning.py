@@ -12,12 +12,13 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from legalindex.bulk import in_batches
-from legalindex.citations.numbers import leading_number
+from legalindex.citations.numbers import leading_number, number_key
 from legalindex.formats.parsed import ParsedCode, Provision
 from legalindex.legislation.changes import ArticleText, kind_of_change
-from legalindex.legislation.matching import is_repeal_mark, match
+from legalindex.legislation.matching import match, match_by_text
 from legalindex.legislation.models import Change, Code, Edition, Placement, Wording
 from legalindex.legislation.queries import placements_in, provision_at
+from legalindex.legislation.repeal_notes import is_repeal_note
 
 # For a provision's key, the id of the article that an admin says it continues; None for a new article.
 Matches = Mapping[str, int | None]
@@ -37,6 +38,8 @@ class Plan:
     before: list[Placement] = field(default_factory=list)
     # By position in the new edition, the placement that a provision continues.
     earlier: dict[int, Placement] = field(default_factory=dict)
+    # Likewise, the placement that it may continue. Unless an admin confirms that, it is a new article.
+    doubts: dict[int, Placement] = field(default_factory=dict)
 
     @property
     def date(self) -> datetime.date:
@@ -55,13 +58,9 @@ class Plan:
         return any(self.date < each.in_force_from <= today and each not in self.undated for each in self.editions)
 
     def is_repealed(self, position: int) -> bool:
-        """Or not yet in force. Without a status, a mark that the code always had is an article like any other."""
-        if self.parsed.provisions[position].status:
-            return True
-        if self.base is None or not is_repeal_mark(self.parsed.provisions[position]):
-            return False
-        earlier = self.earlier.get(position)
-        return earlier is None or earlier.repealed or not is_repeal_mark(provision_at(earlier))
+        """Or not yet in force."""
+        provision = self.parsed.provisions[position]
+        return bool(provision.status) or is_repeal_note(provision)
 
     @cached_property
     def lost(self) -> list[Placement]:
@@ -72,7 +71,9 @@ class Plan:
     def repeals_much(self) -> bool:
         """All of the code, or over a third of it, or over a tenth where that is twenty articles or more."""
         lost, standing = len(self.lost), sum(not placement.repealed for placement in self.before)
-        much = lost == standing or (lost > 1 and lost * 3 > standing) or (lost >= 20 and lost * 10 > standing)
+        # An article that may merely have been rewritten is no sign that a part of the file is missing.
+        absent = lost - len(self.doubts)
+        much = lost == standing or (absent > 1 and absent * 3 > standing) or (absent >= 20 and absent * 10 > standing)
         return lost > 0 and much and not self.is_old
 
     def fate(self, position: int) -> str:
@@ -96,17 +97,13 @@ def plan_editions(codes: Sequence[ParsedCode], matches: Mapping[int, Matches] | 
     """Each against the library as it stands. `matches` are by position in `codes`."""
     stored = _stored([key for parsed in codes for key in (parsed.key, f"{parsed.key}/{parsed.language}")])
     plans = []
-    for position, parsed in enumerate(codes):
+    for position, parsed in enumerate(map(with_act_date_apart, codes)):
         digest = _digest(parsed)
         code, editions = stored.get(parsed.key, (None, []))
         is_translation = code and code.language and parsed.language not in ("", code.language)
         if is_translation and all(edition.digest != digest for edition in editions):
             parsed = replace(parsed, key=f"{parsed.key}/{parsed.language}")
             code, editions = stored.get(parsed.key, (None, []))
-        # An amended text still bears the date of the act, which is taken by the text that it amends.
-        of_that_day = {each.digest for each in editions if each.in_force_from == parsed.date == parsed.title_date}
-        if of_that_day and digest not in of_that_day:
-            parsed = replace(parsed, date=None)
         plan = Plan(parsed, digest, code, editions)
         same = (each for each in reversed(editions) if each.digest == digest)
         plan.known = next((each for each in same if parsed.date in (None, each.in_force_from)), None)
@@ -114,6 +111,21 @@ def plan_editions(codes: Sequence[ParsedCode], matches: Mapping[int, Matches] | 
             _match(plan, (matches or {}).get(position, {}))
         plans.append(plan)
     return plans
+
+
+def with_act_date_apart(parsed: ParsedCode) -> ParsedCode:
+    """A date in the title is the act's own. Every amended text repeats it, so it does not say when this one applies."""
+    if parsed.title_date is None:
+        return parsed
+    catalogue = {"act_date": parsed.title_date.isoformat()} | parsed.catalogue
+    date = None if parsed.date == parsed.title_date else parsed.date
+    return replace(parsed, date=date, title_date=None, catalogue=catalogue)
+
+
+def file_digest(parsed: ParsedCode) -> str:
+    """Of all that an admin can correct in a preview."""
+    content = [parsed.key, parsed.language, str(parsed.date), parsed.partial, _digest(parsed)]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
 def resembled_code(parsed: ParsedCode, *, among: QuerySet[Code]) -> Code | None:
@@ -175,18 +187,36 @@ def _match(plan: Plan, chosen: Matches) -> None:
     plan.before = list(placements_in(plan.base.pk))
     places = {placement.article_id: at for at, placement in enumerate(plan.before)}
     settled = {at: places.get(chosen[p.key] or 0) for at, p in enumerate(provisions) if p.key in chosen}
-    pairs = match(provisions, [provision_at(placement) for placement in plan.before], settled=settled)
+    if plan.parsed.partial and plan.base.partial:
+        pairs, doubts = _by_number(provisions, plan.before, settled), {}
+    else:
+        pairs, doubts = match(provisions, [provision_at(placement) for placement in plan.before], settled=settled)
     plan.earlier = {here: plan.before[there] for here, there in pairs.items() if there is not None}
-    if len(pairs) < len(provisions):
+    if unmatched := [at for at in range(len(provisions)) if at not in pairs]:
         # An article may come back after a gap, or be known only from a later edition.
-        absent = list({placement.article_id: placement for placement in _outside(plan.base)}.values())
-        pairs = match(provisions, [provision_at(p) for p in absent], settled=dict.fromkeys(pairs), by_number=False)
-        plan.earlier |= {here: absent[there] for here, there in pairs.items() if there is not None}
+        taken = {placement.article_id for placement in plan.earlier.values()}
+        absent = [placement for placement in _outside(plan.base) if placement.article_id not in taken]
+        found = match_by_text([provisions[at] for at in unmatched], [provision_at(each) for each in absent])
+        plan.earlier |= {unmatched[here]: absent[there] for here, there in found.items()}
+    plan.doubts = {here: plan.before[there] for here, there in doubts.items() if here not in plan.earlier}
 
 
-def _outside(edition: Edition) -> QuerySet[Placement]:
-    placements = Placement.objects.filter(code=edition.code_id).exclude(article__placements__edition=edition)
-    return placements.select_related("wording", "chapter").order_by("edition", "position")
+def _by_number(
+    provisions: Sequence[Provision], before: Sequence[Placement], settled: dict[int, int | None]
+) -> dict[int, int | None]:
+    """Loose articles of an act are asked for and supplied by their numbers, and their order says nothing."""
+    taken = set(settled.values())
+    free = {(each.kind, number_key(each.number)): at for at, each in enumerate(before) if at not in taken}
+    numbers = {at: (each.kind, number_key(each.number)) for at, each in enumerate(provisions) if at not in settled}
+    return {**{at: free.pop(number) for at, number in numbers.items() if number in free}, **settled}
+
+
+def _outside(edition: Edition) -> list[Placement]:
+    """The last text of each article that this edition lacks, or has only a repeal note for."""
+    texts = Placement.objects.filter(code=edition.code_id, repealed=False)
+    others = texts.exclude(edition=edition).exclude(article__in=texts.filter(edition=edition).values("article"))
+    placements = others.select_related("wording", "chapter").order_by("edition", "position")
+    return list({placement.article_id: placement for placement in placements}.values())
 
 
 def same_wording(provision: Provision, placement: Placement) -> bool:

@@ -1,10 +1,19 @@
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, F, IntegerField, QuerySet, TextField
+from django.db.models.functions import Cast, ExtractYear
 
-from legalindex.formats.parsed import Link, ParsedCode, Provision
+from legalindex.formats.parsed import CATALOGUE, Link, ParsedCode, Provision
 from legalindex.hints import listed
 from legalindex.legislation.models import Chapter, Code, Placement
+
+# What a list of codes can be narrowed by, each as text.
+FILTERS = {
+    "jurisdiction": F("jurisdiction"),
+    "type": F("act_type"),
+    "authority": F("authority"),
+    "year": Cast(Cast(ExtractYear("act_date"), IntegerField()), TextField()),
+}
 
 
 def placements_in(edition_id: int | None) -> QuerySet[Placement]:
@@ -30,14 +39,19 @@ def provision_at(placement: Placement) -> Provision:
 
 def as_parsed(code: Code) -> ParsedCode:
     """The edition in force, in the form that the writers of files take."""
+    title = code.edition.title if code.edition else code.title
+    catalogue = {name: str(value) for name in CATALOGUE if (value := getattr(code, name))}
+    if code.title == title:
+        del catalogue["title"]
     return ParsedCode(
         key=code.key,
-        title=code.title,
+        title=title,
+        catalogue=catalogue,
         provisions=[provision_at(placement) for placement in placements_in(code.edition_id)],
         language=code.language,
         aliases=tuple(code.aliases),
         jurisdiction=code.jurisdiction,
-        date=code.edition.in_force_from if code.edition and code.edition.dated else None,
+        date=code.edition.day if code.edition else None,
         repealed_on=code.repealed_on,
         partial=bool(code.edition and code.edition.partial),
         recognised=bool(code.edition and code.edition.recognised),
@@ -56,9 +70,21 @@ def codes_with_article_counts(ids: Sequence[int]) -> list[tuple[Code, int]]:
     return [(codes[pk], counts.get(codes[pk].edition_id, 0)) for pk in ids if pk in codes]
 
 
+def with_record(codes: QuerySet[Code], chosen: Mapping[str, object]) -> QuerySet[Code]:
+    """Those whose catalogue record has the values chosen for any of `FILTERS`."""
+    for name, column in FILTERS.items():
+        if value := chosen.get(name):
+            codes = codes.alias(**{f"_{name}": column}).filter(**{f"_{name}": str(value)})
+    return codes
+
+
+def values_in_records(codes: QuerySet[Code], name: str) -> list[str]:
+    """What can be chosen for one of `FILTERS`."""
+    return sorted(filter(None, codes.order_by().values_list(FILTERS[name], flat=True).distinct()))
+
+
 def jurisdictions_of(codes: QuerySet[Code]) -> list[str]:
-    named = codes.exclude(jurisdiction="").order_by("jurisdiction")
-    return list(named.values_list("jurisdiction", flat=True).distinct())
+    return values_in_records(codes, "jurisdiction")
 
 
 def placements_by_id(ids: Collection[int]) -> dict[int, Placement]:

@@ -55,6 +55,11 @@ class Editions:
         return "" if self.is_current else f"?edition={self.shown.pk}"
 
     @property
+    def title(self) -> str:
+        """The act's title is the one in its catalogue record. Another edition keeps its own."""
+        return self.current.code.title if self.is_current else self.shown.title
+
+    @property
     def is_current(self) -> bool:
         return self.shown == self.current
 
@@ -129,6 +134,7 @@ def read_editions(
     shown = editions.get(asked) if asked else current
     if current is None or shown is None:
         return None
+    current.code = code
     found = Editions(list(editions.values()), current, shown)
     return found.on(day) if day and not asked else found
 

@@ -1,16 +1,19 @@
 """Storing editions, and keeping the right one in force. All of it runs in the caller's transaction."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from django.db import connection
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from legalindex.bulk import in_batches, insert_rows
+from legalindex.formats.parsed import ParsedCode
+from legalindex.hints import listed
 from legalindex.legislation.changes import record_changes
-from legalindex.legislation.models import Article, Chapter, Code, Edition, Import, Placement, Wording
-from legalindex.legislation.planning import Plan, same_wording
+from legalindex.legislation.details import DETAILS, derive_details, stated_in
+from legalindex.legislation.models import Article, Chapter, Code, Edition, Import, Placement, Statement, Wording
+from legalindex.legislation.planning import Plan, file_digest, same_wording
 
 _LIBRARY_LOCK = 0x4C49_0001
 
@@ -25,12 +28,16 @@ def lock_library() -> None:
 def store_editions(plans: Sequence[Plan], source: Import) -> list[Edition]:
     """The edition of each plan, new or known. No two plans are of one code. Call `bring_into_force` next."""
     unknown = [plan for plan in plans if plan.code is None]
-    created = Code.objects.bulk_create(Code(key=p.parsed.key, title=p.parsed.title, **_details(p)) for p in unknown)
+    created = Code.objects.bulk_create(
+        Code(key=plan.parsed.key, title=plan.parsed.title, language=plan.parsed.language) for plan in unknown
+    )
     codes = {code.key: code for code in created}
     for plan in plans:
         if plan.code:
             codes[plan.parsed.key] = plan.code
-            _update_details(plan.code, plan, source)
+            if plan.parsed.language and not plan.code.language:
+                Code.objects.filter(pk=plan.code.pk).update(language=plan.parsed.language)
+    today = timezone.localdate()
     new = [plan for plan in plans if not plan.known]
     for plan in new:
         if plan.undated:
@@ -43,33 +50,45 @@ def store_editions(plans: Sequence[Plan], source: Import) -> list[Edition]:
             dated=plan.parsed.date is not None,
             partial=plan.parsed.partial,
             recognised=plan.parsed.recognised,
+            published=plan.date <= today,
+            embargoed=plan.date > today,
             digest=plan.digest,
+            file_digest=_digest_if_corrected(plan.parsed),
             source=source,
         )
         for plan in new
     )
     _place_provisions(new, editions)
-    stored = iter(editions)
-    return [plan.known or next(stored) for plan in plans]
+    fresh = iter(editions)
+    stored = [plan.known or next(fresh) for plan in plans]
+    Statement.objects.bulk_create(
+        Statement(code_id=edition.code_id, edition=edition, source=source, values=stated_in(plan.parsed))
+        for plan, edition in zip(plans, stored, strict=True)
+    )
+    return stored
 
 
 def bring_into_force(code_ids: Collection[int]) -> None:
-    """Make today's edition the current one; a code that is not yet in force shows its first."""
+    """Make today's edition the current one, and derive what follows. A code not yet in force shows its first."""
     today = timezone.localdate()
     for batch in in_batches(code_ids):
+        due = Edition.objects.filter(code__in=batch, embargoed=True, in_force_from__lte=today)
+        due.update(embargoed=False, published=True)
         editions = defaultdict(list)
         for edition in Edition.objects.filter(code__in=batch).order_by("in_force_from", "pk"):
             editions[edition.code_id].append(edition)
         codes = list(Code.objects.filter(pk__in=batch))
         for code in codes:
             own = editions[code.pk]
-            begun = max(own[0].in_force_from, today)
-            code.edition = edition = [each for each in own if each.in_force_from <= begun][-1]
-            code.title = edition.title
+            first = next((each for each in own if not each.embargoed), own[0])
+            begun = [each for each in own if each.in_force_from <= max(first.in_force_from, today)]
+            code.edition = [first, *(each for each in begun if not each.embargoed)][-1]
+        derive_details(codes)
+        for code in codes:
             code.repealed = code.repealed_on is not None and code.repealed_on <= today
-            days = [*(each.in_force_from for each in own), code.repealed_on]
+            days = [*(each.in_force_from for each in editions[code.pk]), code.repealed_on]
             code.changes_on = min((day for day in days if day and day > today), default=None)
-        fields = ["edition", "title", "repealed", "changes_on"]
+        fields = ["edition", "repealed", "changes_on", *DETAILS]
         Code.objects.bulk_create(codes, update_conflicts=True, unique_fields=["id"], update_fields=fields)
         in_force = [code.edition_id for code in codes]
         Placement.objects.filter(code__in=batch, current=True).exclude(edition__in=in_force).update(current=False)
@@ -77,48 +96,20 @@ def bring_into_force(code_ids: Collection[int]) -> None:
         record_changes(batch)
 
 
-def _details(plan: Plan) -> dict[str, object]:
-    parsed, code = plan.parsed, plan.code or Code()
-    return {
-        "language": code.language or parsed.language,
-        "jurisdiction": parsed.jurisdiction or code.jurisdiction,
-        "aliases": list(dict.fromkeys([*code.aliases, *parsed.aliases])),
-        "repealed_on": parsed.repealed_on or code.repealed_on,
-    }
+def release_undated_editions(code_ids: Collection[int]) -> None:
+    """After a reversal. An undated edition that had made way for the reversed one returns to its import's day."""
+    undated = Edition.objects.filter(code__in=listed(code_ids), dated=False).values("code")
+    latest: dict[int, datetime.date] = {}
+    for edition in Edition.objects.filter(code__in=undated).select_related("source").order_by("-in_force_from", "-pk"):
+        day = min(timezone.localtime(edition.source.created_at).date(), latest.get(edition.code_id, datetime.date.max))
+        if not edition.dated and day > edition.in_force_from:
+            edition.in_force_from = day
+            edition.save(update_fields=["in_force_from"])
+        latest[edition.code_id] = edition.in_force_from
 
 
-def _update_details(code: Code, plan: Plan, source: Import) -> None:
-    if changes := {name: value for name, value in _details(plan).items() if value != getattr(code, name)}:
-        before = source.overwritten.setdefault("codes", {}).setdefault(str(code.pk), {})
-        for name in changes:
-            before.setdefault(
-                name, code.repealed_on and str(code.repealed_on) if name == "repealed_on" else getattr(code, name)
-            )
-        Code.objects.filter(pk=code.pk).update(**changes)
-
-
-def restore_details(source: Import) -> None:
-    """Put back what an import overwrote. What a later one has overwritten again is put back when that is reversed."""
-    later = list(_overwriting_imports().filter(pk__gt=source.pk))
-    for code_id, before in source.overwritten.get("codes", {}).items():
-        for name, value in before.items():
-            if heir := next((each for each in later if name in each.overwritten["codes"].get(code_id, ())), None):
-                heir.overwritten["codes"][code_id][name] = value
-                heir.save(update_fields=["overwritten"])
-            else:
-                Code.objects.filter(pk=code_id).update(**{name: value})
-
-
-def keep_detail(code: Code, name: str) -> None:
-    """An admin has set this by hand, so no reversal of an earlier import may change it."""
-    for source in _overwriting_imports():
-        if name in (before := source.overwritten["codes"].get(str(code.pk), {})):
-            del before[name]
-            source.save(update_fields=["overwritten"])
-
-
-def _overwriting_imports() -> QuerySet[Import]:
-    return Import.objects.filter(reversed_at=None, overwritten__has_key="codes").only("overwritten").order_by("pk")
+def _digest_if_corrected(parsed: ParsedCode) -> str:
+    return parsed.file_digest if parsed.file_digest and parsed.file_digest != file_digest(parsed) else ""
 
 
 def _place_provisions(plans: list[Plan], editions: list[Edition]) -> None:
@@ -127,7 +118,9 @@ def _place_provisions(plans: list[Plan], editions: list[Edition]) -> None:
         for plan, edition in zip(plans, editions, strict=True)
         for at, provision in enumerate(plan.parsed.provisions)
     ]
-    fresh = iter(insert_rows(Article, ["code"], ([edition.code_id] for _, edition, _, _, was in rows if not was)))
+    unmatched = ((edition.code_id, plan.doubts.get(at)) for plan, edition, at, _, was in rows if not was)
+    new_articles = ((code_id, doubt and doubt.article_id) for code_id, doubt in unmatched)
+    fresh = iter(insert_rows(Article, ["code", "may_continue"], new_articles))
     articles = [was.article_id if was else next(fresh) for *_, was in rows]
     kept = [was.wording_id if was and same_wording(provision, was) else None for *_, provision, was in rows]
     texts = (

@@ -3,17 +3,25 @@
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from legalindex.accounts.models import User
 from legalindex.audit.log import log_action, titles_for_log
 from legalindex.bulk import analyse
+from legalindex.jobs.kinds import QUICK, JobKind
+from legalindex.jobs.services import request_job
 from legalindex.legislation.access import codes_managed_by
+from legalindex.legislation.changes import record_changes
+from legalindex.legislation.details import DETAILS, derive_details
 from legalindex.legislation.models import Code, Edition
 from legalindex.legislation.services import lock_library
+from legalindex.publishing.coming import request_reminder
 from legalindex.topics.models import Index
 from legalindex.topics.services import update_index
+
+ENTER_INTO_FORCE = JobKind("enter-into-force", gettext_lazy("Bringing new editions into force"), QUICK)
 
 
 @transaction.atomic
@@ -53,7 +61,13 @@ def publish_codes(*, codes: QuerySet[Code], published: bool, by: User, index: In
         raise PermissionDenied(_("Only an admin of the site, or of the index that imported a code, can publish it."))
     titles = list(changing.values_list("title", flat=True))
     if titles:
+        if published:
+            # An act that is not yet in force at all has nothing to show but its first edition.
+            Edition.objects.filter(pk__in=changing.values("edition"), embargoed=True).update(
+                published=True, embargoed=False
+            )
         changing.update(published=published)
+        request_reminder()
         # While PostgreSQL believes that no code is public, visitors' pages take twenty times as long.
         analyse(Code)
         action = gettext_noop("published codes") if published else gettext_noop("withdrew codes")
@@ -65,7 +79,24 @@ def publish_codes(*, codes: QuerySet[Code], published: bool, by: User, index: In
 def publish_edition(*, edition: Edition, published: bool, by: User) -> None:
     if not codes_managed_by(by).filter(pk=edition.code_id).exists():
         raise PermissionDenied(_("Only an admin of the site, or of the index that imported a code, can publish it."))
-    if Edition.objects.filter(pk=edition.pk).exclude(published=published).update(published=published):
+    lock_library()
+    # An edition that is withdrawn before its day comes back on that day, or visitors would lose the whole act.
+    embargoed = not published and edition.in_force_from > timezone.localdate()
+    changing = Edition.objects.filter(pk=edition.pk).exclude(published=published)
+    if changing.update(published=published, embargoed=embargoed):
+        _follow_publication(Code.objects.get(pk=edition.code_id))
+        request_reminder()
         action = gettext_noop("published an edition") if published else gettext_noop("withdrew an edition")
         log_action(by=by, action=action, subject=f"{edition.title} ({edition.in_force_from})")
     edition.published = published
+
+
+def _follow_publication(code: Code) -> None:
+    """What an edition's file says of the act comes and goes with it. The worker then updates links and filings."""
+    before = [getattr(code, name) for name in DETAILS]
+    derive_details([code])
+    if before != [getattr(code, name) for name in DETAILS]:
+        code.changes_on = timezone.localdate()
+        code.save(update_fields=[*DETAILS, "changes_on"])
+        record_changes([code.pk])
+        request_job(ENTER_INTO_FORCE)

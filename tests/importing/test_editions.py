@@ -11,10 +11,11 @@ from legalindex.importing.codes import CodeImport, LargeRepeal, import_codes
 from legalindex.importing.editions import catch_up, set_repeal
 from legalindex.importing.reversals import plan_reversal, reverse_import
 from legalindex.indexing.models import Decision, Unit
-from legalindex.legislation.models import Article, Code, Edition, Reference, Wording
+from legalindex.legislation.models import Article, Code, Edition, Placement, Reference, Wording
 from legalindex.topics.models import Membership
 from tests.library import (
     FILED,
+    SHARED,
     UNFILED,
     add_codes,
     article,
@@ -24,6 +25,7 @@ from tests.library import (
     jsonl,
     make_index,
     make_user,
+    needs_shared,
     unit,
 )
 
@@ -81,6 +83,28 @@ def test_topics_follow_renumbered_articles_and_changed_ones_are_rechecked(index)
 def test_an_article_left_as_a_mark_is_repealed(index):
     add_codes(rivers(TEXTS[0], "[Repealed by Act 5 of 2020]", *TEXTS[2:]))
     assert [number for number, *_ in filed(index)] == ["1", "3", "4"]
+
+
+def test_a_note_in_a_first_edition_is_not_queued(index):
+    add_codes(code("zoos", [article(1, FISH), article(2, "[Repealed]")]), index=index)
+    assert [each.placement.number for each in index.units.filter(code__key="zoos")] == ["1"]
+
+
+def test_topics_return_with_their_text_and_not_with_their_number(index):
+    for text, topics in [("[Repealed]", None), (FISH, []), ("[Repealed]", None), (TEXTS[1], ["permits"])]:
+        add_codes(rivers(TEXTS[0], text, *TEXTS[2:], date=f"{2020 + Edition.objects.count()}-01-01"))
+        assert {number: found for number, found, _recheck in filed(index)}.get("2") == topics
+
+
+@needs_shared
+@pytest.mark.parametrize("amended", ["water-v2.docx", "water-v2b.docx"])
+def test_a_rewritten_article_keeps_its_own_identity(db, amended):
+    articles = []
+    for name in ("water-v1.docx", amended):
+        import_codes(codes=read_codes((SHARED / "cases" / name).read_bytes(), name), file_name=name)
+        articles.append(dict(Placement.objects.filter(current=True).values_list("article", "wording__heading")))
+    before, after = articles
+    assert [heading for pk, heading in after.items() if before.get(pk) != heading] == ["Drinking water"]
 
 
 def test_a_single_chapter_needs_confirmation(index, tmp_path):
@@ -198,7 +222,7 @@ def test_an_amended_text_keeps_its_short_title_but_not_the_date_of_the_act(db):
     act = Code.objects.get()
     assert act.title == "Merenwet"
     assert act.aliases == ["Wet van 13 juni 1979, houdende regels over meren"]
-    assert [each.in_force_from for each in act.editions.order_by("pk")] == [datetime.date(1979, 6, 13), days_ahead(0)]
+    assert (act.act_date, [each.day for each in act.editions.all()]) == (datetime.date(1979, 6, 13), [None, None])
     part = read_codes(f"{act.aliases[0]}\nArtikel 1\nHet plan geldt zes jaar.".encode(), "deel.txt")
     assert part[0].key == act.key
 

@@ -141,15 +141,15 @@ def test_a_chapter_under_another_name_is_recognised_and_needs_its_repeals_confir
 
 
 @pytest.mark.parametrize("private", [False, True])
-def test_a_coming_edition_of_a_published_act_can_be_kept_private(index, admin, client_of, private):
+def test_a_coming_edition_of_a_published_act_is_private_unless_published(index, admin, client_of, private):
     client = client_of(admin)
     add_codes(code("lakes", [article(1, "No dog shall swim in a lake.")]), index=index)
     Code.objects.update(published=True)
     coming = code("lakes", [article(1, "No dog shall swim in a deep lake.")], date="2999-01-01")
     address = send(client, f"{MANAGE}/import-codes/", coming=jsonl(coming))
     page = client.get(address).text
-    assert "visitors can read this edition" in page and 'name="private"' in page
-    client.post(address, {"private": "on"} if private else {})
+    assert "visitors can read this edition" not in page and 'name="publish"' in page
+    client.post(address, {} if private else {"publish": "on"})
     work()
     editions = Code.objects.get(key="lakes").editions.order_by("pk")
     assert [edition.published for edition in editions] == [True, not private]

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from legalindex.formats.parsed import Provision
-from legalindex.legislation.matching import is_repeal_mark, match
+from legalindex.legislation.matching import match
 
 WORDS = [first + second for first in "bcdfghklm" for second in ("ar", "en", "ix", "ol", "um", "ay")]
 
@@ -22,20 +22,43 @@ def test_articles_are_found_again_after_insertions_repeals_and_small_changes(see
     new = [(at, [*text[:10], "amended", *text[11:]] if chance.random() < 0.3 else text) for at, text in enumerate(old)]
     del new[chance.randrange(20)]
     new.insert(chance.randrange(19), (None, chance.choices(WORDS, k=25)))
-    pairs = match(numbered(text for _, text in new), numbered(old), settled={})
+    pairs = match(numbered(text for _, text in new), numbered(old), settled={}).pairs
     assert all(pairs[here] == there for here, (there, _) in enumerate(new) if there is not None)
     assert len(set(pairs.values())) == len(pairs)
 
 
+def act(written, keys=None):
+    """Articles numbered in order. "Fees:b" has that heading and the text b; texts of two letters share no words."""
+    provisions = []
+    for number, article in enumerate(written.split(), 1):
+        heading, _, name = article.rpartition(":")
+        text = "[Repealed]" if name == "-" else " ".join(name + word for word in WORDS[:12])
+        provisions.append(Provision(keys[number - 1] if keys else f"art-{number}", str(number), heading, text))
+    return provisions
+
+
 @pytest.mark.parametrize(
-    ("text", "expected"),
+    ("old", "new", "continued", "doubts"),
     [
-        ("[Vervallen per 01-01-2020]", True),
-        ("((ARTICOLO ABROGATO DALLA L. 8 MARZO 1975, N. 39))", True),
-        ("(weggefallen)", True),
-        ("Repealed acts stay in force for pending cases.", False),
-        ("The Water Act is repealed.", False),
+        pytest.param("a b Recycling:c Landfills:d e", "a x b Recycling:y e", [0, None, 1, 2, 4], {}, id="heading"),
+        pytest.param("a b c", "a x c", [0, 1, 2], {}, id="number-where-none-has-shifted"),
+        pytest.param("a b c d e", "a x b y e", [0, None, 1, None, 4], {3: 3}, id="number-after-a-shift"),
+        pytest.param("a Fees:b c", "a Noise:x c", [0, None, 2], {1: 1}, id="number-against-headings"),
+        pytest.param("a Fees:b c", "x a Noise:y c", [None, 0, None, 2], {}, id="plainly-new"),
+        pytest.param("a b", "a x y", [0, None, None], {1: 1}, id="insertion-at-the-end"),
+        pytest.param("a b c", "x y z", [None] * 3, {0: 0, 1: 1, 2: 2}, id="another-act"),
+        pytest.param("a s b s c", "x y a s b s c", [None, None, 0, 1, 2, 3, 4], {}, id="repeated-text"),
+        pytest.param("a Scope:b c Scope:d e", "z a c Scope:x e", [None, 0, 2, 3, 4], {}, id="repeated-heading"),
+        pytest.param("a b c", "b c a", [1, 2, 0], {}, id="moved"),
+        pytest.param("Fees:a b c", "b c Fees:x", [1, 2, None], {2: 0}, id="moved-and-rewritten"),
+        pytest.param("a b c", "a - c", [0, 1, 2], {}, id="note-takes-the-place"),
+        pytest.param("a - c", "a x c", [0, None, 2], {}, id="number-used-again"),
     ],
 )
-def test_a_mark_of_repeal_is_told_from_a_rule_about_repeals(text, expected):
-    assert is_repeal_mark(Provision("a", "1", "", text)) is expected
+def test_what_counts_as_evidence(old, new, continued, doubts):
+    matching = match(act(new), act(old), settled={})
+    assert ([matching.pairs.get(at) for at in range(len(continued))], matching.doubts) == (continued, doubts)
+
+
+def test_ids_that_hold_while_numbers_shift_are_evidence():
+    assert match(act("x a y c", keys="nabc"), act("a b c", keys="abc"), settled={}).pairs == {1: 0, 2: 1, 3: 2}

@@ -24,6 +24,6 @@ class Watch(models.Model):
     code = models.OneToOneField(Code, models.CASCADE, related_name="watch")
     checked_at = models.DateTimeField(null=True)
     error = models.TextField(blank=True)
-    # The last amended text that was put before the admins, so that it is not put again.
+    # The last amended text that was put before the admins, so that it is not put before them twice at once.
     digest = models.CharField(max_length=64, blank=True)
     upload = models.ForeignKey(Upload, models.SET_NULL, null=True, related_name="+")

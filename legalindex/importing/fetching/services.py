@@ -150,7 +150,9 @@ def _check(watch: Watch) -> None:
     plan = _as_known(found.code)
     with transaction.atomic():
         row.update(checked_at=timezone.now(), error="")
-        if not plan.known and row.exclude(digest=plan.digest).update(digest=plan.digest):
+        # A text is offered again once its upload has been discarded, or its import reversed.
+        unoffered = row.filter(~Q(digest=plan.digest) | Q(upload=None) | Q(upload__source__reversed_at__isnull=False))
+        if not plan.known and unoffered.update(digest=plan.digest):
             row.update(upload=hold_codes(codes=[plan.parsed], name=f"{found.source.name}: {found.address}"))
             _record(found, timezone.localdate())
 

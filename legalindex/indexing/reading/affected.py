@@ -20,7 +20,7 @@ class Amendment:
     # The article as it stands, or as it last stood.
     placement: Placement
     repealed: bool
-    on: datetime.date
+    change: Change
     # From when an expert could have known of it.
     known_at: datetime.datetime
     unit_ids: list[int] = field(default_factory=list)
@@ -41,12 +41,13 @@ def amendments_cited(viewer: Viewer, index: Index, article_id: int | None = None
         repealed = change.with_act or change.article_id not in standing
         known_at = max(change.recorded_at, _start_of(change.in_force_from))
         placement = standing.get(change.article_id, change.placement)
-        found[change.article_id] = Amendment(placement, repealed, change.in_force_from, known_at)
+        found[change.article_id] = Amendment(placement, repealed, change, known_at)
     for article, pk, made_at in rows:
         if made_at < found[article].known_at:
             found[article].unit_ids.append(pk)
     amendments = [amendment for amendment in found.values() if amendment.unit_ids]
-    return sorted(amendments, key=lambda one: (-one.on.toordinal(), one.placement.code_id, one.placement.position))
+    amendments.sort(key=lambda one: (one.placement.code_id, one.placement.position))
+    return sorted(amendments, key=lambda one: one.change.in_force_from, reverse=True)
 
 
 def cites_amendments(viewer: Viewer, index: Index) -> bool:

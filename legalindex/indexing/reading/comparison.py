@@ -57,10 +57,12 @@ class Comparison:
         self.tree, self.choice = tree, choice
         self._filings = Filings(viewer, tree)
         self._place: dict[int, tuple[str, int | None]] = {}
-        dated = Min("editions__in_force_from", filter=Q(editions__dated=True))
-        rows = self._filings.codes.annotate(first=dated).values_list("pk", "key", "title", "jurisdiction", "first")
-        for pk, key, title, jurisdiction, first in rows:
-            year = year_of(key, title) or (first.year if first else None)
+        dated = Min("editions__in_force_from", filter=Q(editions__dated=True, editions__embargoed=False))
+        columns = ("pk", "key", "title", "jurisdiction", "act_date", "first")
+        for pk, key, title, jurisdiction, made, first in self._filings.codes.annotate(first=dated).values_list(
+            *columns
+        ):
+            year = made.year if made else year_of(key, title) or (first.year if first else None)
             if (choice.since or 0) <= (year or 0) and (choice.until is None or (year or math.inf) <= choice.until):
                 # Constitutions and codes often come without one, and then each stands for itself.
                 self._place[pk] = (jurisdiction_of(key, jurisdiction) or title, year)

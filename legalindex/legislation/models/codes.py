@@ -10,13 +10,20 @@ from legalindex.topics.models import Index
 
 
 class Code(models.Model):
-    """An act, through all its editions. Its title is that of the edition in force."""
+    """An act, through all its editions. `details.py` derives its names, its repeal and its catalogue record."""
 
     key = models.TextField(unique=True)
     title = models.TextField()
     language = models.CharField(max_length=12, blank=True)
     jurisdiction = models.TextField(blank=True)
     aliases = models.JSONField(default=list)
+    # Such as "Act", "Decree" or "By-law".
+    act_type = models.TextField(blank=True, default="")
+    authority = models.TextField(blank=True, default="")
+    # The day on which the act was made, which is not the day from which any edition of it applies.
+    act_date = models.DateField(null=True)
+    official_link = models.TextField(blank=True, default="")
+    summary = models.TextField(blank=True, default="")
     published = models.BooleanField(default=False)
     indexes = models.ManyToManyField(Index, through="IndexedCode", related_name="codes")
     edition = models.OneToOneField("Edition", models.SET_NULL, null=True, related_name="+")
@@ -54,7 +61,13 @@ class Edition(models.Model):
     # Some of its text was recognised from scanned pages.
     recognised = models.BooleanField(default=False)
     published = models.BooleanField(default=True)
+    # True while it is private only because it is not yet in force. It is published on its day at the latest.
+    embargoed = models.BooleanField(default=False)
+    # Whether the admins have been told that this day is near.
+    reminded = models.BooleanField(default=False)
     digest = models.CharField(max_length=64)
+    # Of its file as that was read, if an admin corrected it before the import.
+    file_digest = models.CharField(max_length=64, blank=True, default="")
     source = models.ForeignKey(Import, models.PROTECT, related_name="editions")
     # Later imports that had this very text. It stays until all of them are reversed.
     repeated_by = models.ManyToManyField(Import, related_name="repeated_editions")
@@ -90,6 +103,8 @@ class Article(models.Model):
     """The identity of a provision, which survives rewording and renumbering."""
 
     code = models.ForeignKey(Code, models.CASCADE, related_name="articles")
+    # A repealed article that this one may continue, where matching was in doubt and nobody settled it.
+    may_continue = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
 
 
 class Wording(models.Model):
@@ -125,7 +140,7 @@ class Placement(models.Model):
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.ARTICLE)
     # True in the edition that its code has in force.
     current = models.BooleanField(default=False)
-    # True where it is not in force: it has a status, or an amendment left only a mark such as "[Repealed]".
+    # True where it is not in force: it has a status, or only a note such as "[Repealed]" stands in its place.
     repealed = models.BooleanField(default=False)
     # "repealed" or "pending" (not yet in force), where the publisher's file says so.
     status = models.CharField(max_length=10, blank=True, default="")

@@ -23,7 +23,7 @@ class Import(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     # What the user was told.
     messages = models.JSONField(default=list)
-    # What it overwrote and a reversal puts back: "codes" has details by code id, "tree_edit" the entry in a tree's log.
+    # What it overwrote and a reversal puts back: "tree_edit" is the entry in a tree's log.
     overwritten = models.JSONField(default=dict)
     # True while it is the reason that its index files under topics with subtopics. A reversal then ends that.
     allows_branches = models.BooleanField(default=False)

@@ -23,6 +23,7 @@ class Command(LegalindexCommand):
         add_encoding_option(parser)
         parser.add_argument("--skip-bad", action="store_true", help="import the good files, and list the bad ones")
         parser.add_argument("--confirm-repeals", action="store_true", help="accept an edition that repeals much")
+        parser.add_argument("--publish-coming", action="store_true", help="show visitors editions not yet in force")
         parser.add_argument("--as-new", action="store_true", help="accept what seems a part of an act as a new act")
 
     def handle(self, *, files: list[Path], index: str | None, language: str, **options: Any) -> None:
@@ -42,6 +43,7 @@ class Command(LegalindexCommand):
                     file_name=", ".join(name_of(file) for file in files),
                     index=joined,
                     confirmed=options["confirm_repeals"],
+                    private=not options["publish_coming"],
                     progress=self.show_progress,
                 )
             except LargeRepeal as doubt:

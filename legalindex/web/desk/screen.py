@@ -19,6 +19,7 @@ from legalindex.indexing.quality.progress import backlog
 from legalindex.indexing.queue.choices import choices_for, with_ticks
 from legalindex.indexing.queue.inbox import referrals_of
 from legalindex.indexing.queue.next_unit import OPEN, Order
+from legalindex.indexing.queue.predecessors import possible_predecessor, with_topics_of
 from legalindex.judgments.queries import missing_objects, rulings_behind
 from legalindex.learning.suggesting import shortlist_for
 from legalindex.topics.tree import Tree, tree_of
@@ -93,6 +94,8 @@ def _unit_context(request: SignedInRequest, tree: Tree, unit: Unit, ticks: Colle
     if asked_for := tree.by_key.get(request.GET.get("offer", "")):
         extra_topic_ids.append(asked_for.pk)
     choices = choices_for(tree, unit, expert, shortlist, current_topics(tree, filter(None, extra_topic_ids)))
+    if predecessor := None if blind else possible_predecessor(unit):
+        choices = with_topics_of(tree, choices, predecessor)
     if ticks is not None:
         choices = with_ticks(tree, choices, ticks)
     text = drawn_text(unit, expert, choices)
@@ -102,6 +105,7 @@ def _unit_context(request: SignedInRequest, tree: Tree, unit: Unit, ticks: Colle
         "unit": unit,
         "unit_url": reverse("desk-unit", args=[request.index.slug, unit.pk]),
         "blind": blind,
+        "predecessor": predecessor,
         "choices": choices,
         "branches": list(dict.fromkeys(filter(None, (tree.parent(choice.topic) for choice in choices)))),
         "text": text,

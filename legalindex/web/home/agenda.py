@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from django.urls import reverse
+from django.utils.formats import date_format
 from django.utils.http import urlencode
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
@@ -15,6 +16,7 @@ from legalindex.administration.workload import QUEUED, assignments_in, index_sum
 from legalindex.importing.uploads import unconfirmed_uploads
 from legalindex.indexing.models import Unit
 from legalindex.jobs.models import Job
+from legalindex.publishing.coming import soon_public
 from legalindex.topics.models import Index
 
 Stage = Unit.Stage
@@ -67,6 +69,13 @@ def agendas_of(user: User, only: Index | None = None) -> dict[int, Agenda]:
 
 def uploads_task(count: int, url: str) -> Task:
     return Task(ngettext("Confirm %d upload", "Confirm %d uploads", count) % count, url)
+
+
+def edition_tasks(user: User) -> Iterator[Task]:
+    text = _("Check a private edition of %(code)s. It takes force and becomes public on %(day)s")
+    for edition in soon_public(user)[:OWN_CODES_SHOWN]:
+        about = {"code": Truncator(edition.code.title).chars(80), "day": date_format(edition.in_force_from)}
+        yield Task(text % about, reverse("publish-code", args=[edition.code.key]))
 
 
 def _own_code(slug: str, row: dict) -> Task:

@@ -8,7 +8,7 @@ from legalindex.legislation.access import codes_open_to
 from legalindex.publishing.changes import recent_changes
 from legalindex.topics.access import indexes_open_to
 from legalindex.web.access import Request, for_anyone, for_site
-from legalindex.web.home.agenda import agendas_of, uploads_task
+from legalindex.web.home.agenda import agendas_of, edition_tasks, uploads_task
 from legalindex.web.home.topics import top_topics
 
 # Counting takes a few queries for each index, so any further ones are only named.
@@ -20,6 +20,7 @@ def home(request: Request) -> HttpResponse:
     user, agendas, tasks = request.user, {}, []
     if isinstance(user, User):
         agendas = agendas_of(user)
+        tasks += edition_tasks(user)
         if site_role(user) == Role.ADMIN:
             for_library = [upload for upload in unconfirmed_uploads(user) if not upload.index_id]
             if for_library:

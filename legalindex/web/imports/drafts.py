@@ -30,7 +30,7 @@ _FATES = {
 
 @for_signed_in
 def draft(request: SignedInRequest, upload_id: int, position: int) -> HttpResponse:
-    draft = _draft(request, upload_id, position)
+    draft = draft_asked(request, upload_id, position)
     parsed = drafts.code_in(draft)
     details = {name: getattr(parsed, name) for name in ("title", "key", "language", "partial")}
     if "as-edition" in request.POST and (like := draft.summary.get("like")):
@@ -64,7 +64,7 @@ def draft(request: SignedInRequest, upload_id: int, position: int) -> HttpRespon
 
 @for_signed_in
 def provision(request: SignedInRequest, upload_id: int, position: int, key: str) -> HttpResponse:
-    draft = _draft(request, upload_id, position)
+    draft = draft_asked(request, upload_id, position)
     parsed = drafts.code_in(draft)
     at = next((at for at, provision in enumerate(parsed.provisions) if provision.key == key), None)
     if at is None:
@@ -103,7 +103,7 @@ def provision(request: SignedInRequest, upload_id: int, position: int, key: str)
     return render(request, "imports/provision.html", context)
 
 
-def _draft(request: SignedInRequest, upload_id: int, position: int) -> Draft:
+def draft_asked(request: SignedInRequest, upload_id: int, position: int) -> Draft:
     open_uploads = uploads_open_to(request.user).filter(content=Content.CODES)
     upload: Upload = get_object_or_404(open_uploads, pk=upload_id)
     if not upload.awaits_confirmation:

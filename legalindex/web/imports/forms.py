@@ -89,9 +89,9 @@ class DetailsForm(forms.Form):
     )
     language = language_field()
     date = DayField(
-        label=_("In force from"),
+        label=_("This text applies from"),
         required=False,
-        help_text=_("Without a date, it is in force from the day of the import."),
+        help_text=_("Without a day, it is in force from now, and its day is shown as unknown."),
     )
     partial = forms.BooleanField(label=_("Tell readers that this is only a part of the act"), required=False)
     left_out = forms.BooleanField(label=_("Leave this act out of the import"), required=False)

@@ -76,7 +76,7 @@ def upload(request: SignedInRequest, upload_id: int) -> HttpResponse:
     context: dict[str, Any] = {"upload": upload}
     if request.method == "POST":
         try:
-            ticked = {name: name in request.POST for name in ("repeals", "private")}
+            ticked = {"repeals": "repeals" in request.POST, "private": "publish" not in request.POST}
             uploads.confirm_upload(upload=upload, by=request.user, **ticked)
         except ValidationError as refusal:
             context["refusals"] = refusal.messages

@@ -2,7 +2,7 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Role
-from legalindex.web.imports import drafts, exports, history, rereading, uploads
+from legalindex.web.imports import drafts, exports, history, questions, rereading, uploads
 from legalindex.web.navigation import Link, Menu
 
 urlpatterns = [
@@ -20,6 +20,7 @@ urlpatterns = [
     path("uploads/<int:upload_id>/discard/", uploads.discard, name="discard-upload"),
     path("uploads/<int:upload_id>/acts/<int:position>/", drafts.draft, name="draft"),
     path("uploads/<int:upload_id>/acts/<int:position>/<key:key>/", drafts.provision, name="draft-provision"),
+    path("uploads/<int:upload_id>/answers/<int:position>/", questions.answer, name="draft-answer"),
     path("imports/<int:import_id>/", history.one_import, name="import"),
     path("imports/<int:import_id>/reverse/", history.reverse, name="reverse-import"),
     path("imports/<int:import_id>/rows/<int:row_id>/", history.row, name="open-row"),

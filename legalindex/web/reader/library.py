@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role
@@ -13,13 +14,20 @@ from legalindex.importing.library import add_library_codes
 from legalindex.legislation.access import codes_open_to, codes_shown_in
 from legalindex.legislation.memberships import withheld_notes
 from legalindex.legislation.models import Code
-from legalindex.legislation.queries import codes_with_article_counts, jurisdictions_of
+from legalindex.legislation.queries import FILTERS, codes_with_article_counts, values_in_records, with_record
 from legalindex.search.names import codes_titled
 from legalindex.topics.models import Index
 from legalindex.web.access import Request, SignedInRequest, for_anyone, for_index
 from legalindex.web.forms import refusals_as_messages
 from legalindex.web.paging import page_of
 from legalindex.web.reader.asked import parameter
+
+_FILTER_LABELS = {
+    "jurisdiction": (_("Jurisdiction"), _("All jurisdictions")),
+    "type": (_("Type"), _("All types")),
+    "authority": (_("Authority"), _("All authorities")),
+    "year": (_("Year of the act"), _("All years")),
+}
 
 
 @for_anyone
@@ -51,18 +59,22 @@ def add_codes(request: SignedInRequest, index: Index) -> HttpResponse:
 def matching_ids(request: Request, codes: QuerySet[Code]) -> list[int]:
     """The ids of the codes that match the form in `_code_filter.html`, sorted by title."""
     codes = codes.order_by("title", "pk")
-    if jurisdiction := parameter(request, "jurisdiction"):
-        codes = codes.filter(jurisdiction=jurisdiction)
+    codes = with_record(codes, {name: parameter(request, name) for name in FILTERS})
     typed = parameter(request, "title")
     return codes_titled(codes, typed) if typed else list(codes.values_list("pk", flat=True))
 
 
 def code_list(request: Request, codes: QuerySet[Code]) -> dict[str, Any]:
     page = page_of(request, matching_ids(request, codes))
+    filters = [
+        {"name": name, "label": label, "all": every, "values": values, "chosen": parameter(request, name)}
+        for name, (label, every) in _FILTER_LABELS.items()
+        if len(values := values_in_records(codes, name)) > 1 or (values and parameter(request, name))
+    ]
     return {
         "page": page,
         "codes": codes_with_article_counts(list(page)),
-        "jurisdictions": jurisdictions_of(codes),
+        "filters": filters,
+        "is_filtered": any(parameter(request, name) for name in ("title", *FILTERS)),
         "title": parameter(request, "title"),
-        "jurisdiction": parameter(request, "jurisdiction"),
     }

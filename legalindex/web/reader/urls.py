@@ -3,13 +3,14 @@ from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Role
 from legalindex.web.navigation import Link, Menu
-from legalindex.web.reader import articles, codes, feeds, library, publishing, searching, topics, visiting
+from legalindex.web.reader import articles, catalogue, codes, feeds, library, publishing, searching, topics, visiting
 
 urlpatterns = [
     path("search/", searching.search, name="search"),
     path("codes/", library.library, name="library"),
     path("codes/<key:key>/", codes.code, name="code"),
     path("codes/<key:key>/cited-by/", codes.code_cited_by, name="code-cited-by"),
+    path("codes/<key:key>/record/", catalogue.record, name="code-record"),
     path("codes/<key:key>/publish/", publishing.publish_code, name="publish-code"),
     path("codes/<key:key>/articles/<key:article>/", articles.article_by_key, name="article"),
     path("articles/<int:article_id>/", articles.article, name="article-page"),

@@ -49,6 +49,8 @@ def test_editions_past_and_coming(published, read):
     coming = amend(
         ONE | {"text": "No person shall discharge acid into a river or lake."}, TWO, THREE, date=f"{year}-01-01"
     )
+    assert "takes force" not in read("/codes/rivers/")
+    Edition.objects.update(published=True)
     today = read("/codes/rivers/")
     assert "discharge oil" in today and f"takes force on 1 January {year}" in today and "not yet rechecked" in today
     assert "This article changes on" in read("/codes/rivers/articles/art-1/")

@@ -1,0 +1,40 @@
+"""Brings the library of an earlier version up to date, where that takes the live code. Migrations ask for this."""
+
+from django.db import transaction
+from django.db.models.functions import Length
+
+from legalindex.bulk import update_rows
+from legalindex.formats.parsed import Provision
+from legalindex.hints import listed
+from legalindex.importing.editions import align_indexes, follow_up
+from legalindex.indexing.filing.locks import lock_codes
+from legalindex.indexing.models import Decision, Referral
+from legalindex.jobs.kinds import UPGRADE, JobKind, Progress
+from legalindex.legislation.models import Edition, Placement
+from legalindex.legislation.repeal_notes import LONGEST_NOTE, is_repeal_note
+from legalindex.legislation.services import lock_library
+from legalindex.publishing.coming import request_reminder
+
+
+@JobKind("upgrade-editions", "Bringing stored editions up to date", UPGRADE).handler
+@transaction.atomic
+def upgrade_editions(progress: Progress) -> None:
+    """Version 0.2.0 queued the notes in a first edition. One on which somebody has worked stays as it is."""
+    lock_library()
+    short = Placement.objects.alias(length=Length("wording__text")).filter(repealed=False, length__lte=LONGEST_NOTE)
+    for model in (Decision, Referral):
+        short = short.exclude(
+            wording__in=model.objects.exclude(unit__placement=None).values("unit__placement__wording")
+        )
+    rows = short.values_list("pk", "code", "wording__heading", "wording__text").iterator()
+    notes = {pk: code for pk, code, heading, text in rows if is_repeal_note(Provision("", "", heading, text))}
+    code_ids = set(notes.values())
+    # What their private editions say of them is no longer shown.
+    partly_private = set(Edition.objects.filter(published=False).values_list("code", flat=True))
+    lock_codes(code_ids | partly_private)
+    update_rows(Placement, ["repealed"], [(True, pk) for pk in notes])
+    # Their changes are then recorded afresh.
+    Edition.objects.filter(code__in=listed(code_ids)).update(follows=None)
+    align_indexes(code_ids)
+    follow_up(partly_private, align_indexes(partly_private))
+    request_reminder()

@@ -1,0 +1,24 @@
+"""The repealed article that a new one may continue. Its topics are offered at the desk, but never carried over."""
+
+from legalindex.indexing.filing.state import current_topics
+from legalindex.indexing.models import Unit
+from legalindex.indexing.queue.choices import Choice
+from legalindex.legislation.models import Article
+from legalindex.topics.tree import Tree
+
+
+def possible_predecessor(unit: Unit) -> Unit | None:
+    """None once the unit is decided, or if that article was never filed in this index."""
+    if unit.decision_id or unit.article_id is None:
+        return None
+    earlier = Article.objects.filter(pk=unit.article_id).values("may_continue")
+    filed = Unit.objects.filter(index=unit.index_id, article__in=earlier, paragraph="", pinned=False, live=False)
+    return filed.filter(decision__isnull=False).select_related("decision").first()
+
+
+def with_topics_of(tree: Tree, choices: list[Choice], predecessor: Unit) -> list[Choice]:
+    """Its topics come first. They are ticked only where the model would tick them too."""
+    assert predecessor.decision
+    listed = {choice.topic: choice for choice in choices}
+    topics = filter(tree.is_fileable, current_topics(tree, predecessor.decision.topics))
+    return [*(listed.pop(topic, Choice(topic)) for topic in topics), *listed.values()]

@@ -1,0 +1,81 @@
+"""What a preview asks, and which act it takes a file for."""
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from legalindex.formats.codes import read_codes
+from legalindex.importing.codes import LargeRepeal, import_codes
+from legalindex.importing.drafts import correct_details, split_provision
+from legalindex.importing.uploads import confirm_upload, start_upload
+from legalindex.legislation.models import Code, Edition
+from tests.library import FILED, SHARED, add_codes, article, code, filed_under, jsonl, needs_shared, run_jobs, unit
+
+REWRITTEN = article(2, "Nobody builds a weir unless the board has agreed in writing.", heading="Weirs")
+AMENDED = code("rivers", [FILED["provisions"][0], REWRITTEN, *FILED["provisions"][2:]])
+
+
+def send(content, name, by):
+    upload = start_upload(content="codes", index=None, by=by, files=[SimpleUploadedFile(name, content)])
+    assert not run_jobs()
+    upload.refresh_from_db()
+    return upload
+
+
+def confirm(upload):
+    confirm_upload(upload=upload, by=upload.created_by)
+    assert not run_jobs()
+
+
+@pytest.mark.parametrize(("continues", "topics"), [("art-2", {"permits"}), ("", set())])
+def test_a_doubtful_match_and_the_day_are_asked_above_the_button(index, admin, client_of, continues, topics):
+    pages, upload = client_of(admin), send(jsonl(AMENDED), "rivers.jsonl", admin)
+    top = pages.get(upload.get_absolute_url()).text.partition("Import 1 act")[0]
+    assert "Does “2 Weirs” continue the earlier “2 Permits”?" in top and "From which day" in top
+    for answer in [{"provision": "art-2", "continues": continues}, {"date": "2024-05-01"}, {"date": "soon"}] * 2:
+        page = pages.post(f"/uploads/{upload.pk}/answers/0/", answer, follow=True).text
+    assert "continue the earlier" not in page and "From which day" not in page and "Give a day" in page
+    confirm(upload)
+    weirs = index.units.get(placement__wording__heading="Weirs")
+    assert (filed_under(weirs), weirs.article.may_continue, str(weirs.placement.edition.day)) == (
+        topics,
+        None,
+        "2024-05-01",
+    )
+
+
+def test_unasked_it_carries_no_topics_and_the_desk_offers_them(index, expert, client_of):
+    permits = unit(index, "rivers", 2)
+    assert any("may continue" in message for message in add_codes(AMENDED).messages)
+    weirs = index.units.get(placement__wording__heading="Weirs")
+    assert not filed_under(weirs) and weirs.article_id != permits.article_id
+    page = client_of(expert).get(reverse("desk-unit", args=[index.slug, weirs.pk]))
+    assert "may continue Article 2 Permits" in page.text and page.context["choices"][0].topic.key == "permits"
+
+
+@needs_shared
+def test_acts_with_one_masthead_stay_apart_and_keep_their_corrections(admin, client_of):
+    noise, dogs = ((SHARED / "cases" / name).read_bytes() for name in ("g-noise.pdf", "g-dogs.pdf"))
+    first = send(noise, "g-noise.pdf", admin)
+    correct_details(draft=first.drafts.get(), title="Noise Act", key=first.drafts.get().summary["id"])
+    split_provision(draft=first.drafts.get(), key="art-2", line=3, number="3")
+    confirm(first)
+    second = send(dogs, "g-dogs.pdf", admin)
+    correct_details(draft=second.drafts.get(), title="Dogs Act")
+    confirm(second)
+    again = send(noise, "renamed.pdf", admin)
+    assert again.drafts.get().summary["standing"] == "known"
+    confirm(again)
+    assert import_codes(codes=read_codes(noise, "g-noise.pdf"), file_name="g-noise.pdf").source is None
+    stored = [(each.code.key, each.placements.count()) for each in Edition.objects.order_by("pk")]
+    assert stored == [("noise-act", 5), ("dogs-act", 5)]
+
+
+def test_a_preview_names_the_act_that_it_would_replace(index, admin, client_of):
+    other = code("rivers", [article(n, f"Rule {'abcd'[n - 1] * 5}.") for n in range(1, 5)], title="Dogs Act")
+    upload = send(jsonl(other), "dogs.jsonl", admin)
+    correct_details(draft=upload.drafts.get(), title="Hounds Act")
+    assert "Rivers Act" in client_of(admin).get(upload.get_absolute_url()).text.partition("It replaces the text of")[2]
+    with pytest.raises(LargeRepeal):
+        add_codes(other)
+    assert Code.objects.get(key="rivers").title == "Rivers Act"
