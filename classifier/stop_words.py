@@ -40,3 +40,7 @@ _STOP_WORDS = {language: frozenset(fold(words).split()) for language, words in _
 def is_stop_word(word: str, language: str) -> bool:
     """False in a language without a list, where a word's frequency alone has to tell."""
     return fold(word) in _STOP_WORDS.get(base_language(language), ())
+
+
+def stop_words_of(language: str) -> list[str]:
+    return _LISTS.get(base_language(language), "").split()

@@ -1,1 +1,1 @@
-"""Full-text search of articles, the same on SQLite and PostgreSQL."""
+"""Ranked search of articles, the same on SQLite and PostgreSQL. Start from `queries.Search`."""

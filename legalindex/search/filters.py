@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -12,12 +13,16 @@ from legalindex.indexing.reading.visibility import entries_of_open_codes
 from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.models import Code
 from legalindex.legislation.queries import codes_with_ids, jurisdictions_of
-from legalindex.search.queries import Filters, Match
+from legalindex.search.queries import Filters, Search
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
 
+if TYPE_CHECKING:
+    from legalindex.search.ranking import Match
+
 OFFERED = 8
+MATCHES_COUNTED = 200
 
 
 @dataclass(frozen=True)
@@ -46,23 +51,23 @@ def read_filters(
     return Filters(in_code, jurisdiction, in_index, under)
 
 
-def offer_filters(viewer: Viewer, matches: list[Match], index: Index | None) -> Offer:
-    """The codes and topics that hold most of the matches, and all their jurisdictions."""
-    by_code = Counter(match.code for match in matches)
-    top_codes = [pk for pk, _count in by_code.most_common(OFFERED)]
-    top_topics = [pk for pk, _count in _topic_counts(viewer, matches, index).most_common(OFFERED)]
+def offer_filters(search: Search) -> Offer:
+    """The codes and topics that hold most of the best matches, and the jurisdictions of all the matches."""
+    best = search.ranking.best(MATCHES_COUNTED)
+    matches = [match for match in best if match.has_all_words] or best
+    top_codes = [pk for pk, _count in Counter(match.code for match in matches).most_common(OFFERED)]
+    top_topics = [pk for pk, _count in _topic_counts(search.viewer, matches, search.filters.index).most_common(OFFERED)]
     codes = Code.objects.in_bulk(top_codes)
     topics = Topic.objects.select_related("index").in_bulk(top_topics)
-    jurisdictions = jurisdictions_of(codes_with_ids(by_code))
-    return Offer([codes[pk] for pk in top_codes], [topics[pk] for pk in top_topics], jurisdictions)
+    jurisdictions = jurisdictions_of(codes_with_ids(search.ranking.code_ids()))
+    return Offer([codes[pk] for pk in top_codes if pk in codes], [topics[pk] for pk in top_topics], jurisdictions)
 
 
-def _topic_counts(viewer: Viewer, matches: list[Match], index: Index | None) -> Counter[int]:
+def _topic_counts(viewer: Viewer, matches: list["Match"], index: Index | None) -> Counter[int]:
     """How many entries the matches have under each topic, in this index or in any that the viewer may read."""
     indexes = indexes_open_to(viewer).filter(pk=index.pk) if index else indexes_open_to(viewer)
     unit_kinds = dict(indexes.values_list("pk", "unit"))
     entries = entries_of_open_codes(viewer).values_list("topic", "unit__index")
-    # `listed`, because Django is slow to prepare a plain list of a thousand ids.
     rows = list(entries.filter(unit__placement__in=listed([match.placement for match in matches])))
     if filing_whole_codes := [pk for pk, kind in unit_kinds.items() if kind == Index.UnitKind.CODE]:
         rows += entries.filter(unit__index__in=filing_whole_codes, unit__code__in={match.code for match in matches})

@@ -1,42 +1,29 @@
-"""Searching the articles in force that a viewer may read."""
+"""Searching the articles that a viewer may read."""
 
-import math
-import re
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from django.db.models import Exists, F, OuterRef, QuerySet
-from django.db.models.functions import Left
+from django.db.models import QuerySet
 
 from legalindex.accounts.models import Viewer
-from legalindex.hints import listed
-from legalindex.indexing.models import IndexEntry
-from legalindex.indexing.reading.counts import subtree_ids
 from legalindex.indexing.reading.visibility import entries_of_open_codes
 from legalindex.legislation.access import codes_open_to, codes_shown_in
-from legalindex.legislation.models import Code, Placement
+from legalindex.legislation.models import Code, Edition, Placement
 from legalindex.legislation.queries import placements_by_id
-from legalindex.legislation.references.lookup import look_up
-from legalindex.search.excerpts import Excerpt, excerpt_of
-from legalindex.search.matching import wordings_with
-from legalindex.search.models import SearchText
-from legalindex.search.names import topics_named
-from legalindex.search.terms import IN_HEADING, MAX_QUERY_LENGTH, Phrase, phrases_of, terms_of
+from legalindex.search.citations import Cited, cited_by_number, cited_in_full
+from legalindex.search.concepts import MAX_QUERY_LENGTH, Query, interpret, pieces_of
+from legalindex.search.passages import Passage, Subject, passage_of
+from legalindex.search.topics import LikelyTopic, suggested_topics
+from legalindex.search.vocabulary import vocabularies_of
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index, Topic
-from legalindex.topics.tree import tree_of
 
-# Matches are ranked this many at a time, so that the commonest word costs little more than a rare one.
-WINDOW = 1000
+if TYPE_CHECKING:
+    from legalindex.search.ranking import Ranking
+
 MAX_RESULTS = 1_000_000
-# Up to this many, it is quicker to list a topic's entries than to look each match up among them.
-_FEW_ENTRIES = 4000
-_RANKED_CHARACTERS = 20_000
-# Added to the score of an article that is filed under a matching topic, and of the one that the query cites.
-_FILED_BONUS, _CITED_BONUS = 1.5, 1e6
-_NUMBER_ALONE = re.compile(r"(?:(?:art[a-z]*|sec[a-z]*|s|§)\.?\s*)?(\d\S*(?: [a-z]+)?)", re.IGNORECASE)
+MAX_PAGE_SIZE = 1000
 
 
 @dataclass(frozen=True)
@@ -45,35 +32,31 @@ class Filters:
     jurisdiction: str = ""
     index: Index | None = None
     topic: Topic | None = None
-
-
-class Match(NamedTuple):
-    placement: int
-    wording: int
-    article: int
-    code: int
+    # An edition of `code` to search instead of the one in force. The caller checks that the viewer may read it.
+    edition: Edition | None = None
 
 
 @dataclass(frozen=True)
 class Result:
     placement: Placement
-    heading: Excerpt
-    excerpt: Excerpt
+    heading: Passage
+    excerpt: Passage
+    has_all_words: bool
 
 
 @dataclass(frozen=True)
 class Results:
     rows: list[Result]
-    # All the matches read, from which filters can be offered. With `more`, there are further ones.
-    matches: list[Match]
-    more: bool
+    # Of all the matches.
+    count: int
 
 
 class Search:
     def __init__(self, viewer: Viewer, typed: str, filters: Filters) -> None:
         self.viewer, self.filters = viewer, filters
         self.typed = " ".join(typed[:MAX_QUERY_LENGTH].split())
-        self.phrases = phrases_of(self.typed)
+        # Empty if there is nothing to search for.
+        self.pieces = pieces_of(self.typed)
 
     @cached_property
     def codes(self) -> QuerySet[Code]:
@@ -84,123 +67,81 @@ class Search:
         return codes.filter(jurisdiction=filters.jurisdiction) if filters.jurisdiction else codes
 
     @cached_property
-    def cited(self) -> tuple[Placement, str] | None:
-        """The article and paragraph that the query cites. Within one code, a number is enough."""
-        if self.filters.code and (number := _NUMBER_ALONE.fullmatch(self.typed)):
-            numbered = self._placements.filter(number__iexact=number[1].rstrip("."), kind=Placement.Kind.ARTICLE)
-            if len(found := list(numbered[:2])) == 1:
-                return found[0], ""
-        if self.typed.startswith(('"', "“")) or not self.phrases:
+    def cited(self) -> Cited | None:
+        filters = self.filters
+        if filters.code and (found := cited_by_number(self.viewer, self.typed, filters.code, filters.edition)):
+            return found if self.codes.exists() else None
+        if not self.pieces or self.pieces[0].quoted:
             return None
-        cited = look_up(self.typed, among=self.codes if self.filters != Filters() else codes_open_to(self.viewer))
-        return (cited.placement, cited.paragraph) if cited and cited.placement else None
+        among = codes_open_to(self.viewer) if filters == Filters() else self.codes
+        return cited_in_full(self.viewer, self.typed, among)
 
-    @cached_property
-    def topics(self) -> list[Topic]:
-        if not self.phrases:
-            return []
-        indexes = [self.filters.index] if self.filters.index else indexes_open_to(self.viewer)
-        return topics_named(indexes, self.phrases, self._terms.keys())
+    @property
+    def topics(self) -> list[LikelyTopic]:
+        return self.ranking.topics if self.pieces else []
+
+    @property
+    def corrections(self) -> dict[str, str]:
+        """The word that was searched for, by the word that was typed and that no text has."""
+        return self._query.corrections
+
+    def placement_ids(self, limit: int) -> list[int]:
+        """The best matches, without the cost of their passages."""
+        return list(self._best(limit))
 
     def results(self, start: int, size: int) -> Results:
-        """Matches are gathered from the strongest source to the weakest, and then ranked within each `WINDOW`."""
-        first = start // WINDOW * WINDOW
-        last = math.ceil((start + size) / WINDOW) * WINDOW
-        # One more than is needed tells whether there are further matches.
-        limit = last + 1
-        cited = self._matches(Placement.objects.filter(pk=self.cited[0].pk), 1) if self.cited else []
-        filed = self._matches(self._filed_under_topics(), limit) if self.topics else []
-        matches = list(
-            dict.fromkeys(
-                [*cited, *self._containing_terms(IN_HEADING, limit), *filed, *self._containing_terms("", limit)]
-            )
+        """Articles with all the words come first. Before those comes the one that the query cites."""
+        if not self.pieces:
+            return Results([], 0)
+        page = list(self._best(start + size).items())[start:]
+        placements = placements_by_id([pk for pk, _has_all in page])
+        rows = [self._result(placements[pk], has_all) for pk, has_all in page if pk in placements]
+        cited_only = bool(self.cited and not self.ranking.has(self.cited.placement.pk))
+        return Results(rows, self.ranking.count + cited_only)
+
+    @cached_property
+    def ranking(self) -> "Ranking":
+        # Imported here because NumPy and SciPy take a while to load, and most commands never search.
+        from legalindex.search.matrix import library_of, library_of_edition
+        from legalindex.search.meaning import cosines_with
+        from legalindex.search.ranking import Ranking
+
+        filters = self.filters
+        indexes = [filters.index] if filters.index else self._open_indexes
+        library = library_of_edition(filters.edition) if filters.edition else library_of(self.codes)
+        return Ranking(
+            library=library,
+            query=self._query,
+            cosines=cosines_with(library, self.typed),
+            indexes=indexes,
+            entries=entries_of_open_codes(self.viewer),
+            within=filters.topic,
+            suggested=suggested_topics(self.viewer, indexes, self.typed),
         )
-        bonus = dict.fromkeys(filed, _FILED_BONUS) | dict.fromkeys(cited, _CITED_BONUS)
-        ranked = []
-        for at in range(first, last, WINDOW):
-            ranked += self._ranked(matches[at : at + WINDOW], bonus)
-        ids = [match.placement for match in ranked[start - first : start - first + size]]
-        placements = placements_by_id(ids)
-        return Results([self._result(placements[pk]) for pk in ids], matches[:last], len(matches) > last)
 
     @cached_property
-    def _terms(self) -> dict[str, list[Phrase]]:
-        """The query's terms in each language that is searched."""
-        languages = self.codes.values_list("language", flat=True).distinct() if self.phrases else ()
-        return {language: [terms_of(phrase, language) for phrase in self.phrases] for language in languages}
+    def subject(self) -> Subject:
+        """For `passage_of`."""
+        from legalindex.search.subjects import subject_of_query
+
+        return subject_of_query(self.ranking.library, self._query, self.topics, self.ranking.feedback)
 
     @cached_property
-    def _entries(self) -> QuerySet[IndexEntry]:
-        return entries_of_open_codes(self.viewer)
+    def _open_indexes(self) -> list[Index]:
+        return list(indexes_open_to(self.viewer))
 
     @cached_property
-    def _placements(self) -> QuerySet[Placement]:
-        placements = Placement.objects.filter(
-            Exists(self.codes.filter(pk=OuterRef("code"))), current=True, repealed=False
-        )
-        if self.filters.code:
-            placements = placements.filter(code=self.filters.code)
-        if (topic := self.filters.topic) and (index := self.filters.index):
-            below = subtree_ids(tree_of(index), topic)
-            entries = self._entries.filter(topic__in=below)
-            if index.unit == Index.UnitKind.CODE:
-                return placements.filter(code__in=entries.values("unit__code"))
-            if IndexEntry.objects.filter(topic__in=below)[_FEW_ENTRIES:].exists():
-                return _filed_under_large_branch(placements, self._entries, below)
-            return placements.filter(pk__in=entries.values("unit__placement"))
-        return placements
+    def _query(self) -> Query:
+        return interpret(self.pieces, vocabularies_of(self.viewer, self._open_indexes))
 
-    def _filed_under_topics(self) -> QuerySet[Placement]:
-        entries = self._entries.filter(topic__in=self.topics)
-        return self._placements.filter(pk__in=entries.values("unit__placement"))
+    def _best(self, limit: int) -> dict[int, bool]:
+        """Whether each has all the words, by its placement's id."""
+        matches = self.ranking.best(limit) if self.pieces else []
+        cited = {self.cited.placement.pk: True} if self.cited else {}
+        ordered = cited | {match.placement: match.has_all_words for match in matches} | cited
+        return dict(list(ordered.items())[:limit])
 
-    def _containing_terms(self, field: str, limit: int) -> list[Match]:
-        choices = [[tuple(field + term for term in phrase) for phrase in one] for one in self._terms.values()]
-        return self._matches(self._placements.filter(wording__in=wordings_with(choices)), limit) if choices else []
-
-    def _matches(self, placements: QuerySet[Placement], limit: int) -> list[Match]:
-        rows = placements.order_by("wording_id").values_list("pk", "wording", "article", "code")
-        return list(map(Match._make, rows[:limit]))
-
-    def _ranked(self, matches: list[Match], bonus: dict[Match, float]) -> list[Match]:
-        texts = _search_texts_of(matches)
-        weighted = {language: _weighted_phrases(phrases) for language, phrases in self._terms.items()}
-        scores = {
-            pk: _score(terms, weighted.get(language, []))
-            for pk, language, terms in texts.values_list("pk", "language", Left("terms", _RANKED_CHARACTERS))
-        }
-        return sorted(matches, key=lambda match: -scores.get(match.wording, 0) - bonus.get(match, 0))
-
-    def _result(self, placement: Placement) -> Result:
+    def _result(self, placement: Placement, has_all_words: bool) -> Result:
         wording, language = placement.wording, placement.code.language
-        heading = excerpt_of(wording.heading, self.phrases, language)
-        return Result(placement, heading, excerpt_of(wording.text, self.phrases, language))
-
-
-def _filed_under_large_branch(
-    placements: QuerySet[Placement], entries: QuerySet[IndexEntry], topic_ids: Collection[int]
-) -> QuerySet[Placement]:
-    """The placements that have an entry under one of these topics, found by testing each placement."""
-    # Adding 0 hides the column's database index from SQLite, which would probe it once for each topic and placement.
-    in_branch = entries.alias(topic_number=F("topic") + 0).filter(topic_number__in=topic_ids)
-    return placements.filter(Exists(in_branch.filter(unit__placement=OuterRef("pk"))))
-
-
-def _search_texts_of(matches: list[Match]) -> QuerySet[SearchText]:
-    # `listed`, because Django is slow to prepare a plain list of a thousand ids.
-    return SearchText.objects.filter(pk__in=listed([match.wording for match in matches]))
-
-
-def _weighted_phrases(phrases: list[Phrase]) -> list[tuple[str, float]]:
-    """The strings to count in a wording, with weights: each phrase, each in the heading, and all of them in a row."""
-    weighted = [(f" {' '.join(phrase)} ", 1.0) for phrase in phrases]
-    weighted += [(f" {' '.join(IN_HEADING + term for term in phrase)} ", 2.0) for phrase in phrases]
-    if len(phrases) > 1:
-        weighted.append((f" {' '.join(term for phrase in phrases for term in phrase)} ", float(len(phrases))))
-    return weighted
-
-
-def _score(terms: str, weighted: list[tuple[str, float]]) -> float:
-    """BM25's term frequency (k1 = 1.2, b = 0.75, mean length 900): repeats and long texts count for less."""
-    damping = 0.3 + 0.9 * len(terms) / 900
-    return sum(weight * count / (count + damping) for text, weight in weighted if (count := terms.count(text)))
+        heading, excerpt = (passage_of(text, self.subject, language) for text in (wording.heading, wording.text))
+        return Result(placement, heading, excerpt, has_all_words)

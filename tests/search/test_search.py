@@ -1,44 +1,20 @@
 """Each test states what is found, so running them on both databases shows that both find the same."""
 
-import pytest
-from django.contrib.auth.models import AnonymousUser
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from legalindex.jobs.kinds import ignore_progress
 from legalindex.legislation.models import Code
-from legalindex.search import queries
-from legalindex.search.excerpts import excerpt_of
-from legalindex.search.models import SearchText
-from legalindex.search.services import make_searchable, rebuild
-from legalindex.search.terms import phrases_of
-from tests.library import FILED, UNFILED, add_codes, article, code, make_index
-
-ITALIAN = code(
-    "acque",
-    [article(1, "L'attività della città tutela le acque."), article(2, "Si applica l'allegato 4.1.2.")],
-    language="it",
-    jurisdiction="Italia",
-)
-DUTCH = code("wm", [article(7, "De vergunningen zijn beëindigd.")], "Wet milieubeheer", language="nl")
-
-
-@pytest.fixture
-def find(db, client):
-    make_index(codes=[FILED, UNFILED, ITALIAN, DUTCH])
-    Code.objects.update(published=True)
-
-    def found(query, **filters):
-        answer = client.get("/api/search/", {"q": query, **filters})
-        assert answer.status_code == 200, answer.content
-        return [f"{row['code']} {row['number']}" for row in answer.json()["results"]]
-
-    return found
+from legalindex.search.models import SearchedCode, SearchText
+from legalindex.search.services import index_library, make_searchable, rebuild
+from tests.library import UNFILED, add_codes, article, code
 
 
 def test_what_is_found(find):
     for query, expected in [
         ("DISCHARGING", ["rivers 1", "rivers 3"]),
-        ("permits fines", ["rivers 3"]),
+        ('"permits" "fines"', ["rivers 3"]),
+        ('"a fine" river', ["rivers 3", "chimneys 3"]),
         ('"dark smoke"', ["chimneys 1"]),
         ("“smoke dark”", []),
         ('"smoke no chimney"', []),
@@ -48,7 +24,7 @@ def test_what_is_found(find):
         ("beeindigd vergunning", ["wm 7"]),
         ("4.1.2", ["acque 2"]),
         ("4.2.1", []),
-        ("smoke OR sewage", []),
+        ("smoke OR sewage", ["chimneys 1", "rivers 1"]),
         ("smoke -dark", ["chimneys 1"]),
         ("smo*", []),
         ("", []),
@@ -125,27 +101,21 @@ def test_a_phrase_is_found_far_into_a_long_annex(find):
     assert (find('"crimson kingfisher"'), find('"kingfisher crimson"')) == (["long 1"], [])
 
 
-def test_every_match_is_reached_once_across_windows(find, monkeypatch):
-    monkeypatch.setattr(queries, "WINDOW", 2)
+def test_every_match_is_reached_once(find):
     pages = [find("a", page=page, page_size=3) for page in (1, 2, 3)]
     assert sorted(row for page in pages for row in page) == ["chimneys 2", "chimneys 3"] + [
         f"rivers {n}" for n in "1234"
     ]
-    assert queries.Search(AnonymousUser(), "a", queries.Filters()).results(0, 2).more
 
 
 def test_the_index_follows_a_rebuild_and_a_change_of_language(find):
     SearchText.objects.all().delete()
+    SearchedCode.objects.all().delete()
     assert find("sewage") == []
+    index_library(ignore_progress)
+    assert find("sewage") == ["rivers 1"]
     rebuild()
     assert find("sewage") == ["rivers 1"]
     Code.objects.filter(key="wm").update(language="zz")
     make_searchable([Code.objects.get(key="wm").pk])
-    assert (find("vergunning"), find("vergunningen")) == ([], ["wm 7"])
-
-
-def test_an_excerpt_shows_where_the_words_meet():
-    text = "A permit. " + "Other words. " * 60 + "The Café needs permits. " + "More words. " * 60
-    excerpt = excerpt_of(text, phrases_of("cafe permit"), "en")
-    assert [excerpt.text[start:end] for start, end in excerpt.marks] == ["Café", "permits"]
-    assert excerpt.text.startswith("…") and excerpt.text.endswith("…") and len(excerpt.text) < 300
+    assert (find('"vergunning"'), find("vergunningen")) == ([], ["wm 7"])

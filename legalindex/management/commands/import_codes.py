@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError
 
 from legalindex.formats.batch import Batch, read_batch
@@ -11,6 +12,7 @@ from legalindex.importing.records import refusing_bad_files
 from legalindex.legislation.planning import whole_of
 from legalindex.management.base import LegalindexCommand, index_named
 from legalindex.management.files import add_encoding_option, name_of, read_limited
+from legalindex.search.embedding import embed_library
 
 
 class Command(LegalindexCommand):
@@ -49,6 +51,10 @@ class Command(LegalindexCommand):
             except LargeRepeal as doubt:
                 raise CommandError(f"{doubt} If it is, add --confirm-repeals. Nothing was imported.") from doubt
         self.tell(*outcome.messages, *(f"Left out: {failure}" for failure in batch.failures))
+        try:
+            embed_library(self.show_progress)
+        except ValidationError as lack:
+            self.tell(f"The codes were imported, but are searched by their words alone for now. {lack.messages[0]}")
 
 
 def _set_parts_aside(batch: Batch) -> None:

@@ -17,6 +17,7 @@ from legalindex.topics.tree import Tree, tree_of
 from legalindex.web.access import Request, for_index
 from legalindex.web.paging import page_of
 from legalindex.web.reader.asked import parameter, topic_or_404
+from legalindex.web.reader.passages import DrawnPassage, draw_passage
 from legalindex.web.reader.wording import article_address, shorten
 
 # How many topics a page draws at once. Deeper levels load when they are opened.
@@ -78,6 +79,7 @@ def topic(request: Request, index: Index, key: str) -> HttpResponse:
         if entry.topic_id in below:
             entry.topic = tree.by_id[entry.topic_id]
             entries[entry.unit_id].append(entry)
+    passages = _passages(request, {unit: [entry.topic for entry in entries[unit.pk]] for unit in page})
     children = tree.children(topic)
     other_children, related = _incoming_links(tree)
     context = {
@@ -96,7 +98,7 @@ def topic(request: Request, index: Index, key: str) -> HttpResponse:
         "incomplete": has_unfiled_units(request.user, index),
         "provisional": listing.tally.provisional,
         "code_count": len(listing.titles),
-        "rows": [(unit, unit_address(unit), opening_of(unit), entries[unit.pk]) for unit in page],
+        "rows": [(unit, unit_address(unit), passages.get(unit.pk), entries[unit.pk]) for unit in page],
         "codes": [
             (shorten(listing.titles[pk], 90), listing.count_in(pk), f"?page={at // UNITS_A_PAGE + 1}#code-{pk}")
             for pk, at in list(listing.starts().items())[:CODES_LISTED]
@@ -114,6 +116,14 @@ def unit_address(unit: Unit) -> str:
 
 def opening_of(unit: Unit) -> str:
     return shorten(text_of(unit), OPENING_LENGTH) if unit.placement else ""
+
+
+def _passages(request: Request, filed: dict[Unit, list[Topic]]) -> dict[int, DrawnPassage]:
+    # Imported here because NumPy and SciPy take a while to load.
+    from legalindex.search.subjects import passages_under
+
+    found = passages_under(request.user, filed)
+    return {unit.pk: draw_passage(text_of(unit), found[unit.pk]) for unit in filed if unit.pk in found}
 
 
 def _branches(filings: Filings, topics: Sequence[Topic], *, deeper: bool = True) -> list[Branch]:

@@ -3,7 +3,18 @@ from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Role
 from legalindex.web.navigation import Link, Menu
-from legalindex.web.reader import articles, catalogue, codes, feeds, library, publishing, searching, topics, visiting
+from legalindex.web.reader import (
+    articles,
+    catalogue,
+    codes,
+    feeds,
+    filing,
+    library,
+    publishing,
+    searching,
+    topics,
+    visiting,
+)
 
 urlpatterns = [
     path("search/", searching.search, name="search"),
@@ -20,6 +31,8 @@ urlpatterns = [
     path("indexes/<slug:slug>/topics/<key:key>/feed/", feeds.topic_feed, name="topic-feed"),
     path("indexes/<slug:slug>/codes/", library.index_codes, name="index-codes"),
     path("indexes/<slug:slug>/review/amendments/", articles.affected, name="affected"),
+    path("indexes/<slug:slug>/review/from-search/", filing.file_results, name="file-results"),
+    path("indexes/<slug:slug>/review/from-search/<uuid:batch>/undo/", filing.undo_filing, name="undo-file-results"),
     path("indexes/<slug:slug>/manage/add-codes/", library.add_codes, name="add-codes"),
     path("indexes/<slug:slug>/manage/publish/", publishing.publish, name="publish"),
     path("admin/publish/", publishing.publish_library, name="publish-library"),

@@ -115,9 +115,12 @@ def fill_site(admin, expert, sources):
         *(upload.get_absolute_url() for upload in sent),
         *(reverse("job", args=[job.pk]) for job in (search, sent[-1].job)),
         *(f"{at}/compare/?table={name}&estimate=1" for name in ("trends", "distinctive", "likeness")),
-        *(f"/search/?q={query}" for query in ("permit", "permit&code=water", "zebra")),
         f"/uploads/{sent[1].pk}/reading/",
         held.get_absolute_url(),
+        *(
+            f"/search/?q={query}"
+            for query in ("permit", "permit&code=water", "zebra", f"permit+dischrage&index={index.slug}&file=1")
+        ),
         f"/uploads/{held.pk}/acts/0/",
         f"/uploads/{held.pk}/acts/0/water-4/",
         f"/first-admin/{issue_link(purpose=OneTimeLink.Purpose.FIRST_ADMIN)}/",

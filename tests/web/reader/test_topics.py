@@ -113,6 +113,7 @@ def test_a_topic_says_when_its_list_may_be_incomplete(db, admin, expert, read):
     assert "not filed yet, so more rules" not in read(TOPIC("water"))
 
 
-def test_a_search_that_finds_nothing_offers_its_words_one_by_one(published, read):
-    assert 'href="?q=sewage"' in read("/search/?q=sewage+zebra")
-    assert "one of them" not in read("/search/?q=zebra")
+def test_a_search_finds_part_of_the_words_and_a_dead_end_offers_no_stop_words(published, read):
+    assert "<mark>sewage</mark>" in read("/search/?q=sewage+zebra")
+    dead_end = read("/search/?q=to+a+zebra")
+    assert "No article matches" in dead_end and "?q=a" not in dead_end and "?q=to" not in dead_end
