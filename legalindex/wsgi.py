@@ -13,7 +13,7 @@ application = get_wsgi_application()
 
 # A decision gives up Python's lock at each of its many queries, and waits this long each time for a thread that is busy
 # with a long page. Python's own interval is 5 ms.
-sys.setswitchinterval(0.0002)
+sys.setswitchinterval(0.0005)
 
 # Load every page's code now rather than in someone's first request, and spare the collector from walking it again.
 reverse("home")
