@@ -82,7 +82,11 @@ def _act(code: Code, editions: Editions) -> dict[str, Any]:
         "alternateName": [alias for alias in code.aliases if alias != code.title],
         "inLanguage": code.language,
         "legislationIdentifier": eli or code.key,
-        "sameAs": eli,
+        "sameAs": list(dict.fromkeys(filter(None, [eli, code.official_link]))),
+        "description": code.summary,
+        "legislationType": code.act_type,
+        "legislationDate": code.act_date and code.act_date.isoformat(),
+        "legislationPassedBy": code.authority and {"@type": "Organization", "name": code.authority},
         "legislationJurisdiction": code.jurisdiction and jurisdiction_name(code.jurisdiction),
         "legislationDateVersion": editions.shown.day and editions.shown.day.isoformat(),
     }
@@ -91,5 +95,5 @@ def _act(code: Code, editions: Editions) -> dict[str, Any]:
 
 def _eli_of(code: Code) -> str:
     """A European Legislation Identifier that a file, a source or an admin gave. None is ever guessed."""
-    known = [code.key, *code.aliases, *chain(*code.retrievals.values_list("identifier", "address"))]
+    known = [code.key, code.official_link, *code.aliases, *chain(*code.retrievals.values_list("identifier", "address"))]
     return next(filter(_ELI.fullmatch, known), "")

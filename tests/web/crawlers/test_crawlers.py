@@ -67,7 +67,16 @@ def test_an_act_and_its_articles_are_described(db, admin, client, settings):
     assert earlier["canonical"].endswith(f"/articles/{first.article_id}/?edition={first.edition_id}")
     assert earlier["description"] == 'Personal data of 2016 are "protected".'
     assert earlier["data"]["legislationLegalForce"].endswith("/NotInForce")
-    assert (earlier["data"]["name"], earlier["data"]["isPartOf"]["sameAs"]) == ("Article 1 Scope", ELI)
+    assert (earlier["data"]["name"], earlier["data"]["isPartOf"]["sameAs"]) == ("Article 1 Scope", [ELI])
+
+
+def test_the_catalogue_record_is_used(public, client):
+    record = {"act_type": "Decree", "authority": "Council", "act_date": "2016-04-27", "summary": "Keeps rivers clean."}
+    Code.objects.filter(key="rivers").update(official_link=ELI, **record)
+    head = head_of(client, "/codes/rivers/")
+    assert head["description"] == "Keeps rivers clean."
+    expected = {"legislationType": "Decree", "legislationDate": "2016-04-27", "legislationIdentifier": ELI}
+    assert expected.items() <= head["data"].items() and head["data"]["legislationPassedBy"]["name"] == "Council"
 
 
 def test_a_private_act_has_no_metadata(public, admin, client_of):
