@@ -17,7 +17,9 @@ class FetchOrder(serializers.Serializer):
     acts = serializers.ListField(
         child=serializers.CharField(), source="asked", help_text="Identifiers, addresses or citations."
     )
-    on = serializers.DateField(default=None, help_text="The version in force then; today's unless given.")
+    on = serializers.DateField(
+        default=None, help_text="The version in force then; else that of the day in an address, or today's."
+    )
     language = serializers.CharField(default="", max_length=2, help_text="For EU acts.")
 
 

@@ -20,11 +20,14 @@ def read_typed(typed: str) -> list[tuple[str, Citation]]:
     meanings = []
     if " " not in text and re.search(r"\d", text):
         meanings.append(("", citation_at(text, 0, len(text))))
-    for language in all_grammars():
+    for language, grammar in all_grammars().items():
         for spelling in dict.fromkeys([text, _in_drafters_case(text)]):
             found = find_references(spelling, language=language)
             if found and found[0].act and found[0].start == 0 and found[-1].end >= len(spelling.rstrip(". ")):
                 meanings.append((language, found[0]))
+            elif (read := grammar.read_act(spelling, 0, "")) and read[1] == len(spelling) and read[0].label:
+                # Running text has "c.p.p." only after an article.
+                meanings.append((language, Citation(0, len(text), read[0])))
             meanings += [(language, citation) for citation in _beside_a_name(spelling, language)]
     return [*meanings, ("", Citation(0, len(text), Act(title=title_words(text))))]
 

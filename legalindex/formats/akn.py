@@ -76,7 +76,7 @@ def read_akn(root: Element, name: str) -> ParsedCode:
             "" if own_name is None else own_name.get("shortForm", ""),
         ),
         jurisdiction=attribute(work, "FRBRcountry", "value").lower(),
-        date=_date(document),
+        date=normattiva.version_date(aliases.get("eli", "")) or _date(document),
     )
     code.title = _title(document, aliases, "" if own_name is None else own_name.get("value", ""))
     _prepare(root, document)
@@ -117,7 +117,7 @@ def _title(document: Element, aliases: dict[str, str], own_name: str) -> str:
         kind, date, number, subject = (
             one_line(preface.iter(tag), AKOMA_NTOSO) for tag in ("docType", "docDate", "docNumber", "docTitle")
         )
-        return f"{kind.capitalize()} {date.lstrip('0')}, n. {number}. {subject}" if number else subject
+        return f"{kind.capitalize()} {date.lstrip('0')}, n. {number}. {subject}" if number.strip("0") else subject
     return one_line(list(preface.iter("docTitle")) or preface, AKOMA_NTOSO)[:2000]
 
 

@@ -1,8 +1,10 @@
 """Normattiva's habits, which its XML, PDF and text share."""
 
+import datetime
 import re
 from itertools import groupby
 
+from legalindex.formats.dates import parse_date
 from legalindex.formats.lines import Line, cut, provision_of
 from legalindex.formats.parsed import ParsedCode, Provision
 from legalindex.formats.structure.finder import find_provisions
@@ -16,6 +18,12 @@ _UPDATE_NOTE = re.compile(
 _NOTE_MARK = re.compile(r"\s?\(\( ?\d+[a-z]? ?\)\)")
 _OPENING_OR_CLOSING = re.compile(r"\(\( ?| ?\)\)(?!\))")
 ATTACHED_ARTICLE = re.compile(r"(.*)-art\. ?(.+)", re.I)
+
+
+def version_date(eli: str) -> datetime.date | None:
+    """The day of a consolidated text. For the codes, the file's own date is only that of the decree's few articles."""
+    consolidated = re.search(r"/CONSOLIDATED/(\d{8})\b", eli)
+    return parse_date(consolidated[1]) if consolidated else None
 
 
 def remove_editors_marks(code: ParsedCode) -> None:

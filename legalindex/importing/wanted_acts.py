@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
@@ -25,7 +26,7 @@ from legalindex.importing.kept_files import Kept, keep_files, kept_contents
 from legalindex.importing.models import Upload
 from legalindex.importing.records import refusing_bad_files
 from legalindex.importing.uploads import hold_codes
-from legalindex.jobs.kinds import JobKind, Progress, Result
+from legalindex.jobs.kinds import SOURCES, JobKind, Progress, Result
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
 from legalindex.judgments.models import Judgment, RuledProvision
@@ -37,7 +38,7 @@ from legalindex.legislation.queries import placements_in, provision_at
 from legalindex.legislation.references.library import Library
 from legalindex.topics.models import Index
 
-FETCH_WANTED = JobKind("fetch-wanted", gettext_lazy("Fetching the acts that were judged"))
+FETCH_WANTED = JobKind("fetch-wanted", gettext_lazy("Fetching the acts that were judged"), SOURCES)
 SUPPLY = JobKind("supply-act", gettext_lazy("Reading an act that was judged"))
 # After this many in a row, the source is down rather than the acts absent.
 MOST_FAILURES = 5
@@ -86,6 +87,7 @@ def fetch_wanted(progress: Progress, *, provision_ids: list[int], user_id: int, 
                 by=by,
                 confirmed=True,
                 excerpts_only=True,
+                progress=partial(_part_of, progress, done, len(provision_ids)),
             )
         except ValidationError as fault:
             messages.append(f"{provision.act_name}: {' '.join(fault.messages)}")
@@ -96,6 +98,10 @@ def fetch_wanted(progress: Progress, *, provision_ids: list[int], user_id: int, 
     if messages and not fetched:
         raise ValidationError(messages)
     return {"messages": [_("Acts fetched: %(count)d.") % {"count": fetched}, *messages], "next": wanted_page(index)}
+
+
+def _part_of(progress: Progress, done: int, count: int, share: float) -> None:
+    progress((done + share) / count)
 
 
 def request_supply(

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
 
 # Two queues, so that a long training or import never holds up the refresh after a decision.
 QUICK, LONG = QUEUES = "quick", "long"
+# For work that waits for other people's servers. A worker for LONG does it in a thread beside its own, with no broker.
+SOURCES = "sources"
 # For work that a migration asks for, because it takes the live code. No worker has this queue: see `ensure_schema`.
 UPGRADE = "upgrade"
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import get_language
 
 from legalindex.accounts.models import User
-from legalindex.jobs.kinds import JobKind
+from legalindex.jobs.kinds import QUEUES, JobKind
 from legalindex.jobs.models import Job
 from legalindex.jobs.queries import claimable_jobs
 from legalindex.topics.locks import hold_index
@@ -38,7 +38,7 @@ def request_job(kind: JobKind, *, by: User | None = None, due_at: datetime | Non
         if due_at < job.due_at:
             job.due_at = due_at
             job.save(update_fields=["due_at"])
-    if created and due_at <= now and settings.CELERY_BROKER_URL != "memory://":
+    if created and due_at <= now and kind.queue in QUEUES and settings.CELERY_BROKER_URL != "memory://":
         transaction.on_commit(lambda: _send(job))
     return job
 

@@ -29,19 +29,19 @@ def download(connection: Connection, wanted: Wanted) -> tuple[ParsedCode, str]:
     answer = connection.get(f"https://{HOST}/bwb/{bwb_id}/manifest.xml", accept=(200, 404))
     if answer.status == 404:
         raise SourceError(gettext("The BWB has no act {bwb_id}. Check the number.", bwb_id=bwb_id))
-    label, start = _version(
+    label, start, repealed_on = _version(
         parse_xml(answer.content, gettext("The list of versions of {bwb_id}", bwb_id=bwb_id)), bwb_id, wanted.on
     )
     text = connection.get(f"https://{HOST}/bwb/{bwb_id}/{label}/xml/{bwb_id}_{label}.xml").content
     code = read_codes(text, bwb_id, language="nl")[0]
     if code.key != bwb_id:
         raise SourceError(gettext('The BWB sent "{title}" instead of {bwb_id}.', title=code.title, bwb_id=bwb_id))
-    code.date = datetime.date.fromisoformat(start)
+    code.date, code.repealed_on = datetime.date.fromisoformat(start), repealed_on or code.repealed_on
     return code, f"https://wetten.overheid.nl/{bwb_id}/{start}"
 
 
-def _version(manifest: Element, bwb_id: str, day: datetime.date) -> tuple[str, str]:
-    """The label and first day of the version in force. The latest is not always that one."""
+def _version(manifest: Element, bwb_id: str, day: datetime.date) -> tuple[str, str, datetime.date | None]:
+    """The label and first day of the version in force, which is not always the latest, and the day of any repeal."""
     versions = [
         (version.findtext(".//datum_inwerkingtreding", ""), version.findtext(".//einddatum") or "9999", version)
         for version in manifest.iter("expression")
@@ -53,6 +53,16 @@ def _version(manifest: Element, bwb_id: str, day: datetime.date) -> tuple[str, s
             gettext("The BWB has no text of {bwb_id}: it was withdrawn, or is not yet in force.", bwb_id=bwb_id)
         )
     in_force = [(start, version) for start, end, version in versions if start <= day.isoformat() <= end]
+    last_day = max(end for _, end, _ in versions)
+    repealed_on = None if last_day >= "9999" else datetime.date.fromisoformat(last_day) + datetime.timedelta(days=1)
+    if repealed_on and repealed_on <= day:
+        raise SourceError(
+            gettext(
+                "{bwb_id} has been repealed, and was last in force on {last}. Ask for it as it stood on that day.",
+                bwb_id=bwb_id,
+                last=last_day,
+            )
+        )
     if not in_force:
         first = min(start for start, *_ in versions)
         raise SourceError(
@@ -73,7 +83,7 @@ def _version(manifest: Element, bwb_id: str, day: datetime.date) -> tuple[str, s
                 start=start,
             )
         )
-    return quote(version.get("label"), safe=""), start
+    return quote(version.get("label"), safe=""), start, repealed_on
 
 
 def _id_of(connection: Connection, wanted: Wanted) -> str:
@@ -89,7 +99,10 @@ def _id_of(connection: Connection, wanted: Wanted) -> str:
     if len(found) != 1 or not re.fullmatch(r"BWB[RV]\d{7}", bwb_id := found.pop()):
         raise SourceError(
             gettext(
-                'The BWB has no single act titled "{title}". Paste its address from wetten.overheid.nl.', title=title
+                'The BWB has no single act titled "{title}" in force on {day}. If it was repealed, give an earlier '
+                "day. Otherwise paste its address from wetten.overheid.nl.",
+                title=title,
+                day=wanted.on,
             )
         )
     return bwb_id

@@ -1,9 +1,13 @@
 """Talking to one source: its own hosts only, politely, and within limits of time and size."""
 
+import math
 import os
 import threading
 import time
+from collections.abc import Callable
+from concurrent import futures
 from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 from urllib.parse import urljoin
 
@@ -17,12 +21,17 @@ MOST_BYTES = 100_000_000
 MOST_REDIRECTS = 5
 # The waits before the second and the third try.
 RETRY_SECONDS = (2, 8)
+# A source that asks for a longer wait than this is left alone, and the fetch fails.
+LONGEST_WAIT_SECONDS = 120
+# How often a fetch that is waiting looks whether it has been stopped.
+CHECK_SECONDS = 0.2
 # Normattiva's firewall answers 409, and passes the same request a moment later.
 PASSING = {408, 409, 429, 500, 502, 503, 504}
 REDIRECTS = {301, 302, 303, 307, 308}
 
-_turn = threading.Lock()
+# By server, on the monotonic clock: when it was last asked, and until when its Retry-After holds.
 _last_request: dict[str, float] = {}
+_closed_until: dict[str, float] = {}
 
 
 class SourceError(Exception):
@@ -47,12 +56,15 @@ class Answer:
 
 
 class Connection:
-    """Keeps its cookies for one fetch."""
+    """Keeps its cookies for one fetch. `check` is called again and again while it waits, and stops it by raising."""
 
-    def __init__(self, source: Server) -> None:
-        self.source = source
+    def __init__(self, source: Server, check: Callable[[], None]) -> None:
+        self.source, self._check = source, check
+        # What the person who asked must be told besides, such as that an earlier text was taken.
+        self.notes: list[str] = []
         # A server that stands in for all the sources, and tells them apart by the Host header.
         self._stand_in = os.environ.get("LEGALINDEX_SOURCES_STAND_IN")
+        self._server = f"{self._stand_in or ''} {source.key}"
         self._client = httpx.Client(
             timeout=httpx.Timeout(TIMEOUT_SECONDS, connect=10),
             headers={"User-Agent": "legalindex"},
@@ -88,7 +100,13 @@ class Connection:
 
     def wait(self, seconds: float) -> None:
         # Politeness is for the real sources.
-        time.sleep(0 if self._stand_in else seconds)
+        self._sleep(0 if self._stand_in else seconds)
+
+    def _sleep(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0:
+            self._check()
+            time.sleep(min(left, CHECK_SECONDS))
 
     def _own(self, address: str) -> httpx.URL:
         try:
@@ -116,6 +134,7 @@ class Connection:
             else:
                 if answer.status not in PASSING:
                     return answer
+                _closed_until[self._server] = time.monotonic() + _seconds_asked(answer.headers.get("Retry-After", ""))
                 cause = gettext("it answered {status}", status=answer.status)
         raise SourceError(
             gettext(
@@ -126,27 +145,62 @@ class Connection:
         )
 
     def _wait_for_turn(self, at_least: float) -> None:
-        with _turn:
-            due = _last_request.get(self.source.key, 0) + self.source.pause
-            self.wait(max(at_least, due - time.monotonic()))
-            _last_request[self.source.key] = time.monotonic()
+        asked = _closed_until.get(self._server, 0) - time.monotonic()
+        if asked > LONGEST_WAIT_SECONDS:
+            raise SourceError(
+                gettext(
+                    "{source} is busy, and asks to be left alone for {minutes} minutes. Try again after that.",
+                    source=self.source.name,
+                    minutes=math.ceil(asked / 60),
+                )
+            )
+        self._sleep(asked)
+        due = _last_request.get(self._server, 0) + self.source.pause
+        self.wait(max(at_least - max(asked, 0), due - time.monotonic()))
+        _last_request[self._server] = time.monotonic()
 
     def _once(self, method: str, url: httpx.URL, options: dict[str, Any]) -> Answer:
+        """A read that hangs cannot be interrupted, so it has a thread of its own, which a stopped fetch leaves."""
+        coming: futures.Future[Answer] = futures.Future()
+
+        def read() -> None:
+            try:
+                coming.set_result(self._read(method, url, options))
+            except Exception as fault:
+                coming.set_exception(fault)
+
+        self._check()
+        threading.Thread(target=read, daemon=True).start()
+        while futures.wait([coming], CHECK_SECONDS).not_done:
+            self._check()
+        if len((answer := coming.result()).content) > MOST_BYTES:
+            raise SourceError(
+                gettext(
+                    "{source} sent more than {megabytes} MB, which is the limit.",
+                    source=self.source.name,
+                    megabytes=MOST_BYTES // 10**6,
+                )
+            )
+        return answer
+
+    def _read(self, method: str, url: httpx.URL, options: dict[str, Any]) -> Answer:
         content, deadline = bytearray(), time.monotonic() + MOST_SECONDS
         with self._client.stream(method, url, **options) as response:
             for chunk in response.iter_bytes():
                 content += chunk
                 if len(content) > MOST_BYTES:
-                    raise SourceError(
-                        gettext(
-                            "{source} sent more than {megabytes} MB, which is the limit.",
-                            source=self.source.name,
-                            megabytes=MOST_BYTES // 10**6,
-                        )
-                    )
+                    break
                 if time.monotonic() > deadline:
                     raise httpx.ReadTimeout("too slow")
         return Answer(response.status_code, bytes(content), response.headers)
+
+
+def _seconds_asked(retry_after: str) -> float:
+    """The header gives either seconds or a date."""
+    if retry_after.isdecimal():
+        return int(retry_after[:9])
+    date = parsedate_tz(retry_after)
+    return mktime_tz(date) - time.time() if date else 0
 
 
 class _StandIn(httpx.HTTPTransport):

@@ -1,6 +1,8 @@
 """From what a person typed to the act, whichever source has it."""
 
 import datetime
+import re
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -10,6 +12,7 @@ from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, ParsedCode
 from legalindex.sources import bwb, cellar, normattiva, vlaamse_codex
 from legalindex.sources.connection import Connection, SourceError
+from legalindex.sources.days import day_in
 from legalindex.sources.source import Source, Wanted
 
 SOURCES = {module.SOURCE.key: module.SOURCE for module in (normattiva, bwb, cellar, vlaamse_codex)}
@@ -24,6 +27,8 @@ class Fetched:
     identifier: str
     # Where people can read it.
     address: str
+    # Where it is not quite what was asked for.
+    notes: list[str]
 
 
 def identify(asked: str) -> tuple[Source, str]:
@@ -50,10 +55,13 @@ def identify(asked: str) -> tuple[Source, str]:
     )
 
 
-def fetch(asked: str, *, on: datetime.date, language: str = "") -> Fetched:
-    """The version of an act that was in force on a day."""
+def fetch(asked: str, *, on: datetime.date, language: str = "", check: Callable[[], None] = lambda: None) -> Fetched:
+    """The version of an act that was in force on a day. `check` can stop the fetch by raising."""
     source, identifier = identify(asked)
-    with closing(Connection(source)) as connection:
+    with closing(Connection(source, check)) as connection:
+        if day_in(asked) not in (None, on) or re.search(r"(?i)@originale|/ORIGINAL\b", asked):
+            note = gettext("The address shows another version. The text in force on {day} was fetched.", day=on)
+            connection.notes.append(note)
         try:
             code, address = source.download(connection, Wanted(identifier, on, language))
         except FormatError as fault:
@@ -66,4 +74,4 @@ def fetch(asked: str, *, on: datetime.date, language: str = "") -> Fetched:
             raise SourceError(
                 gettext("{source} answered in a form that was not expected. Try again later.", source=source.name)
             ) from fault
-    return Fetched(code, source, source.identify(address) or identifier, address)
+    return Fetched(code, source, source.identify(address) or identifier, address, connection.notes)

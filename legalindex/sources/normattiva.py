@@ -24,7 +24,14 @@ JSON = {"Accept": "application/json"}
 # An export takes about a minute.
 POLLS, POLL_SECONDS = 60, 5
 DONE, FAILED = 3, (4, 5)
-_URN = re.compile(r"urn:nir:stato:(?P<kind>[a-z.]+):(?P<year>\d{4})(?:-\d\d-\d\d)?(?:;(?P<number>\d+)(?::\d+)?)?")
+_URN = re.compile(
+    r"urn:nir:stato:(?:[a-z.]+:(?P<year>\d{4})(?:-\d\d-\d\d)?(?:;(?P<number>\d+)(?::\d+)?)?|costituzione\b)"
+)
+# The standard names these decrees by their issuer, while Normattiva files them under the State.
+_BY_ISSUER = {
+    "nir:presidente.repubblica:decreto:": "nir:stato:decreto.del.presidente.della.repubblica:",
+    "nir:presidente.consiglio.ministri:decreto:": "nir:stato:decreto.del.presidente.del.consiglio.dei.ministri:",
+}
 # The page of an act in a browser's address bar, and its ELI, give its day in the gazette and its editorial code.
 _GAZETTE = re.compile(
     r"(?:^gu:|normattiva\.it/(?:eli/id/|.*?dataPubblicazioneGazzetta=))(\d{4})[-/](\d\d)[-/](\d\d)"
@@ -34,7 +41,7 @@ _GAZETTE = re.compile(
 
 def identify(text: str) -> str | None:
     text = unquote(text)
-    if urn := _URN.search(text.lower()):
+    if urn := _URN.search(_under_the_state(text)):
         return urn[0]
     return "gu:{}-{}-{}:{}".format(*place.groups()) if (place := _GAZETTE.search(text)) else None
 
@@ -85,9 +92,13 @@ def download(connection: Connection, wanted: Wanted) -> tuple[ParsedCode, str]:
     return code, f"{SITE}/uri-res/N2Ls?{urn[0] if urn else code.key}!vig={wanted.on}"
 
 
+def _under_the_state(urn: str) -> str:
+    return re.sub("|".join(map(re.escape, _BY_ISSUER)), lambda issuer: _BY_ISSUER[issuer[0]], urn.lower())
+
+
 def _same_act(asked: str, received: str) -> bool:
     """An old code is an annex to its decree, and comes with it."""
-    one, other = (act_at(re.sub(r"(;\d+):\d+$", r"\1", urn)) for urn in (asked, received))
+    one, other = (act_at(re.sub(r"(;\d+):\d+$", r"\1", _under_the_state(urn))) for urn in (asked, received))
     return bool(other.kind) and (one.kind, one.year, one.number) == (other.kind, other.year, other.number)
 
 

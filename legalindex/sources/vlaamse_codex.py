@@ -18,6 +18,7 @@ from legalindex.sources.source import Source, Wanted
 
 HOST = "codex.opendata.api.vlaanderen.be"
 API = f"https://{HOST}/api"
+PAGE, MOST_RESULTS = 100, 5000
 MONTHS = [
     "januari",
     "februari",
@@ -84,12 +85,9 @@ def _search(connection: Connection, words: str) -> str:
     cited = _CITATION.fullmatch(words)
     day = f"{cited[3]}-{MONTHS.index(cited[2]) + 1:02}-{int(cited[1]):02}" if cited else ""
     subject = cited[4].rstrip(" .…") if cited else words
-    answer = connection.get(
-        f"{API}/WetgevingDocument/Zoeken", params={"zoekTerm": subject or words, "skip": 0, "take": 100}
-    )
     found = [
         result["Id"]
-        for result in json.loads(answer.content)["ResultatenLijst"]
+        for result in _results(connection, subject or words)
         if result["Datum"].startswith(day)
         and (
             fold(subject) in fold(result["Opschrift"]) if cited else fold(result["Opschrift"]).strip() == fold(subject)
@@ -104,6 +102,23 @@ def _search(connection: Connection, words: str) -> str:
             )
         )
     return str(found[0])
+
+
+def _results(connection: Connection, words: str) -> list[Record]:
+    """All pages, since the act may be on the last, and so may a second one that fits as well."""
+    results: dict[int, Record] = {}
+    skip = 0
+    while skip < MOST_RESULTS:
+        query = {"zoekTerm": words, "skip": skip, "take": PAGE}
+        page = json.loads(connection.get(f"{API}/WetgevingDocument/Zoeken", params=query).content)
+        listed, known = page["ResultatenLijst"], len(results)
+        results |= {result["Id"]: result for result in listed}
+        skip += len(listed)
+        if len(results) == known or (len(listed) < PAGE and skip >= page.get("GevondenDocumenten", 0)):
+            return list(results.values())
+    raise SourceError(
+        gettext('The Vlaamse Codex finds too many acts for "{words}". Paste the address of the act.', words=words)
+    )
 
 
 def _provisions(whole: Record, day: str) -> tuple[list[Provision], datetime.date | None]:

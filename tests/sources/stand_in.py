@@ -29,6 +29,11 @@ def italian_act(urn, *texts, title="Norme di prova"):
     ).encode()
 
 
+def european_act(title, text="Text."):
+    articles = "".join(f"<p>Article {number}</p><p>{text}</p>" for number in (1, 2, 3))
+    return f"<html><head><title>{title}</title></head><body><h1>{title}</h1>{articles}</body></html>".encode()
+
+
 def dutch_act(bwb_id, text):
     return (
         f'<toestand bwb-id="{bwb_id}"><wetgeving><citeertitel>Proefwet</citeertitel><wet-besluit><wettekst>'
@@ -65,13 +70,18 @@ class Sources(BaseHTTPRequestHandler):
         address, server = urlsplit(self.path), self.server
         server.requests.append(f"{self.headers['Host']}{self.path}")
         query = dict(parse_qsl(address.query))
-        if server.faults:
+        if server.hanging:
+            server.released.wait()
+        elif server.faults:
             status, body, headers = server.faults.pop(0)
             self.answer(status, body, **headers)
         elif "normattiva" in self.headers["Host"]:
             self.normattiva(address, query)
         elif address.path.startswith(("/resource/celex/", "/webapi/")):
-            self.cellar(address.path.rsplit("/")[-1], query)
+            self.cellar(unquote(address.path.rsplit("/")[-1]), query)
+        elif address.path.endswith("/Zoeken") and server.flemish:
+            page = server.flemish[int(query["skip"]) :][: int(query["take"])]
+            self.answer(200, {"GevondenDocumenten": len(server.flemish), "ResultatenLijst": page})
         elif address.path in server.files:
             self.answer(406 if address.path == "/sru/Search" else 200, server.files[address.path])
         else:
@@ -86,6 +96,7 @@ class Sources(BaseHTTPRequestHandler):
             asked = unquote(address.query).split("!")[0]
             # The site shows whichever act has the number, where none has the year too.
             alike = [urn for urn in urns if urn.split(";")[-1] == asked.split(";")[-1]]
+            alike = alike or [urn for urn in urns if asked.startswith(f"{urn}:")]
             kind_and_year = asked.split(";")[0].split("-")[0]
             if not (found := min(alike, key=lambda urn: not urn.startswith(kind_and_year), default=None)):
                 return self.answer(200, ERROR_PAGE)
@@ -115,8 +126,11 @@ class Sources(BaseHTTPRequestHandler):
         return self.answer(200, export.getvalue())
 
     def cellar(self, celex, query):
-        """`european` gives each CELEX number's one format, and its files."""
+        """`european` gives each CELEX number's one format, or the status that it is refused with, and its files."""
         acts = self.server.european
+        if "/resource/oj/" in query.get("query", ""):
+            found = [number for place, number in self.server.journal.items() if f"/oj/{place}>" in query["query"]]
+            return self.answer(200, {"results": {"bindings": [{"celex": {"value": number}} for number in found]}})
         if "query" in query:
             found = [number for number in acts if "-" in number and f'"3{number[1:10]}"' in query["query"]]
             return self.answer(200, {"results": {"bindings": [{"celex": {"value": number}} for number in found]}})
@@ -125,6 +139,8 @@ class Sources(BaseHTTPRequestHandler):
         if celex not in acts:
             return self.answer(404, f"Resource [system 'celex' - id '{celex}'] not found.".encode())
         accepted, files = acts[celex]
+        if isinstance(accepted, int):
+            return self.answer(accepted)
         if self.headers["Accept"] != accepted:
             return self.answer(404, b"cellar identifier does not hold a content datastream of the requested type")
         paths = [f"/resource/cellar/{celex}.0006.03/DOC_{number}" for number in range(2, len(files) + 2)]
@@ -145,8 +161,10 @@ def standing_in():
         server.address = f"http://127.0.0.1:{server.server_port}"
         server.italian, server.european, server.files = {}, {}, {}
         server.requests, server.faults, server.shows_link = [], [], True
+        server.journal, server.flemish, server.hanging, server.released = {}, [], False, threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield server
         finally:
+            server.released.set()
             server.shutdown()

@@ -1,7 +1,8 @@
 """Importing from official sources, and watching them for amendments."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from django.core.exceptions import ValidationError
@@ -19,19 +20,20 @@ from legalindex.importing.codes import CodeImport, LargeRepeal
 from legalindex.importing.fetching.models import Retrieval, Watch
 from legalindex.importing.records import refusing_bad_files
 from legalindex.importing.uploads import hold_codes
-from legalindex.jobs.kinds import JobKind, Progress, Result, ignore_progress
+from legalindex.jobs.kinds import SOURCES, JobKind, Progress, Result, ignore_progress
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
 from legalindex.legislation.models import Code
 from legalindex.legislation.planning import Plan, plan_editions
 from legalindex.sources.connection import SourceError
+from legalindex.sources.days import day_in
 from legalindex.topics.models import Index
 
 if TYPE_CHECKING:
     from legalindex.sources.fetching import Fetched
 
-FETCH = JobKind("fetch", gettext_lazy("Fetching from an official source"))
-WATCH = JobKind("watch", gettext_lazy("Looking for amendments"))
+FETCH = JobKind("fetch", gettext_lazy("Fetching from an official source"), SOURCES)
+WATCH = JobKind("watch", gettext_lazy("Looking for amendments"), SOURCES)
 BETWEEN_CHECKS = datetime.timedelta(days=7)
 MOST_ACTS = 100
 
@@ -47,15 +49,21 @@ def fetch_codes(
     excerpts_only: bool = False,
     progress: Progress = ignore_progress,
 ) -> tuple[list[str], str]:
-    """Each act as it stood on each day (today, if none is given), all or nothing. Gives messages, and where to go next.
+    """Each act as it stood on each day (else that in its address, or today), all or nothing.
 
+    Gives messages, and where to go next.
     An edition that would repeal much of a code waits for confirmation, unless there is nobody to give it.
     """
-    wanted = [(name, day) for name in dict.fromkeys(asked) for day in sorted(set(days or [timezone.localdate()]))]
+    wanted = [(name, day) for name in dict.fromkeys(asked) for day in sorted(set(days or [_day_of(name)]))]
     fetched = []
     for done, (name, day) in enumerate(wanted):
-        progress(0.8 * done / len(wanted))
-        fetched.append((_fetch(name, day, language), day))
+        fetched.append((_fetch(name, day, language, partial(progress, 0.8 * done / len(wanted))), day))
+    notes = list(dict.fromkeys(note for found, _day in fetched for note in found.notes))
+    if not days:
+        dated = _("%(code)s was fetched as it stood on %(day)s, the day in its address.")
+        notes += [
+            dated % {"code": found.identifier, "day": day} for found, day in fetched if day != timezone.localdate()
+        ]
     # Days on which the text was the same give one edition.
     codes: list[ParsedCode] = []
     for found, _day in fetched:
@@ -71,8 +79,8 @@ def fetch_codes(
         except LargeRepeal as doubt:
             if by is None:
                 raise
-            return [str(doubt)], hold_codes(codes=codes, name=name, index=index, by=by).get_absolute_url()
-    return messages, stored[0].get_absolute_url()
+            return [str(doubt), *notes], hold_codes(codes=codes, name=name, index=index, by=by).get_absolute_url()
+    return [*messages, *notes], stored[0].get_absolute_url()
 
 
 def request_fetch(
@@ -86,9 +94,10 @@ def request_fetch(
     try:
         for name in asked:
             identify(name)
+            _day_of(name)
     except SourceError as fault:
         raise ValidationError(str(fault)) from fault
-    day = (on or timezone.localdate()).isoformat()
+    day = on.isoformat() if on else ""
     return request_job(
         FETCH, by=by, asked=list(asked), day=day, language=language, index_id=index and index.pk, user_id=by.pk
     )
@@ -99,7 +108,7 @@ def fetch(
     progress: Progress, *, asked: list[str], day: str, language: str, index_id: int | None, user_id: int
 ) -> Result:
     index, by = Index.with_id(index_id), User.objects.get(pk=user_id)
-    days = [datetime.date.fromisoformat(day)]
+    days = [datetime.date.fromisoformat(day)] if day else []
     messages, page = fetch_codes(asked, days=days, language=language, index=index, by=by, progress=progress)
     return {"messages": messages, "next": page}
 
@@ -128,8 +137,7 @@ def look_for_amendments(progress: Progress, *, everything: bool = False) -> Resu
     due = Q(checked_at=None) | Q(checked_at__lt=timezone.now() - BETWEEN_CHECKS) | ~Q(error="")
     watches = list(Watch.objects.filter(Q() if everything else due).select_related("code"))
     for done, watch in enumerate(watches):
-        progress(done / len(watches))
-        _check(watch)
+        _check(watch, partial(progress, done / len(watches)))
     watched = list(Watch.objects.select_related("upload"))
     counts = {
         "checked": len(watches),
@@ -140,16 +148,16 @@ def look_for_amendments(progress: Progress, *, everything: bool = False) -> Resu
     return {"messages": [outcome % counts], "next": reverse("fetch")}
 
 
-def _check(watch: Watch) -> None:
+def _check(watch: Watch, go_on: Callable[[], None]) -> None:
     row, last = Watch.objects.filter(pk=watch.pk), watch.code.retrievals.latest("pk")
     try:
-        found = _fetch(last.identifier, timezone.localdate(), watch.code.language)
+        found = _fetch(last.identifier, timezone.localdate(), watch.code.language, go_on)
     except ValidationError as fault:
         row.update(checked_at=timezone.now(), error=" ".join(fault.messages))
         return
     plan = _as_known(found.code)
     with transaction.atomic():
-        row.update(checked_at=timezone.now(), error="")
+        row.update(checked_at=timezone.now(), error=" ".join(found.notes))
         # A text is offered again once its upload has been discarded, or its import reversed.
         unoffered = row.filter(~Q(digest=plan.digest) | Q(upload=None) | Q(upload__source__reversed_at__isnull=False))
         if not plan.known and unoffered.update(digest=plan.digest):
@@ -157,12 +165,20 @@ def _check(watch: Watch) -> None:
             _record(found, timezone.localdate())
 
 
-def _fetch(asked: str, day: datetime.date, language: str) -> "Fetched":
+def _day_of(asked: str) -> datetime.date:
+    try:
+        return day_in(asked) or timezone.localdate()
+    except SourceError as fault:
+        raise ValidationError(str(fault)) from fault
+
+
+def _fetch(asked: str, day: datetime.date, language: str, go_on: Callable[[], None]) -> "Fetched":
+    """`go_on` reports progress, which raises once the job has been stopped."""
     # The clients and the grammars take a moment to load.
     from legalindex.sources import fetching
 
     try:
-        return fetching.fetch(asked, on=day, language=language)
+        return fetching.fetch(asked, on=day, language=language, check=go_on)
     except SourceError as fault:
         raise ValidationError(f"{fault} {_('Nothing was imported.')}") from fault
 

@@ -14,7 +14,10 @@ class Command(LegalindexCommand):
         parser.add_argument("asked", nargs="+", metavar="ID")
         parser.add_argument("--index", metavar="SLUG")
         parser.add_argument(
-            "--date", default="", metavar="YYYY-MM-DD", help="the version in force then (default: today)"
+            "--date",
+            default="",
+            metavar="YYYY-MM-DD",
+            help="the version in force then (default: the day in the address, or today)",
         )
         parser.add_argument("--language", default="", metavar="XX", help="for EU acts (default: en)")
         parser.add_argument(

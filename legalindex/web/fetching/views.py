@@ -20,7 +20,11 @@ class FetchForm(forms.Form):
         label=_("Acts, one a line"),
         help_text=_("An address, an identifier or a citation: BWBR0003245, Regulation (EU) 2016/679, legge 241/1990."),
     )
-    on = DayField(label=_("As in force on"), help_text=_("Leave it empty for today."), required=False)
+    on = DayField(
+        label=_("As in force on"),
+        help_text=_("Leave it empty for the day in the address, or else today."),
+        required=False,
+    )
     language = forms.ChoiceField(label=_("Language of EU acts"), choices=LANGUAGES)
 
 
