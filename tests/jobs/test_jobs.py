@@ -134,6 +134,6 @@ def test_every_kind_of_job_has_a_handler():
 
 
 def test_no_migration_imports_live_code():
-    migrations = list(Path(legalindex.__file__).parent.rglob("migrations/0*.py"))
-    live_import = re.compile(r"^\s*(from|import) (legalindex|classifier)", re.MULTILINE)
+    migrations = list(Path(legalindex.__file__).parent.rglob("migrations/*.py"))
+    live_import = re.compile(r"^\s*(from|import) (legalindex(?!\.\w+\.migrations\.)|classifier)", re.MULTILINE)
     assert migrations and not [file.name for file in migrations if live_import.search(file.read_text())]

@@ -30,7 +30,7 @@ from legalindex.learning import reports, tree_health
 from legalindex.learning.recipes import recipe_of
 from legalindex.learning.steering import change_learning
 from legalindex.learning.support import add_document
-from legalindex.legislation.models import Code
+from legalindex.legislation.models import Code, LinkCorrection
 from legalindex.legislation.queries import as_parsed
 from legalindex.legislation.references.queries import missing_acts
 from legalindex.publishing.following import confirm
@@ -68,6 +68,8 @@ def fill_site(admin, expert, sources):
     issue_token(user=admin, name="Intranet")
     add_document(index=index, topic_key="noise", text="Loud music and engines at night.", title="Handbook", by=admin)
     _amend(index)
+    lost = {"code_key": "water", "article_key": "water-1", "words": "section 99", "created_by": expert}
+    LinkCorrection.objects.create(article=Code.objects.get(key="water").articles.earliest("pk"), **lost)
     Code.objects.filter(key__in=["water", "nature"]).update(jurisdiction="Eastmark (fictional)")
     publish_index(index=index, published=True, by=admin, with_codes=True)
     excerpt = _judge(admin, sources)
