@@ -7,6 +7,7 @@ import csv
 import json
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -29,7 +30,35 @@ def counted(path: Path) -> tuple[str, str, str]:
     except FormatError:
         return "0", "", ""
     numbers = [provision.number for provision in code.provisions if provision.kind == "article"]
+    if code.doubts:
+        return "doubted", "", ""
     return str(len(numbers)), numbers[0], numbers[-1]
+
+
+def judged(path: Path, row: dict[str, str]) -> tuple[str, str]:
+    """How a file from another country comes out with no option given, and what was read."""
+    try:
+        [code] = read_codes(path.read_bytes(), path.name)
+    except FormatError as refusal:
+        return "refused", str(refusal)
+    count = sum(provision.kind == "article" for provision in code.provisions)
+    near = abs(count - int(row["articles"])) <= 0.02 * int(row["articles"])
+    right = near and code.language == row["language"] and row["title_has"] in code.title.casefold()
+    read = f"{count} of {row['articles']} articles, {code.language}, {code.title[:50]}"
+    if code.doubts:
+        return "doubted", read
+    return "right" if right else "wrong with no warning", read
+
+
+def report_world(folder: Path) -> None:
+    with (folder / "manifest.csv").open(encoding="utf-8") as file:
+        results = {row["file"]: judged(folder / row["file"], row) for row in csv.DictReader(file)}
+    for name, (verdict, read) in results.items():
+        print(f"{name:34}{verdict:24}{read}")
+    verdicts = Counter(verdict for verdict, _ in results.values())
+    print(
+        f"Right: {verdicts['right']} of {len(results)}. Wrong with no warning: {verdicts['wrong with no warning']}.\n"
+    )
 
 
 def cpu_seconds(data: bytes) -> float:
@@ -70,4 +99,6 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1] if len(sys.argv) > 1 else "../shared") / "formats")
+    data = Path(sys.argv[1] if len(sys.argv) > 1 else "../shared")
+    report_world(data / "world")
+    main(data / "formats")

@@ -69,6 +69,9 @@ class UploadPreview(UploadState):
 
 class UploadConfirmation(serializers.Serializer):
     repeals = serializers.BooleanField(default=False, help_text="Accept editions that repeal much of their code.")
+    accept_misreading = serializers.BooleanField(
+        default=False, help_text="Import codes whose preview lists signs that they were misread."
+    )
     private = serializers.BooleanField(
         default=True, help_text="False shows visitors the editions that are not yet in force."
     )
@@ -83,17 +86,21 @@ class DraftDetails(serializers.Serializer):
 
 
 class DraftCorrection(serializers.Serializer):
-    correction = serializers.ChoiceField(["join", "split", "match"])
-    provision = serializers.CharField()
-    line = serializers.IntegerField(default=0, help_text="split: where the new article starts, counted from 0.")
-    number = serializers.CharField(default="", max_length=100)
-    heading = serializers.CharField(default="", allow_blank=True, max_length=2000)
+    correction = serializers.ChoiceField(["join", "split", "match", "edit", "remove", "begin-like", "undo-all"])
+    provision = serializers.CharField(default="", help_text="Its id. Not for begin-like and undo-all.")
+    line = serializers.IntegerField(
+        default=0,
+        help_text="Counted from 0. split: where the new article starts. begin-like: one of the code's `lines`.",
+    )
+    number = serializers.CharField(required=False, max_length=100)
+    heading = optional_text(max_length=2000)
     continues = serializers.CharField(default="", allow_blank=True, help_text="match: its id in the edition before.")
 
 
 class DraftCode(serializers.Serializer):
     summary = serializers.DictField(help_text="Its `questions` are doubtful matches. A match correction answers one.")
     provisions = serializers.ListField(child=serializers.DictField())
+    lines = serializers.ListField(child=serializers.CharField(), help_text="Of a file that does not mark its articles.")
 
 
 class ImportRecord(serializers.ModelSerializer):
@@ -193,13 +200,15 @@ class OneDraft(AdminCall):
     def get(self, request: Request, upload_id: int, position: int) -> Ok[DraftCode]:
         """One code as it was read. In a new edition, each provision has its `fate` and the id that it `continues`."""
         draft = self.draft(upload_id, position)
-        plan = drafts.plan_of(draft, drafts.code_in(draft), draft.upload.created_by)
+        parsed = drafts.code_in(draft)
+        plan = drafts.plan_of(draft, parsed, draft.upload.created_by)
         provisions = draft.content["provisions"]
         if plan and plan.base:
             for at, provision in enumerate(provisions):
                 provision["fate"] = plan.fate(at)
                 provision["continues"] = plan.earlier[at].key if at in plan.earlier else None
-        return Ok(DraftCode({"summary": draft.summary, "provisions": provisions}))
+        lines = [line.text for line in parsed.source.lines] if parsed.source else []
+        return Ok(DraftCode({"summary": draft.summary, "provisions": provisions, "lines": lines}))
 
     @extend_schema(request=DraftDetails)
     def patch(self, request: Request, upload_id: int, position: int) -> Ok[DraftCode]:
@@ -209,13 +218,21 @@ class OneDraft(AdminCall):
 
     @extend_schema(request=DraftCorrection)
     def post(self, request: Request, upload_id: int, position: int) -> Ok[DraftCode]:
-        """Join a provision to the one before, split it, or say which article it continues."""
+        """Join, split, edit or remove a provision, say which article it continues, or show how articles begin."""
         draft, body = self.draft(upload_id, position), self.valid(DraftCorrection)
         if body["correction"] == "join":
             drafts.join_provision(draft=draft, key=body["provision"])
         elif body["correction"] == "split":
-            where = {name: body[name] for name in ("line", "number", "heading")}
-            drafts.split_provision(draft=draft, key=body["provision"], **where)
+            labels = {name: body.get(name, "") for name in ("number", "heading")}
+            drafts.split_provision(draft=draft, key=body["provision"], line=body["line"], **labels)
+        elif body["correction"] == "edit":
+            drafts.edit_provision(
+                draft=draft, key=body["provision"], number=body.get("number"), heading=body.get("heading")
+            )
+        elif body["correction"] == "remove":
+            drafts.remove_provision(draft=draft, key=body["provision"])
+        elif body["correction"] in ("begin-like", "undo-all"):
+            drafts.divide_like(draft=draft, line=body["line"] if body["correction"] == "begin-like" else None)
         else:
             drafts.correct_match(draft=draft, key=body["provision"], continues=body["continues"])
         return self.get(request, upload_id, position)

@@ -1,6 +1,7 @@
 """Reads several files, or a ZIP of them, keeping the good ones apart from the bad."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -9,7 +10,7 @@ from legalindex.formats.detection import is_archive, read_file
 from legalindex.formats.identity import assign_keys, complete
 from legalindex.formats.languages import language_code
 from legalindex.formats.messages import gettext, gettext_noop
-from legalindex.formats.parsed import FormatError, ParsedCode, PartOfDownload, Progress
+from legalindex.formats.parsed import FormatError, NoArticles, ParsedCode, PartOfDownload, Progress
 from legalindex.formats.unpacking import open_zip, unpack
 
 # Steps of progress for each file, so that one long file moves the bar too.
@@ -23,6 +24,8 @@ class Batch:
     codes: list[ParsedCode] = field(default_factory=list)
     # A message for each file that could not be read.
     failures: list[str] = field(default_factory=list)
+    # By its message, each of those that has text in which no articles were found.
+    undivided: dict[str, ParsedCode] = field(default_factory=dict)
 
 
 def read_batch(
@@ -52,6 +55,9 @@ def read_batch(
             parts.append(part)
         except FormatError as error:
             batch.failures.append(str(error))
+            if isinstance(error, NoArticles) and error.undivided and error.text:
+                with suppress(FormatError):
+                    batch.undivided[str(error)] = complete(error.undivided, name, language)
         advance(1, 1)
     _attach(parts, batch)
     return batch

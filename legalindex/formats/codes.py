@@ -1,7 +1,7 @@
 """Reads the codes in one file, all or nothing."""
 
 from legalindex.formats.article_table import read_article_table
-from legalindex.formats.batch import read_batch
+from legalindex.formats.batch import Batch, read_batch
 from legalindex.formats.detection import read_file
 from legalindex.formats.identity import complete
 from legalindex.formats.keys import title_key
@@ -35,15 +35,15 @@ def read_plain_text(data: bytes, name: str) -> str:
     )
 
 
-def read_pasted(text: str, *, title: str = "", language: str = "") -> ParsedCode:
+def read_pasted(text: str, *, title: str = "", language: str = "") -> Batch:
+    """The batch has one code, or else one failure."""
     name = gettext("The pasted text")
-    data = text.encode(errors="replace")
-    code, *others = read_codes(data, name, language=language)
-    if others:
+    batch = read_batch([(name, text.encode(errors="replace"))], language=language)
+    if len(batch.codes) > 1:
         raise FormatError(
             gettext("{name} holds several codes. Paste one at a time, or upload them as a file.", name=name)
         )
-    if title.strip():
+    for code in [*batch.codes, *batch.undivided.values()] if title.strip() else ():
         code.key = title_key(title) if code.key.startswith(title_key(code.title)) else code.key
         code.title = title.strip()
-    return code
+    return batch

@@ -1,9 +1,53 @@
-"""Mending by hand where a reader found one article too many, or one too few."""
+"""Mending by hand what a reader got wrong."""
 
 import re
+import zlib
+from dataclasses import replace
 
 from legalindex.formats.identity import assign_keys
-from legalindex.formats.parsed import Link, Provision
+from legalindex.formats.normattiva import remove_editors_marks
+from legalindex.formats.parsed import Link, ParsedCode, Provision, Source
+from legalindex.formats.structure.discovery import mark_like
+from legalindex.formats.structure.finder import divide
+
+# By the fingerprint of a provision as it was read: the number and heading that it was given, or None if it was removed.
+Edits = dict[str, list[str] | None]
+
+
+def fingerprint(provision: Provision) -> str:
+    return f"{zlib.crc32(f'{provision.number}|{provision.heading}|{provision.text}'.encode(errors='replace')):08x}"
+
+
+def divide_again(code: ParsedCode, source: Source, like: int | None, edits: Edits) -> bool:
+    """Articles begin as line `like` does, or as the reader thought at first. False if that gives no articles."""
+    lines = [replace(line) for line in source.lines]
+    if like is not None and not mark_like(lines, replace(lines[like])):
+        return False
+    found = divide(lines)
+    if not found.provisions:
+        return False
+    code.provisions, source.heads = found.provisions, found.source.heads
+    if code.language == "it":
+        remove_editors_marks(code)
+    kept = []
+    for provision in code.provisions:
+        if (edit := edits.get(fingerprint(provision), [provision.number, provision.heading])) is not None:
+            provision.number, provision.heading = edit
+            kept.append(provision)
+    code.provisions = kept
+    assign_keys(kept)
+    return any(provision.kind == "article" for provision in kept)
+
+
+def relabel(provisions: list[Provision], position: int, *, number: str, heading: str) -> None:
+    """An id that was made from the number changes with it."""
+    provision = provisions[position]
+    made = replace(provision, key="")
+    assign_keys([made])
+    if number != provision.number and provision.key.partition("_")[0] == made.key:
+        provision.key = ""
+    provision.number, provision.heading = number, heading
+    assign_keys(provisions)
 
 
 def join_to_previous(provisions: list[Provision], position: int) -> None:

@@ -42,7 +42,9 @@ def read_file(data: bytes, name: str, language: str, progress: Progress) -> list
     tag = _FIRST_TAG.match(opening)
     is_html = tag and _HTML_TAGS.fullmatch(tag[1])
     is_markdown = suffix in (".md", ".markdown") or _MARKDOWN_HEADING.search(opening)
-    if tag and is_html and (tag[1].lower() == "html" or not is_markdown):
+    # A part of a page may begin with any element.
+    is_fragment = suffix in (".html", ".htm") and "</" in opening and not opening.lstrip().startswith("<?xml")
+    if is_fragment or (tag and is_html and (tag[1].lower() == "html" or not is_markdown)):
         from legalindex.formats.eurlex import read_html
 
         return [_published(read_html(data, name))]
@@ -82,7 +84,7 @@ def _read_office(data: bytes, name: str) -> list[ParsedCode]:
 
 
 def _read_xml(data: bytes, name: str, language: str) -> ParsedCode:
-    from legalindex.formats import akn, bwb, formex, other_xml
+    from legalindex.formats import akn, bwb, formex, other_xml, unknown_xml
     from legalindex.formats.markup import drop_namespaces, parse_xml
 
     root = parse_xml(data, name)
@@ -106,7 +108,7 @@ def _read_xml(data: bytes, name: str, language: str) -> ParsedCode:
             gettext("{name} is RDF, not legislation. If it is a SKOS thesaurus, import it as topics.", name=name)
         )
     else:
-        code = other_xml.read_uslm(root) if is_uslm else other_xml.read_common(root)
+        code = other_xml.read_uslm(root) if is_uslm else unknown_xml.read_unknown_xml(root, name)
     if not any(provision.kind == "article" for provision in code.provisions):
         raise FormatError(
             gettext(
@@ -122,8 +124,9 @@ def _read_xml(data: bytes, name: str, language: str) -> ParsedCode:
 def _published(code: ParsedCode) -> ParsedCode:
     """What publishers' files need and exports do not."""
     from legalindex.formats import celex, normattiva
-    from legalindex.formats.identity import sample
+    from legalindex.formats.identity import assign_keys, sample
     from legalindex.formats.languages import guess_language, language_code
+    from legalindex.formats.structure.checks import find_doubts
     from legalindex.formats.structure.numbers import numbering_gaps
 
     if (language_code(code.language) or guess_language(sample(code))) == "it":
@@ -136,4 +139,6 @@ def _published(code: ParsedCode) -> ParsedCode:
         code.aliases = (*code.aliases, cited[0])
     code.aliases = tuple(alias for alias in dict.fromkeys(code.aliases) if alias and alias != code.title)
     code.warnings += numbering_gaps(code.provisions)
+    assign_keys(code.provisions)
+    code.doubts += find_doubts(code)
     return code

@@ -1,18 +1,24 @@
 """HTML: the old, Official Journal and consolidated layouts of EUR-Lex, and any other page with articles."""
 
 import re
+from itertools import islice
 
 from lxml import etree
 
 from legalindex.formats import celex
 from legalindex.formats.dates import find_date, parse_date
+from legalindex.formats.furniture import remove_furniture, remove_struck
+from legalindex.formats.identity import sample
+from legalindex.formats.languages import guess_language
 from legalindex.formats.lines import CELL_SEPARATOR, Line, LineWriter
 from legalindex.formats.markup import Element, attribute, is_raised, markup_text, text_of
 from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, ParsedCode
 from legalindex.formats.structure import marks
+from legalindex.formats.structure.elements import Span, mark_repeated
 from legalindex.formats.structure.finder import find_code
 from legalindex.formats.structure.words import AMENDMENT_MARK
+from legalindex.formats.text import preformatted
 
 # By class, less the "oj-" that the Official Journal has put before each since 2020.
 _ROLES = {
@@ -27,7 +33,9 @@ _SKIPPED_CLASS = re.compile(
     r"hd-(?:date|lg|ti|oj|coll|uniq|modifiers|toc-\d)|toc-\d|title-fam-member.*|title-doc-oj-reference|reference|disclaimer|arrow|modref|footnote|bglang|bgtool"
 )
 _SKIPPED = frozenset({"head", "script", "style", "nav", "noscript", "button", "select", "template", "del", "svg"})
-_BLOCKS = re.compile(r"p|div|h[1-6]|li|dt|dd|br|hr|table|tr|td|th|caption|blockquote|section|article|pre|center")
+_BLOCKS = re.compile(
+    r"p|div|h[1-6]|li|dt|dd|br|hr|table|tr|td|th|caption|blockquote|section|article|pre|center|main|header|ul|ol|dl"
+)
 _ITEM_LABEL = "data-legalindex-label"
 # The HTML parser lets these in, but lxml refuses to change text that holds them.
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:[1-8]|1[124-9]|2\d|3[01]);", re.I)
@@ -49,28 +57,31 @@ def read_html(data: bytes, name: str) -> ParsedCode:
         )
     stated = " ".join(text_of(root.find(path)) for path in (".//p[@class='reference']", "head/title"))
     printed = root.xpath("string(//p[@class='oj-hd-lg' or @class='hd-lg'])").strip()
-    described, page_title = (
-        attribute(root, ".//meta[@name='DC.description']", "content"),
-        text_of(root.find("head/title")),
-    )
+    described = attribute(root, ".//meta[@name='DC.description']", "content")
+    titles = [text_of(root.find("head/title")), attribute(root, ".//meta[@property='og:title']", "content")]
     _remove_footnote_marks(root)
     _number_items(root)
+    _spans_as_blocks(root)
     for element in root.iterfind(".//*[@class]"):
-        if element.tag != "body" and any(map(_SKIPPED_CLASS.fullmatch, _classes(element))):
+        if element.tag not in ("body", "a") and any(map(_SKIPPED_CLASS.fullmatch, _classes(element))):
             element.tag = "del"
     etree.strip_elements(root, *_SKIPPED, with_tail=False)
+    struck = remove_struck(root)
     # A page saved from the EUR-Lex site has its menus around the act.
     bodies = (root.find(f".//*[@id='{each}']") for each in ("TexteOnly", "document1", "docHtml"))
+    body = next((body for body in bodies if body is not None), None)
     page = _Page()
-    page.write(next((body for body in bodies if body is not None), root), quoted=False)
-    code = find_code(page.finish(), name)
+    page.write(remove_furniture(root) if body is None else body, quoted=False)
+    code = find_code(page.finish(), name, stated_titles=titles)
+    if struck:
+        code.warnings.append(gettext("Text that the page shows as struck out was left out."))
 
-    code.title = described or code.title or page_title
-    code.date = code.date or find_date(code.title)
     number = _CELEX.search(stated)
+    code.title = described if described and number else code.title
+    code.date = code.date or find_date(code.title)
     celex.identify(code, number[0] if number else "")
     language = re.search(r" [—-] ([A-Z]{2})\b", stated) if number else None
-    code.language = printed or (language[1] if language else root.get("lang", ""))
+    code.language = printed or (language[1] if language else guess_language(sample(code), claimed=root.get("lang", "")))
     if number and (consolidated := re.search(r"\d\d\.\d\d\.\d{4}", stated)):
         code.date = parse_date(consolidated[0])
     return code
@@ -96,6 +107,7 @@ def _remove_footnote_marks(root: Element) -> None:
 class _Page:
     def __init__(self) -> None:
         self.writer = LineWriter()
+        self.spans: list[Span] = []
 
     def write(self, element: Element, *, quoted: bool) -> None:
         writer, tag = self.writer, element.tag
@@ -104,6 +116,9 @@ class _Page:
             self._write_anchor(element, quoted)
         elif tag == "tr":
             self._write_row(element, quoted)
+        elif tag == "pre":
+            writer.end_line()
+            writer.lines += preformatted(_typed_text(element))
         elif is_raised(element):
             with writer.raised():
                 self._write_content(element, quoted)
@@ -117,13 +132,18 @@ class _Page:
             self._write_content(element, quoted or "grid-list-column-2" in classes)
             writer.end_line()
             self._describe(writer.lines[first:], element, classes, quoted)
+            if first < len(writer.lines) and (classes or tag in ("article", "section")):
+                self.spans.append(Span((tag, *classes[:2]), first, len(writer.lines)))
         else:
             self._write_content(element, quoted)
 
     def finish(self) -> list[Line]:
         lines: list[Line] = []
         seen_article = in_annex = False
-        for line in self.writer.finish():
+        written = self.writer.finish()
+        if not any(line.role == "article" for line in written):
+            mark_repeated(written, [span for span in self.spans if span.end <= len(written)])
+        for line in written:
             seen_article = seen_article or line.role == "article"
             if line.role == "title" and seen_article:
                 follows_label = lines[-1].role in ("annex", "heading") and not marks.annex_of(Line(line.text))
@@ -154,17 +174,10 @@ class _Page:
                 )
 
     def _write_content(self, element: Element, quoted: bool) -> None:
-        self._write_words(element.text, element)
+        self.writer.write(element.text)
         for child in element:
             self.write(child, quoted=quoted)
-            self._write_words(child.tail, element)
-
-    def _write_words(self, words: str | None, parent: Element) -> None:
-        for row in (words or "").split("\n") if parent.tag == "pre" else ():
-            self.writer.write(row)
-            self.writer.end_line()
-        if parent.tag != "pre":
-            self.writer.write(words)
+            self.writer.write(child.tail)
 
     def _write_anchor(self, anchor: Element, quoted: bool) -> None:
         address = anchor.get("href", "")
@@ -180,17 +193,63 @@ class _Page:
         # The Official Journal lays out every list item as a row of two cells.
         is_table = "table" in row.get("class", "")
         label = text_of(filled[0]) if len(filled) == 2 and not is_table else ""
-        if label and (marks.is_label(label) or (len(label) < 15 and filled[1].find("p") is not None)):
+        if not is_table and not marks.is_label(label) and _has_heading_in_margin(filled):
+            first = len(self.writer.lines)
+            for cell in filled:
+                for line in self.writer.lines[first:] if cell is filled[1] else ():
+                    line.role = "heading"
+                self.write(cell, quoted=quoted)
+        elif label and (marks.is_label(label) or (len(label) < 15 and filled[1].find("p") is not None)):
             self.writer.end_line()
             self.writer.write_label(label)
             self.write(filled[1], quoted=True)
-        elif len(filled) == 1 and not is_table:
-            self.write(filled[0], quoted=quoted)
+        elif not is_table and _only_lays_out(filled):
+            for cell in filled:
+                self.write(cell, quoted=quoted)
         else:
             with self.writer.row():
                 for position, cell in enumerate(cells):
                     self.writer.write(CELL_SEPARATOR if position else "")
                     self._write_content(cell, quoted)
+
+
+def _has_heading_in_margin(cells: list[Element]) -> bool:
+    """Whether an article begins in the second cell."""
+    if not 2 <= len(cells) <= 3 or cells[1].find(".//p") is None:
+        return False
+    text = text_of(cells[1])
+    head = marks.head_of(Line(text))
+    return bool(head and "." in text[: head.rest] and marks.is_sentence(text[head.rest :]))
+
+
+def _only_lays_out(cells: list[Element]) -> bool:
+    """Whether a row's cells are the columns of a page, or an article's number and its text, rather than data."""
+    if len(cells) == 1 or any(next(islice(cell.iter("p", "br", "div"), 20, None), None) is not None for cell in cells):
+        return True
+    head = marks.head_of(Line(text_of(cells[0]))) if len(cells) == 2 else None
+    return bool(head and head.family in ("article", "section") and marks.is_sentence(text_of(cells[1])))
+
+
+def _typed_text(element: Element) -> str:
+    for line_break in element.iter("br"):
+        line_break.tail = f"\n{line_break.tail or ''}"
+    return "".join(element.itertext())
+
+
+def _spans_as_blocks(root: Element) -> None:
+    """A site may build everything of spans, and leave it to a style sheet to give each part its own line."""
+    for first in root.xpath("//span[@class]/span[@class][not(preceding-sibling::*[1])][following-sibling::span[1]]"):
+        parent, line = first.getparent(), Line(text_of(first)[:100])
+        before = parent.getprevious()
+        preceding = (parent.text or "") + ((parent.getparent().text if before is None else before.tail) or "")
+        if preceding.strip() or (first.tail or "").strip() or not line.text:
+            continue
+        head = marks.head_of(line)
+        if marks.is_label(line.text):
+            parent.tag, first.tail = "div", " "
+        elif (head and head.family != "bare" and head.rest == len(line.text)) or marks.division_of(line):
+            for part in (parent, *parent.iterchildren("span")):
+                part.tag = "div"
 
 
 def _number_items(root: Element) -> None:

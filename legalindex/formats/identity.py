@@ -10,7 +10,7 @@ from legalindex.formats.keys import slug, title_key
 from legalindex.formats.languages import guess_language, language_code
 from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedCode, Provision
-from legalindex.formats.structure.words import ACT
+from legalindex.formats.structure.words import ACT, ACT_IN_ANY_LANGUAGE
 from legalindex.formats.unpacking import storable
 
 
@@ -19,7 +19,7 @@ def complete(code: ParsedCode, name: str, language: str) -> ParsedCode:
     limits.check_count(len(code.provisions), limits.MAX_PROVISIONS, gettext_noop("articles"), code.place)
     depth = max((len(provision.path) for provision in code.provisions), default=0)
     limits.check_count(depth, limits.MAX_CHAPTER_DEPTH, gettext_noop("levels of chapters"), code.place)
-    code.anonymous = not (code.key or ACT.search(code.title))
+    code.anonymous = not (code.key or _names_one_act(code.title))
     if not code.title.strip():
         code.title = code.key or storable(PurePath(name).stem) or "Untitled"
     if not code.key:
@@ -62,8 +62,14 @@ def assign_keys(provisions: list[Provision]) -> None:
         taken.add(key)
 
 
+def _names_one_act(title: str) -> bool:
+    """In a language without a full table of words, a short title may say no more than "Law of the Republic"."""
+    is_specific = len(title.split()) >= 5 or bool(re.search(r"\d", title))
+    return bool(ACT.search(title) or (is_specific and ACT_IN_ANY_LANGUAGE.search(title)))
+
+
 def _derived_key(code: ParsedCode) -> str:
-    if ACT.search(code.title):
+    if _names_one_act(code.title):
         return title_key(code.title)
     # "Document 1" or "Official Journal" may head any law. Its first article tells them apart.
     first = next((provision.text for provision in code.provisions if provision.kind == "article"), "")
@@ -71,5 +77,7 @@ def _derived_key(code: ParsedCode) -> str:
 
 
 def sample(code: ParsedCode) -> str:
-    step = len(code.provisions) // 40 + 1
-    return " ".join([code.title, *(provision.text[:2000] for provision in code.provisions[::step])])
+    """Some words from all through the act, since a web page's menus may be in another language."""
+    texts = [each.text for each in code.provisions if each.kind == "article"] or [each.text for each in code.provisions]
+    picked = texts[:: len(texts) // 20 + 1]
+    return " ".join([code.title[:200], *(text[: 5000 // len(picked)] for text in picked)])

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from legalindex.formats.parsed import Link, Provision
 
@@ -13,7 +14,19 @@ CELL_SEPARATOR = " | "
 # While a line is being written, a link stands in it as \x01address\x02words\x03.
 _LINK = re.compile("\x01([^\x01-\x03]*)\x02([^\x01-\x03]*)\x03?|[\x01-\x03]")
 _RAISED = str.maketrans("0123456789-−–+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁺")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ufffe\ud800-\udfff]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffe\ud800-\udfff]")
+
+
+class Mark(NamedTuple):
+    """What the start of a line turned out to be, in the light of the whole file."""
+
+    # "article" or "division"; "chosen" for an article that begins like the line that someone pointed at.
+    meaning: str
+    number: str
+    # Where the words after the number begin.
+    rest: int
+    # A division's word, or the family of a chosen head.
+    word: str = ""
 
 
 @dataclass(slots=True)
@@ -29,13 +42,18 @@ class Line:
     prominent: bool = False
     # The rest of a paragraph that a line break or page break cut.
     continues: bool = False
+    mark: Mark | None = None
 
     def after(self, start: int) -> "Line":
-        return replace(self, text=self.text[start:], links=_moved(self.links, -start))
+        return replace(self, text=self.text[start:], links=_moved(self.links, -start), mark=None)
 
 
 def tidy(text: str) -> str:
     return " ".join(_visible(text).split())
+
+
+def raised(figures: str) -> str:
+    return figures.translate(_RAISED)
 
 
 class LineWriter:
@@ -69,9 +87,10 @@ class LineWriter:
         """Superscript. A raised number stays raised after a digit, or ten to the sixth would read as 106."""
         start = len(self._parts)
         yield
-        after_digit = start and re.fullmatch("[0-9¹²³⁰-⁻]", self._parts[start - 1][-1:])
+        # Latvia prints an inserted article as "12.¹".
+        after_digit = start and re.search(r"[0-9¹²³⁰-⁻]$|^[0-9]+\.$", self._parts[start - 1])
         if after_digit and re.fullmatch(r"[-−–+]?[0-9]* ?", text := "".join(self._parts[start:])):
-            self._parts[start:] = [text.translate(_RAISED)]
+            self._parts[start:] = [raised(text)]
 
     @contextmanager
     def row(self) -> Iterator[None]:

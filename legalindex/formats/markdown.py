@@ -85,9 +85,14 @@ def _line(row: str) -> Line:
 
 def _inline(row: str) -> Line:
     writer = LineWriter()
+    struck = False
     with ExitStack() as link, ExitStack() as raised:
         for token in _INLINE.parseInline(row)[0].children or ():
-            if token.type == "link_open":
+            if token.type in ("s_open", "s_close"):
+                struck = token.type == "s_open"
+            elif struck:
+                continue
+            elif token.type == "link_open":
                 link.enter_context(writer.link(str(token.attrs["href"])))
             elif token.type == "link_close":
                 link.close()

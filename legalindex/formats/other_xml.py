@@ -56,20 +56,6 @@ NORME_IN_RETE = Dialect(
     skipped=names("meta inlinemeta intestazione ndr"),
     links=names("rif"),
 )
-# For any other XML: the names that drafters commonly give these things, New Zealand's among them.
-COMMON = Dialect(
-    articles=(names("article Article artikel Artikel articolo articulo prov"), names("section Section")),
-    labels=names("num number Number label Label nr no"),
-    headings=names("heading Heading title Title titel titre rubrica"),
-    blocks=names("p P para Para paragraph Paragraph text Text content al alinea li item subsection subprov label-para"),
-    preambles=names("preamble Preamble long-title"),
-    annexes=names("annex Annex"),
-    schedules=names("schedule Schedule"),
-    quotations=names("amend quote quotation"),
-    skipped=names("meta metadata Metadata toc contents cover notes history cf end"),
-    footnotes=names("footnote"),
-    links=names("ref a"),
-)
 
 
 def read_clml(root: Element) -> ParsedCode:
@@ -139,12 +125,3 @@ def read_norme_in_rete(root: Element) -> ParsedCode:
         jurisdiction="it",
         date=max(filter(None, events), default=None) or parse_date(attribute(root, ".//dataDoc", "norm")),
     )
-
-
-def read_common(root: Element) -> ParsedCode:
-    title = next((found for tag in ("title", "Title") for found in root.iterfind(f".//{tag}")), None)
-    code = ParsedCode("", text_of(title), [], root.get("{http://www.w3.org/XML/1998/namespace}lang", ""))
-    if title is not None and title.getparent() is root:
-        root.remove(title)
-    code.provisions = read_provisions(root, COMMON)
-    return code

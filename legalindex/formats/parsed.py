@@ -3,8 +3,12 @@
 import datetime
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
 from legalindex.formats.messages import gettext
+
+if TYPE_CHECKING:
+    from legalindex.formats.lines import Line
 
 KINDS = ("article", "preamble", "recital", "closing", "annex", "schedule")
 
@@ -28,9 +32,11 @@ class FormatError(ValueError):
 class NoArticles(FormatError):
     """A file whose text could be read, but is not divided into articles."""
 
-    def __init__(self, message: str, text: str = "") -> None:
+    def __init__(self, message: str, text: str = "", undivided: "ParsedCode | None" = None) -> None:
         super().__init__(message)
         self.text = text
+        # The text as one provision, for a preview in which someone can show how its articles begin.
+        self.undivided = undivided
 
 
 @dataclass(slots=True)
@@ -58,6 +64,32 @@ class Provision:
     filed: dict[str, str] = field(default_factory=dict)
     # One of STATUSES, where the publisher says so.
     status: str = ""
+
+
+class SuspectLine(NamedTuple):
+    # The key of the provision that holds it, if one does.
+    provision: str
+    text: str
+
+
+@dataclass(slots=True)
+class Doubt:
+    """A sign that a file was misread. A code that has one is imported only if someone says so."""
+
+    message: str
+    lines: list[SuspectLine] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return "\n".join([self.message, *(f"    {line.text}" for line in self.lines)])
+
+
+@dataclass(slots=True)
+class Source:
+    """The lines in which a code's articles were found, so that they can be divided again."""
+
+    lines: list["Line"]
+    # How its articles begin: their words, or "bare" or "dotted".
+    heads: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -94,6 +126,9 @@ class ParsedCode:
     keyed_by_title: bool = False
     # For a code in a preview: the digest of its file as that was read, before any correction.
     file_digest: str = ""
+    doubts: list[Doubt] = field(default_factory=list)
+    # None where the file itself says what its articles are.
+    source: Source | None = field(default=None, compare=False, repr=False)
 
 
 class PartOfDownload(FormatError):

@@ -16,6 +16,11 @@ def read_text(text: str, name: str) -> ParsedCode:
     return find_code(unwrapped([(row, Line(tidy(row))) for row in rows]), name)
 
 
+def preformatted(text: str) -> list[Line]:
+    """The lines of typed text that stands inside markup."""
+    return unwrapped([(row, Line(tidy(row))) for row in text.splitlines()])
+
+
 def unwrapped(rows: list[tuple[str, Line]]) -> list[Line]:
     """The lines that have text, marked where they continue the one above. Each comes with its row as typed."""
     lengths = sorted(len(row.rstrip()) for row, line in rows if line.text)

@@ -38,6 +38,16 @@ class LargeRepeal(FormatError):
     """The file lacks much of a code that the library has, and nobody has confirmed that this is meant."""
 
 
+class LikelyMisread(FormatError):
+    """The self-check doubts how a file was read, and nobody has said to import it all the same."""
+
+
+def misreading_in(parsed: ParsedCode) -> str:
+    """Empty if the self-check found nothing."""
+    opening = _("%s was probably misread.") % parsed.place
+    return "\n".join([opening, *map(str, parsed.doubts)]) if parsed.doubts else ""
+
+
 class CodeImport:
     """Making one does the reading and computing; `carry_out` writes, in one short transaction."""
 
@@ -50,8 +60,11 @@ class CodeImport:
         confirmed: bool = False,
         matches: Mapping[int, Matches] | None = None,
         excerpts_only: bool = False,
+        accept_misreading: bool = False,
         progress: Progress = ignore_progress,
     ) -> None:
+        if not accept_misreading and (misread := list(filter(None, map(misreading_in, codes)))):
+            raise LikelyMisread("\n".join(misread))
         self.codes, self.index, self.by, self.confirmed, self.progress = codes, index, by, confirmed, progress
         self.matches, self.excerpts_only = matches or {}, excerpts_only
         if index:
@@ -102,7 +115,8 @@ class CodeImport:
         counts = {"read": len(self.codes), "new": len(changed)}
         messages.insert(0, _("Codes read: %(read)d. New or changed: %(new)d.") % counts)
         for plan, _edition in stored:
-            messages += [*(f"{plan.parsed.place}: {warning}" for warning in plan.parsed.warnings), *_account(plan)]
+            warnings = [*plan.parsed.warnings, *(doubt.message for doubt in plan.parsed.doubts)]
+            messages += [*(f"{plan.parsed.place}: {warning}" for warning in warnings), *_account(plan)]
         for title, day in source.editions.filter(embargoed=True, code__published=True).values_list(
             "title", "in_force_from"
         ):
@@ -166,12 +180,13 @@ def import_codes(
     index: Index | None = None,
     by: User | None = None,
     confirmed: bool = False,
+    accept_misreading: bool = False,
     private: bool = True,
     progress: Progress = ignore_progress,
 ) -> Outcome:
     """Raises `LargeRepeal` where a file would repeal much of a code, unless that is `confirmed`."""
     codes = list(as_corrected_before(codes, by))
-    prepared = CodeImport(codes, index=index, by=by, confirmed=confirmed, progress=progress)
+    prepared = CodeImport(codes, index=index, by=by, confirmed=confirmed, accept_misreading=accept_misreading, progress=progress)
     return prepared.carry_out(file_name, private=private)
 
 

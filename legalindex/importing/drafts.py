@@ -2,7 +2,7 @@
 
 import datetime
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,10 +12,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import User
-from legalindex.formats.corrections import join_to_previous, split_at_line
+from legalindex.formats.corrections import divide_again, fingerprint, join_to_previous, relabel, split_at_line
 from legalindex.formats.identity import complete
 from legalindex.formats.jsonl import code_line, read_jsonl
-from legalindex.formats.parsed import FormatError, ParsedCode
+from legalindex.formats.parsed import FormatError, ParsedCode, Provision
+from legalindex.formats.readings import restore_reading, stored_doubts, stored_reading
+from legalindex.formats.structure.checks import find_doubts
 from legalindex.formats.structure.numbers import numbering_gaps
 from legalindex.importing.codes import check_rights, filings_in, repeal_warning
 from legalindex.importing.identity import as_corrected_before, follow_title
@@ -29,14 +31,19 @@ from legalindex.topics.tree import tree_of
 
 # How many codes of an upload are compared with the whole library. Larger batches come from publishers, with ids.
 COMPARED = 20
+# What a draft holds besides its code: why no articles were found, and the edits that outlast a new division.
+_ABOUT_CORRECTIONS = ("fault", "edits", "as_read")
 
 
-def drafts_of(upload: Upload, codes: Sequence[ParsedCode]) -> Iterator[Draft]:
-    """Not yet saved."""
+def drafts_of(
+    upload: Upload, codes: Sequence[ParsedCode], undivided: Mapping[str, ParsedCode] | None = None
+) -> Iterator[Draft]:
+    """Not yet saved. `undivided` are texts in which no articles were found, by the message that says so."""
     index = upload.index
-    for position, parsed in enumerate(as_corrected_before(codes, upload.created_by)):
+    read = [("", code) for code in as_corrected_before(codes, upload.created_by)]
+    for position, (fault, parsed) in enumerate([*read, *(undivided or {}).items()]):
         parsed.file_digest = file_digest(parsed)
-        draft = Draft(upload=upload, position=position, content=_content(parsed))
+        draft = Draft(upload=upload, position=position, content=_content(parsed) | ({"fault": fault} if fault else {}))
         draft.summary = _summary(draft, parsed, index, upload.created_by)
         yield draft
 
@@ -46,6 +53,7 @@ def code_in(draft: Draft) -> ParsedCode:
     parsed.place, parsed.warnings = draft.content["place"], list(draft.content["warnings"])
     parsed.keyed_by_title = draft.content.get("keyed_by_title", False)
     parsed.file_digest = draft.content.get("file_digest", "")
+    restore_reading(parsed, draft.content)
     return parsed
 
 
@@ -109,6 +117,58 @@ def split_provision(*, draft: Draft, key: str, line: int, number: str, heading: 
         split_at_line(parsed.provisions, position, line, number=number, heading=heading)
 
 
+def edit_provision(*, draft: Draft, key: str, number: str | None = None, heading: str | None = None) -> None:
+    """None leaves the number, or the heading, as it is."""
+    with _correcting(draft) as parsed:
+        position = position_of(parsed, key)
+        provision, edits = parsed.provisions[position], draft.content.setdefault("edits", {})
+        as_read = _as_read(draft, provision)
+        number, heading = (
+            provision.number if number is None else number,
+            provision.heading if heading is None else heading,
+        )
+        if provision.kind == "article" and not number:
+            raise ValidationError(_("An article needs a number."))
+        relabel(parsed.provisions, position, number=number, heading=heading)
+        edits[as_read] = [number, heading]
+        draft.content.setdefault("as_read", {})[fingerprint(provision)] = as_read
+        if key in draft.matches:
+            draft.matches[provision.key] = draft.matches.pop(key)
+
+
+def remove_provision(*, draft: Draft, key: str) -> None:
+    with _correcting(draft) as parsed:
+        removed = parsed.provisions.pop(position_of(parsed, key))
+        if not any(provision.kind == "article" for provision in parsed.provisions):
+            raise ValidationError(_("An act needs at least one article. Leave the whole act out instead."))
+        draft.content.setdefault("edits", {})[_as_read(draft, removed)] = None
+        draft.matches.pop(key, None)
+
+
+def divide_like(*, draft: Draft, line: int | None) -> None:
+    """Articles begin as this line of the file does. None undoes every correction to the provisions."""
+    with _correcting(draft) as parsed:
+        if parsed.source is None:
+            raise ValidationError(_("This file marks its articles itself, so it cannot be divided in another way."))
+        if line is not None and not 0 <= line < len(parsed.source.lines):
+            raise ValidationError(_("The file has no such line."))
+        if line is None:
+            draft.content["edits"] = {}
+        before = {provision.key: provision.text for provision in parsed.provisions}
+        if not divide_again(parsed, parsed.source, line, draft.content.get("edits", {})):
+            raise ValidationError(_("That gives no articles. Choose a line that begins with an article's number."))
+        same = {provision.key for provision in parsed.provisions if before.get(provision.key) == provision.text}
+        draft.matches = {key: article for key, article in draft.matches.items() if key in same}
+        if fault := draft.content.pop("fault", None):
+            draft.upload.faults = [other for other in draft.upload.faults if other != fault]
+            draft.upload.save(update_fields=["faults"])
+
+
+def _as_read(draft: Draft, provision: Provision) -> str:
+    """Its fingerprint before any edit, by which it is known again when the file is divided in another way."""
+    return str(draft.content.get("as_read", {}).get(fingerprint(provision), fingerprint(provision)))
+
+
 def correct_match(*, draft: Draft, key: str, continues: str) -> None:
     """`continues` is the id of a provision in the edition before; empty for a new article."""
     with _correcting(draft) as parsed:
@@ -140,10 +200,15 @@ def _correcting(draft: Draft) -> Iterator[ParsedCode]:
         draft.refresh_from_db()
         parsed = code_in(draft)
         gaps = numbering_gaps(parsed.provisions)
+        before = list(map(fingerprint, parsed.provisions))
         yield parsed
+        if list(map(fingerprint, parsed.provisions)) != before and (parsed.source or parsed.doubts):
+            parsed.doubts = find_doubts(parsed)
         if (now := numbering_gaps(parsed.provisions)) != gaps:
             parsed.warnings = [*(warning for warning in parsed.warnings if warning not in gaps), *now]
-        draft.content = _content(parsed)
+        draft.content = {name: draft.content[name] for name in _ABOUT_CORRECTIONS if name in draft.content} | _content(
+            parsed
+        )
         draft.save()
     # Matching a long code takes a while, and needs no lock.
     draft.summary = _summary(draft, parsed, upload.index, upload.created_by)
@@ -153,7 +218,7 @@ def _correcting(draft: Draft) -> Iterator[ParsedCode]:
 def _content(parsed: ParsedCode) -> dict[str, Any]:
     reading = {"place": parsed.place, "warnings": parsed.warnings}
     reading |= {"keyed_by_title": parsed.keyed_by_title, "file_digest": parsed.file_digest}
-    return code_line(parsed) | reading
+    return code_line(parsed) | reading | stored_reading(parsed)
 
 
 def _summary(draft: Draft, parsed: ParsedCode, index: Index | None, by: User | None) -> dict[str, Any]:
@@ -167,7 +232,11 @@ def _summary(draft: Draft, parsed: ParsedCode, index: Index | None, by: User | N
         "articles": sum(provision.kind == "article" for provision in parsed.provisions),
         "partial": parsed.partial,
         "warnings": parsed.warnings,
+        "misread": stored_doubts(parsed),
+        "divisible": parsed.source is not None,
     }
+    if "fault" in draft.content:
+        return summary | {"undivided": True, "problem": _("No articles were found. You can show how they begin.")}
     try:
         check_rights(plan, by)
         if index:

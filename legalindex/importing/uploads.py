@@ -17,7 +17,7 @@ from django.utils.translation import gettext_lazy
 
 from legalindex.accounts.models import Role, User, site_role
 from legalindex.formats import limits
-from legalindex.formats.batch import read_batch
+from legalindex.formats.batch import Batch, read_batch
 from legalindex.formats.codes import read_pasted, read_table
 from legalindex.formats.filings import read_filings
 from legalindex.formats.layouts import Layout
@@ -127,10 +127,13 @@ def read_upload(progress: Progress, *, upload_id: int, index_id: int | None) -> 
 
 
 @transaction.atomic
-def confirm_upload(*, upload: Upload, by: User, repeals: bool = False, private: bool = True) -> None:
+def confirm_upload(
+    *, upload: Upload, by: User, repeals: bool = False, private: bool = True, accept_misreading: bool = False
+) -> None:
     """Confirming twice imports once.
 
     `repeals` confirms editions that repeal much of their code. `private` keeps coming editions from visitors.
+    `accept_misreading` imports codes that the self-check doubts.
     """
     lock_upload(upload)
     if upload.state == Upload.State.READING:
@@ -140,6 +143,9 @@ def confirm_upload(*, upload: Upload, by: User, repeals: bool = False, private: 
     summaries = list(importable(upload).values_list("summary", flat=True))
     if not summaries:
         raise ValidationError(_("There is nothing here that can be imported."))
+    if not accept_misreading and (misread := [summary["place"] for summary in summaries if summary.get("misread")]):
+        refusals = [_("%s was probably misread.") % place for place in misread]
+        raise ValidationError([*refusals, _("Correct it, leave it out, or confirm that it is right as it is.")])
     if not repeals and (doubts := [summary["repeal"] for summary in summaries if summary.get("repeal")]):
         raise ValidationError([*doubts, _("If that is meant, confirm the repeals.")])
     upload.state = Upload.State.IMPORTING
@@ -174,6 +180,8 @@ def import_upload(
                     confirmed=repeals,
                     matches=matches,
                     excerpts_only=upload.excerpts_only,
+                    # The confirmation has asked about that.
+                    accept_misreading=True,
                     progress=progress,
                 )
                 _once(upload, partial(prepared.carry_out, private=private))
@@ -251,19 +259,18 @@ def _read(upload: Upload, progress: Progress) -> list[str]:
         upload.drafts.create(position=0, content=asdict(parsed), summary={"topics": len(parsed.topics)})
         return []
     if layout:
-        codes, faults = read_table(contents[0], name, layout, language=upload.language, encoding=encoding), []
+        batch = Batch(read_table(contents[0], name, layout, language=upload.language, encoding=encoding))
     elif upload.file_names:
         files = list(zip(upload.file_names, contents, strict=True))
         batch = read_batch(
             files, language=upload.language, encoding=encoding, progress=lambda done, of: progress(0.7 * done / of)
         )
-        codes, faults = batch.codes, batch.failures
     else:
-        codes, faults = [read_pasted(contents[0].decode(), title=contents[1].decode(), language=upload.language)], []
-    for draft in drafts_of(upload, codes):
-        progress(0.7 + 0.3 * draft.position / len(codes))
+        batch = read_pasted(contents[0].decode(), title=contents[1].decode(), language=upload.language)
+    for draft in drafts_of(upload, batch.codes, {storable(fault): code for fault, code in batch.undivided.items()}):
+        progress(0.7 + 0.3 * draft.position / (len(batch.codes) + len(batch.undivided)))
         draft.save()
-    return [storable(fault) for fault in faults]
+    return [storable(fault) for fault in batch.failures]
 
 
 def _once(upload: Upload, carry_out: Callable[[str], Outcome]) -> None:
@@ -272,10 +279,8 @@ def _once(upload: Upload, carry_out: Callable[[str], Outcome]) -> None:
         lock_library()
         if not Upload.objects.select_for_update().filter(pk=upload.pk, state=upload.state).values_list("pk"):
             return
-        left_out = [
-            *upload.faults,
-            *filter(None, (s.get("problem") for s in upload.drafts.values_list("summary", flat=True))),
-        ]
+        divided = upload.drafts.exclude(summary__has_key="undivided").values_list("summary", flat=True)
+        left_out = [*upload.faults, *filter(None, (summary.get("problem") for summary in divided))]
         outcome = carry_out(upload.name)
         upload.messages = [*outcome.messages, *(_("Left out: %s") % fault for fault in left_out)]
         upload.state, upload.source = Upload.State.DONE, outcome.source

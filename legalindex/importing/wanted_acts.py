@@ -170,9 +170,11 @@ def _hold(
     parsed.partial = given <= wanted or bool(numbering_gaps(parsed.provisions))
     if given <= wanted:
         # Only the judged articles were asked for, so gaps in their numbers are no sign of a fault.
-        parsed.warnings = []
+        parsed.warnings, parsed.doubts = [], []
     if known and (edition := edition_on(known.pk, day)):
         _keep_the_rest(parsed, edition)
+        # Dividing the file again would lose the articles that it lacks.
+        parsed.source = None
         parsed.partial &= Edition.objects.get(pk=edition).partial
     if lacking := sorted(wanted - given - {""}, key=leading_number):
         numbers = ", ".join(map(written, lacking))

@@ -158,8 +158,8 @@ def test_markdown_gives_its_front_matter_links_and_tables():
 
 
 def test_untitled_texts_are_not_editions_of_each_other():
-    assert read_pasted("Article 1\nRivers.").key != read_pasted("Article 1\nForests.").key
-    assert read_pasted("Article 1\nRivers.", title="Rivers Act").key == "rivers-act"
+    assert read_pasted("Article 1\nRivers.").codes[0].key != read_pasted("Article 1\nForests.").codes[0].key
+    assert read_pasted("Article 1\nRivers.", title="Rivers Act").codes[0].key == "rivers-act"
 
 
 def test_text_without_articles_is_no_code_but_still_has_words():

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from legalindex.formats.lines import Line
+from legalindex.formats.structure.markers import has_case
 from legalindex.formats.structure.marks import Label, annex_of, division_of, is_sentence, reads_as_heading, stands_out
-from legalindex.formats.structure.words import ACT, PREAMBLE, REPEAL_NOTE
+from legalindex.formats.structure.words import ACT_IN_ANY_LANGUAGE, PREAMBLE, REPEAL_NOTE
 
 
 @dataclass(slots=True)
@@ -76,8 +77,8 @@ class Chapters:
         self._open.append(new)
 
 
-def headings_start(lines: Sequence[Line], quoted: Sequence[bool], *, before_first: bool = False) -> int:
-    """Where, in the lines between two heads, the headings above the second begin."""
+def headings_start(lines: Sequence[Line], quoted: Sequence[bool], level: int, *, before_first: bool = False) -> int:
+    """Where, in the lines between two heads, the headings above the second begin. `level` is that of the second."""
     start = len(lines)
     # Walking back, everything passed must be a heading or a title, unless a division is unmistakable.
     clean = True
@@ -88,13 +89,23 @@ def headings_start(lines: Sequence[Line], quoted: Sequence[bool], *, before_firs
         label = _label(line)
         if label and (clean or (not before_first and _is_unmistakable(line))):
             start, clean = index, True
-        elif start == index + 1 and _is_heading(line) and _stands_alone(lines, index, before_first):
+        elif 1 < line.level < level and start - index == 2 and not label:
+            # An editor's note may stand under a heading.
+            start = index
+        elif start == index + 1 and (
+            _is_joint_repeal(line) or (_is_heading(line) and _stands_alone(lines, index, before_first))
+        ):
             start = index
         elif not (_may_be_title(line) or line.continues or REPEAL_NOTE.fullmatch(line.text)) or start - index > 5:
             clean = False
         if before_first and start == index and not label and not any(map(_label, lines[max(index - 2, 0) : index])):
             break
     return start
+
+
+def _is_joint_repeal(line: Line) -> bool:
+    """A heading such as "§§ 2 und 3 (weggefallen)" stands for articles that are gone, and heads nothing."""
+    return bool(line.level and REPEAL_NOTE.fullmatch(line.text))
 
 
 def _is_unmistakable(line: Line) -> bool:
@@ -107,7 +118,7 @@ def _stands_alone(lines: Sequence[Line], index: int, before_first: bool) -> bool
     if before_first:
         # Above the first chapter stand the title and the enacting words, often in capitals too.
         under_division = any(map(_label, lines[max(index - 2, 0) : index]))
-        first_heading = (line.level or line.text.isupper()) and not ACT.search(line.text)
+        first_heading = (line.level or line.text.isupper()) and not ACT_IN_ANY_LANGUAGE.search(line.text)
         return under_division or bool(first_heading and (index or line.level) and not any(map(_label, lines[index:])))
     if line.level or any(map(_label, lines[max(index - 2, 0) : index])):
         return True
@@ -124,10 +135,11 @@ def _label(line: Line) -> Label | None:
 
 def _is_heading(line: Line) -> bool:
     if line.level:
-        return len(line.text) <= 400
+        return len(line.text) <= 400 and not REPEAL_NOTE.fullmatch(line.text)
     if line.continues or not reads_as_heading(line.text) or len(line.text) < 4 or line.text[0] == "(":
         return False
-    return stands_out(line) or line.text.isupper() or (len(line.text.split()) <= 8 and line.text[-1].isalpha())
+    short = len(line.text.split()) <= 8 and line.text[-1].isalpha() and has_case(line.text.lstrip("“‘\"'"))
+    return stands_out(line) or line.text.isupper() or short
 
 
 def _may_be_title(line: Line) -> bool:

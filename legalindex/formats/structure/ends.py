@@ -7,9 +7,11 @@ from legalindex.formats.lines import Line, provision_of
 from legalindex.formats.parsed import Provision
 from legalindex.formats.structure import marks
 from legalindex.formats.structure.marks import Label
-from legalindex.formats.structure.words import APPENDED, CLOSING, PREAMBLE
+from legalindex.formats.structure.words import CLOSING, PREAMBLE
 
 _RECITAL = re.compile(r"\((\d{1,3})\) ?(?=[^\d ])")
+# Where articles have no level of their own, a heading of this level or deeper may be part of one.
+_LEVEL_INSIDE_ARTICLES = 3
 
 
 def front_provisions(lines: Sequence[Line]) -> list[Provision]:
@@ -82,9 +84,7 @@ def _is_title(line: Line) -> bool:
 
 def _is_appended(line: Line, article_level: int) -> bool:
     """Transitional provisions and the like, which follow the articles without being numbered among them."""
-    if 0 < line.level < article_level:
-        return True
-    return bool(APPENDED.match(line.text)) and marks.reads_as_heading(line.text)
+    return 0 < line.level < (article_level or _LEVEL_INSIDE_ARTICLES) or marks.is_appended(line)
 
 
 def _ending(lines: list[Line], label: Label) -> Provision:

@@ -5,17 +5,21 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from legalindex.formats import dates
 from legalindex.formats.keys import title_key
 from legalindex.formats.lines import Line, joined, provision_of, tidy
 from legalindex.formats.messages import gettext
-from legalindex.formats.parsed import NoArticles, ParsedCode, Provision
+from legalindex.formats.parsed import NoArticles, ParsedCode, Provision, Source
 from legalindex.formats.structure import marks
 from legalindex.formats.structure.chapters import Chapters, headings_start
+from legalindex.formats.structure.checks import form_of, lost_text
 from legalindex.formats.structure.contents import find_listed, without_back_contents, without_front_contents
+from legalindex.formats.structure.discovery import mark_discovered
 from legalindex.formats.structure.ends import back_provisions, front_provisions
 from legalindex.formats.structure.marks import Head
+from legalindex.formats.structure.mending import with_heads_on_own_lines
 from legalindex.formats.structure.sequence import choose_articles
 from legalindex.formats.structure.titles import find_date, find_short_title, find_title
 from legalindex.formats.structure.words import ACT, AMENDMENT_MARK, REPEAL_NOTE
@@ -26,9 +30,20 @@ _BRACKETED_HEADING = re.compile(r"(?:\(\( ?)?\(([^\W\d_a-z](?:[^()]|\([^()]*\)){
 _INNERMOST = 9
 
 
-def find_code(lines: list[Line], name: str) -> ParsedCode:
-    provisions, front = find_provisions(lines)
+class Found(NamedTuple):
+    # None at all if there is no article.
+    provisions: list[Provision]
+    # The lines before the first article.
+    front: list[Line]
+    # The lines, as paragraphs.
+    source: Source
+
+
+def find_code(lines: list[Line], name: str, *, stated_titles: Sequence[str] = ()) -> ParsedCode:
+    """`stated_titles` are what the file's metadata calls it, which may be no more than the name of a website."""
+    provisions, front, source = find_provisions(lines)
     if not provisions:
+        whole = provision_of(source.lines, kind="preamble")
         raise NoArticles(
             gettext(
                 '{name}: no articles were found. Each must begin on a line of its own, with "Article 1", "Section 1", '
@@ -36,10 +51,12 @@ def find_code(lines: list[Line], name: str) -> ParsedCode:
                 name=name,
             ),
             joined(lines).text,
+            ParsedCode("", find_title(source.lines, stated_titles), [whole], source=source),
         )
-    title = find_title(front)
+    title = find_title(front, stated_titles)
     made = dates.find_date(title)
-    code = ParsedCode("", title, provisions, date=find_date(front) or made, title_date=made)
+    code = ParsedCode("", title, provisions, date=find_date(front) or made, title_date=made, source=source)
+    code.doubts = lost_text(source.lines, provisions)
     if (short := find_short_title(provisions)) and short.casefold() != title.casefold():
         code.title, code.aliases = short, (title,) if title else ()
         # A part of the act lacks the clause with the short title, and must still be known as the same act.
@@ -47,23 +64,26 @@ def find_code(lines: list[Line], name: str) -> ParsedCode:
     return code
 
 
-def find_provisions(lines: list[Line]) -> tuple[list[Provision], list[Line]]:
-    """The provisions, none if there is no article, and the lines before the first article."""
-    lines = _without_buttons(_paragraphs(lines))
-    heads = marks.find_heads(lines)
-    quoted = marks.find_quoted(lines)
-    listed = find_listed(lines, [head for head in heads if lines[head.index].role != "article"])
-    annexes = [at for at, line in enumerate(lines) if marks.annex_of(line) and not quoted[at] and at not in listed]
-    articles = choose_articles(lines, [head for head in heads if head.index not in listed], quoted, annexes)
+def find_provisions(lines: list[Line]) -> Found:
+    mark_discovered(lines)
+    return divide(_without_buttons(_paragraphs(lines)))
+
+
+def divide(lines: list[Line]) -> Found:
+    """`lines` are whole paragraphs."""
+    articles, quoted, listed = _find_articles(lines)
+    if (parted := with_heads_on_own_lines(lines, articles)) is not lines:
+        lines = parted
+        articles, quoted, listed = _find_articles(lines)
     if not articles or _is_mere_list(lines, articles):
-        return [], []
+        return Found([], [], Source(lines))
     above = _has_headings_above(lines, articles)
     starts = [head.index - (above and _heading_above(lines, head)) for head in articles]
 
     headed = sum(_has_heading(lines, head) for head in articles) * 4 >= len(articles)
 
     front = without_front_contents(lines[: starts[0]], listed)
-    split = headings_start(front, [False] * len(front), before_first=True)
+    split = headings_start(front, [False] * len(front), lines[articles[0].index].level, before_first=True)
     provisions = front_provisions(front[:split])
     chapters, headings = Chapters(), front[split:]
     ends: list[Provision] = []
@@ -74,14 +94,26 @@ def find_provisions(lines: list[Line]) -> tuple[list[Provision], list[Line]]:
             body = lines[first : starts[at + 1]]
             # A short line right under a bare head is its heading, whatever it looks like.
             own = 1 if body and not lines[head.index].text[head.rest :] and not marks.division_of(body[0]) else 0
-            split = own + headings_start(body[own:], quoted[first + own : starts[at + 1]])
+            split = own + headings_start(
+                body[own:], quoted[first + own : starts[at + 1]], lines[articles[at + 1].index].level
+            )
             body, headings = body[:split], body[split:]
         else:
             back = without_back_contents(lines, listed, first)
             body, ends = back_provisions(back, lines[head.index].level)
         heading = lines[starts[at]].text if starts[at] < head.index else ""
         provisions.append(_article(head, lines[head.index], heading, body, chapters.path, guess=headed))
-    return provisions + ends, lines[: starts[0]]
+    forms = {form_of(Line(lines[head.index].text)) for head in articles[:: len(articles) // 50 + 1]}
+    return Found(provisions + ends, lines[: starts[0]], Source(lines, sorted(forms)))
+
+
+def _find_articles(lines: Sequence[Line]) -> tuple[list[Head], list[bool], set[int]]:
+    """The heads of the articles, which lines are quoted, and which are entries in a list of contents."""
+    heads = marks.find_heads(lines)
+    quoted = marks.find_quoted(lines)
+    listed = find_listed(lines, [head for head in heads if lines[head.index].role != "article"])
+    annexes = [at for at, line in enumerate(lines) if marks.annex_of(line) and not quoted[at] and at not in listed]
+    return choose_articles(lines, [head for head in heads if head.index not in listed], quoted, annexes), quoted, listed
 
 
 def _is_mere_list(lines: Sequence[Line], articles: Sequence[Head]) -> bool:
@@ -119,6 +151,7 @@ def _paragraphs(lines: list[Line]) -> list[Line]:
 def _awaits_text(label: Line, line: Line) -> bool:
     if (
         label.continues
+        or label.mark
         or label.level
         or not marks.is_label(label.text)
         or line.level
@@ -136,6 +169,7 @@ def _article(
         body = [replace(rest, continues=False), *body]
     if body and not heading:
         heading, body = _split_heading(body, on_head_line=bool(rest.text), guess=guess or bool(rest.text))
+    heading = heading[1:-1] if heading.startswith("（") and heading.endswith("）") else heading
     if body and heading and (again := marks.repeated_number(head, body[0])):
         body = [body[0].after(again), *body[1:]]
     return provision_of(body, kind="article", number=head.number, heading=heading, path=path)

@@ -1,42 +1,60 @@
 """What single lines look like: the head of an article, chapter or annex; a heading; a list item; a quotation."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from legalindex.formats.lines import Line
-from legalindex.formats.structure.numbers import NUMBER, Position, bare_number, position
-from legalindex.formats.structure.words import REPEAL_NOTE, any_of
+from legalindex.formats.structure.markers import GAP, LETTER, OPENING, begins_small, has_case, marker_in
+from legalindex.formats.structure.numbers import NUMBER, RAISED, Position, bare_number, position
+from legalindex.formats.structure.words import APPENDED, REPEAL_NOTE, any_of, meanings_of
+from legalindex.formats.structure.world import WORLD_WORDS
 from legalindex.numerals import ROMAN
 
 # Ways to number articles, the least ambiguous first: "Article 5"; "Section 5" or "§ 5"; "5."; "5.1".
 FAMILIES = ("article", "section", "bare", "dotted")
 
-_OPEN = r"(?:\(\( ?|\[ ?)?"
-_GAP = r"(?P<gap>[⁰¹²³⁴-⁹*]*[°º]?(?:\)\)|\])?(?: ?[.:|–—-]){0,3}(?:\)\))? ?)"
 _ORDINAL = any_of("ordinal")
-_HEADS = {
-    "article": re.compile(
-        rf"{_OPEN}(?=[A-Z])(?:(?P<sole>{any_of('sole article')})|{any_of('article')}\.? ?(?P<number>{NUMBER})){_GAP}"
+_SOLE = re.compile(rf"{OPENING}(?![a-z]){any_of('sole article')}{GAP}")
+_WITHOUT_WORD = {
+    "bare": re.compile(
+        rf"\[?(?P<number>\d{{1,4}}(?:[A-Z]{{1,3}}|[a-zא-ת]|\.?[{RAISED}]+)?)"
+        rf"(?=\.(?!\d)| [A-ZÀ-ÞΑ-ΩЀ-Я(]|\(1\) |[—–]|$|(?<=[{RAISED}]) ){GAP}"
     ),
-    "section": re.compile(rf"{_OPEN}(?=[A-Z§])(?:{any_of('section')}\.? |§ ?)(?P<number>{NUMBER}){_GAP}"),
-    "bare": re.compile(rf"\[?(?P<number>\d{{1,4}}(?:[A-Z]{{1,3}}|[a-z])?)(?=\.(?!\d)| [A-Z(]|[—–]|$){_GAP}"),
-    "dotted": re.compile(rf"(?P<number>\d{{1,3}}(?:\.\d{{1,3}}){{1,3}}[A-Za-z]?)(?=\.? ){_GAP}"),
+    "dotted": re.compile(rf"(?P<number>\d{{1,3}}(?:\.\d{{1,3}}){{1,3}}[A-Za-z]?)(?=\.? ){GAP}"),
 }
 _DIVISION = re.compile(
-    rf"{_OPEN}(?![a-z]\w* [a-z\d]+ [a-z])(?:(?P<word>{any_of('division')}|§) ?(?:{NUMBER}|(?:{_ORDINAL}|[A-Z])\b)"
-    rf"|(?:{_ORDINAL}|\d+[a-z]?\.|{ROMAN}\.) (?P<last_word>{any_of('division')})\b(?! \d)(?: [A-Z]\b)?){_GAP}"
+    rf"{OPENING}(?![a-z]\w* [a-z\d]+ [a-z])(?:(?P<word>{any_of('division')}|§) ?"
+    rf"(?:{NUMBER}|(?:{_ORDINAL}|[A-ZΑ-Ω])\b[΄'’]?)"
+    rf"|(?:{_ORDINAL}|\d+[a-z]?\.|{ROMAN}\.) (?P<last_word>{any_of('division')})\b(?! \d)(?: [A-Z]\b)?){GAP}"
+)
+# Where the ordinals of a language are not listed, any word or two may be one: "Глава первая", "BİRİNCİ BÖLÜM".
+_OTHER_DIVISION = "(?i:{})".format(
+    "|".join(
+        table[meaning].replace(", ", "|")
+        for table in (*WORLD_WORDS.values(), {"division": "parte, titulo"})
+        for meaning in ("division", "division after")
+        if meaning in table
+    )
+)
+_DIVISION_IN_WORDS = re.compile(
+    rf"(?:(?P<word>{_OTHER_DIVISION})(?: {LETTER}++){{1,2}}|(?:{LETTER}++ ){{1,2}}(?P<last_word>{_OTHER_DIVISION})$)"
+    rf"(?=$| ?[.:–—-] ?\w){GAP}"
 )
 _ANNEX = re.compile(
-    rf"(?=[A-Z])(?:(?i:the) )?(?:(?P<ordinal>{_ORDINAL}) )?(?P<word>{any_of('annex', 'schedule')})\b"
-    rf"(?: (?P<number>{NUMBER}|[A-Z]\d?\b))?{_GAP}"
+    rf"(?:(?i:the) )?(?:(?P<ordinal>{_ORDINAL}) )?(?P<word>{any_of('annex', 'schedule')})\b"
+    rf"(?: (?:(?i:nr?)\.? |№ ?)?(?P<number>{NUMBER}|[A-Z]\d?\b))?{GAP}"
 )
 _LABEL = re.compile(
     r"(?:\(\()?[«“‘\"]?(?:\(?(?:\d{1,3}(?:\.\d+)*[A-Za-z]{0,2}|[A-Za-z]{1,2}|[ivxl]{1,6}|[IVXL]{1,6})"
     r"(?:-?(?:bis|ter|quater|[a-z]+ies))?(?:\)|\.|°\.?)|[-–—•·▪◦*])(?: |$)"
 )
-_CLOSES_QUOTATION = re.compile(r"[”’»\"“'][.;,) ]{0,3}(?: ?(?:and|or))?$")
-_INTRODUCES = (":", "—", "–", "-")
+_CLOSES_QUOTATION = re.compile(r"[”’»«\"“'」][.;,) ]{0,3}(?: ?(?:and|or))?$")
+_INTRODUCES = (":", "—", "–", "-", "：")
+_STOPS = (*".,;?!。，、；？！،؛؟۔।॥։።", *_INTRODUCES)
+# Without capitals to go by, only a short line can be told for a heading. Some scripts need few characters.
+_LONGEST_HEADING, _WITHOUT_CAPITALS, _WITHOUT_SPACES = 200, 60, 30
 # A quotation that runs on for longer than this was never closed.
 _LONGEST_QUOTATION = 3000
 
@@ -53,6 +71,8 @@ class Head:
     rest: int
     # How much it looks like one, apart from its place in the numbering. Below zero, it looks like something else.
     weight: float = 0
+    # True where it may be number 1 of a chapter.
+    restarts: bool = False
 
 
 @dataclass(slots=True)
@@ -75,58 +95,101 @@ def find_heads(lines: Sequence[Line]) -> list[Head]:
 
 
 def head_of(line: Line, index: int = 0) -> Head | None:
-    for family, pattern in _HEADS.items():
-        if match := pattern.match(line.text):
-            rest = line.text[match.end() :]
-            if line.role == "article" or not _runs_on(match["gap"], rest, line):
-                number = bare_number(match["number"] or match["sole"])
-                at = position(number)
-                return at and Head(index, "article" if line.role == "article" else family, number, at, match.end())
+    found = _numbered(line)
+    if found and (at := position(found[1])):
+        family, number, rest = found
+        return Head(index, "article" if line.role == "article" else family, number, at, rest)
     if line.role == "article":
         # In a language without a word table.
-        found = re.search(NUMBER, line.text)
-        number = bare_number(found[0] if found else line.text)
+        anywhere = re.search(NUMBER, line.text)
+        number = bare_number(anywhere[0] if anywhere else line.text)
         return Head(index, "article", number, position(number) or Position("", (1,), ""), len(line.text))
+    return None
+
+
+def _numbered(line: Line) -> tuple[str, str, int] | None:
+    """The family and number of a head, and where the rest of its line begins."""
+    text = line.text
+    if line.mark:
+        family = line.mark.word if line.mark.word in FAMILIES else "article"
+        return None if line.mark.meaning == "division" else (family, line.mark.number, line.mark.rest)
+
+    def stands_apart(gap: str, rest: int) -> bool:
+        return line.role == "article" or not runs_on(gap, text[rest:], line)
+
+    if (marker := marker_in(text)) and (marker.follows_number or not begins_small(marker.word)):
+        meanings = meanings_of(marker.word, marker.follows_number)
+        family = "article" if "article" in meanings else "section" if "section" in meanings else ""
+        if family:
+            return (family, marker.number, marker.rest) if stands_apart(marker.gap, marker.rest) else None
+        if marker.follows_number and meanings:
+            return None
+    if not text[:1].isdigit() and (match := _SOLE.match(text)) and stands_apart(match["gap"], match.end()):
+        return "article", "1", match.end()
+    for family, pattern in _WITHOUT_WORD.items():
+        if match := pattern.match(text):
+            # "3(1) A fee" has its first subsection in place of a gap.
+            gap = match["gap"] or ("." if re.match(r"\(1\) [A-Z]", text[match.end() :]) else "")
+            if stands_apart(gap, match.end()):
+                return family, bare_number(match["number"]), match.end()
     return None
 
 
 def repeated_number(head: Head, line: Line) -> int:
     """Some publishers print the number in the heading and again before the text. Gives the length of the second."""
-    again = head_of(line) if head.family == "bare" else None
-    if not again or again.number != head.number:
+    again = head_of(line) if line.text.lstrip("[")[:1].isdigit() and (head.family == "bare" or head.rest <= 6) else None
+    if not again or again.number != head.number or again.family != "bare":
         return 0
     # Under heading 1, a plain "1." is the first paragraph.
     return again.rest if head.number != "1" or line.prominent or line.text[again.rest :].startswith("(1)") else 0
 
 
 def division_of(line: Line) -> Label | None:
-    match = _DIVISION.match(line.text)
-    if not match or line.continues or len(line.text) > 400:
+    if line.continues or len(line.text) > 400:
         return None
-    title = line.text[match.end() :]
-    if not stands_out(line) and (_runs_on(match["gap"], title, line) or title.endswith((",", ";", ":"))):
+    if line.mark:
+        return Label(line.mark.word, "", line.text[line.mark.rest :]) if line.mark.meaning == "division" else None
+    if match := _DIVISION.match(line.text) or (not begins_small(line.text) and _DIVISION_IN_WORDS.match(line.text)):
+        word, gap, title = (match["word"] or match["last_word"]).lower(), match["gap"], line.text[match.end() :]
+    elif (marker := marker_in(line.text)) and marker.follows_number and "division" in meanings_of(marker.word, True):
+        word, gap, title = marker.word.lower(), marker.gap, line.text[marker.rest :]
+        if title[:1].isdigit():
+            # The Swedish "2 kap. 3 §" is a reference.
+            return None
+    else:
         return None
-    if (
-        title.endswith(".")
-        and not (stands_out(line) or title.isupper())
-        and len(title.split()) > (12 if match["gap"].strip() else 7)
-    ):
+    if not stands_out(line) and (runs_on(gap, title, line) or title.endswith((",", ";", ":", "。"))):
         return None
-    word = (match["word"] or match["last_word"]).lower()
-    return Label("§" if word == "paragraaf" else word, "", title)
+    # Poland, Brazil and Belgium number the paragraphs of an article in this way.
+    if word == "§" and title and not stands_out(line) and (title[0] == "(" or re.search(r"\w\w\.(?: |$)", title)):
+        return None
+    long_sentence = title.endswith(".") and len(title.split()) > (12 if gap.strip() else 7)
+    if long_sentence and not (stands_out(line) or title.isupper()):
+        return None
+    # Capitals often lose their accents.
+    plain = unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode() or word
+    return Label("§" if word == "paragraaf" else plain, "", title)
 
 
 def annex_of(line: Line) -> Label | None:
-    match = _ANNEX.match(line.text)
+    match = None if begins_small(line.text) else _ANNEX.match(line.text)
     if not match or line.continues or len(line.text) > 400:
         return Label("annex", "", line.text) if line.role == "annex" else None
     title = line.text[match.end() :]
     number = match["number"] or match["ordinal"] or ""
     if not (stands_out(line) or match["word"].isupper() or re.match("(?:behorende?|bij|zu) ", title)):
         sentence = line.text.endswith((".", ",", ";", ":")) and (title or not number)
-        if sentence or _runs_on(match["gap"], title, line) or (title and not number and not match["gap"].strip()):
+        if sentence or runs_on(match["gap"], title, line) or (title and not number and not match["gap"].strip()):
             return None
     return Label("schedule" if match["word"].lower() == "schedule" else "annex", number, title)
+
+
+def is_appended(line: Line) -> bool:
+    """The heading of transitional provisions and the like. Mexico spaces its letters out."""
+    text = line.text.replace(" ", "") if line.text[1:8:2] == "    " else line.text
+    if not APPENDED.match(text) or begins_small(text):
+        return False
+    return reads_as_heading(text.rstrip(".:")) or stands_out(line) or (len(text) < 100 and not has_case(text))
 
 
 def stands_out(line: Line) -> bool:
@@ -143,9 +206,12 @@ def is_label(text: str) -> bool:
 
 def reads_as_heading(text: str) -> bool:
     """Short, capitalised and not a sentence."""
+    words = text.lstrip("(（“‘\"' ")
+    longest = _LONGEST_HEADING if has_case(words) else _WITHOUT_CAPITALS if " " in text else _WITHOUT_SPACES
     return (
-        0 < len(text) <= 200
-        and text.lstrip("(“‘\"' ")[:1].isupper()
+        0 < len(text) <= longest
+        and words[:1].isalpha()
+        and not begins_small(words)
         and not is_sentence(text)
         and not starts_item(text)
         and " | " not in text
@@ -156,7 +222,7 @@ def reads_as_heading(text: str) -> bool:
 def is_sentence(text: str) -> bool:
     # Normattiva puts the number of a note, "((19))", after the stop.
     text = text.rstrip("(0123456789) ") if text.endswith("))") else text
-    return text.rstrip(')”’»"] ').endswith((".", ",", ";", "?", "!", *_INTRODUCES)) and not text.endswith("etc.")
+    return text.rstrip(')”’»"] ').endswith(_STOPS) and not text.endswith("etc.")
 
 
 def introduces(line: Line) -> bool:
@@ -182,16 +248,22 @@ def _closes_quotation(text: str) -> bool:
         return False
     # A line may end in a quoted word of its own. American acts open each quoted paragraph anew.
     own = text[1:].count("“") + text[1:].count("«") + text[1:].count("‘")
-    return not own or "„" in text or len(re.findall(r"[”»]|’(?!\w)", text)) > own or text[-3:].count('"') > 0
+    return (
+        not own
+        or "„" in text
+        or text.rstrip(".;,) ").endswith("«")
+        or len(re.findall(r"[”»]|’(?!\w)", text)) > own
+        or text[-3:].count('"') > 0
+    )
 
 
 def _opens_quotation(text: str, introduced: bool) -> bool:
-    if introduced and text[0] in "“‘«„\"'":
-        return not re.search(r"[”»\"“]|[’'](?!\w)", text[1:])
+    if introduced and text[0] in "“‘«„\"'»”":
+        return not re.search(r"[”»«\"“]|[’'](?!\w)", text[1:])
     return bool(re.search(r"[:—] ?[«“„][^«»“”]*$", text[-300:]))
 
 
-def _runs_on(gap: str, rest: str, line: Line) -> bool:
+def runs_on(gap: str, rest: str, line: Line) -> bool:
     """Whether the number is a reference that begins a sentence: "Article 5(2) applies", "Artikel 8 is van…"."""
     if not rest or line.level:
         return False
@@ -199,4 +271,4 @@ def _runs_on(gap: str, rest: str, line: Line) -> bool:
         return True
     if gap.strip():
         return False
-    return rest[0].islower() or rest[0] in ",;)" or bool(re.match(r"\([^()]{1,200}\)[,( ]*[a-z(]", rest))
+    return begins_small(rest) or rest[0] in ",;)" or bool(re.match(r"\([^()]{1,200}\)[,( ]*[a-z(]", rest))

@@ -1,6 +1,7 @@
 """Article numbers: their spellings, their order and the gaps between them."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,19 +12,28 @@ from legalindex.formats.structure.words import any_of
 from legalindex.numerals import ROMAN, roman_value
 
 _LATIN = (
-    "(?i:bis|ter|quater|quinquies|sexies|septies|octies|no[nv]ies|[a-z]{0,10}(?:decies|[vt]r?icies|vicies|gies)[a-z]*)"
+    "(?i:bis|ter|qu[aá]ter|quinquies|sexies|septies|octies|no[nv]ies"
+    "|[a-z]{0,10}(?:decies|[vt]r?icies|vicies|gies)[a-z]*)"
 )
-_ARABIC = r"\d{1,6}(?:[a-z]{0,2}[.:/-]\d{1,4}){0,5}"
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_ARABIC = r"\d{1,6}(?:[a-z]{0,2}[.:/^-]\d{1,4}){0,5}"
+_ORDINAL_SIGN = r"(?:\.?[º°ª]|(?<=1)er\b)"
+# A capital that stands apart belongs to the number only where no sentence can begin with it: "2 bis A".
+_CAPITAL = r" [A-H]{1,2}(?=$| \(| ?[.:–—-])"
 _SUFFIX = (
-    rf"(?:(?:[ -]|[a-z])?{_LATIN}(?:\.\d\d?)?|-?[A-Z]{{1,3}}\d?|[a-z]{{1,3}}(?:\.?\d{{1,3}})?| [a-z](?=$| [A-Z(]))"
+    rf"(?:(?:[ -]|[a-z])?{_LATIN}(?:\.\d\d?| \d\d?(?=$|\.)|{_CAPITAL})?"
+    rf"|[/-]?[A-Z]{{1,3}}\d?|[a-z]{{1,3}}(?:\.?\d{{1,3}})?"
+    rf"| [a-z](?=$|\.$|\.? [A-ZÀ-Þ(])|{_CAPITAL}|-?[α-ωΑ-Ωа-яА-Яåäæöøčšžא-ת]{{1,2}}|\.?[{RAISED}]+| مكرر\S*)"
 )
-_SERIES = r"[A-Z][A-Za-z]?\*?\.? ?(?=\d)"
-# 5, 5a, 2-bis, 3.1.2, 4:81, XII, L. 121-1, P 1a
+_SERIES = r"[A-Z][A-Za-z]?\*{0,2}\.?\*{0,2} ?(?=\d)"
+_OPENING_ARTICLE = "(?i:liminaire|préliminaire|preliminar)"
+# 5, 5a, 5º, 2-bis, 2¹, 3.1.2, 4:81, XII, L. 121-1, P 1a
 NUMBER = (
-    rf"(?:(?:{_SERIES})?{_ARABIC}{_SUFFIX}?|{ROMAN}(?:[ -]?{_LATIN}|-?[A-Ha-h])?|(?i:premier))"
-    # A raised figure is a footnote's mark.
-    r"(?![^\W¹²³⁰⁴-⁹])"
+    rf"(?:(?:{_SERIES})?{_ARABIC}{_ORDINAL_SIGN}?{_SUFFIX}?|{ROMAN}(?:[ -]?{_LATIN}|-?[A-Ha-h])?"
+    rf"|(?i:premier)(?: {_LATIN})?|{_OPENING_ARTICLE})(?![^\W{RAISED}])"
 )
+_CHINESE_DIGITS = dict(zip("〇一二三四五六七八九零两", [*range(10), 0, 2], strict=True))
+_CHINESE_POWERS = {"十": 10, "百": 100, "千": 1000}
 
 _SOLE = re.compile(any_of("sole article"))
 _LEADING_WORD = re.compile(rf"(?:{any_of('article', 'section', 'annex', 'schedule')}(?:\.|\b|(?=\d))|§+) ?")
@@ -50,18 +60,30 @@ def bare_number(label: str) -> str:
         return "1"
     if word := _LEADING_WORD.match(label):
         label = label[word.end() :]
-    elif foreign := re.fullmatch(r"[^\W\d]{4,} (\d\w*)", label):
-        label = foreign[1]
+    elif foreign := re.fullmatch(r"[^\W\d]{4,} (\d[\w.º-]*)|(\d+(?: ?[a-z])?)\.? ?§", label):
+        label = foreign[1] or foreign[2]
     label = label.strip(".:-–—() ")
-    if label.lower() in ("premier", "1er"):
-        return "1"
+    label = re.sub(rf"(?<=\d){_ORDINAL_SIGN}", "", re.sub(r"(?i)^premier\b", "1", label))
+    if not label.isascii():
+        label = re.sub(r"\d", lambda digit: str(unicodedata.decimal(digit[0])), label)
     return re.sub(r"(?<=\d) (?=[a-z]$)", "", re.sub(rf"(?<=\d) (?={_LATIN})", "-", label))
+
+
+def chinese_value(numeral: str) -> int:
+    """Gives 112 for "百十二", "一百一十二" and "一一二"."""
+    total = digits = 0
+    for character in numeral:
+        if power := _CHINESE_POWERS.get(character):
+            total, digits = total + (digits or 1) * power, 0
+        else:
+            digits = digits * 10 + (_CHINESE_DIGITS[character] if character in _CHINESE_DIGITS else int(character))
+    return total + digits
 
 
 def position(number: str) -> Position | None:
     match = _PARTS.fullmatch(number)
     if not match:
-        return None
+        return Position("", (0,), "") if re.fullmatch(_OPENING_ARTICLE, number) else None
     if match[2]:
         return Position((match[1] or "").strip(". "), tuple(map(int, re.findall(r"\d+", match[2]))), match[3].lower())
     return Position("roman", (roman_value(match[4]),), match[5].lower())
@@ -69,11 +91,16 @@ def position(number: str) -> Position | None:
 
 def follows(before: Position, after: Position) -> bool:
     """Whether nothing need be missing between them: 5 and 5a, 5a and 6, 1.9 and 2.1."""
-    if before.series != after.series:
+    # French codes count their R, R* and D articles in one sequence.
+    if before.series != after.series and min(len(before.digits), len(after.digits)) < 2:
         return False
     if before.digits == after.digits:
         # Drafters have many orders for insertions (5z, 5aa; bis, ter, quater), so any other suffix will do.
-        return bool(after.suffix) and after.suffix != before.suffix
+        # France puts "1 A" before 1.
+        return after.suffix != before.suffix and (bool(after.suffix) or before.suffix.startswith(" "))
+    if (before.digits, after.digits) == ((999,), (1, 0)):
+        # The point in "1.000" separates thousands.
+        return True
     if after.digits[0] > max(before.digits[0], 100) and after.digits[0] % 100 == 1:
         # American acts number the sections of title II from 201.
         return len(after.digits) == 1 and after.digits[0] - before.digits[0] < 1000

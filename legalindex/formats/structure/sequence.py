@@ -1,22 +1,25 @@
 """Chooses, of all lines that look like the head of an article, those that make up the law's own numbering."""
 
-import re
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
 from legalindex.formats.lines import Line
+from legalindex.formats.structure.markers import begins_small
 from legalindex.formats.structure.marks import (
     FAMILIES,
     Head,
+    division_of,
     head_of,
     introduces,
+    is_appended,
     is_sentence,
     reads_as_heading,
     stands_out,
 )
-from legalindex.formats.structure.numbers import Position, follows
+from legalindex.formats.structure.mending import mend_numbers, without_footnote_marks
+from legalindex.formats.structure.numbers import follows
 from legalindex.formats.structure.words import AMENDS
 
 # A head that stands alone on its line is believed even when its number is out of order, but only just.
@@ -33,14 +36,19 @@ def choose_articles(
     lines: Sequence[Line], heads: Sequence[Head], quoted: Sequence[bool], annexes: Sequence[int]
 ) -> list[Head]:
     """`annexes` are the lines where one may begin."""
-    if marked := [head for head in heads if lines[head.index].role == "article"]:
+    pointed_at = [head for head in heads if (mark := lines[head.index].mark) and mark.meaning == "chosen"]
+    if marked := pointed_at or [head for head in heads if lines[head.index].role == "article"]:
         heads = marked
     for head in heads:
         head.weight = _weight(lines, head)
     chosen: list[Head] = []
     for family in FAMILIES:
         own = [head for head in heads if head.family == family]
+        mend_numbers(lines, own, quoted)
+        own = own if marked else _without_transitional(lines, own)
         _discount_quoted(lines, own, quoted)
+        if family == "section":
+            _allow_restarts(lines, own)
         if family in ("article", "section") and not marked:
             own = _without_insertions(lines, own)
         chain = _main_chain(lines, own, annexes, annexed_too=family == "article" and not marked)
@@ -50,7 +58,47 @@ def choose_articles(
     covering = next((at for at, head in enumerate(chosen) if head.position.series != "roman"), 0)
     if covering * 2 < len(chosen) and chosen[covering].position.is_first:
         chosen = chosen[covering:]
-    return _without_footnote_marks(chosen)
+    return without_footnote_marks(chosen if marked else _without_covering_act(chosen, heads))
+
+
+def _without_transitional(lines: Sequence[Line], heads: list[Head]) -> list[Head]:
+    """Transitional provisions that count from 1 again are not among the act's articles."""
+    for at, (before, head) in enumerate(pairwise(heads), 1):
+        if head.position.is_first and not follows(before.position, head.position):
+            above = lines[max(before.index + 1, head.index - 5) : head.index]
+            # Unless this was the end of a list of contents, or only a chapter whose article has numbered paragraphs.
+            if any(map(is_appended, above)) and any(map(_has_text, (lines[heads[0].index : before.index + 2]))):
+                resumed = (
+                    later for later, each in enumerate(heads[at:], at) if _resumes(before, heads[later - 1], each)
+                )
+                return [*heads[:at], *heads[next(resumed, len(heads)) :]]
+    return heads
+
+
+def _has_text(line: Line) -> bool:
+    return is_sentence(line.text) and not (len(line.text) < 100 and line.text[0].isdigit())
+
+
+def _resumes(last: Head, before: Head, head: Head) -> bool:
+    return follows(last.position, head.position) and not follows(before.position, head.position)
+
+
+def _allow_restarts(lines: Sequence[Line], heads: Sequence[Head]) -> None:
+    """Nordic acts number the sections of each chapter from 1."""
+    for head in heads[1:]:
+        if head.position.is_first and head.weight >= 0:
+            head.restarts = any(map(division_of, lines[max(head.index - 4, 0) : head.index]))
+
+
+def _without_covering_act(chain: list[Head], heads: Sequence[Head]) -> list[Head]:
+    """An act that promulgates a code may print it between its own first and second articles."""
+    backwards = [at for at in range(1, len(chain)) if chain[at].position <= chain[at - 1].position]
+    if not 1 <= len(backwards) <= 2 or chain[0].family != "article":
+        return chain
+    start, end = [0, *backwards][-2:]
+    above = [head for head in heads if head.family == "article" and head.index < chain[start].index]
+    resumes = above and chain[start].position.is_first and follows(above[-1].position, chain[end].position)
+    return chain[start:end] if resumes and len(chain) - (end - start) <= LONGEST_COVERING_ACT < end - start else chain
 
 
 def _weight(lines: Sequence[Line], head: Head) -> float:
@@ -60,8 +108,8 @@ def _weight(lines: Sequence[Line], head: Head) -> float:
     if line.continues:
         return -0.5
     if head.family in ("article", "section"):
-        set_apart = line.text[: head.rest].rstrip()[-1] in ".:|–—-"
-        if not rest or stands_out(line) or reads_as_heading(rest) or rest[0] in "([":
+        set_apart = line.text[: head.rest].rstrip()[-1] in ".:|–—-§º°条條조"
+        if not rest or stands_out(line) or reads_as_heading(rest) or rest[0] in "([（":
             return _CERTAIN
         return 2 if set_apart else 0
     weight = 0.0 if line.text[: head.rest].rstrip()[-1] in ".—–" else -0.5
@@ -74,7 +122,7 @@ def _weight(lines: Sequence[Line], head: Head) -> float:
     )
     weight += 1.1 * ((reads_as_heading(rest.removesuffix("?")) and not following.continues) or heading_above)
     weight += heading_above and stands_out(before)
-    return weight - (introduces(before) and weight < 2) - rest[:1].islower()
+    return weight - (introduces(before) and weight < 2) - begins_small(rest)
 
 
 def _discount_quoted(lines: Sequence[Line], heads: list[Head], quoted: Sequence[bool]) -> None:
@@ -187,7 +235,7 @@ def _best_chain(heads: Sequence[Head]) -> list[Head]:
 
 
 def _step(before: Head, after: Head) -> float:
-    if follows(before.position, after.position):
+    if after.restarts or follows(before.position, after.position):
         return _IN_ORDER
     forwards = after.position > before.position
     if after.family in ("article", "section"):
@@ -215,19 +263,3 @@ def _is_stray(chain: list[Head]) -> bool:
     return all(head.weight < _CERTAIN for head in chain) and not any(
         follows(before.position, after.position) for before, after in pairwise(chain)
     )
-
-
-def _without_footnote_marks(chain: list[Head]) -> list[Head]:
-    """Copied out of a PDF, article 185 with footnote 69 reads "18569"."""
-    mended = False
-    for before, head, after in zip([None, *chain], chain, [*chain[1:], None], strict=False):
-        expected = str(before.position.digits[0] + 1 if before else 1)
-        glued = head.number.isdigit() and head.number.startswith(expected) and head.number != expected
-        # A real jump, from 9 to 100, is borne out by the next number.
-        if glued and (
-            after.position.digits[0] not in range(int(head.number), int(head.number) + 3) if after else mended
-        ):
-            head.number, head.position, mended = expected, Position("", (int(expected),), ""), True
-    for head in chain if mended else ():
-        head.number = re.sub(r"(?<=[a-z])\d+$", "", head.number)
-    return chain

@@ -1,6 +1,9 @@
 """The words that give a law its structure. All languages are tried at once, since a file may not say its own."""
 
 import re
+from functools import lru_cache
+
+from legalindex.formats.structure.world import WORLD_WORDS
 
 # Alternatives are separated by commas and matched in any letter case.
 WORDS = {
@@ -87,6 +90,7 @@ WORDS = {
         "amends": "eingefügt, angefügt, gefasst, folgende fassung",
         "in force": "stand am, fassung vom",
     },
+    **WORLD_WORDS,
 }
 
 
@@ -96,15 +100,38 @@ def any_of(*meanings: str) -> str:
     return f"(?i:{'|'.join(sorted(words - {''}, key=lambda word: (-len(word), word)))})"
 
 
+_BEFORE_NUMBER = {each: re.compile(any_of(each)) for each in ("article", "section", "division")}
+_BEFORE_NUMBER["annex"] = re.compile(any_of("annex", "schedule"))
+_AFTER_NUMBER = {each: re.compile(any_of(f"{each} after")) for each in ("article", "division")}
+
+
+@lru_cache(maxsize=4096)
+def meanings_of(word: str, follows_number: bool) -> frozenset[str]:
+    """Which of "article", "section", "division" and "annex" a word beside a number is known to mean."""
+    if word == "§":
+        return frozenset({"section"})
+    patterns = _AFTER_NUMBER if follows_number else _BEFORE_NUMBER
+    return frozenset(meaning for meaning, pattern in patterns.items() if pattern.fullmatch(word))
+
+
+@lru_cache(maxsize=256)
+def languages_of(word: str) -> tuple[str, ...]:
+    """The languages in which this is the word for an article."""
+    return tuple(each for each, table in WORDS.items() if word.lower() in table.get("article", "").split(", "))
+
+
 CONTENTS = re.compile(rf"{any_of('contents')}:?")
 PREAMBLE = re.compile(rf"{any_of('preamble')}:?")
 CLOSING = re.compile(rf"(?=[A-Z]){any_of('closing')}\b")
 APPENDED = re.compile(rf"{any_of('appended')}\b")
-REPEAL_NOTE = re.compile(rf"[\[( ]*(?:{any_of('repealed')}\b.{{0,80}}|[.…— ]+[\])]*)")
+REPEAL_NOTE = re.compile(
+    rf"[\[( ]*(?:(?:\(XXXX\) )?§§ ?\d[\w ,]{{0,40}}\()?(?:{any_of('repealed')}\b.{{0,80}}|[.…— ]+[\])]*)"
+)
 AMENDS = re.compile(rf"\b{any_of('amends')}\b.{{0,120}}:$")
 # How EU consolidations show which act a passage comes from.
 AMENDMENT_MARK = re.compile(r"[►▼] ?[A-Z]\d*|◄")
 ACT = re.compile(rf"\b{any_of('act')}\b")
+ACT_IN_ANY_LANGUAGE = re.compile(rf"\b{any_of('act', 'kind of act')}(?!\w)")
 IN_FORCE = re.compile(rf"\b{any_of('in force')} ?:? (\d.{{5,24}})")
 # The clause that gives a Dutch act its short title.
 CITED_AS = re.compile(

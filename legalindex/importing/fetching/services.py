@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy, gettext_noop
 from legalindex.accounts.models import User
 from legalindex.audit.log import log_action
 from legalindex.formats.parsed import ParsedCode
-from legalindex.importing.codes import CodeImport, LargeRepeal
+from legalindex.importing.codes import CodeImport, LargeRepeal, LikelyMisread
 from legalindex.importing.fetching.models import Retrieval, Watch
 from legalindex.importing.records import refusing_bad_files
 from legalindex.importing.uploads import hold_codes
@@ -76,6 +76,12 @@ def fetch_codes(
             with transaction.atomic():
                 messages = importing.carry_out(name).messages
                 stored = [_record(found, day) for found, day in fetched]
+        except LikelyMisread as doubt:
+            held = hold_codes(codes=codes, name=name, index=index, by=by, excerpts_only=excerpts_only)
+            if by is None:
+                waiting = _("Nothing was imported. It waits in a preview, at %s.") % held.get_absolute_url()
+                raise ValidationError(f"{doubt}\n{waiting}") from doubt
+            return [str(doubt)], held.get_absolute_url()
         except LargeRepeal as doubt:
             if by is None:
                 raise

@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 
 from legalindex.formats.batch import Batch, read_batch
 from legalindex.formats.parsed import FormatError
-from legalindex.importing.codes import LargeRepeal, import_codes
+from legalindex.importing.codes import LargeRepeal, import_codes, misreading_in
 from legalindex.importing.records import refusing_bad_files
 from legalindex.legislation.planning import whole_of
 from legalindex.management.base import LegalindexCommand, index_named
@@ -26,6 +26,7 @@ class Command(LegalindexCommand):
         parser.add_argument("--skip-bad", action="store_true", help="import the good files, and list the bad ones")
         parser.add_argument("--confirm-repeals", action="store_true", help="accept an edition that repeals much")
         parser.add_argument("--publish-coming", action="store_true", help="show visitors editions not yet in force")
+        parser.add_argument("--accept-misreading", action="store_true", help="import files that seem misread")
         parser.add_argument("--as-new", action="store_true", help="accept what seems a part of an act as a new act")
 
     def handle(self, *, files: list[Path], index: str | None, language: str, **options: Any) -> None:
@@ -34,6 +35,8 @@ class Command(LegalindexCommand):
             batch = read_batch(
                 [(name_of(file), read_limited(file)) for file in files], language=language, encoding=options["encoding"]
             )
+            if not options["accept_misreading"]:
+                _set_misread_aside(batch)
             if not options["as_new"]:
                 _set_parts_aside(batch)
             if batch.failures and not (options["skip_bad"] and batch.codes):
@@ -46,6 +49,7 @@ class Command(LegalindexCommand):
                     index=joined,
                     confirmed=options["confirm_repeals"],
                     private=not options["publish_coming"],
+                    accept_misreading=options["accept_misreading"],
                     progress=self.show_progress,
                 )
             except LargeRepeal as doubt:
@@ -55,6 +59,12 @@ class Command(LegalindexCommand):
             embed_library(self.show_progress)
         except ValidationError as lack:
             self.tell(f"The codes were imported, but are searched by their words alone for now. {lack.messages[0]}")
+
+
+def _set_misread_aside(batch: Batch) -> None:
+    way_out = "Upload it on the site to correct it in the preview, or add --accept-misreading to import it as it is."
+    batch.failures += [f"{misreading_in(code)}\n{way_out}" for code in batch.codes if code.doubts]
+    batch.codes = [code for code in batch.codes if not code.doubts]
 
 
 def _set_parts_aside(batch: Batch) -> None:

@@ -1,13 +1,15 @@
 """The preview of one code of an upload, and its corrections."""
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from legalindex.formats.parsed import Provision
+from legalindex.formats.corrections import fingerprint
+from legalindex.formats.parsed import Provision, Source
 from legalindex.importing import drafts
 from legalindex.importing.models import Draft, Upload
 from legalindex.importing.uploads import uploads_open_to
@@ -15,7 +17,7 @@ from legalindex.legislation.models import Content, Placement
 from legalindex.web.access import SignedInRequest, for_signed_in
 from legalindex.web.difference import difference
 from legalindex.web.forms import refusals_into
-from legalindex.web.imports.forms import DetailsForm, MatchForm, SplitForm
+from legalindex.web.imports.forms import DetailsForm, LabelForm, MatchForm, SplitForm
 from legalindex.web.imports.uploads import enter_index
 from legalindex.web.paging import page_of
 
@@ -32,6 +34,8 @@ _FATES = {
 def draft(request: SignedInRequest, upload_id: int, position: int) -> HttpResponse:
     draft = draft_asked(request, upload_id, position)
     parsed = drafts.code_in(draft)
+    if parsed.source and request.GET.get("show") == "lines":
+        return _lines(request, draft, parsed.source)
     details = {name: getattr(parsed, name) for name in ("title", "key", "language", "partial")}
     if "as-edition" in request.POST and (like := draft.summary.get("like")):
         drafts.correct_details(draft=draft, key=like["id"], title=like["title"])
@@ -40,7 +44,10 @@ def draft(request: SignedInRequest, upload_id: int, position: int) -> HttpRespon
     form = DetailsForm(request.POST or None, initial=details)
     if form.is_valid():
         with refusals_into(form):
-            drafts.correct_details(draft=draft, **form.cleaned_data)
+            if form.has_changed() or "go-on" not in request.POST:
+                drafts.correct_details(draft=draft, **form.cleaned_data)
+            if "go-on" in request.POST:
+                return redirect(draft.upload)
             messages.success(request, _("The details are saved."))
             return redirect("draft", upload_id, position)
     plan = drafts.plan_of(draft, parsed, draft.upload.created_by)
@@ -72,13 +79,29 @@ def provision(request: SignedInRequest, upload_id: int, position: int, key: str)
     provision, plan = parsed.provisions[at], drafts.plan_of(draft, parsed, draft.upload.created_by)
     earlier = plan.earlier.get(at) if plan else None
     action = request.POST.get("action")
+    if request.POST.get("seen", fingerprint(provision)) != fingerprint(provision):
+        messages.error(request, _("This provision has changed since you opened it, so nothing was saved."))
+        return redirect(request.path)
+    label = LabelForm(
+        request.POST if action == "edit" else None, initial={"number": provision.number, "heading": provision.heading}
+    )
     split = SplitForm(request.POST if action == "split" else None)
     lines = [(number, Truncator(line).chars(90)) for number, line in enumerate(provision.text.split("\n")) if line]
     split.fields["line"].choices = [line for line in lines if line[0]]  # type: ignore[attr-defined]
     match = MatchForm(request.POST if action == "match" else None, initial={"continues": earlier and earlier.key})
     before = [(placement.key, Truncator(str(placement)).chars(90)) for placement in (plan.before if plan else ())]
     match.fields["continues"].choices = [("", _("Nothing: it is a new article")), *before]  # type: ignore[attr-defined]
-    with refusals_into(match if action == "match" else split):
+    if action == "remove":
+        try:
+            drafts.remove_provision(draft=draft, key=key)
+        except ValidationError as refusal:
+            messages.error(request, " ".join(refusal.messages))
+            return redirect(request.path)
+        return _corrected(request, draft)
+    with refusals_into({"match": match, "edit": label}.get(action or "", split)):
+        if label.is_valid():
+            drafts.edit_provision(draft=draft, key=key, **label.cleaned_data)
+            return _corrected(request, draft)
         if action == "join" and at:
             drafts.join_provision(draft=draft, key=key)
             return _corrected(request, draft)
@@ -94,6 +117,8 @@ def provision(request: SignedInRequest, upload_id: int, position: int, key: str)
         "draft": draft,
         "provision": provision,
         "name": _name(provision),
+        "label": label,
+        "seen": fingerprint(provision),
         "previous": previous and _name(previous),
         "split": split if len(lines) > 1 else None,
         "match": match if before else None,
@@ -101,6 +126,21 @@ def provision(request: SignedInRequest, upload_id: int, position: int, key: str)
         "difference": difference(earlier.wording.text, provision.text) if earlier and changed else "",
     }
     return render(request, "imports/provision.html", context)
+
+
+def _lines(request: SignedInRequest, draft: Draft, source: Source) -> HttpResponse:
+    """The file's own lines, of which the admin points at one that begins an article."""
+    if request.method == "POST":
+        like = request.POST.get("like", "")
+        try:
+            drafts.divide_like(draft=draft, line=int(like) if like.isdecimal() and len(like) < 10 else None)
+        except ValidationError as refusal:
+            messages.error(request, " ".join(refusal.messages))
+            return redirect(request.get_full_path())
+        return _corrected(request, draft)
+    wanted = request.GET.get("find", "").strip()
+    lines = [(at, line.text) for at, line in enumerate(source.lines) if wanted.casefold() in line.text.casefold()]
+    return render(request, "imports/lines.html", {"draft": draft, "find": wanted, "page": page_of(request, lines, 100)})
 
 
 def draft_asked(request: SignedInRequest, upload_id: int, position: int) -> Draft:

@@ -97,6 +97,14 @@ class DetailsForm(forms.Form):
     left_out = forms.BooleanField(label=_("Leave this act out of the import"), required=False)
 
 
+class LabelForm(forms.Form):
+    # The form for splitting, on the same page, has fields of these names.
+    prefix = "own"
+
+    number = forms.CharField(label=_("Number"), required=False, max_length=100)
+    heading = forms.CharField(label=_("Heading"), required=False, max_length=2000)
+
+
 class SplitForm(forms.Form):
     line = forms.TypedChoiceField(label=_("The new article starts at"), coerce=int)
     number = forms.CharField(label=_("Its number"), max_length=100)

@@ -77,6 +77,7 @@ def upload(request: SignedInRequest, upload_id: int) -> HttpResponse:
     if request.method == "POST":
         try:
             ticked = {"repeals": "repeals" in request.POST, "private": "publish" not in request.POST}
+            ticked["accept_misreading"] = "accept_misreading" in request.POST
             uploads.confirm_upload(upload=upload, by=request.user, **ticked)
         except ValidationError as refusal:
             context["refusals"] = refusal.messages
@@ -88,6 +89,7 @@ def upload(request: SignedInRequest, upload_id: int) -> HttpResponse:
         summaries = list(uploads.importable(upload).values_list("summary", flat=True))
         context |= {
             "importable": len(summaries),
+            "misread": [each["title"] for each in summaries if each.get("misread")],
             "repeals": [each["repeal"] for each in summaries if each.get("repeal")],
             "public_and_coming": any(each.get("public") and each["coming"] for each in summaries),
         }

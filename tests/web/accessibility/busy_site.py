@@ -90,6 +90,7 @@ def fill_site(admin, expert, sources):
     sent = [
         send(content="topics", text="id,parent,label\npollution,,Pollution\nsoil,pollution,Soil\n"),
         send(content="filings", files=[SimpleUploadedFile("old.csv", b"Wat;Waar;Waarover\nWater;1;Rivers")]),
+        send(content="codes", text="Article 1\nBells.\nArticle 2\nHorns.\nArticle 1\nDrums.\nArticle 2\nFlutes."),
         send(content="codes", files=[SimpleUploadedFile("scan.pdf", b"%PDF-1.4 cut short")]),
     ]
     assert not run_jobs()
@@ -123,6 +124,7 @@ def fill_site(admin, expert, sources):
             f"/search/?q={query}"
             for query in ("permit", "permit&code=water", "zebra", f"permit+dischrage&index={index.slug}&file=1")
         ),
+        f"/uploads/{sent[2].pk}/acts/0/?show=lines",
         f"/uploads/{held.pk}/acts/0/",
         f"/uploads/{held.pk}/acts/0/water-4/",
         f"/first-admin/{issue_link(purpose=OneTimeLink.Purpose.FIRST_ADMIN)}/",

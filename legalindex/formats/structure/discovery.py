@@ -1,0 +1,161 @@
+"""Learns from a file itself which word marks its articles, and which its chapters."""
+
+import re
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from legalindex.formats.lines import Line, Mark
+from legalindex.formats.structure import marks
+from legalindex.formats.structure.markers import GAP, LETTER, Marker, begins_small, marker_in
+from legalindex.formats.structure.numbers import Position, follows, position
+from legalindex.formats.structure.spelled import spelled_value
+from legalindex.formats.structure.words import any_of, languages_of, meanings_of
+
+# The lines that begin with one marker, by their index.
+Series = dict[int, Marker]
+
+_SPELLED = re.compile(
+    rf"(?P<word>{any_of('article')})\.? \(?(?P<number>{LETTER}+(?:[ -]{LETTER}+){{0,4}})\)?(?= ?[.:–—-]|$){GAP}"
+)
+# A chapter's title, and the head and title of a section, may stand between it and its first article.
+_TO_FIRST_ARTICLE = 4
+
+
+def mark_discovered(lines: Sequence[Line]) -> None:
+    """Marks the heads that the tables of words do not know."""
+    every = _series_in(lines)
+    _mark_spelled(lines)
+    counting = [series for series in every if _counts_up(series)]
+    unknown = [series for series in counting if not _meanings(series)]
+    if not unknown:
+        return
+    known = [series for series in every if _meanings(series) & {"article", "section"}]
+    articles = max(known, key=len, default={})
+    bare = [head for head in marks.find_heads(lines) if head.family == "bare"]
+    fitting = [series for series in unknown if _may_be_articles(series, bare, len(lines))]
+    best = max(fitting, key=len, default={})
+    if len(best) > 2 * len(articles) or (best and not _counts_up(articles) and min(best) < min(articles)):
+        articles = best
+        _mark(lines, best, "article")
+    starts = sorted(articles) or [head.index for head in bare]
+    for series in unknown:
+        if series is not articles and _stands_above(series, starts):
+            _mark(lines, series, "division")
+
+
+def mark_like(lines: Sequence[Line], example: Line) -> bool:
+    """Marks the lines that begin as this one does as articles, and no others. False if it has no number to go by."""
+    marker, head = marker_in(example.text), marks.head_of(example)
+    # In "1. The fee", the word after the number is no marker.
+    worded = marker and not (marker.follows_number and head and head.family in ("bare", "dotted"))
+    # For the rest, such as "(1)" or "IV.": whatever stands around the first number.
+    around = re.match(r"(\D{0,30}?)(?:\d+|\b[IVXLC]+\b)([^\w\s]{0,2})", example.text)
+    if not (marker or head or around):
+        return False
+    pattern = around and re.compile(rf"{re.escape(around[1])}(\d{{1,6}}|[IVXLC]{{1,9}}){re.escape(around[2])}(?: |$)")
+    for line in lines:
+        found: Marker | marks.Head | None = None
+        if marker and worded:
+            own = marker_in(line.text)
+            found = own if own and own.form == marker.form and not _is_reference(own, line, example) else None
+        elif head and (other := marks.head_of(line)) and other.family == head.family:
+            found = other
+        if example.prominent and not marks.stands_out(line):
+            continue
+        if found:
+            line.mark = Mark("chosen", found.number, found.rest, head.family if head else "")
+            line.role = "" if line.role == example.role == "quoted" else line.role
+        elif pattern and not (worded or head) and (match := pattern.match(line.text)):
+            line.mark = Mark("chosen", match[1], match.end())
+    return True
+
+
+def _is_reference(marker: Marker, line: Line, example: Line) -> bool:
+    """Unless the example itself runs on in that way."""
+    shown = marker_in(example.text)
+    lenient = shown is not None and marks.runs_on(shown.gap, example.text[shown.rest :], example)
+    return not lenient and marks.runs_on(marker.gap, line.text[marker.rest :], line)
+
+
+def _series_in(lines: Sequence[Line]) -> list[Series]:
+    by_form: dict[tuple[str, bool], Series] = defaultdict(dict)
+    for index, line in enumerate(lines):
+        marker = marker_in(line.text)
+        if marker and line.role != "quoted" and _is_set_off(marker, line):
+            by_form[marker.form][index] = marker
+    return list(by_form.values())
+
+
+def _is_set_off(marker: Marker, line: Line) -> bool:
+    rest = line.text[marker.rest :]
+    if marks.runs_on(marker.gap, rest, line):
+        return False
+    if not marker.follows_number:
+        return not begins_small(marker.word)
+    # Paragraphs that all begin "1. The", "2. The" have no marker.
+    return not rest or bool(marker.gap.strip()) or len(marker.word) == 1 or begins_small(marker.word)
+
+
+def _meanings(series: Series) -> frozenset[str]:
+    marker = next(iter(series.values()))
+    return meanings_of(marker.word, marker.follows_number)
+
+
+def _positions(series: Series) -> list[Position]:
+    return [at for marker in series.values() if (at := position(marker.number))]
+
+
+def _counts_up(series: Series) -> bool:
+    positions = _positions(series)
+    steps = sum(follows(before, after) or after.is_first for before, after in pairwise(positions))
+    rises = len({each.digits for each in positions}) > 1
+    return rises and any(each.is_first for each in positions[:3]) and steps >= 0.6 * (len(positions) - 1)
+
+
+def _may_be_articles(series: Series, bare: Sequence[marks.Head], length: int) -> bool:
+    """Not so chapters, tables and pages, through which the numbers of the articles run on, nor paragraphs."""
+    restarts = sum(each.is_first for each in _positions(series))
+    if restarts > max(2, len(series) // 5) or (max(series) - min(series)) * 5 < length - min(series):
+        return False
+    indexes, starts = [head.index for head in bare], list(series)
+    first_inside = [
+        bare[at]
+        for start, end in pairwise([*starts, length])
+        if (at := bisect(indexes, start)) < len(bare) and indexes[at] < end
+    ]
+    return sum(head.position.digits[0] > 2 for head in first_inside) * 3 < len(series)
+
+
+def _stands_above(series: Series, articles: Sequence[int]) -> bool:
+    near = sum(bisect(articles, index + _TO_FIRST_ARTICLE) > bisect(articles, index) for index in series)
+    return near >= 0.8 * len(series) and len(series) <= len(articles)
+
+
+def _mark(lines: Sequence[Line], series: Series, meaning: str) -> None:
+    for index, marker in series.items():
+        line = lines[index]
+        if meaning == "article" or not marks.is_sentence(line.text[marker.rest :]):
+            line.mark = Mark(meaning, marker.number, marker.rest, "" if meaning == "article" else marker.form[0])
+            # It was taken for the rest of a paragraph only because its word was unknown.
+            line.continues = line.continues and not (index and marks.is_sentence(lines[index - 1].text))
+
+
+def _mark_spelled(lines: Sequence[Line]) -> None:
+    """Articles numbered in words: "Artículo primero", "المادة الأولى"."""
+    last = 0
+    # Drafters spell some numbers in a way of their own. The neighbours then tell the value.
+    unread: list[tuple[Line, int]] = []
+    for line in lines:
+        match = None if begins_small(line.text) else _SPELLED.match(line.text)
+        if not match or marks.head_of(line):
+            continue
+        value = spelled_value(match["number"], languages_of(match["word"]), up_to=last + len(unread[:5]) + 10)
+        if value is None:
+            unread.append((line, match.end()))
+            continue
+        if last and len(unread) == value - last - 1:
+            for number, (other, rest) in enumerate(unread, last + 1):
+                other.mark = Mark("article", str(number), rest)
+        line.mark, last, unread = Mark("article", str(value), match.end()), value, []

@@ -1,0 +1,66 @@
+"""In markup, an article is a repeated element that begins with a rising number."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from legalindex.formats.lines import Line, Mark
+from legalindex.formats.structure import marks
+from legalindex.formats.structure.marks import Head
+from legalindex.formats.structure.numbers import follows
+
+# How much of a file's text its articles hold at least, and how many of their numbers follow the one before.
+_SHARE_OF_TEXT, _SHARE_IN_ORDER = 0.3, 0.6
+
+
+class Span(NamedTuple):
+    """The lines of one element. Elements of one `kind` have the same name and class."""
+
+    kind: Hashable
+    start: int
+    end: int
+
+
+def mark_repeated(lines: Sequence[Line], spans: Sequence[Span]) -> list[Span]:
+    """Finds the elements that are articles, if any are. What looks like a head further inside one is only quoted."""
+    heads = {head.index: head for head in marks.find_heads(lines)}
+    worded = sum(head.family in ("article", "section") for head in heads.values())
+    offsets = [0, *accumulate(len(line.text) for line in lines)]
+    by_kind: dict[Hashable, list[Span]] = defaultdict(list)
+    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+        siblings = by_kind[span.kind]
+        if span.start in heads and not (siblings and span.start < siblings[-1].end):
+            siblings.append(span)
+
+    def size(group: list[Span]) -> int:
+        return sum(offsets[span.end] - offsets[span.start] for span in group)
+
+    groups = [
+        group
+        for group in by_kind.values()
+        if size(group) >= _SHARE_OF_TEXT * offsets[-1] and _are_articles([heads[span.start] for span in group], worded)
+    ]
+    articles = max(groups, key=lambda group: (len(group), size(group)), default=[])
+    numbers = {heads[span.start].number for span in articles}
+    for span in articles:
+        head = heads[span.start]
+        if head.family in ("bare", "dotted"):
+            lines[span.start].mark = Mark("article", head.number, head.rest)
+            continue
+        for index in range(span.start + 1, span.end):
+            inner = heads.get(index)
+            # The publisher may have put an inserted article into the element of the one before.
+            if inner and not (follows(head.position, inner.position) and inner.number not in numbers):
+                lines[index].role = "quoted"
+    return articles
+
+
+def _are_articles(heads: Sequence[Head], worded: int) -> bool:
+    in_order = sum(follows(before.position, after.position) for before, after in pairwise(heads))
+    if len(heads) < 2 or in_order < _SHARE_IN_ORDER * (len(heads) - 1):
+        return False
+    if heads[0].family in ("article", "section"):
+        return len(heads) * 3 >= worded
+    # Paragraphs begin again at 1, and lose to heads with a word.
+    return sum(head.position.is_first for head in heads) <= 1 + len(heads) // 30 and worded * 2 < len(heads)
