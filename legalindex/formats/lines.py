@@ -4,10 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import NamedTuple
 
-from legalindex.formats.parsed import Link, Provision
+from legalindex.formats.parsed import Line as Line
+from legalindex.formats.parsed import Link, Provision, moved
 
 CELL_SEPARATOR = " | "
 
@@ -15,37 +14,6 @@ CELL_SEPARATOR = " | "
 _LINK = re.compile("\x01([^\x01-\x03]*)\x02([^\x01-\x03]*)\x03?|[\x01-\x03]")
 _RAISED = str.maketrans("0123456789-−–+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁺")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffe\ud800-\udfff]")
-
-
-class Mark(NamedTuple):
-    """What the start of a line turned out to be, in the light of the whole file."""
-
-    # "article" or "division"; "chosen" for an article that begins like the line that someone pointed at.
-    meaning: str
-    number: str
-    # Where the words after the number begin.
-    rest: int
-    # A division's word, or the family of a chosen head.
-    word: str = ""
-
-
-@dataclass(slots=True)
-class Line:
-    text: str
-    links: tuple[Link, ...] = ()
-    # What the file itself calls it: "title", "article", "heading" (of an article), "division", "annex", "closing",
-    # "recital" or "quoted".
-    role: str = ""
-    # 1 for an outermost heading, as in Markdown; 0 for none.
-    level: int = 0
-    # Bold, or larger than the text around it.
-    prominent: bool = False
-    # The rest of a paragraph that a line break or page break cut.
-    continues: bool = False
-    mark: Mark | None = None
-
-    def after(self, start: int) -> "Line":
-        return replace(self, text=self.text[start:], links=_moved(self.links, -start), mark=None)
 
 
 def tidy(text: str) -> str:
@@ -129,7 +97,7 @@ def joined(lines: Iterable[Line]) -> Line:
             joint = "\n" if not line.continues else "" if _ends_mid_word(parts[-1], line.text) else " "
             parts.append(joint)
             length += len(joint)
-        links += _moved(line.links, length)
+        links += moved(line.links, length)
         parts.append(line.text)
         length += len(line.text)
     return Line("".join(parts), tuple(links))
@@ -168,10 +136,6 @@ def _visible(text: str) -> str:
 def _ends_mid_word(text: str, rest: str) -> bool:
     # "in- en uitvoer" keeps its space.
     return text[-1:] == "-" and text[-2:-1].isalnum() and not re.match("(?:en|of|und|oder|and|or) ", rest)
-
-
-def _moved(links: tuple[Link, ...], by: int) -> tuple[Link, ...]:
-    return tuple(Link(link.start + by, link.end + by, link.address) for link in links if link.start + by >= 0)
 
 
 def _with_links(marked: str) -> Line:

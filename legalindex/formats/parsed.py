@@ -2,13 +2,10 @@
 
 import datetime
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from legalindex.formats.messages import gettext
-
-if TYPE_CHECKING:
-    from legalindex.formats.lines import Line
 
 KINDS = ("article", "preamble", "recital", "closing", "annex", "schedule")
 
@@ -46,6 +43,41 @@ class Link:
     start: int
     end: int
     address: str
+
+
+def moved(links: tuple[Link, ...], by: int) -> tuple[Link, ...]:
+    return tuple(Link(link.start + by, link.end + by, link.address) for link in links if link.start + by >= 0)
+
+
+class Mark(NamedTuple):
+    """What the start of a line turned out to be, in the light of the whole file."""
+
+    # "article" or "division"; "chosen" for an article that begins like the line that someone pointed at.
+    meaning: str
+    number: str
+    # Where the words after the number begin.
+    rest: int
+    # A division's word, or the family of a chosen head.
+    word: str = ""
+
+
+@dataclass(slots=True)
+class Line:
+    text: str
+    links: tuple[Link, ...] = ()
+    # What the file itself calls it: "title", "article", "heading" (of an article), "division", "annex", "closing",
+    # "recital" or "quoted".
+    role: str = ""
+    # 1 for an outermost heading, as in Markdown; 0 for none.
+    level: int = 0
+    # Bold, or larger than the text around it.
+    prominent: bool = False
+    # The rest of a paragraph that a line break or page break cut.
+    continues: bool = False
+    mark: Mark | None = None
+
+    def after(self, start: int) -> "Line":
+        return replace(self, text=self.text[start:], links=moved(self.links, -start), mark=None)
 
 
 @dataclass(slots=True)
@@ -87,7 +119,7 @@ class Doubt:
 class Source:
     """The lines in which a code's articles were found, so that they can be divided again."""
 
-    lines: list["Line"]
+    lines: list[Line]
     # How its articles begin: their words, or "bare" or "dotted".
     heads: list[str] = field(default_factory=list)
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from legalindex.formats.lines import Line, Mark
-from legalindex.formats.parsed import Doubt, Link, ParsedCode, Source, SuspectLine
+from legalindex.formats.lines import Line
+from legalindex.formats.parsed import Doubt, Link, Mark, ParsedCode, Source, SuspectLine
 
 
 def stored_doubts(code: ParsedCode) -> list[dict[str, Any]]:

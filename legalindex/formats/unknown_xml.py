@@ -9,10 +9,10 @@ from lxml import etree
 
 from legalindex.formats.identity import sample
 from legalindex.formats.languages import guess_language
-from legalindex.formats.lines import CELL_SEPARATOR, Line, LineWriter, Mark, raised, tidy
+from legalindex.formats.lines import CELL_SEPARATOR, Line, LineWriter, raised, tidy
 from legalindex.formats.markup import Element, is_raised, text_of
 from legalindex.formats.messages import gettext
-from legalindex.formats.parsed import NoArticles, ParsedCode
+from legalindex.formats.parsed import Mark, NoArticles, ParsedCode
 from legalindex.formats.structure import marks
 from legalindex.formats.structure.elements import Span, mark_repeated
 from legalindex.formats.structure.finder import find_code

@@ -186,7 +186,9 @@ def import_codes(
 ) -> Outcome:
     """Raises `LargeRepeal` where a file would repeal much of a code, unless that is `confirmed`."""
     codes = list(as_corrected_before(codes, by))
-    prepared = CodeImport(codes, index=index, by=by, confirmed=confirmed, accept_misreading=accept_misreading, progress=progress)
+    prepared = CodeImport(
+        codes, index=index, by=by, confirmed=confirmed, accept_misreading=accept_misreading, progress=progress
+    )
     return prepared.carry_out(file_name, private=private)
 
 

@@ -50,4 +50,5 @@ def _as_stored(parsed: ParsedCode, edition: Edition) -> ParsedCode:
         partial=edition.partial,
         provisions=provisions,
         warnings=[],
+        doubts=[],
     )

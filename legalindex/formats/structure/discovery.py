@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from legalindex.formats.lines import Line, Mark
+from legalindex.formats.lines import Line
+from legalindex.formats.parsed import Mark
 from legalindex.formats.structure import marks
 from legalindex.formats.structure.markers import GAP, LETTER, Marker, begins_small, marker_in
 from legalindex.formats.structure.numbers import Position, follows, position
@@ -29,7 +30,7 @@ def mark_discovered(lines: Sequence[Line]) -> None:
     _mark_spelled(lines)
     counting = [series for series in every if _counts_up(series)]
     unknown = [series for series in counting if not _meanings(series)]
-    if not unknown:
+    if not unknown or any(line.role == "article" or (line.mark and line.mark.meaning == "article") for line in lines):
         return
     known = [series for series in every if _meanings(series) & {"article", "section"}]
     articles = max(known, key=len, default={})

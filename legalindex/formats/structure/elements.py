@@ -5,7 +5,8 @@ from collections.abc import Hashable, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from legalindex.formats.lines import Line, Mark
+from legalindex.formats.lines import Line
+from legalindex.formats.parsed import Mark
 from legalindex.formats.structure import marks
 from legalindex.formats.structure.marks import Head
 from legalindex.formats.structure.numbers import follows

@@ -8,6 +8,7 @@ from django.core.management.base import CommandError
 from legalindex.formats.batch import Batch, read_batch
 from legalindex.formats.parsed import FormatError
 from legalindex.importing.codes import LargeRepeal, import_codes, misreading_in
+from legalindex.importing.identity import as_corrected_before
 from legalindex.importing.records import refusing_bad_files
 from legalindex.legislation.planning import whole_of
 from legalindex.management.base import LegalindexCommand, index_named
@@ -63,8 +64,10 @@ class Command(LegalindexCommand):
 
 def _set_misread_aside(batch: Batch) -> None:
     way_out = "Upload it on the site to correct it in the preview, or add --accept-misreading to import it as it is."
-    batch.failures += [f"{misreading_in(code)}\n{way_out}" for code in batch.codes if code.doubts]
-    batch.codes = [code for code in batch.codes if not code.doubts]
+    # A file that an admin has corrected before gets those corrections again, and is in no doubt.
+    doubts = [code.doubts and misreading_in(next(as_corrected_before([code], None))) for code in batch.codes]
+    batch.failures += [f"{doubt}\n{way_out}" for doubt in doubts if doubt]
+    batch.codes = [code for code, doubt in zip(batch.codes, doubts, strict=True) if not doubt]
 
 
 def _set_parts_aside(batch: Batch) -> None:
