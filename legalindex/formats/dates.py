@@ -25,6 +25,9 @@ _MONTH_FIRST = re.compile(rf"\b({_MONTH})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{{4}})
 def parse_date(text: str) -> datetime.date | None:
     """The date that `text` spells, or None if it spells none or could be two (01/02/2024)."""
     text = text.strip()
+    if re.fullmatch(r"[2-7][0-9]{4}", text):
+        # A spreadsheet's count of days, as it shows in a cell that has lost its format.
+        return datetime.date(1899, 12, 30) + datetime.timedelta(days=int(text))
     if match := _YEAR_FIRST.fullmatch(text):
         return _date(match[1], match[3], match[4])
     if match := _YEAR_LAST.fullmatch(text):

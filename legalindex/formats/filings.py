@@ -185,9 +185,6 @@ def _settle_dates(filings: list[ParsedFiling], name: str) -> None:
     day_first, month_first = (any(int(match[at]) > 12 for match in slashed) for at in (1, 2))
     for filing in (filing for filing in filings if filing.date):
         text = filing.date
-        if re.fullmatch(r"[2-7]\d{4}", text):
-            # A spreadsheet's count of days, as it shows in a cell that has lost its format.
-            text = str(datetime.date(1899, 12, 30) + datetime.timedelta(days=int(text)))
         if (match := _SLASHED.fullmatch(text)) and day_first != month_first:
             text = f"{match[3]}-{match[1 + day_first]}-{match[2 - day_first]}"
         try:

@@ -91,12 +91,14 @@ def _recognise(pages: _Pages, data: bytes, name: str, language: str) -> Iterator
     """Yields the number of pages done. PDFium is free for others while Tesseract works."""
     typed = [line.text for at, lines in enumerate(pages.lines[:20]) if at not in pages.scanned for line in lines]
     recogniser = recognition.Recogniser(name, language or guess_language(" ".join(typed)))
+    # Among pages of text, a picture with only a few words on it is a map or a drawing.
+    fewest_letters = 60 if len(pages.scanned) * 2 < len(pages.lines) else 10
     for done, at in enumerate(pages.scanned, 1):
         with _opened(data, name) as document:
             picture = picture_of(document[at])
         lines = recogniser.read(picture)
         # The page's stamp or running head is in its picture too.
-        if sum(len(line.text) for line in lines) < sum(len(line.text) for line in pages.lines[at]) + 10:
+        if sum(len(line.text) for line in lines) < sum(len(line.text) for line in pages.lines[at]) + fewest_letters:
             pages.unread.append(at)
         else:
             pages.lines[at] = lines

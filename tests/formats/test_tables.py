@@ -86,3 +86,9 @@ def test_a_padded_origin_is_still_the_machine():
 def test_a_stray_first_line_of_json_lines_is_named(read):
     with pytest.raises(FormatError, match="line 1: this is not valid JSON"):
         read(b'# exported today\n{"id": "a"}', "sent.jsonl")
+
+
+def test_a_date_that_has_lost_its_format_is_a_count_of_days():
+    (code,) = read_codes(b"number,text,date\n1,Inns close.,43904", "act.csv")
+    (filing,) = read_filings(b"act,topics,date\nInns,Drink,43904", "index.csv")
+    assert str(code.date) == filing.date[:10] == "2020-03-14"

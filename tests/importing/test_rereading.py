@@ -8,7 +8,7 @@ from legalindex.importing.uploads import start_upload
 from legalindex.legislation.models import Code
 from legalindex.topics.tree import tree_of
 from tests.formats.test_workbooks import workbook
-from tests.library import filed_under, run_jobs, unit
+from tests.library import add_codes, article, code, filed_under, run_jobs, unit
 
 
 def sent(index, admin, content, name, data):
@@ -74,3 +74,9 @@ def test_filings_without_a_header_and_with_a_decimal_for_an_article(index, admin
     run_jobs()
     filed = {"air", "penalties"} if status == 202 else set()
     assert (answer.status_code, filed_under(unit(index, "chimneys", 1))) == (status, filed)
+
+
+def test_a_curly_apostrophe_names_the_same_act(index, admin):
+    add_codes(code("eau", [article(1, "Water.")], title="Loi sur l'eau"), index=index)
+    sent(index, admin, "filings", "old.csv", "act,article,topics\nLoi sur l’eau,1,water".encode())
+    assert filed_under(unit(index, "eau", 1)) == {"water"}
