@@ -16,13 +16,14 @@ from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView, Valid
 from legalindex.api.jobs import JobState, job_answer
 from legalindex.api.responses import Accepted, Page
-from legalindex.indexing.filing.tree_edits import edit_tree, preview_edit
+from legalindex.indexing.filing.tree_edits import affected_units, edit_tree, preview_edit
 from legalindex.learning.tree_health import request_candidates, what_if
 from legalindex.topics import edits
 from legalindex.topics.changes import Change, value_of
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import tree_of
 
+_UNITS_LISTED = 1000
 PREVIEW = OpenApiParameter("preview", bool, description="Answer what the edit would do, and change nothing.")
 
 
@@ -95,6 +96,9 @@ class EditPreview(serializers.Serializer):
     carried = serializers.IntegerField(help_text="Units whose topics follow by themselves.")
     to_refile = serializers.IntegerField(help_text="Units that go to the refiling queue.")
     relieved = serializers.IntegerField(help_text="Units that leave it.")
+    affected = serializers.ListField(
+        child=serializers.DictField(), help_text=f"The `code` and `article` of the first {_UNITS_LISTED} of all those."
+    )
     warnings = serializers.ListField(child=serializers.CharField(), help_text="Such as subtopics that do not return.")
     accuracy = AccuracyEstimate(many=True, allow_null=True, help_text="Null until the tree's health was checked.")
 
@@ -142,7 +146,8 @@ class TreeCall(IndexView):
         if estimates is not None:
             accuracy = [{"depth": depth, **asdict(estimate)} for depth, estimate in estimates.items()]
         counts = {name: getattr(preview, name) for name in ("changes", "carried", "to_refile", "relieved")}
-        return Response(counts | {"warnings": preview.change.warnings, "accuracy": accuracy})
+        affected = [unit.address for unit in affected_units(preview, _UNITS_LISTED)]
+        return Response(counts | {"affected": affected, "warnings": preview.change.warnings, "accuracy": accuracy})
 
     def edit(self, plan: Callable[..., Change], key: str, **arguments: Any) -> Response:
         plan = partial(plan, key=self.topic(key).key, **arguments)

@@ -12,6 +12,7 @@ from legalindex.bulk import in_batches
 from legalindex.hints import listed
 from legalindex.indexing.filing.facts import read_chosen_at
 from legalindex.indexing.filing.retraining import request_training
+from legalindex.indexing.filing.units import units_of
 from legalindex.indexing.filing.writer import update_units
 from legalindex.indexing.models import IndexEntry, ProvisionalFiling, Unit
 from legalindex.topics import log
@@ -72,6 +73,8 @@ class Preview:
     carried: int
     to_refile: int
     relieved: int
+    # The ids of all those units.
+    affected: list[int]
 
 
 def preview_edit(*, index: Index, plan: Plan) -> Preview:
@@ -82,9 +85,10 @@ def preview_edit(*, index: Index, plan: Plan) -> Preview:
     after = tree_after(before, change)
     units = _units_naming(before, _shifted(before, after))
     carried = to_refile = relieved = 0
+    affected = []
     for batch in in_batches(units):
         live = list(Unit.objects.filter(pk__in=listed(batch), live=True).values_list("pk", flat=True))
-        for chosen_at in read_chosen_at(live).values():
+        for unit_id, chosen_at in read_chosen_at(live).items():
             # A decision made since this tree was read may name a topic that it lacks.
             topics = {pk: time for pk, time in chosen_at.items() if pk in before.by_id}
             needed_refiling, needs_refiling = (tree.needs_refiling(topics) for tree in (before, after))
@@ -94,7 +98,15 @@ def preview_edit(*, index: Index, plan: Plan) -> Preview:
                 carried += 1
             to_refile += needs_refiling and not needed_refiling
             relieved += needed_refiling and not needs_refiling
-    return Preview(change, changes, before, after, carried, to_refile, relieved)
+            if old != new or needs_refiling != needed_refiling:
+                affected.append(unit_id)
+    return Preview(change, changes, before, after, carried, to_refile, relieved, sorted(affected))
+
+
+def affected_units(preview: Preview, most: int) -> list[Unit]:
+    """The first of them, code by code in reading order."""
+    units = units_of(preview.before.index).filter(pk__in=listed(preview.affected[:most]))
+    return list(units.order_by("code", "position", "pk"))
 
 
 def _reshapes(changes: Differences) -> bool:

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from legalindex.accounts.models import Role
-from legalindex.indexing.filing.tree_edits import Preview, edit_tree, preview_edit
+from legalindex.indexing.filing.tree_edits import Preview, affected_units, edit_tree, preview_edit
 from legalindex.learning.tree_health import better_homes, what_if
 from legalindex.topics import edits, log
 from legalindex.topics.changes import Change
@@ -27,6 +27,7 @@ from legalindex.web.reader.asked import topic_or_404
 from legalindex.web.tree.editor import FOUND, editor_page
 from legalindex.web.tree.forms import NewTopicForm, SplitForm, TopicForm
 
+_TEXTS_LISTED = 50
 # Placeholders for the preview, before the names are typed. What an edit affects does not depend on them.
 UNNAMED = [{"label": "\ufffc1"}, {"label": "\ufffc2"}]
 LISTED = 12
@@ -179,6 +180,8 @@ def _effects(preview: Preview) -> dict[str, Any]:
     regroups = preview.change.action in (Action.MERGE, Action.MOVE, Action.DISSOLVE)
     return {
         "preview": preview,
+        "affected": affected_units(preview, _TEXTS_LISTED),
+        "more_affected": max(len(preview.affected) - _TEXTS_LISTED, 0),
         "moved": moved[:LISTED],
         "more_moved": max(len(moved) - LISTED, 0),
         "retired": len(retired),
