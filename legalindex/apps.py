@@ -7,6 +7,7 @@ from django.db.backends.signals import connection_created
 from django.utils.translation import gettext
 
 from classifier.messages import translate_with
+from legalindex.collation import add_sort_key_to_sqlite
 
 
 class LegalindexConfig(AppConfig):
@@ -15,6 +16,7 @@ class LegalindexConfig(AppConfig):
     def ready(self) -> None:
         translate_with(gettext)
         connection_created.connect(_without_jit)
+        connection_created.connect(add_sort_key_to_sqlite)
         # At Python's own threshold, a full collection stalls about one request in fifty for over 100 ms.
         gc.set_threshold(50_000, 20, 20)
 

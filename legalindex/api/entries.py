@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from legalindex.accounts.models import Role
 from legalindex.api.access import IndexView, OpenView, Valid
 from legalindex.api.responses import Ok, Page
+from legalindex.collation import Alphabetical
 from legalindex.indexing.filing.units import addresses_of
 from legalindex.indexing.models import IndexEntry
 from legalindex.indexing.reading.affected import Amendment, amendments_cited
@@ -81,7 +82,7 @@ class Indexes(OpenView):
     @extend_schema(tags=["indexes"])
     def get(self, request: Request) -> Page[OpenIndex]:
         """The indexes that you may read."""
-        return self.paged(indexes_open_to(request.user).order_by("title", "pk"), OpenIndex)
+        return self.paged(indexes_open_to(request.user).order_by(Alphabetical("title"), "pk"), OpenIndex)
 
 
 class ReadingCall(IndexView):

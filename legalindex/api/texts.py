@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from legalindex.api.access import OpenView, Valid
 from legalindex.api.entries import FiledEntry
 from legalindex.api.responses import Ok, Page
+from legalindex.collation import by_title
 from legalindex.indexing.reading.counts import newest_entries
 from legalindex.indexing.reading.visibility import entries_open_to
 from legalindex.legislation.access import codes_open_to, codes_shown_in
@@ -128,10 +129,10 @@ class ArticleFilter(EditionChoice):
 class Codes(OpenView):
     def get(self, request: Request, query: Valid[CodeFilter]) -> Page[LibraryCode]:
         """The codes that you may read, by title."""
-        codes = codes_open_to(request.user).order_by("title", "pk")
+        codes = by_title(codes_open_to(request.user))
         if "index" in query:
             index = get_object_or_404(indexes_open_to(request.user), slug=query["index"])
-            codes = codes_shown_in(request.user, index).order_by("title", "pk")
+            codes = by_title(codes_shown_in(request.user, index))
         codes = with_record(codes, query)
         if "title" in query:
             codes = codes.filter(pk__in=codes_titled(codes, query["title"]))

@@ -12,11 +12,12 @@ from django.db.models import Count, QuerySet
 from django.template.loader import render_to_string
 from django.utils.formats import date_format
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.bulk import in_batches
+from legalindex.collation import Alphabetical, initial, language_of, sort_key
 from legalindex.exporting.registry import HTML, Export, Scope
-from legalindex.folding import fold
 from legalindex.indexing.models import IndexEntry, Origin
 from legalindex.indexing.reading.visibility import entries_to_export
 from legalindex.legislation.models import Placement
@@ -37,11 +38,7 @@ class Heading:
     acts: str = ""
     see: str = ""
     see_also: str = ""
-
-    @property
-    def letter(self) -> str:
-        first = fold(self.name)[:1].upper()
-        return first if first.isalpha() else "#"
+    letter: str = ""
 
 
 class SubjectIndex:
@@ -57,7 +54,12 @@ class SubjectIndex:
                 Heading(str(topic), topic.pk, " › ".join(map(str, tree.ancestors(topic))), see_also=related)
             )
             headings += [Heading(synonym, see=str(topic)) for synonym in topic.synonyms]
-        headings.sort(key=lambda heading: (heading.letter, fold(heading.name)))
+        self._acts_language = language_of(index.codes.all())
+        is_translated = any(get_language() in topic.labels for topic in tree.below())
+        language = get_language() if is_translated else index.language or self._acts_language
+        for heading in headings:
+            heading.letter = initial(heading.name, language)
+        headings.sort(key=lambda heading: (heading.letter != "#", sort_key(heading.name, language)))
         self.parts: list[list[Heading]] = [[]]
         room = ENTRIES_A_PART
         for _letter, group in groupby(headings, lambda heading: heading.letter):
@@ -75,7 +77,9 @@ class SubjectIndex:
         filed: defaultdict[int | None, dict[tuple[int, str], list[str]]] = defaultdict(dict)
         provisional = False
         for batch in in_batches(heading.topic_id for heading in headings if heading.topic_id):
-            entries = self._entries.filter(topic__in=batch).order_by("unit__code__title", "unit__position", "unit")
+            entries = self._entries.filter(topic__in=batch).order_by(
+                Alphabetical("unit__code__title", self._acts_language), "unit__position", "unit"
+            )
             rows = entries.values_list("topic", "origin", "unit__code", "unit__code__title", *_PLACE)
             for topic_id, origin, code, title, *place in rows:
                 mark = "*" if origin == Origin.MACHINE else ""

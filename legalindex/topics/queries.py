@@ -2,12 +2,13 @@
 
 from django.db.models import QuerySet
 
+from legalindex.collation import Alphabetical
 from legalindex.topics.models import HealthReport, Index
 
 
 def all_indexes() -> QuerySet[Index]:
     """By title. To list them for a viewer, use `access.indexes_open_to`."""
-    return Index.objects.order_by("title")
+    return Index.objects.order_by(Alphabetical("title"))
 
 
 def index_with_slug(slug: str) -> Index | None:

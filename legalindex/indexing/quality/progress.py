@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import User
+from legalindex.collation import Alphabetical, by_title, language_of
 from legalindex.indexing.filing.blindness import is_secret
 from legalindex.indexing.filing.facts import decisions_in_effect
 from legalindex.indexing.models import Decision, Origin, Unit
@@ -52,7 +53,9 @@ class CodeProgress:
 def codes_by_urgency(index: Index) -> QuerySet[Code]:
     """Those with work left come first."""
     waiting = Unit.objects.filter(index=index, code=OuterRef("pk"), stage__in=OPEN)
-    return index.codes.alias(waiting=Exists(waiting)).order_by("-waiting", "title", "pk")
+    return index.codes.alias(waiting=Exists(waiting)).order_by(
+        "-waiting", Alphabetical("title", language_of(index.codes.all())), "pk"
+    )
 
 
 def progress_of(index: Index, code_ids: Collection[int]) -> dict[int, CodeProgress]:
@@ -142,6 +145,6 @@ def report(index: Index, first: date, last: date) -> Report:
             work.offered += with_shortlist
             work.accepted += accepted
     found.by_mode = {mode: modes[mode] for mode in Decision.Mode if mode in modes}
-    found.by_code = {code: codes[code.pk] for code in index.codes.order_by("title") if code.pk in codes}
+    found.by_code = {code: codes[code.pk] for code in by_title(index.codes.all()) if code.pk in codes}
     found.by_person = {user: people[user.pk] for user in User.objects.filter(pk__in=people).order_by("username")}
     return found

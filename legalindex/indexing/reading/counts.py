@@ -15,6 +15,7 @@ from django.utils.formats import number_format
 from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Viewer
+from legalindex.collation import commonest_language, sort_key
 from legalindex.indexing.models import IndexEntry, Unit
 from legalindex.indexing.reading.snapshots import Snapshot, snapshot_of
 from legalindex.indexing.reading.visibility import hidden_unit_ids
@@ -103,8 +104,10 @@ class Listing:
         self.tally = filings.tally(units)
         self._totals = Counter(map(snapshot.code_of.__getitem__, units))
         self._provisional = Counter(map(snapshot.code_of.__getitem__, units & snapshot.provisional))
-        titles = filings.codes.order_by("title", "pk").values_list("pk", "title")
-        self.titles = {pk: title for pk, title in titles if pk in self._totals}
+        codes = [code for code in filings.codes.values_list("pk", "title", "language") if code[0] in self._totals]
+        language = commonest_language(language for _pk, _title, language in codes)
+        codes.sort(key=lambda code: (sort_key(code[1], language), code[0]))
+        self.titles = {pk: title for pk, title, _language in codes}
 
     def __len__(self) -> int:
         return len(self._units)

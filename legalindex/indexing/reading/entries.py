@@ -7,6 +7,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Left
 
 from legalindex.accounts.models import Role, Viewer
+from legalindex.collation import Alphabetical
 from legalindex.indexing.models import IndexEntry, Unit
 from legalindex.indexing.reading.visibility import entries_open_to
 from legalindex.legislation.access import codes_shown_in
@@ -37,7 +38,7 @@ def units_to_review(viewer: Viewer, placement: Placement) -> QuerySet[Unit]:
     """The units that file this article or its whole code, in the indexes in which the viewer is an expert."""
     units = Unit.objects.filter(Q(article=placement.article_id) | Q(article=None), code=placement.code_id)
     reviewed = units.filter(index__in=indexes_open_to(viewer, Role.EXPERT))
-    return reviewed.select_related("index").order_by("index__title", "pk")
+    return reviewed.select_related("index").order_by(Alphabetical("index__title"), "pk")
 
 
 def has_unfiled_units(viewer: Viewer, index: Index) -> bool:

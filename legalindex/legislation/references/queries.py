@@ -10,6 +10,7 @@ from django.db.models.functions import Substr
 
 from legalindex.citations.addresses import official_address
 from legalindex.citations.cited import Act, Citation
+from legalindex.collation import Alphabetical
 from legalindex.legislation.models import Code, Placement, Reference, Wording
 from legalindex.legislation.paragraphs import deepest, paragraphs_of
 
@@ -188,4 +189,4 @@ def _is_among(among: QuerySet[Code], field: str) -> Exists:
 def _in_force(among: QuerySet[Code]) -> QuerySet[Placement]:
     placements = Placement.objects.filter(_is_among(among, "code"), current=True)
     placements = placements.annotate(is_repealed=Q(repealed=True) | Q(code__repealed=True))
-    return placements.select_related("code", "wording").order_by("code__title", "code", "position")
+    return placements.select_related("code", "wording").order_by(Alphabetical("code__title"), "code", "position")

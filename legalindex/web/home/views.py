@@ -3,6 +3,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from legalindex.accounts.models import Role, User, site_role
+from legalindex.collation import Alphabetical
 from legalindex.importing.uploads import unconfirmed_uploads
 from legalindex.legislation.access import codes_open_to
 from legalindex.publishing.changes import recent_changes
@@ -25,7 +26,7 @@ def home(request: Request) -> HttpResponse:
             for_library = [upload for upload in unconfirmed_uploads(user) if not upload.index_id]
             if for_library:
                 tasks.append(uploads_task(len(for_library), reverse("imports")))
-    indexes = list(indexes_open_to(user).order_by("title"))
+    indexes = list(indexes_open_to(user).order_by(Alphabetical("title")))
     context = {
         "indexes": [
             (index, agendas.get(index.pk), top_topics(user, index) if at < INDEXES_WITH_TOPICS else [])

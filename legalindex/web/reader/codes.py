@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from legalindex.accounts.models import Role
+from legalindex.collation import Alphabetical
 from legalindex.indexing.reading.entries import entries_on_code_page
 from legalindex.legislation.access import codes_open_to, indexes_showing, may_manage
 from legalindex.legislation.queries import placements_in
@@ -77,7 +78,7 @@ def code(request: Request, key: str) -> HttpResponse:
         "entries": entries[None],
         "article_count": sum(row.kind == "article" for row in contents.rows),
         "is_cited": is_cited(code, among=among),
-        "indexes": indexes_showing(request.user, code).order_by("title"),
+        "indexes": indexes_showing(request.user, code).order_by(Alphabetical("title")),
         "reviewed": indexes_open_to(request.user, Role.EXPERT).filter(codes=code) if request.user.pk else (),
         "corrects": may_correct_links(request.user, code),
         "manages": may_manage(request.user, code),

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from legalindex.accounts.models import Role
+from legalindex.collation import by_title
 from legalindex.importing.library import add_library_codes
 from legalindex.legislation.access import codes_open_to, codes_shown_in
 from legalindex.legislation.memberships import withheld_notes
@@ -58,7 +59,7 @@ def add_codes(request: SignedInRequest, index: Index) -> HttpResponse:
 
 def matching_ids(request: Request, codes: QuerySet[Code]) -> list[int]:
     """The ids of the codes that match the form in `_code_filter.html`, sorted by title."""
-    codes = codes.order_by("title", "pk")
+    codes = by_title(codes)
     codes = with_record(codes, {name: parameter(request, name) for name in FILTERS})
     typed = parameter(request, "title")
     return codes_titled(codes, typed) if typed else list(codes.values_list("pk", flat=True))

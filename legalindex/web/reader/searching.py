@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from legalindex.accounts.models import Role
+from legalindex.collation import Alphabetical
 from legalindex.indexing.reading.entries import entries_on_placements
 from legalindex.legislation.queries import codes_with_ids
 from legalindex.search.filters import offer_filters, read_filters
@@ -73,7 +74,7 @@ def _results_context(request: Request, search: Search) -> dict[str, Any]:
             for row in results.rows
         ],
         "topics": [likely.topic for likely in search.topics[:NAMES_SHOWN]] if suggest_names else [],
-        "codes": codes_with_ids(titled[:NAMES_SHOWN]).order_by("title"),
+        "codes": codes_with_ids(titled[:NAMES_SHOWN]).order_by(Alphabetical("title")),
         "more_codes": len(titled) > NAMES_SHOWN,
         "offer": offer_filters(search),
         "expert_in": [each for each in expert_in if index in (None, each)],

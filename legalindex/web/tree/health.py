@@ -8,6 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from legalindex.accounts.models import Role
+from legalindex.collation import Alphabetical, language_of
 from legalindex.indexing.filing.units import units_of
 from legalindex.jobs.queries import latest_job
 from legalindex.learning.tree_health import (
@@ -65,7 +66,13 @@ def cell(request: SignedInRequest, index: Index) -> HttpResponse:
     tree, depth = tree_of(index), number_in(request, "depth") or 1
     filed, suggested = (topic_or_404(tree, request.GET.get(name, "")) for name in ("filed", "suggested"))
     ids = confusion(tree, depth).get((filed.id, suggested.id), [])
-    page = page_of(request, units_of(index).filter(pk__in=ids).order_by("code__title", "code", "position"), 25)
+    page = page_of(
+        request,
+        units_of(index)
+        .filter(pk__in=ids)
+        .order_by(Alphabetical("code__title", language_of(index.codes.all())), "code", "position"),
+        25,
+    )
     context = {"tab": "health", "depth": depth, "filed": filed, "suggested": suggested, "page": page}
     return render(request, "tree/cell.html", tabs(index) | context)
 

@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Role
+from legalindex.collation import language_of, sort_key
 from legalindex.topics.edits import in_words
 from legalindex.topics.log import edits_of
 from legalindex.topics.models import Index, TopicEdit
@@ -38,7 +39,9 @@ def entries(request: SignedInRequest, index: Index) -> HttpResponse:
 @for_index(Role.ADMIN)
 def retired(request: SignedInRequest, index: Index) -> HttpResponse:
     tree = tree_of(index)
-    page = page_of(request, sorted((topic for topic in tree.by_id.values() if not topic.is_live), key=str))
+    language = index.language or language_of(index.codes.all())
+    dead = (topic for topic in tree.by_id.values() if not topic.is_live)
+    page = page_of(request, sorted(dead, key=lambda topic: sort_key(str(topic), language)))
     rows = [(topic, tree.successor(topic)) for topic in page]
     return render(
         request, "tree/retired.html", tabs(index) | {"tab": "retired", "tree": tree, "page": page, "rows": rows}
