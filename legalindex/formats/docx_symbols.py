@@ -24,7 +24,7 @@ _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺
 def symbol_text(text: str, font: str) -> str:
     """In the font Symbol, "m" shows as µ and "³" as ≥."""
     font = font.lower()
-    if font.startswith(("symbol", "wingdings", "webdings")):
+    if re.fullmatch(r"symbol(?: ?mt)?|wingdings(?: \d)?|webdings", font):
         shown = _FONTS.get(font.removesuffix("mt").strip(), {0x20: " "})
         return _EIGHT_BITS.sub(lambda found: shown.get(ord(found[0]) & 0xFF, UNKNOWN), text)
     return _PRIVATE.sub(UNKNOWN, text)
@@ -60,7 +60,9 @@ def equation_text(element: Element | None) -> str:
         case "func":
             return f"{part('fName')} {_grouped(part('e'))}"
         case "m" | "eqArr" | "mr":
-            return (", " if element.tag == "mr" else "; ").join(filter(None, map(equation_text, element)))
+            return (", " if element.tag == "mr" else "; ").join(
+                filter(None, map(equation_text, element.iterchildren("*")))
+            )
     pieces = [(child.tag, text) for child in element.iterchildren("*") if (text := equation_text(child))]
     # A fraction stands apart from its neighbours, or one and a half would read as 11/2.
     return "".join(f" {text} " if tag == "f" and len(pieces) > 1 else text for tag, text in pieces).strip()

@@ -56,7 +56,7 @@ SQUARE = f"<w:sSup><w:e>{run('r')}</w:e><w:sup>{run('2')}</w:sup></w:sSup>"
     [
         (run("50 ") + '<w:r><w:sym w:font="Symbol" w:char="F06D"/><w:t>g/l</w:t></w:r>', "50 µg/l"),
         (run("pH ") + run("\uf0b3", '<w:rFonts w:ascii="Symbol"/>') + run(" 6"), "pH ≥ 6"),
-        (run("£ ±°×√∑", '<w:rFonts w:ascii="Arial"/>'), "£ ±°×√∑"),
+        (run("£ ±°×√∑", '<w:rFonts w:ascii="Symbola"/>'), "£ ±°×√∑"),
         (run("£ ±°´ÖåW", '<w:rFonts w:ascii="Symbol"/>'), "≤ ±°×√∑Ω"),
         (field('SYMBOL 179 \\f "Symbol"') + run("6"), "≥6"),
         (f"<w:oMath>{fraction(run('1'), run('12'))}</w:oMath>", "1/12"),
