@@ -89,7 +89,9 @@ def import_uploaded(progress: Progress, *, kept: Kept, index_id: int | None, use
         parsed = [judgment for data, name in contents for judgment in read_judgments(data, name)]
         names = ", ".join(name for _data, name in contents)
         messages = import_judgments(parsed, name=names, index=index, by=by, progress=progress)
-    only = judgments_open_to(by).filter(key=parsed[0].key).first() if len(parsed) == 1 else None
+    only = (
+        judgments_open_to(by).filter(year=parsed[0].year, number=parsed[0].number).first() if len(parsed) == 1 else None
+    )
     page = only.get_absolute_url() if only else reverse("judgments")
     return {"messages": messages[:20], "next": page}
 
@@ -140,19 +142,21 @@ def publish_judgments(*, judgments: QuerySet[Judgment], published: bool, by: Use
 @transaction.atomic
 def delete_judgment(*, judgment: Judgment, by: User) -> None:
     """What experts decided on its objects stays."""
-    with _following([judgment.pk]):
+    with _following([judgment.pk], keep_answered=True):
         log_action(by=by, action=gettext_noop("removed a judgment"), subject=judgment.key)
         judgment.delete()
 
 
 @contextmanager
-def _following(judgment_ids: Sequence[int]) -> Iterator[list[int]]:
+def _following(judgment_ids: Sequence[int], *, keep_answered: bool = False) -> Iterator[list[int]]:
     """A transaction at whose end these judgments, and those added to the list, have their objects where they belong."""
     with transaction.atomic():
         lock_library()
         before = (
             Excerpt.objects.filter(provision__decision__judgment__in=judgment_ids) if judgment_ids else Excerpt.objects
         )
+        if keep_answered:
+            before = before.filter(unit__decision=None, unit__pending=None)
         units = set(before.values_list("unit", flat=True))
         yield (ids := list(judgment_ids))
         indexes = resolve_judgments(ids)

@@ -1,6 +1,7 @@
 """Brings the library of an earlier version up to date, where that takes the live code. Migrations ask for this."""
 
 from django.db import transaction
+from django.db.models import Q
 from django.db.models.functions import Length
 
 from legalindex.bulk import update_rows
@@ -29,12 +30,12 @@ def upgrade_editions(progress: Progress) -> None:
     rows = short.values_list("pk", "code", "wording__heading", "wording__text").iterator()
     notes = {pk: code for pk, code, heading, text in rows if is_repeal_note(Provision("", "", heading, text))}
     code_ids = set(notes.values())
-    # What their private editions say of them is no longer shown.
-    partly_private = set(Edition.objects.filter(published=False).values_list("code", flat=True))
-    lock_codes(code_ids | partly_private)
+    # What a private edition says of its act is no longer shown, and a part of an article serves only its own judgments.
+    others = set(Edition.objects.filter(Q(published=False) | Q(partial=True)).values_list("code", flat=True))
+    lock_codes(code_ids | others)
     update_rows(Placement, ["repealed"], [(True, pk) for pk in notes])
     # Their changes are then recorded afresh.
     Edition.objects.filter(code__in=listed(code_ids)).update(follows=None)
     align_indexes(code_ids)
-    follow_up(partly_private, align_indexes(partly_private))
+    follow_up(others, align_indexes(others))
     request_reminder()

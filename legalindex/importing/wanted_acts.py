@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
@@ -10,6 +11,7 @@ from django.core.files import File
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -19,22 +21,24 @@ from legalindex.citations.cited import Act, Citation
 from legalindex.citations.numbers import leading_number, number_key, written
 from legalindex.formats.codes import read_codes
 from legalindex.formats.keys import slug
-from legalindex.formats.parsed import FormatError, ParsedCode, Provision
+from legalindex.formats.parsed import FormatError, ParsedCode
 from legalindex.formats.structure.numbers import numbering_gaps
 from legalindex.importing.fetching.services import MOST_ACTS, fetch_codes
 from legalindex.importing.kept_files import Kept, keep_files, kept_contents
+from legalindex.importing.merging import later_editions_with, with_the_rest
 from legalindex.importing.models import Upload
 from legalindex.importing.records import refusing_bad_files
 from legalindex.importing.uploads import hold_codes
+from legalindex.indexing.filing.parts import named_paragraph
 from legalindex.jobs.kinds import SOURCES, JobKind, Progress, Result
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
+from legalindex.judgments.fragments import has_cited_text, is_numbered
 from legalindex.judgments.models import Judgment, RuledProvision
 from legalindex.judgments.queries import missing_acts, missing_objects
 from legalindex.judgments.resolving import ITALY, edition_on
 from legalindex.legislation.access import codes_managed_by
-from legalindex.legislation.models import Code, Edition
-from legalindex.legislation.queries import placements_in, provision_at
+from legalindex.legislation.models import Code
 from legalindex.legislation.references.library import Library
 from legalindex.topics.models import Index
 
@@ -43,7 +47,6 @@ SUPPLY = JobKind("supply-act", gettext_lazy("Reading an act that was judged"))
 # After this many in a row, the source is down rather than the acts absent.
 MOST_FAILURES = 5
 _HEADED = re.compile(r"^\W*art(?:icolo|\.|\b)\s*(?:\d|unico)", re.I | re.M)
-_PARTS = ("preamble", "recital", "article", "closing", "annex", "schedule")
 
 
 def address_of(provision: RuledProvision) -> str:
@@ -107,6 +110,7 @@ def _part_of(progress: Progress, done: int, count: int, share: float) -> None:
 def request_supply(
     *, provision: RuledProvision, uploaded: Sequence[File], on: datetime.date, by: User, index: Index | None = None
 ) -> Job:
+    _check_day(provision, on, index)
     kept = keep_files(uploaded)
     return request_job(
         SUPPLY,
@@ -136,14 +140,25 @@ def supply_text(
     *, provision: RuledProvision, text: str, on: datetime.date, by: User, index: Index | None = None
 ) -> Upload:
     """Pasted text is read at once, so that a refusal leaves it in its form."""
+    _check_day(provision, on, index)
     if not _HEADED.search(text):
         # The numbers that begin its lines are paragraphs, which the reader of codes would take for articles.
         article, *others = _articles_wanted(provision, index)
         if others or not article:
             raise ValidationError(_("Begin each article with its heading, such as “Art. 1”, on a line of its own."))
-        text = f"Art. {written(article)}\n{text}"
+        text = f"Art. {written(article)}\n{text.strip()}"
     with refusing_bad_files():
         return _hold(provision, text.encode(errors="replace"), _("Pasted text"), on, by, index)
+
+
+def _check_day(provision: RuledProvision, day: datetime.date, index: Index | None) -> None:
+    last = max((judgment.day for judgment in judgments_wanting(provision, index)), default=day)
+    if day > last:
+        message = _(
+            "That day is after the judgment of %(day)s, so this text would not be the one that the Court ruled on. "
+            "Give the text as it stood then, with that day or an earlier one."
+        )
+        raise ValidationError(message % {"day": date_format(last)})
 
 
 def _hold(
@@ -166,38 +181,54 @@ def _hold(
     parsed.title = known.title if known else f"{cited}. {parsed.title}" if parsed.title not in name else cited
     parsed.jurisdiction, parsed.date = provision.region or "it", day
     wanted = _articles_wanted(provision, index)
+    edition = edition_on(known.pk, day) if known else None
+    if edition and edition.partial:
+        # An article that was supplied before may come again, corrected.
+        wanted |= set(map(number_key, edition.placements.values_list("number", flat=True)))
     given = {number_key(each.number) for each in parsed.provisions if each.kind == "article"}
     parsed.partial = given <= wanted or bool(numbering_gaps(parsed.provisions))
     if given <= wanted:
         # Only the judged articles were asked for, so gaps in their numbers are no sign of a fault.
         parsed.warnings, parsed.doubts = [], []
-    if known and (edition := edition_on(known.pk, day)):
-        _keep_the_rest(parsed, edition)
+        _number_lone_paragraphs(parsed, provision, index)
+    if edition:
+        parsed.provisions = with_the_rest(parsed.provisions, edition)
         # Dividing the file again would lose the articles that it lacks.
         parsed.source = None
-        parsed.partial &= Edition.objects.get(pk=edition).partial
-    if lacking := sorted(wanted - given - {""}, key=leading_number):
-        numbers = ", ".join(map(written, lacking))
-        parsed.warnings.append(_("These judged articles are not in it, and stay on the list: %s.") % numbers)
-    return hold_codes(codes=[parsed], name=cited, index=index, by=by, excerpts_only=True)
+        parsed.partial &= edition.partial
+    if lacking := _still_lacking(parsed, provision, index):
+        parsed.warnings.append(_("These judged articles are not in it, and stay on the list: %s.") % "; ".join(lacking))
+    if earlier := [str(judgment) for judgment in judgments_wanting(provision, index) if judgment.day < day]:
+        parsed.warnings.append(_("These are from before its day, and still need their text: %s.") % "; ".join(earlier))
+    codes = [parsed, *(later_editions_with(parsed, known, day) if known else ())]
+    return hold_codes(codes=codes, name=cited, index=index, by=by, excerpts_only=True)
+
+
+def _number_lone_paragraphs(parsed: ParsedCode, provision: RuledProvision, index: Index | None) -> None:
+    """One paragraph without its number would pass for the first. It is the judged one, if only one was judged."""
+    judged = defaultdict(set)
+    for row in missing_objects(index).filter(act_name=provision.act_name):
+        judged[number_key(row.article)].add(row.paragraph)
+    for each in parsed.provisions:
+        labels = judged[number_key(each.number)]
+        if labels <= {"", "1"} or is_numbered(each.text) or named_paragraph(each.text, "2"):
+            continue
+        if len(labels) > 1:
+            raise FormatError(_("Begin each paragraph of article %s with its number, such as “3.”.") % each.number)
+        each.text, each.links = f"{written(*labels)}. {each.text}", ()
+
+
+def _still_lacking(parsed: ParsedCode, provision: RuledProvision, index: Index | None) -> list[str]:
+    texts = {number_key(each.number): each.text for each in parsed.provisions if each.kind == "article"}
+    lacking = set()
+    for row in missing_objects(index).filter(act_name=provision.act_name).exclude(article=""):
+        if (text := texts.get(number_key(row.article))) is None:
+            lacking.add(written(row.article))
+        elif parsed.partial and not has_cited_text(text, row.paragraph):
+            lacking.add(row.place.removeprefix("art. "))
+    return sorted(lacking, key=lambda place: (leading_number(place), place))
 
 
 def _articles_wanted(provision: RuledProvision, index: Index | None) -> set[str]:
     articles = missing_objects(index).filter(act_name=provision.act_name).values_list("article", flat=True)
     return set(map(number_key, [provision.article, *articles]))
-
-
-def _keep_the_rest(parsed: ParsedCode, edition_id: int) -> None:
-    """An act may be supplied a few articles at a time, so leaving one out must not repeal it."""
-    given = {(each.kind, number_key(each.number)): each for each in parsed.provisions}
-    merged = [
-        given.pop((each.kind, number_key(each.number)), each) for each in map(provision_at, placements_in(edition_id))
-    ]
-    placed = set(map(id, merged))
-    for new in (each for each in parsed.provisions if id(each) not in placed):
-        merged.insert(next((at for at, each in enumerate(merged) if _order(each) > _order(new)), len(merged)), new)
-    parsed.provisions = merged
-
-
-def _order(provision: Provision) -> tuple[int, int]:
-    return _PARTS.index(provision.kind), leading_number(provision.number)

@@ -45,6 +45,7 @@ def prepare(parsed: ParsedJudgment) -> Prepared:
 
 def store_judgments(prepared: Sequence[Prepared], by: User | None) -> Stored:
     """Call it in a transaction. Of a judgment that comes twice, the last counts."""
+    _use_known_keys([judgment for judgment, _extracted in prepared])
     latest = {judgment.key: (judgment, extracted) for judgment, extracted in prepared}
     known = Judgment.objects.in_bulk(list(latest), field_name="key")
     stored, fresh = Stored(), []
@@ -111,6 +112,16 @@ def replace_ruling(*, judgment: Judgment, ruling: str, revision: int, by: User) 
     judgment.save()
     judgment.decisions.all().delete()
     _add_decisions([(judgment, extracted)])
+
+
+def _use_known_keys(judgments: Sequence[Judgment]) -> None:
+    """The Court's year and number name a judgment, whatever id a file gives it. It keeps the id that it had first."""
+    stored = Judgment.objects.filter(year__in={judgment.year for judgment in judgments}).order_by("-pk")
+    rows = list(stored.values_list("year", "number", "key"))
+    keys, known = {(year, number): key for year, number, key in rows}, {key for *_name, key in rows}
+    for judgment in judgments:
+        if judgment.key not in known:
+            judgment.key = keys.setdefault((judgment.year, judgment.number), judgment.key)
 
 
 def _claim(judgment: Judgment, revision: int, by: User) -> None:

@@ -197,7 +197,10 @@ def _match(plan: Plan, chosen: Matches) -> None:
         taken = {placement.article_id for placement in plan.earlier.values()}
         absent = [placement for placement in _outside(plan.base) if placement.article_id not in taken]
         found = match_by_text([provisions[at] for at in unmatched], [provision_at(each) for each in absent])
-        plan.earlier |= {unmatched[here]: absent[there] for here, there in found.items()}
+        for here, there in found.items():
+            if absent[there].article_id not in taken:
+                taken.add(absent[there].article_id)
+                plan.earlier[unmatched[here]] = absent[there]
     plan.doubts = {here: plan.before[there] for here, there in doubts.items() if here not in plan.earlier}
 
 
@@ -212,11 +215,11 @@ def _by_number(
 
 
 def _outside(edition: Edition) -> list[Placement]:
-    """The last text of each article that this edition lacks, or has only a repeal note for."""
+    """Each wording of the articles that this edition lacks, or has only a repeal note for."""
     texts = Placement.objects.filter(code=edition.code_id, repealed=False)
     others = texts.exclude(edition=edition).exclude(article__in=texts.filter(edition=edition).values("article"))
     placements = others.select_related("wording", "chapter").order_by("edition", "position")
-    return list({placement.article_id: placement for placement in placements}.values())
+    return list({placement.wording_id: placement for placement in placements}.values())
 
 
 def same_wording(provision: Provision, placement: Placement) -> bool:

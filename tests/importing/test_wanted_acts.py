@@ -2,13 +2,17 @@ import pytest
 
 from legalindex.administration.indexes import start_residual_index
 from legalindex.importing.fetching.services import fetch_codes
+from legalindex.importing.judgments import correct_judgment
 from legalindex.importing.models import Upload
+from legalindex.importing.reversals import reverse_import
 from legalindex.indexing.filing.texts import text_of
 from legalindex.indexing.queue.next_unit import open_units
+from legalindex.indexing.reading.comparison import Choice, Comparison
 from legalindex.judgments.extraction import provisions_typed
 from legalindex.judgments.queries import missing_acts, missing_objects
-from legalindex.legislation.models import Code
+from legalindex.legislation.models import Change, Code
 from legalindex.legislation.queries import placements_in
+from legalindex.topics.tree import tree_of
 from tests.judgments.rulings import STATE_LAW, STATE_VERSIONS, add_judgments, line
 from tests.library import decide, run_jobs
 from tests.reviewing import compact
@@ -23,12 +27,16 @@ def residual(admin):
     return start_residual_index(by=admin)
 
 
-def strike_down(cited, index):
-    add_judgments(line(ruling=f"dichiara l'illegittimità costituzionale {cited}.", decided="2013-07-03"), index=index)
+def strike_down(cited, index, number=900, on="2013-07-03"):
+    add_judgments(line(number, f"dichiara l'illegittimità costituzionale {cited}.", decided=on), index=index)
 
 
-def paste(pages, text):
-    return pages.post(f"{WANTED}{missing_objects().first().pk}/", {"text": text, "on": "2013-07-03"}, follow=True)
+def paste(pages, text, on="2013-07-03"):
+    return pages.post(f"{WANTED}{missing_objects().first().pk}/", {"text": text, "on": on}, follow=True)
+
+
+def counted(index, admin):
+    return [text_of(unit) for unit in index.units.filter(pk__in=Comparison(admin, tree_of(index), Choice()).units())]
 
 
 def confirm(pages):
@@ -85,12 +93,87 @@ def test_inserted_numbers_are_shown_as_they_are_written():
     assert [str(row) for row in provisions_typed(cited, "object")] == [cited]
 
 
-def test_a_judged_paragraph_that_the_text_lacks_is_pointed_out(residual, admin, client_of):
+def test_a_judged_paragraph_that_a_whole_act_lacks_is_pointed_out(residual, admin, client_of):
     pages = client_of(admin)
-    strike_down(f"dell'art. 1, commi 116 e 117, {VENETO}", residual)
-    paste(pages, "116. La pesca nelle acque interne è libera.")
+    strike_down(f"dell'art. 1, commi 1 e 117, {VENETO}", residual)
+    paste(pages, "Art. 1\n1. La pesca nelle acque interne è libera.\n\nArt. 2\n1. La caccia è vietata.")
     confirm(pages)
     assert pages.get(residual.judgments.get().get_absolute_url()).text.count("Paragraph not found") == 1
+
+
+def test_one_pasted_paragraph_serves_only_the_judgments_on_it(residual, admin, client_of):
+    pages = client_of(admin)
+    strike_down(f"dell'art. 1, comma 117, {VENETO}", residual)
+    paste(pages, "La pesca nelle acque interne è libera.")
+    confirm(pages)
+    fishing = decide(open_units(residual).get(), admin, "hunting").unit
+    strike_down(f"dell'art. 1, commi 1 e 116, {VENETO}", residual, 901)
+    assert [row.paragraph for row in missing_objects()] == ["1", "116"] and not open_units(residual)
+    assert "with its number" in paste(pages, "Gli alberghi sono aperti.").text
+    assert "stay on the list: 1, comma 1." in paste(pages, "116. Gli alberghi sono aperti.").text
+    confirm(pages)
+    assert [text_of(unit) for unit in open_units(residual)] == ["116. Gli alberghi sono aperti."]
+    assert counted(residual, admin) == ["117. La pesca nelle acque interne è libera."]
+    assert residual.units.exclude(decision=None).get(live=True) == fishing and missing_objects().count() == 1
+
+
+def test_a_mended_article_is_checked_again_and_counted_once(residual, admin, client_of):
+    pages, article = client_of(admin), "Art. 2\n1. La caccia è {}.\n2. La Giunta vigila."
+    strike_down(f"dell'art. 2, comma 1, e dell'art. 9 {VENETO}", residual)
+    paste(pages, article.format("libra"))
+    confirm(pages)
+    filed = decide(open_units(residual).get(), admin, "hunting").unit
+    paste(pages, article.format("libera"))
+    confirm(pages)
+    assert [(unit, unit.recheck) for unit in residual.units.filter(live=True)] == [(filed, "amended")]
+    assert counted(residual, admin) == ["1. La caccia è libera."]
+    reverse_import(source=Upload.objects.latest("pk").source, by=admin)
+    assert counted(residual, admin) == ["1. La caccia è libra."] and not open_units(residual)
+
+
+@pytest.mark.parametrize("day", ["2012-09-01", "2013-07-03", "2014-01-01"])
+def test_a_second_batch_leaves_the_first_in_force(residual, admin, client_of, api_of, day):
+    pages = client_of(admin)
+    strike_down(f"dell'art. 2 {VENETO}", residual)
+    paste(pages, "1. La caccia è libera.")
+    confirm(pages)
+    decide(open_units(residual).get(), admin, "hunting")
+    strike_down(f"dell'art. 9 {VENETO}", residual, 901, day)
+    paste(pages, "1. La pesca è vietata.", day)
+    confirm(pages)
+    decide(open_units(residual).get(), admin, "hunting")
+    for unit, word in zip(residual.units.order_by("pk"), ["caccia", "pesca"], strict=True):
+        page = pages.get(unit.get_absolute_url(), follow=True).text
+        assert unit.placement.current and "replaced" not in page and "is repealed" not in page
+        assert api_of(admin).get(f"/api/search/?q={word}&index={residual.slug}&topic=hunting").json()["results"]
+    assert not Change.objects.exists()
+    reverse_import(source=Upload.objects.latest("pk").source, by=admin)
+    assert counted(residual, admin) == ["1. La caccia è libera."] and residual.units.get(live=True).placement.current
+
+
+def test_a_day_after_the_judgment_is_refused_or_pointed_out(residual, admin, client_of):
+    strike_down(f"dell'art. 2 {VENETO}", residual)
+    assert "That day is after the judgment" in paste(client_of(admin), "1. La caccia è libera.", "2013-10-01").text
+    strike_down(f"dell'art. 2 {VENETO}", residual, 901, "2013-12-01")
+    page = paste(client_of(admin), "1. La caccia è libera.", "2013-10-01").text
+    assert "still need their text: Constitutional Court, no. 900 of 2013." in page
+
+
+def test_an_excerpt_is_counted_only_while_its_judgment_rules_on_it(residual, admin, client_of):
+    strike_down(f"dell'art. 2 {VENETO}", residual)
+    paste(client_of(admin), "1. La caccia è libera.")
+    confirm(client_of(admin))
+    decide(open_units(residual).get(), admin, "hunting")
+    for revision, (article, count) in enumerate([(3, 0), (2, 1)]):
+        ruling = f"dichiara l'illegittimità costituzionale dell'art. {article} {VENETO}."
+        correct_judgment(judgment=residual.judgments.get(), revision=revision, by=admin, ruling=ruling)
+        assert len(counted(residual, admin)) == count
+
+
+def test_one_judgment_under_two_ids_is_listed_once(residual):
+    add_judgments(line(), line(id="sent-900"), index=residual)
+    add_judgments(line(id="900/2013"), line(901), index=residual)
+    assert [judgment.key[-8:] for judgment in residual.judgments.order_by("pk")] == ["2013:900", "2013:901"]
 
 
 @pytest.mark.parametrize(("numbers", "partial"), [([2], True), ([2, 3], True), ([1, 2, 3], False)])

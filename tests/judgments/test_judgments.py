@@ -10,6 +10,7 @@ from legalindex.exporting.registry import Scope, download
 from legalindex.importing.fetching.models import Retrieval
 from legalindex.importing.fetching.services import fetch_codes
 from legalindex.importing.models import Upload
+from legalindex.importing.reversals import reverse_import
 from legalindex.indexing.filing.texts import text_of
 from legalindex.indexing.queue.next_unit import open_units
 from legalindex.jobs.models import Job
@@ -171,6 +172,11 @@ def test_an_amendment_to_a_watched_code_waits_for_confirmation(sources, admin, a
     assert Edition.objects.count() == 1 and "See the amendment" in client_of(admin).get("/admin/sources/").text
     client_of(admin).post(Upload.objects.get().get_absolute_url())
     assert not run_jobs() and Edition.objects.count() == 2 and Retrieval.objects.count() == 2
+    reverse_import(source=Upload.objects.get().source, by=admin)
+    for _ in range(2):
+        api.post("/api/sources/watch/")
+        assert not run_jobs()
+        assert api.delete(f"/api/uploads/{Upload.objects.get(state='ready').pk}/").status_code == 204
 
 
 def test_one_ruling_is_published_and_withdrawn_on_its_page(admin, client_of, client):

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from legalindex.bulk import in_batches, insert_rows, update_rows
 from legalindex.hints import listed
 from legalindex.indexing.filing.parts import align_parts
-from legalindex.indexing.filing.pins import make_way_for_whole_codes
+from legalindex.indexing.filing.pins import follow_unchanged_texts, make_way_for_whole_codes
 from legalindex.indexing.filing.units import FILED_KINDS
 from legalindex.indexing.filing.writer import update_units
 from legalindex.indexing.models import ProvisionalFiling, Shortlist, Unit
@@ -43,8 +43,11 @@ def join_index(
 def align_units(*, index: Index, code_ids: Collection[int]) -> None:
     """It also follows a step back, when an edition is reversed: call it before that edition's rows are deleted."""
     tree = hold_tree(index)
-    for batch in in_batches(sorted(set(code_ids) - _excerpted(index)), 200):
+    excerpted = _excerpted(index)
+    for batch in in_batches(sorted(set(code_ids) - excerpted), 200):
         update_units(tree, [*_align_articles(index, batch), *_align_whole_codes(index, batch)])
+    for batch in in_batches(sorted(excerpted.intersection(code_ids)), 200):
+        update_units(tree, follow_unchanged_texts(index, batch))
 
 
 def units_for(index: Index, placements: Collection[Placement]) -> dict[int, Unit]:

@@ -1,6 +1,6 @@
 """Provisions that are filed as they once stood, such as those that a judgment ruled on, and without their whole code.
 
-Such a unit is pinned: new editions never move, recheck or retire it. All of this runs after `lock_codes`.
+Such a unit is pinned: later editions never change its text or retire it. All of this runs after `lock_codes`.
 """
 
 from collections.abc import Collection
@@ -12,19 +12,22 @@ from legalindex.indexing.filing.pins import add_date, in_force, is_taken
 from legalindex.indexing.filing.retraining import request_refresh
 from legalindex.indexing.filing.texts import text_of
 from legalindex.indexing.filing.writer import changing_units
-from legalindex.indexing.models import Unit
+from legalindex.indexing.models import ProvisionalFiling, Shortlist, Unit
 from legalindex.legislation.memberships import withhold_public_codes
 from legalindex.legislation.models import Code, IndexedCode, Placement
 from legalindex.topics.models import Index
 
 
-def excerpt_unit(*, index: Index, placement: Placement, paragraph: str = "") -> Unit:
+def excerpt_unit(*, index: Index, placement: Placement, paragraph: str = "", replacing: Unit | None = None) -> Unit:
     """The unit for this wording, or for its paragraph if it has one with that label. Asking again gives the same.
 
-    In a code that is wholly in the index, the wording in force has its ordinary unit.
+    In a code that is wholly in the index, the wording in force has its ordinary unit. `replacing` is an excerpt whose
+    text has turned out to be the wrong one. It takes this text and keeps its decisions, to be checked again.
     """
-    excerpts_only = _membership(index, placement.code).excerpts_only
-    if not excerpts_only and (current := in_force(placement)):
+    excerpts_only, current = _membership(index, placement.code).excerpts_only, in_force(placement)
+    if current and current.key == placement.key:
+        placement = current
+    if current and not excerpts_only:
         article = units_for(index, [current])[placement.article_id]
         return (paragraph and paragraph_unit(article, paragraph)) or article
     text = placement.wording.text
@@ -37,12 +40,21 @@ def excerpt_unit(*, index: Index, placement: Placement, paragraph: str = "") -> 
                 _revive(index, known)
             return known
     unit = Unit(index=index, code_id=placement.code_id, article_id=placement.article_id, pinned=True)
+    if replacing and replacing.article_id == placement.article_id:
+        unit.pk = replacing.pk
     unit.placement, unit.position = placement, placement.position
     if span:
         unit.paragraph, unit.start, unit.end = span
     if not excerpts_only or is_taken(unit):
         add_date(unit)
-    unit.save()
+    if unit.pk:
+        with changing_units(index, [unit.pk]):
+            unit.save(update_fields=["placement", "position", "paragraph", "start", "end", "as_of", "serial"])
+            for guesses in (Shortlist, ProvisionalFiling):
+                guesses.objects.filter(unit=unit).delete()
+        unit.refresh_from_db()
+    else:
+        unit.save()
     request_refresh(unit)
     return unit
 
@@ -53,16 +65,16 @@ def whole_act_unit(*, index: Index, code: Code) -> Unit:
     unit, created = index.units.get_or_create(code=code, article=None, defaults={"pinned": pinned})
     if created:
         request_refresh(unit)
-    elif not unit.live and unit.decision_id is None:
+    elif not unit.live and (unit.pinned or unit.decision_id is None):
         _revive(index, unit)
     return unit
 
 
 def withdraw_excerpts(units: Collection[Unit]) -> None:
-    """Take pinned units out of the queue, unless an expert has answered on them."""
+    """Take pinned units out of the queue and the index. They keep their history."""
     for index in Index.objects.filter(pk__in={unit.index_id for unit in units}).order_by("pk"):
         with changing_units(index, [unit.pk for unit in units if unit.index_id == index.pk]) as (_tree, locked):
-            update_rows(Unit, ["live"], [(False, pk) for pk, unit in locked.items() if not unit.latest_decision_id])
+            update_rows(Unit, ["live"], [(False, pk) for pk in locked])
 
 
 def _revive(index: Index, unit: Unit) -> None:

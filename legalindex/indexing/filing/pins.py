@@ -1,5 +1,10 @@
-"""How pinned units keep addresses of their own beside a code's ordinary units."""
+"""How pinned units keep addresses of their own beside a code's ordinary units, and stay with their text."""
 
+from collections.abc import Collection
+
+from legalindex.bulk import update_rows
+from legalindex.indexing.filing.parts import named_paragraph
+from legalindex.indexing.filing.texts import text_of
 from legalindex.indexing.models import Unit
 from legalindex.legislation.models import Placement
 from legalindex.topics.models import Index
@@ -17,6 +22,36 @@ def make_way_for_whole_codes(index: Index, code_ids: set[int]) -> None:
         else:
             add_date(unit)
         unit.save(update_fields=["placement", "position", "pinned", "as_of", "serial"])
+
+
+def follow_unchanged_texts(index: Index, code_ids: Collection[int]) -> list[int]:
+    """An excerpt whose very text is in the edition in force moves there, so that it is not taken for replaced law.
+
+    One in a reversed edition moves to any other that has its text. Returns the ids of those that moved.
+    """
+    behind = index.units.filter(code__in=code_ids, pinned=True, placement__current=False)
+    moved = []
+    for unit in behind.select_related("placement__edition", "placement__wording"):
+        assert unit.placement
+        places = Placement.objects.filter(article=unit.article_id, key=unit.placement.key, edition__reversed=False)
+        if not unit.placement.edition.reversed:
+            places = places.filter(current=True)
+        for placement in places.filter(repealed=False).select_related("wording").order_by("-current", "-pk"):
+            if span := _same_text_at(unit, placement):
+                moved.append((placement.pk, placement.position, *span, unit.pk))
+                break
+    update_rows(Unit, ["placement", "position", "start", "end"], moved)
+    return [pk for *_place, pk in moved]
+
+
+def _same_text_at(unit: Unit, placement: Placement) -> tuple[int | None, int | None] | None:
+    assert unit.placement
+    if placement.wording_id == unit.placement.wording_id:
+        return unit.start, unit.end
+    # The article that was supplied in part may have gained other paragraphs.
+    text = placement.wording.text
+    span = named_paragraph(text, unit.paragraph) if unit.paragraph and unit.placement.edition.partial else None
+    return (span.start, span.end) if span and text[span.start : span.end] == text_of(unit) else None
 
 
 def in_force(placement: Placement) -> Placement | None:

@@ -60,10 +60,10 @@ def supply(request: SignedInRequest, provision_id: int, index: Index | None = No
     form = SupplyForm(request.POST or None, request.FILES or None, initial={"on": min(each.day for each in judgments)})
     if form.is_valid():
         files, text, on = (form.cleaned_data[name] for name in ("files", "text", "on"))
-        if files:
-            job = request_supply(provision=provision, uploaded=[files], on=on, by=request.user, index=index)
-            return redirect("job", job.pk)
         with refusals_into(form):
+            if files:
+                job = request_supply(provision=provision, uploaded=[files], on=on, by=request.user, index=index)
+                return redirect("job", job.pk)
             return redirect(supply_text(provision=provision, text=text, on=on, by=request.user, index=index))
     context = {
         "form": form,
