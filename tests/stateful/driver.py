@@ -14,7 +14,7 @@ from django.test import Client
 from legalindex.accounts.models import Role
 from legalindex.formats.codes import read_codes
 from legalindex.formats.filings import read_filings
-from legalindex.importing import reversals
+from legalindex.importing import drafts, reversals, uploads
 from legalindex.importing.codes import import_codes
 from legalindex.importing.sheets import FilingImport
 from legalindex.indexing.filing import adding, decisions, parts, undoing
@@ -26,8 +26,9 @@ from legalindex.indexing.queue import inbox, next_unit, proposals
 from legalindex.indexing.queue import second_looks as rechecks
 from legalindex.indexing.reading.counts import Filings
 from legalindex.indexing.reading.visibility import entries_in
+from legalindex.jobs.kinds import ignore_progress
 from legalindex.legislation.access import codes_named
-from legalindex.legislation.models import Code, Edition, Import, Placement
+from legalindex.legislation.models import Change, Code, Edition, Import, Placement
 from legalindex.publishing import services as publishing
 from legalindex.topics import edits
 from legalindex.topics.access import indexes_open_to
@@ -44,13 +45,18 @@ _LISTED = re.compile(r"<h3><a [^>]*>[^<]*?(\w+\.\d+)(?:, paragraph (\d))?</a>")
 
 
 def text_of(article):
-    """Articles share no words, and a variant differs in one word of nine, so matching them is never in doubt."""
+    """Articles share no words. Variants 0 and 1 differ in one word of nine; 2 and 3 are another such pair."""
 
     def word(*seed):
         return "".join(chr(ord("a") + byte % 26) for byte in hashlib.sha256(repr(seed).encode()).digest()[:7])
 
     lines = [
-        " ".join([*(word(article.name, n, place) for place in range(8)), word(article.name, n, "variant", variant)])
+        " ".join(
+            [
+                *(word(article.name, n, place, variant // 2) for place in range(8)),
+                word(article.name, n, "variant", variant),
+            ]
+        )
         for n, variant in enumerate(article.paragraphs)
     ]
     return "\n".join(f"{n}. {line}." for n, line in enumerate(lines, 1)) if len(lines) > 1 else f"{lines[0]}."
@@ -206,18 +212,28 @@ class Site:
         rows = read_filings("\n".join(lines).encode(), "sheet.csv")
         self.made[at] = FilingImport(rows, index=self.index, by=self.admin).carry_out("sheet.csv").source
 
-    def import_edition(self, at, act, articles, filings):
-        self.made[at] = self._import(at, act, articles, filings, index=self.index)
+    def import_edition(self, at, act, articles, filings, older=False, **more):
+        self.made[at] = self._import(-at if older else at, act, articles, filings, index=self.index, **more)
 
     def reverse(self, at, source):
         reversals.reverse_import(source=Import.objects.get(pk=self.made[source].pk), by=self.admin)
 
-    def _import(self, at, act, articles, filings, index):
+    def _import(self, at, act, articles, filings, index, with_note=False, confirming=None):
         provisions = [
             library.article(n, text_of(each), filings.get(each.name), each.name) for n, each in enumerate(articles, 1)
         ]
+        provisions += [library.article(len(articles) + 1, "[Repealed by Act 5 of 2000]")] * with_note
         codes = read_codes(library.jsonl(library.code(act, provisions, date=str(_day(at)))), "act.jsonl")
-        return import_codes(codes=codes, file_name="act.jsonl", index=index, by=self.admin, confirmed=True).source
+        if confirming is None:
+            return import_codes(codes=codes, file_name="act.jsonl", index=index, by=self.admin, confirmed=True).source
+        upload = uploads.hold_codes(codes=codes, name="act.jsonl", index=index, by=self.admin)
+        (question,) = (draft := upload.drafts.get()).summary["questions"]
+        assert question["name"].endswith(confirming) and question["earlier_name"].endswith(confirming)
+        drafts.correct_match(draft=draft, key=question["provision"], continues=question["may_continue"])
+        uploads.confirm_upload(upload=upload, by=self.admin, repeals=True)
+        uploads.import_upload(ignore_progress, **upload.job.arguments)
+        upload.refresh_from_db()
+        return upload.source
 
     # Publishing
 
@@ -229,7 +245,7 @@ class Site:
         publishing.publish_in_index(index=self.index, codes=codes, published=on, by=self.admin)
 
     def publish_edition(self, at, act, source, on):
-        edition = Edition.objects.get(code__key=act, in_force_from=_day(source))
+        edition = Edition.objects.get(code__key=act, in_force_from__in=[_day(source), _day(-source)])
         publishing.publish_edition(edition=edition, published=on, by=self.admin)
 
     # Reading
@@ -266,6 +282,10 @@ class Site:
             "leaves only": index.leaves_only,
             "acts": set(Code.objects.values_list("key", flat=True)),
             "acts in the index": set(index.codes.values_list("key", flat=True)),
+            "changes": {
+                (abs((change.day - FIRST_DAY).days), change.placement.wording.heading, change.kind)
+                for change in Change.objects.select_related("before__wording", "after__wording")
+            },
             "numbers": {name: int(number) for name, (number, _stage, _recheck) in units.items()},
             "queue": {name: (Unit.Stage(stage).name.lower(), recheck) for name, (_n, stage, recheck) in units.items()},
             "inbox": {token.int for token in inbox.open_referrals(index).values_list("token", flat=True)},

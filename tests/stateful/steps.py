@@ -272,6 +272,21 @@ def import_sheet(run):
         run.to_take_back("reverse", source=run.do("import_sheet", filings=filings))
 
 
+def reworded(run, article):
+    paragraphs = list(article.paragraphs)
+    paragraphs[run.random.randrange(len(paragraphs))] ^= 1
+    return Article(article.name, tuple(paragraphs), run.at)
+
+
+def rewritten(run, article):
+    """Only its heading stays."""
+    return Article(article.name, (2 * run.at,) * len(article.paragraphs), run.at)
+
+
+def new_article(run, act):
+    return Article(f"{act}.{run.at + 10}", (0,) * run.random.randint(1, 2), run.at)
+
+
 @step(7)
 def amend(run):
     """One change an edition. Articles are numbered in order, so most changes renumber others."""
@@ -280,20 +295,46 @@ def amend(run):
     articles, place = list(act.articles), run.random.randrange(len(act.articles))
     known = {each.name: each for edition in act.editions for each in edition.articles}
     repealed = [each for name, each in known.items() if not run.model.article(name)]
-    change = run.random.choice(["reword", "reword", "repeal", "insert", "renumber", "bring back"])
+    more = {}
+    change = run.random.choice(["reword", "reword", "repeal", "insert", "renumber", "bring back", "leave a note"])
     if change == "repeal" and len(articles) > 1:
         del articles[place]
+    elif change == "leave a note" and len(articles) > 1:
+        del articles[-1]
+        more["with_note"] = True
     elif change == "insert":
-        articles.insert(place, Article(f"{key}.{run.at + 10}", (0,) * run.random.randint(1, 2), run.at))
+        articles.insert(place, new_article(run, key))
     elif change == "renumber":
         articles.append(articles.pop(0))
     elif change == "bring back" and repealed:
         articles.insert(place, pick(run, repealed))
     else:
-        paragraphs = list(articles[place].paragraphs)
-        paragraphs[run.random.randrange(len(paragraphs))] ^= 1
-        articles[place] = Article(articles[place].name, tuple(paragraphs), run.at)
+        articles[place] = reworded(run, articles[place])
+    import_edition(run, key, articles, **more)
+
+
+@step(5)
+def rewrite(run):
+    """Editions in which the text alone does not tell which article is which."""
+    key = pick(run, run.model.indexed_acts())
+    articles = list(run.model.acts[key].articles)
+    place, change = run.random.randrange(len(articles)), run.random.choice(["shift", "take its number", "move"])
+    if change == "move" and len(articles) > 1:
+        import_edition(run, key, [*articles[1:], rewritten(run, articles[0])], confirming=articles[0].name)
+        return
+    if change == "take its number":
+        articles[place] = new_article(run, key)
+    else:
+        articles[place : place + 2] = [new_article(run, key), rewritten(run, articles[place])]
     import_edition(run, key, articles)
+
+
+@step(2)
+def import_older_edition(run):
+    key = pick(run, [key for key, act in run.model.indexed_acts().items() if act.lasting])
+    *others, last = run.model.acts[key].editions[0].articles
+    source = run.do("import_edition", act=key, articles=[reworded(run, last), *others], filings={}, older=True)
+    run.to_take_back("reverse", source=source)
 
 
 @step(2)
@@ -301,9 +342,9 @@ def import_new_act(run):
     import_edition(run, f"act{run.at}", first_articles(f"act{run.at}", [1, 2], run.at))
 
 
-def import_edition(run, act, articles):
+def import_edition(run, act, articles, **more):
     filings = rows_for(run, [pick(run, articles).name] if run.random.random() < 0.25 else [])
-    run.to_take_back("reverse", source=run.do("import_edition", act=act, articles=articles, filings=filings))
+    run.to_take_back("reverse", source=run.do("import_edition", act=act, articles=articles, filings=filings, **more))
 
 
 @step(7)

@@ -171,9 +171,10 @@ class Model(World):
                 act.joined_by, act.withheld = at, self.published and act.published
         self._record_rows(at, filings)
 
-    def import_edition(self, at, act, articles, filings):
+    def import_edition(self, at, act, articles, filings, older=False, with_note=False, confirming=None):
         self.imports[at] = True
-        self.acts.setdefault(act, Act([], joined_by=at, lasting=False)).editions.append(Edition(at, articles))
+        editions = self.acts.setdefault(act, Act([], joined_by=at, lasting=False)).editions
+        editions.insert(0 if older else len(editions), Edition(at, articles))
         self._forget_guesses_on_other_wordings()
         self._record_rows(at, filings)
 

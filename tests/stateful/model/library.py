@@ -1,6 +1,7 @@
 """Acts and their editions. A unit is named "rivers.2" for an article, and "rivers.2/1" for its first paragraph."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -40,6 +41,17 @@ class Act:
     @property
     def articles(self):
         return self.editions[-1].articles
+
+    def changes(self):
+        """Rows of (the import that brought an edition, an article, what that edition did to it)."""
+        for earlier, edition in pairwise(self.editions):
+            before = {each.name: (number, each.paragraphs) for number, each in enumerate(earlier.articles)}
+            for number, each in enumerate(edition.articles):
+                was = before.pop(each.name, None)
+                if was != (number, each.paragraphs):
+                    kind = "new" if was is None else "renumbered" if was[1] == each.paragraphs else "amended"
+                    yield edition.source, each.name, kind
+            yield from ((edition.source, name, "repealed") for name in before)
 
     def is_public(self):
         return self.published and self.editions[-1].published and not self.withheld

@@ -160,6 +160,7 @@ class World:
             "leaves only": self.leaves_only,
             "acts": set(self.acts),
             "acts in the index": set(self.indexed_acts()),
+            "changes": {change for act in self.acts.values() for change in act.changes()},
             "numbers": {unit: numbers[article_of(unit)] for unit in units},
             "queue": {unit: (self.stage(unit), self.recheck(unit)) for unit in units},
             "inbox": {referral.at for unit in units for referral in self.state(unit).asked},
