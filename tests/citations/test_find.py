@@ -211,6 +211,16 @@ def test_the_same_decree_runs_on_through_an_amending_act():
     assert [short(each) for each in found[1]] == ["4@decreet 1995-04-05"]
 
 
+def test_the_same_french_decree_runs_on_through_a_repeal():
+    texts = [
+        "À l'article 1er de l'arrêté royal du 5 avril 1995, les modifications suivantes sont apportées :",
+        "L'article 3 du même arrêté est abrogé.",
+        "Dans l'article 4 du même arrêté, le mot « peut » est remplacé par le mot « doit ».",
+    ]
+    found = find_in_act([Provision("", "", "", text) for text in texts], language="fr")
+    assert [short(each[0]) for each in found[1:]] == ["3@arrete.royal 1995-04-05", "4@arrete.royal 1995-04-05"]
+
+
 def test_a_decree_named_after_its_act_may_call_that_the_act():
     found = find_in_act([Provision("1", "1", "", "artikel 4 van de wet")], language="nl", title="Waterbesluit")
     assert [short(each) for each in found[0]] == ["4@Waterwet"]

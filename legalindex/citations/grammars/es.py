@@ -15,7 +15,7 @@ _SIGN = r"(?:\.?[ºª°]|o\b)"
 # In "artículo 5.2" the 2 is a paragraph, while "artículo 1.902" has a separator of thousands.
 _NUMBER = rf"(?:\d\.\d{{3}}|\d{{1,4}}){_SIGN}?(?:[ -]?(?i:{LATIN}|quáter)|-[A-Z])?(?!\w)"
 _LETTER = r"[a-zñ](?:\)|\b(?=[,.;]| del? ))"
-_PARAGRAPH = r"(?i:apartado|párrafo|inciso|numeral|parágrafo|número)"
+_PARAGRAPH = r"(?i:apartado|párrafo|inciso|inc\.|numeral|parágrafo|número)"
 _DIVISION = r"(?i:capítulos?|títulos?|libros?|secci(?:ón|ones))"
 _UNIT = re.compile(
     rf"(?i:art[íi]culos |arts\. ?)(?P<articles>{_NUMBER})"

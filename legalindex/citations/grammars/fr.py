@@ -88,7 +88,7 @@ _FORMS = ActForms(
     european={"reglement": "regulation", "directive": "directive", "": "decision"},
     particulars=re.compile(
         r"(?: n[°ºo] ?(?P<serial_year>\d{4}|\d\d)-(?P<number>\d{1,5}))?"
-        r"(?:(?: (?:du |de l'|de la )[A-Z][\w-]{1,30})?(?: modifiée?)? du (?P<day>\d\d?)(?:er)? "
+        r"(?:(?: (?:du |de l'|de la )[A-Z][\w-]{1,30})?(?: modifiée?| \([IV]{1,3}\))? du (?P<day>\d\d?)(?:er)? "
         + month_pattern(_MONTHS)
         + r" (?P<year>\d{4}))?"
     ),
@@ -129,7 +129,7 @@ GRAMMAR = Grammar(
     read_act=_FORMS.read_act,
     read_vague=_FORMS.read_vague,
     act_then_unit=re.compile(r", (?=art)| \((?=art)"),
-    amending=re.compile(_CHANGES),
+    amending=re.compile(rf"{_CHANGES}|(?:est|sont) abrogée?s?\.(?:\n|$)"),
     is_amended=re.compile(rf"(?:[^.;:\n]|\.(?! [A-Z])){{0,400}}?(?:{_CHANGES})"),
     amending_heading=re.compile(rf"(?i:\b(?:modifications? (?:{_OF}|à la |au )|modifiant {_THE}))"),
     listing=re.compile(rf"(?:articles|dispositions) suivante?s {_OF}$"),
