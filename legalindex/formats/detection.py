@@ -35,7 +35,7 @@ def read_file(data: bytes, name: str, language: str, progress: Progress) -> list
             gettext("{name} is a picture. Save the scanned pages as one PDF, and import that.", name=name)
         )
     # Enough to tell the format by, in any encoding that people save text in.
-    opening = data[:30_000].replace(b"\x00", b"").decode("ascii", "ignore")
+    opening = data[:30_000].replace(b"\x00", b"").decode("utf-8", "ignore").removeprefix("\ufeff")
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix
     if is_json(opening, name):
         return read_jsonl(decode(data, name), name)

@@ -55,8 +55,8 @@ class LineWriter:
         """Superscript. A raised number stays raised after a digit, or ten to the sixth would read as 106."""
         start = len(self._parts)
         yield
-        # Latvia prints an inserted article as "12.¹".
-        after_digit = start and re.search(r"[0-9¹²³⁰-⁻]$|^[0-9]+\.$", self._parts[start - 1])
+        # Latvia prints an inserted article as "12.¹", and Hungary a footnote's mark right after "§".
+        after_digit = start and re.search(r"[0-9¹²³⁰-⁻§]$|^[0-9]+\.$", self._parts[start - 1])
         if after_digit and re.fullmatch(r"[-−–+]?[0-9]* ?", text := "".join(self._parts[start:])):
             self._parts[start:] = [raised(text)]
 

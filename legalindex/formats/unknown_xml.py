@@ -93,7 +93,10 @@ def _keep_printed_numbers(root: Element) -> None:
     """A part may give its number and heading as data, and then again as they are printed."""
     for element in list(root.iterdescendants("*")):
         children = list(islice(element.iterchildren("*"), _FIELDS_BEFORE_TEXT))
-        if len(children) < 2 or len(children[0]) or not (number := (children[0].text or "").strip()).isdecimal():
+        number = (children[0].text or "").strip() if len(children) > 1 and len(children[0]) == 0 else ""
+        if not number.isdecimal():
+            if 0 < len(number) < 5 and (children[1].text or "").lstrip().startswith(f"{number} "):
+                children[0].text = ""
             continue
         printed = re.compile(rf"\s*(?:\({number}\)|{number}[.)]|(?:§|{LETTER}{{1,12}}\.?) ?{number}(?!\d))")
         for at, child in enumerate(children[1:], 1):

@@ -72,6 +72,10 @@ NUMBERINGS = {
         "1|2",
     ),
     "inside-a-covering-act": (act("ARTICULO 1.-", *(f"Artículo {n}.-" for n in range(1, 13)), "ARTICULO 2.-"), None),
+    "ranges-in-contents": (
+        "Sommaire\nArt. 1\nArt. 2-3\nArt. 4\n" + act(*(f"Art. {n}." for n in range(1, 5))),
+        "1|2|3|4",
+    ),
     "run-into-the-line": ("Artículo 1.- Uno.\nArtículo 2.- Dos. Artículo 3.- Tres.\nArtículo 4.- Fin.", "1|2|3|4"),
 }
 
@@ -194,6 +198,9 @@ def test_the_last_paragraph_of_an_article_is_no_chapter():
 
 
 XML = {
+    "names-in-another-script": "<법령><법령명>Bells Act</법령명>"
+    + "".join(f"<조문><번호>{n}</번호><제목>Hour {n}</제목><내용>Bells ring.</내용></조문>" for n in (1, 2, 3))
+    + "</법령>",
     "number-as-data-and-as-printed": "<d><pealkiri>Bells Act</pealkiri>"
     + "".join(
         f"<pg><nr>{n}</nr><pgPealkiri>Hour {n}</pgPealkiri><shown>§ {n}.</shown><tx>Bells ring.</tx></pg>"

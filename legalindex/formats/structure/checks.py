@@ -118,10 +118,12 @@ def _run_into_text(
     if (after and (after.digits[0] <= missing or after.series)) or (before and len(before.digits) > 1):
         return
     words = "|".join(re.escape(form) for form in forms if form not in ("", "bare", "dotted"))
-    worded = rf"(?=[^a-z])(?i:{words})\.? ?{missing}[º°]?(?: ?[.:–—-]+ ?| )(?=[^\W\d_a-zà-ÿа-я]|\(1\) [A-Z])"
-    head = worded if words else rf"{missing}\.[—–]"
-    match = re.search(rf"(?<=[^\W\d][.!?] )(?:{head})|(?<=\| )(?:{head})", provision.text)
-    if match:
+    worded = (
+        rf"(?=[^a-z])(?i:{words})\.? ?(?P<number>\d{{1,6}})[º°]?(?: ?[.:–—-]+ ?| )(?=[^\W\d_a-zà-ÿа-я]|\(1\) [A-Z])"
+    )
+    head = worded if words else r"(?P<number>\d{1,6})\.[—–]"
+    found = re.finditer(rf"(?:(?<=[^\W\d][.!?] )|(?<=\| )){head}", provision.text)
+    if match := next((each for each in found if int(each["number"]) == missing), None):
         yield SuspectLine(provision.key, provision.text[match.start() :][:_CHARACTERS_SHOWN].split("\n")[0])
 
 
@@ -137,10 +139,10 @@ def _heads_in(provision: Provision, forms: Sequence[str]) -> Iterator[tuple[str,
     amends = False
     for index, line in enumerate(lines):
         amends = amends or (index > 0 and marks.introduces(lines[index - 1]) and _amends(lines[index - 1]))
-        marker, head = marker_in(line.text), marks.head_of(line)
-        if head and (head.family == "article" or form_of(line) in forms):
+        head = marks.head_of(line)
+        if head and (head.family in ("article", *forms) or (head.family == "section" and form_of(line) in forms)):
             number = head.number
-        elif marker and not head and _is_misprinted(marker, line, forms):
+        elif not head and (marker := marker_in(line.text)) and _is_misprinted(marker, line, forms):
             number = marker.number
         else:
             continue

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from legalindex.formats.lines import Line
-from legalindex.formats.structure.marks import Head, annex_of, division_of, head_of, is_sentence, reads_as_heading
+from legalindex.formats.structure.marks import Head, annex_of, division_of, is_sentence, reads_as_heading
 from legalindex.formats.structure.words import CONTENTS, PREAMBLE
 
 _PAGE_REFERENCE = re.compile(r"(?:\. ?\. ?\. ?\.|……)[. …]* ?(?:Art\. )?\d+\w{0,6}$")
@@ -16,11 +16,12 @@ _LONGEST_ENTRY = 300
 def find_listed(lines: Sequence[Line], heads: Sequence[Head]) -> set[int]:
     """The lines that are entries: those with a page number, and rows of bare heads that come again with text."""
     listed = {index for index, line in enumerate(lines) if _PAGE_REFERENCE.search(line.text[-40:])}
+    starts = {head.index for head in heads}
     families = defaultdict(list)
     for head in heads:
         families[head.family].append(head)
     for family in families.values():
-        listed |= _repeated_without_text(lines, family)
+        listed |= _repeated_without_text(lines, family, starts) | _under_contents_heading(lines, family)
     return listed
 
 
@@ -59,14 +60,27 @@ def without_back_contents(lines: Sequence[Line], listed: set[int], first: int) -
     return list(lines[first:])
 
 
-def _repeated_without_text(lines: Sequence[Line], heads: Sequence[Head]) -> set[int]:
+def _under_contents_heading(lines: Sequence[Line], heads: Sequence[Head]) -> set[int]:
+    """Entries need not be the heads over again: "Art. 2-19" may stand for a chapter."""
+    again = next((at for at, head in enumerate(heads) if at and head.position.is_first), 0)
+    if not again or heads[0].family == "bare":
+        return set()
+    announced = any(CONTENTS.fullmatch(line.text) for line in lines[max(heads[0].index - 8, 0) : heads[0].index])
+    if announced and not any(map(_is_prose, lines[heads[0].index : heads[again - 1].index + 1])):
+        return {head.index for head in heads[:again]}
+    return set()
+
+
+def _repeated_without_text(lines: Sequence[Line], heads: Sequence[Head], starts: set[int]) -> set[int]:
     ends = [head.index for head in heads[1:]] + [len(lines)]
     sizes = [_size(lines, head.index, end) for head, end in zip(heads, ends, strict=True)]
     # For a number and the start of a heading, the heads that have them.
     namesakes = defaultdict(list)
     latest = {}
     for head, size in zip(heads, sizes, strict=True):
-        around = [line.text for line in lines[max(head.index - 1, 0) : head.index + 2] if not head_of(line)]
+        around = [
+            lines[at].text for at in (head.index - 1, head.index + 1) if 0 <= at < len(lines) and at not in starts
+        ]
         for opening in {"", *map(_opening, [lines[head.index].text[head.rest :], *around])}:
             namesakes[head.number, opening].append(size)
             latest[head.number, opening] = head.index

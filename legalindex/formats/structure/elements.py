@@ -52,7 +52,14 @@ def mark_repeated(lines: Sequence[Line], spans: Sequence[Span]) -> list[Span]:
         for index in range(span.start + 1, span.end):
             inner = heads.get(index)
             # The publisher may have put an inserted article into the element of the one before.
-            if inner and not (follows(head.position, inner.position) and inner.number not in numbers):
+            if (
+                inner
+                and inner.family == head.family
+                and follows(head.position, inner.position)
+                and inner.number not in numbers
+            ):
+                head = inner
+            elif inner:
                 lines[index].role = "quoted"
     return articles
 

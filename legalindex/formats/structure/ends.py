@@ -49,9 +49,11 @@ def front_provisions(lines: Sequence[Line]) -> list[Provision]:
     return provisions
 
 
-def back_provisions(lines: list[Line], article_level: int) -> tuple[list[Line], list[Provision]]:
+def back_provisions(lines: list[Line], head: Line) -> tuple[list[Line], list[Provision]]:
     """Splits what follows the last head into that article's text and the provisions after it."""
     quoted = marks.find_quoted(lines)
+    # Under a head with no text of its own, the first line is the article's heading, whatever it says.
+    first = 0 if marks.is_sentence(head.text) and len(head.text) > 100 else 1
     marked = any(line.role == "annex" for line in lines)
     starts: list[tuple[int, Label]] = []
     for index, line in enumerate(lines):
@@ -59,10 +61,10 @@ def back_provisions(lines: list[Line], article_level: int) -> tuple[list[Line], 
             continue
         label = marks.annex_of(line) if line.role == "annex" or not marked else None
         in_annex = bool(starts) and starts[-1][1].word != "closing"
-        if not label and not in_annex and index:
+        if not label and not in_annex and index >= first:
             if not starts and (line.role == "closing" or CLOSING.match(line.text)):
                 label = Label("closing", "", "")
-            elif _is_appended(line, article_level):
+            elif _is_appended(line, head.level):
                 label = Label("annex", "", line.text)
         if label and not (starts and _repeats(label, index, *starts[-1], lines)):
             starts.append((index, label))

@@ -25,7 +25,9 @@ from legalindex.formats.structure.titles import find_date, find_short_title, fin
 from legalindex.formats.structure.words import ACT, AMENDMENT_MARK, REPEAL_NOTE
 
 # "(Purpose).", and Normattiva's "(( (Purpose) ))", with whatever follows on the line.
-_BRACKETED_HEADING = re.compile(r"(?:\(\( ?)?\(([^\W\d_a-z](?:[^()]|\([^()]*\)){2,400})\)\.? ?(?:\)\))?\.?[ –—-]*")
+_BRACKETED_HEADING = re.compile(
+    r"(?:\(\( ?)?\(([가-힣]{2}|[^\W\d_a-z](?:[^()]|\([^()]*\)){2,400})\)\.? ?(?:\)\))?\.?[ –—-]*"
+)
 # The level of a heading that is known to be one, but not how deep.
 _INNERMOST = 9
 
@@ -82,6 +84,8 @@ def divide(lines: list[Line]) -> Found:
 
     headed = sum(_has_heading(lines, head) for head in articles) * 4 >= len(articles)
 
+    stopped = _longest_stopped_heading(lines, articles)
+
     front = without_front_contents(lines[: starts[0]], listed)
     split = headings_start(front, [False] * len(front), lines[articles[0].index].level, before_first=True)
     provisions = front_provisions(front[:split])
@@ -100,9 +104,11 @@ def divide(lines: list[Line]) -> Found:
             body, headings = body[:split], body[split:]
         else:
             back = without_back_contents(lines, listed, first)
-            body, ends = back_provisions(back, lines[head.index].level)
+            body, ends = back_provisions(back, lines[head.index])
         heading = lines[starts[at]].text if starts[at] < head.index else ""
-        provisions.append(_article(head, lines[head.index], heading, body, chapters.path, guess=headed))
+        provisions.append(
+            _article(head, lines[head.index], heading, body, chapters.path, guess=headed, stopped=stopped)
+        )
     forms = {form_of(Line(lines[head.index].text)) for head in articles[:: len(articles) // 50 + 1]}
     return Found(provisions + ends, lines[: starts[0]], Source(lines, sorted(forms)))
 
@@ -162,20 +168,22 @@ def _awaits_text(label: Line, line: Line) -> bool:
 
 
 def _article(
-    head: Head, line: Line, heading: str, body: list[Line], path: tuple[str, ...], *, guess: bool
+    head: Head, line: Line, heading: str, body: list[Line], path: tuple[str, ...], *, guess: bool, stopped: int
 ) -> Provision:
     rest = line.after(head.rest)
     if rest.text:
         body = [replace(rest, continues=False), *body]
     if body and not heading:
-        heading, body = _split_heading(body, on_head_line=bool(rest.text), guess=guess or bool(rest.text))
+        heading, body = _split_heading(
+            body, on_head_line=bool(rest.text), guess=guess or bool(rest.text), stopped=stopped
+        )
     heading = heading[1:-1] if heading.startswith("（") and heading.endswith("）") else heading
     if body and heading and (again := marks.repeated_number(head, body[0])):
         body = [body[0].after(again), *body[1:]]
     return provision_of(body, kind="article", number=head.number, heading=heading, path=path)
 
 
-def _split_heading(body: list[Line], *, on_head_line: bool, guess: bool) -> tuple[str, list[Line]]:
+def _split_heading(body: list[Line], *, on_head_line: bool, guess: bool, stopped: int) -> tuple[str, list[Line]]:
     length = next((at for at, line in enumerate(body) if at and not line.continues), len(body))
     first, others = body[0], body[length:]
     text = joined(body[:length]).text
@@ -186,19 +194,33 @@ def _split_heading(body: list[Line], *, on_head_line: bool, guess: bool) -> tupl
             return bracketed[1].strip(), others
         if bracketed.end() < len(first.text) and not text[bracketed.end()].islower():
             return bracketed[1].strip(), [first.after(bracketed.end()), *body[1:]]
+    if others and re.fullmatch(r"\([^\W\d][^()]{4,200}\)", text):
+        return text[1:-1], others
     set_off = marks.stands_out(first) and len(text) < 400 and not marks.starts_item(text)
     if not (first.role == "heading" or first.level):
         # Some publishers print amended text in bold.
         set_off = set_off and bool(others) and len(text) <= 200 and (on_head_line or not marks.is_sentence(text))
     # "Short title." on the line of the number is a heading if the text comes after it.
-    stopped = on_head_line and (len(text.split()) <= 6 or text.isupper()) and text.endswith(".")
+    has_stop = on_head_line and (len(text.split()) <= stopped or text.isupper()) and text.endswith(".")
     if on_head_line and not others and marks.reads_as_heading(text) and len(text) < 100:
         return text, []
-    if set_off or (guess and others and marks.reads_as_heading(text.removesuffix(".") if stopped else text)):
+    if set_off or (guess and others and marks.reads_as_heading(text.removesuffix(".") if has_stop else text)):
         opens_list = not set_off and not on_head_line and others[0].text[:1].islower()
         if not opens_list:
             return text, others
     return "", body
+
+
+def _longest_stopped_heading(lines: Sequence[Line], articles: Sequence[Head]) -> int:
+    """In words. Where few articles open with a short phrase and a full stop, that is a sentence and no heading."""
+    ends = [*(head.index for head in articles[1:]), len(lines)]
+    rests = [
+        lines[head.index].text[head.rest :] for head, end in zip(articles, ends, strict=True) if end > head.index + 1
+    ]
+    short = sum(0 < len(rest) < 100 and ". " not in rest and not rest.endswith(":") for rest in rests)
+    if short >= max(3, 0.7 * len(articles)):
+        return 30
+    return 6 if short >= 0.3 * len(articles) else 0
 
 
 def _has_heading(lines: Sequence[Line], head: Head) -> bool:

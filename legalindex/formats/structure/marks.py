@@ -22,7 +22,7 @@ _WITHOUT_WORD = {
         rf"\[?(?P<number>\d{{1,4}}(?:[A-Z]{{1,3}}|[a-zא-ת]|\.?[{RAISED}]+)?)"
         rf"(?=\.(?!\d)| [A-ZÀ-ÞΑ-ΩЀ-Я(]|\(1\) |[—–]|$|(?<=[{RAISED}]) ){GAP}"
     ),
-    "dotted": re.compile(rf"(?P<number>\d{{1,3}}(?:\.\d{{1,3}}){{1,3}}[A-Za-z]?)(?=\.? ){GAP}"),
+    "dotted": re.compile(rf"(?P<number>\d{{1,3}}(?:\.\d{{1,3}}){{1,3}}[A-Za-z]?)(?=\.? |$){GAP}"),
 }
 _DIVISION = re.compile(
     rf"{OPENING}(?![a-z]\w* [a-z\d]+ [a-z])(?:(?P<word>{any_of('division')}|§) ?"

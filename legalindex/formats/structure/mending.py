@@ -74,7 +74,7 @@ def _raise_figures(heads: Sequence[Head]) -> None:
     """In plain text, 9¹ and 9² read "91" and "92". They give themselves away by standing between 9 and 10."""
     base, between = "", list[Head]()
     for head in heads:
-        if base and re.fullmatch(rf"{base}[1-9]\d?", head.number):
+        if base and head.number.startswith(base) and re.fullmatch(r"[1-9]\d?", head.number[len(base) :]):
             between.append(head)
             continue
         if between and 0 < head.position.digits[0] - int(base) <= 2:

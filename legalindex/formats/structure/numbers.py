@@ -55,6 +55,8 @@ class Position(NamedTuple):
 
 def bare_number(label: str) -> str:
     """Gives "2-bis" for "((Art. 2 bis.))"."""
+    if label.isascii() and label.isdecimal():
+        return label
     label = label.strip('()[]«“‘" ').removesuffix(".")
     if _SOLE.fullmatch(label):
         return "1"

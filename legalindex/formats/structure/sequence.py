@@ -65,8 +65,8 @@ def _without_transitional(lines: Sequence[Line], heads: list[Head]) -> list[Head
     """Transitional provisions that count from 1 again are not among the act's articles."""
     for at, (before, head) in enumerate(pairwise(heads), 1):
         if head.position.is_first and not follows(before.position, head.position):
-            above = lines[max(before.index + 1, head.index - 5) : head.index]
-            # Unless this was the end of a list of contents, or only a chapter whose article has numbered paragraphs.
+            above = lines[before.index + 1 : head.index]
+            # A list of contents may end in that heading too, but has no sentences.
             if any(map(is_appended, above)) and any(map(_has_text, (lines[heads[0].index : before.index + 2]))):
                 resumed = (
                     later for later, each in enumerate(heads[at:], at) if _resumes(before, heads[later - 1], each)
@@ -76,7 +76,7 @@ def _without_transitional(lines: Sequence[Line], heads: list[Head]) -> list[Head
 
 
 def _has_text(line: Line) -> bool:
-    return is_sentence(line.text) and not (len(line.text) < 100 and line.text[0].isdigit())
+    return is_sentence(line.text) and not (len(line.text) < 100 and line.text[0].isdecimal())
 
 
 def _resumes(last: Head, before: Head, head: Head) -> bool:
