@@ -4,6 +4,8 @@ from typing import Any
 from django.apps import AppConfig
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
+from django.db.models.fields.tuple_lookups import TupleIn
+from django.db.models.lookups import In
 from django.utils.translation import gettext
 
 from classifier.messages import translate_with
@@ -17,8 +19,17 @@ class LegalindexConfig(AppConfig):
         translate_with(gettext)
         connection_created.connect(_without_jit)
         connection_created.connect(add_sort_key_to_sqlite)
+        TupleIn.as_sqlite = _tuple_in_on_sqlite
         # At Python's own threshold, a full collection stalls about one request in fifty for over 100 ms.
         gc.set_threshold(50_000, 20, 20)
+
+
+def _tuple_in_on_sqlite(lookup: Any, compiler: Any, connection: BaseDatabaseWrapper) -> tuple[str, Any]:
+    """Django 5.2 prefetches a foreign key with one OR for each object, and SQLite refuses a thousand of those."""
+    columns = list(lookup.lhs)
+    if len(columns) == 1 and lookup.rhs_is_direct_value():
+        return compiler.compile(In(columns[0], [value for (value,) in lookup.rhs]))
+    return lookup.as_sql(compiler, connection)
 
 
 def _without_jit(connection: BaseDatabaseWrapper, **details: Any) -> None:
