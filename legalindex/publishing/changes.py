@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Viewer
-from legalindex.hints import listed
+from legalindex.hints import among, listed
 from legalindex.indexing.filing.state import current_topics
 from legalindex.indexing.models import IndexEntry, Origin, Unit
 from legalindex.indexing.reading.counts import subtree_ids
@@ -24,6 +24,8 @@ from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import Tree, tree_of
 
+# Up to this many, it is quicker to list a topic's entries than to look each change up among them.
+_FEW_ENTRIES = 3000
 # A field of Change, and its value in the changes that a filing is about.
 _Holder = tuple[str, int | None]
 
@@ -113,7 +115,9 @@ def changes_about(
     viewer: Viewer, subject: Subject, *, since: datetime.date | None = None, until: datetime.date | None = None
 ) -> QuerySet[Change]:
     """New, amended and repealed articles up to today, the latest first."""
-    return changes_in_force(viewer, since=since, until=until).filter(is_about(viewer, subject))
+    changes = changes_in_force(viewer, since=since, until=until).filter(is_about(viewer, subject))
+    # One act has few enough to sort those of a day into reading order.
+    return changes.order_by("-in_force_from", "-edition", "pk") if subject.code else changes
 
 
 def recent_changes(viewer: Viewer, count: int = 5) -> list[ReportedChange]:
@@ -200,8 +204,13 @@ def _repealed_filings(units: QuerySet[Unit]) -> Iterable[tuple[_Holder, list[int
 
 def _is_under(viewer: Viewer, tree: Tree, topic: Topic) -> Q:
     below = set(subtree_ids(tree, topic))
-    entries = entries_of_open_codes(viewer).filter(topic__in=listed(below))
-    condition = Q(article__in=entries.values("unit__article"))
+    entries = entries_of_open_codes(viewer)
+    if IndexEntry.objects.filter(topic__in=listed(below))[_FEW_ENTRIES:].exists():
+        entries = entries.filter(among("topic", below))
+        condition = Q(Exists(entries.filter(unit__article=OuterRef("article"))))
+    else:
+        entries = entries.filter(topic__in=listed(below))
+        condition = Q(article__in=entries.values("unit__article"))
     if tree.index.units.filter(article=None).exists():
         condition |= Q(code__in=entries.filter(unit__article=None).values("unit__code"))
     # Decisions name the topics of their time, which may since have been merged into these.

@@ -51,7 +51,9 @@ def test_the_export_has_what_the_edition_did(index):
         exported("--since", "1/5/2024")
 
 
-def test_changes_by_topic_and_period(index, client, admin, expert):
+@pytest.mark.parametrize("few", [0, 100], ids=["large topic", "small topic"])
+def test_changes_by_topic_and_period(index, client, admin, expert, monkeypatch, few):
+    monkeypatch.setattr("legalindex.publishing.changes._FEW_ENTRIES", few)
     amend()
     under = partial(listed, client, index="environment")
     assert under(topic="media") == [("art-1", "amended", ["water"]), ("art-3", "repealed", ["waste"])]
