@@ -196,6 +196,7 @@ def test_markup_stays_text_in_every_file(planted):
     }
     files |= {f"/api/code-file/?code={quote(CODE)}&to={form}" for form in ("jsonl", "akn")}
     files |= {"/indexes/environment/topics/water/feed/", "/indexes/environment/compare/?format=csv"}
+    files |= {f"/downloads/?what={what}&index=environment&topic=water&to=xlsx" for what in ("topic", "comparison")}
     met = set()
     for address in files:
         answer = planted.get(address)

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import FailedSignIn, OneTimeLink
 from legalindex.accounts.throttle import WINDOW
+from legalindex.exporting.downloads import forget_old_downloads
 from legalindex.jobs.kinds import JobKind, Progress
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
@@ -32,6 +33,7 @@ def tidy_up(progress: Progress) -> None:
     request_digests()
     forget_old_sign_ups()
     forget_old_actions()
+    forget_old_downloads()
     now = timezone.now()
     routine = Q(requested_by=None, finished_at__lt=now - ROUTINE_KEPT) & ~Q(state=Job.State.FAILED)
     Job.objects.filter(routine | Q(finished_at__lt=now - KEPT)).delete()

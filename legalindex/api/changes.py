@@ -8,11 +8,11 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework import exceptions, serializers
 from rest_framework.request import Request
-from rest_framework.throttling import BaseThrottle
 
 from legalindex.accounts.models import Viewer
 from legalindex.api.access import OpenView, Valid
-from legalindex.api.responses import NoContent, Ok, Page
+from legalindex.api.callers import network_of
+from legalindex.api.responses import NEVER_CACHED, NoContent, Ok, Page
 from legalindex.api.texts import ArticleText
 from legalindex.legislation.access import codes_open_to
 from legalindex.legislation.changes import compare_editions, with_texts
@@ -110,7 +110,7 @@ class EditionDifferences(OpenView):
 class SignUps(OpenView):
     def post(self, request: Request, body: Valid[NewSignUp]) -> NoContent:
         """Ask to follow a published index, topic or code. The address gets a link with which to confirm."""
-        subject, caller = subject_named(request.user, body), BaseThrottle().get_ident(request) or ""
+        subject, caller = subject_named(request.user, body), network_of(request)
         following.sign_up(subject=subject, email=body["email"], frequency=body["frequency"], caller=caller)
         return NoContent()
 
@@ -174,7 +174,7 @@ def _subscriber(secret: UUID) -> Subscriber:
 def _described(secret: UUID) -> Ok[Subscription]:
     subscriber = _subscriber(secret)
     follows = [{"id": each.pk, "title": subject and str(subject)} for each, subject in following.follows_of(subscriber)]
-    return Ok(Subscription(vars(subscriber) | {"follows": follows}))
+    return Ok(Subscription(vars(subscriber) | {"follows": follows}), NEVER_CACHED)
 
 
 urlpatterns = [

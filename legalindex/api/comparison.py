@@ -9,6 +9,7 @@ from legalindex.api.access import IndexView, Valid
 from legalindex.api.responses import Ok, Page
 from legalindex.api.review_types import UnitAddress
 from legalindex.indexing.reading.comparison import Choice, Comparison
+from legalindex.indexing.reading.comparison_columns import Column, SideBySide, in_reading_order
 from legalindex.indexing.reading.comparison_tables import TABLES
 from legalindex.indexing.reading.counts import units_by_id
 from legalindex.topics.models import Topic
@@ -48,6 +49,22 @@ class ComparedTable(serializers.Serializer):
     rows = ComparedRow(many=True)
 
 
+class ColumnChoice(serializers.Serializer):
+    topic = serializers.CharField(help_text="A topic's id; its subtopics count too.")
+    jurisdiction = serializers.ListField(child=serializers.CharField(trim_whitespace=False), default=list)
+    code = serializers.ListField(child=serializers.CharField(trim_whitespace=False), default=list)
+    since = serializers.IntegerField(default=None, min_value=1, max_value=9999)
+    until = serializers.IntegerField(default=None, min_value=1, max_value=9999)
+
+
+class ComparedColumn(serializers.Serializer):
+    name = serializers.CharField()
+    review = serializers.CharField(help_text='How far its acts have been reviewed: "all", "part" or "none".')
+    count = serializers.IntegerField(source="tally.total")
+    provisional = serializers.IntegerField(source="tally.provisional")
+    units = UnitAddress(many=True, help_text="In reading order; the first 200.")
+
+
 class ComparisonCall(IndexView):
     role = Role.VISITOR
 
@@ -75,15 +92,29 @@ class ComparedUnits(ComparisonCall):
     def get(self, request: Request, slug: str, query: Valid[FigureChoice]) -> Page[UnitAddress]:
         """The units behind one figure."""
         found = self.comparison(query).units(self.topic(query, "subject"), query["jurisdiction"])
-        return self.paged(sorted(found), UnitAddress, _addresses)
+        return self.paged(in_reading_order(found), UnitAddress, _addresses)
+
+
+class Columns(ComparisonCall):
+    def get(self, request: Request, slug: str, query: Valid[ColumnChoice]) -> Page[ComparedColumn]:
+        """A topic's provisions in each jurisdiction and code that is named, or else in every jurisdiction."""
+        topic = self.topic(query, "topic")
+        assert topic is not None
+        sides = SideBySide(request.user, tree_of(self.index), topic, since=query["since"], until=query["until"])
+        return self.paged(sides.columns(query["jurisdiction"], query["code"]), ComparedColumn, _with_units)
+
+
+def _with_units(columns: list[Column]) -> list[dict[str, Any]]:
+    return [vars(each) | {"units": _addresses(in_reading_order(each.unit_ids)[:200])} for each in columns]
 
 
 def _addresses(unit_ids: list[int]) -> list[dict[str, str | None]]:
     units = units_by_id(unit_ids)
-    return [units[pk].address for pk in sorted(units)]
+    return [units[pk].address for pk in unit_ids if pk in units]
 
 
 urlpatterns = [
     path("api/indexes/<slug:slug>/comparison/", Compare.as_view()),
     path("api/indexes/<slug:slug>/comparison/units/", ComparedUnits.as_view()),
+    path("api/indexes/<slug:slug>/comparison/columns/", Columns.as_view()),
 ]

@@ -8,6 +8,8 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
 S = TypeVar("S", bound=BaseSerializer)
+# Headers for an answer that needs no token, and yet is one caller's own.
+NEVER_CACHED = {"Cache-Control": "private, no-store"}
 
 
 class Ok(Response, Generic[S]):

@@ -22,6 +22,7 @@ class SearchQuery(serializers.Serializer):
     jurisdiction = serializers.CharField(allow_blank=True, default="")
     index = serializers.CharField(allow_blank=True, default="", help_text="An index's slug.")
     topic = serializers.CharField(allow_blank=True, default="", help_text="A topic's id; its subtopics count too.")
+    on = serializers.DateField(default=None, help_text="With `code`: search its text as it stood on this day.")
     page = serializers.IntegerField(min_value=1, max_value=MAX_RESULTS, default=1)
     page_size = serializers.IntegerField(min_value=1, max_value=MAX_PAGE_SIZE, default=50)
 

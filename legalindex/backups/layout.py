@@ -10,6 +10,8 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 # Backups made from the pages wait in this folder of the storage, and are not copied into later ones.
 OWN_FOLDER = "backups"
+# Files that readers asked for wait here for a day, and are not copied either.
+DOWNLOADS_FOLDER = "downloads"
 # Derived, and different on each database: it is built afresh on restoring.
 REBUILT_APP = "search"
 

@@ -15,7 +15,15 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
 
-from legalindex.backups.layout import FORMAT, MANIFEST, OWN_FOLDER, own_apps, stored_fields, tables_after
+from legalindex.backups.layout import (
+    DOWNLOADS_FOLDER,
+    FORMAT,
+    MANIFEST,
+    OWN_FOLDER,
+    own_apps,
+    stored_fields,
+    tables_after,
+)
 from legalindex.jobs.kinds import Progress, ignore_progress
 
 
@@ -85,5 +93,5 @@ def _stored_files(folder: str) -> Iterator[str]:
         folders, files = default_storage.listdir(folder)
         yield from (f"{folder}{name}" for name in files)
         for name in folders:
-            if f"{folder}{name}" != OWN_FOLDER:
+            if f"{folder}{name}" not in (OWN_FOLDER, DOWNLOADS_FOLDER):
                 yield from _stored_files(f"{folder}{name}/")

@@ -29,6 +29,7 @@ class Format:
 JSONL = Format("jsonl", "JSON Lines", "jsonl", "application/x-ndjson")
 CSV = Format("csv", "CSV", "csv", "text/csv; charset=utf-8")
 XLSX = Format("xlsx", "Excel", "xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
+DOCX = Format("docx", "Word", "docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document")
 SKOS = Format("skos", "SKOS (Turtle)", "ttl", "text/turtle; charset=utf-8")
 ANNIF = Format("annif", "Annif (TSV)", "tsv", "text/tab-separated-values; charset=utf-8")
 AKN = Format("akn", "Akoma Ntoso (ZIP)", "zip", "application/zip")

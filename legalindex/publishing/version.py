@@ -11,7 +11,12 @@ from django.db import connection, transaction
 
 TABLE = "public_version"
 # No public page reads these, and they change often or at a stranger's will.
-UNWATCHED = ("django_", "auth_", "jobs_", "audit_", "accounts_failedsignin")
+UNWATCHED: tuple[str, ...] = ("django_", "auth_", "jobs_", "audit_", "accounts_failedsignin")
+# What visitors keep for themselves. The pages that show it are never cached.
+UNWATCHED += tuple(
+    f"publishing_{name}"
+    for name in ("signup", "subscriber", "follow", "digest", "countedaction", "selection", "prepareddownload")
+)
 
 # The stamps are random, so that no version comes back after a rollback or a restore. SQLite has one writer, so one row
 # serves. It has only triggers for each row.

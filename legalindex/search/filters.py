@@ -1,5 +1,6 @@
 """Narrowing a search: reading the filters asked for, and offering those that the matches suggest."""
 
+import datetime
 from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -11,8 +12,9 @@ from legalindex.accounts.models import Viewer
 from legalindex.hints import listed
 from legalindex.indexing.reading.visibility import entries_of_open_codes
 from legalindex.legislation.access import codes_open_to
-from legalindex.legislation.models import Code
+from legalindex.legislation.models import Code, Edition
 from legalindex.legislation.queries import codes_with_ids, jurisdictions_of
+from legalindex.legislation.reading import NoTextOnDay, read_editions
 from legalindex.search.queries import Filters, Search
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index, Topic
@@ -33,7 +35,14 @@ class Offer:
 
 
 def read_filters(
-    viewer: Viewer, *, code: str = "", jurisdiction: str = "", index: str = "", topic: str = ""
+    viewer: Viewer,
+    *,
+    code: str = "",
+    jurisdiction: str = "",
+    index: str = "",
+    topic: str = "",
+    edition: str = "",
+    on: datetime.date | None = None,
 ) -> Filters:
     """Something private is refused in the same words as something that does not exist."""
     in_code = codes_open_to(viewer).filter(key=code).first() if code else None
@@ -48,7 +57,19 @@ def read_filters(
         under = tree_of(in_index).standing_for(topic)
     if (code and not in_code) or (index and not in_index) or (topic and not under):
         raise ValidationError(_("The code, index or topic to search in is not here."))
-    return Filters(in_code, jurisdiction, in_index, under)
+    in_edition = _edition_of(viewer, in_code, edition, on) if in_code and (edition or on) else None
+    return Filters(in_code, jurisdiction, in_index, under, in_edition)
+
+
+def _edition_of(viewer: Viewer, code: Code, asked: str, day: datetime.date | None) -> Edition | None:
+    """None for the one in force."""
+    try:
+        editions = read_editions(viewer, code, asked, day)
+    except NoTextOnDay:
+        editions = None
+    if editions is None:
+        raise ValidationError(_("This site has no text of the act for that day or edition."))
+    return None if editions.is_current else editions.shown
 
 
 def offer_filters(search: Search) -> Offer:

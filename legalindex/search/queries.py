@@ -71,7 +71,8 @@ class Search:
         filters = self.filters
         if filters.code and (found := cited_by_number(self.viewer, self.typed, filters.code, filters.edition)):
             return found if self.codes.exists() else None
-        if not self.pieces or self.pieces[0].quoted:
+        # A citation in full is looked up by today's numbers, which another edition may not have.
+        if not self.pieces or self.pieces[0].quoted or filters.edition:
             return None
         among = codes_open_to(self.viewer) if filters == Filters() else self.codes
         return cited_in_full(self.viewer, self.typed, among)

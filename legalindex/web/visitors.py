@@ -1,7 +1,5 @@
 """Every request from someone who is not signed in passes the rate limit, the page cache and the limit on threads."""
 
-import ipaddress
-import re
 import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -12,8 +10,8 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import AuthenticationFailed
-from rest_framework.throttling import BaseThrottle
 
+from legalindex.api.callers import network_of
 from legalindex.api.tokens import TokenAuthentication
 from legalindex.web.limits import Busy, Caller, RateLimit, Threads
 from legalindex.web.middleware import FOR_PROGRAMS, Handler, Refusals, _answer
@@ -89,20 +87,6 @@ class _Download:
                 if len(batch) >= BYTES_A_TURN:
                     break
         return bytes(batch)
-
-
-def network_of(request: HttpRequest) -> str:
-    """The caller's address, as the site's own proxies report it. With IPv6, one subscriber has a whole /64."""
-    reported = BaseThrottle().get_ident(request) or ""  # type: ignore[arg-type]
-    # Some proxies add the port, which differs with each connection.
-    with_port = re.fullmatch(r"\[(.+)\](?::\d+)?|([\d.]+):\d+", reported)
-    try:
-        address = ipaddress.ip_address(with_port[1] or with_port[2] if with_port else reported)
-    except ValueError:
-        return ""
-    if isinstance(address, ipaddress.IPv6Address):
-        return str(address.ipv4_mapped or ipaddress.ip_network((address, 64), strict=False))
-    return str(address)
 
 
 def _is_signed_in(request: HttpRequest) -> bool:

@@ -6,13 +6,14 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Count, Min, Q
+from django.db.models import Count, Min, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Viewer
 from legalindex.citations.addresses import act_at
 from legalindex.indexing.models import Shortlist
 from legalindex.indexing.reading.counts import Filings, subtree_ids
+from legalindex.legislation.models import Code
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 
@@ -56,16 +57,7 @@ class Comparison:
     def __init__(self, viewer: Viewer, tree: Tree, choice: Choice) -> None:
         self.tree, self.choice = tree, choice
         self._filings = Filings(viewer, tree)
-        self._place: dict[int, tuple[str, int | None]] = {}
-        dated = Min("editions__in_force_from", filter=Q(editions__dated=True, editions__embargoed=False))
-        columns = ("pk", "key", "title", "jurisdiction", "act_date", "first")
-        for pk, key, title, jurisdiction, made, first in self._filings.codes.annotate(first=dated).values_list(
-            *columns
-        ):
-            year = made.year if made else year_of(key, title) or (first.year if first else None)
-            if (choice.since or 0) <= (year or 0) and (choice.until is None or (year or math.inf) <= choice.until):
-                # Constitutions and codes often come without one, and then each stands for itself.
-                self._place[pk] = (jurisdiction_of(key, jurisdiction) or title, year)
+        self._place = places_of(self._filings.codes, choice.since, choice.until)
         self._units = self._units_by_subject()
         self.subjects = [subject for subject, units in self._units.items() if units]
 
@@ -98,6 +90,10 @@ class Comparison:
             for (place, _year), found in group.items():
                 units[place] |= found
         return {place: len(found) for place, found in units.items()}
+
+    def has_filings_in_any_year(self) -> bool:
+        under = map(self._filings.units_under, self.tree.children(self.choice.branch))
+        return any(units - self._filings.provisional for units in under)
 
     def undecided(self) -> int:
         """The units of these codes that no figure counts yet."""
@@ -149,6 +145,19 @@ class Comparison:
                 if key in groups and code in self._place and unit not in hidden:
                     groups[key][self._place[code]].add(unit)
         return dict(found)
+
+
+def places_of(codes: QuerySet[Code], since: int | None, until: int | None) -> dict[int, tuple[str, int | None]]:
+    """The jurisdiction and year of each code of these years, by its id."""
+    places = {}
+    dated = Min("editions__in_force_from", filter=Q(editions__dated=True, editions__embargoed=False))
+    rows = codes.annotate(first=dated).values_list("pk", "key", "title", "jurisdiction", "act_date", "first")
+    for pk, key, title, jurisdiction, made, first in rows:
+        year = made.year if made else year_of(key, title) or (first.year if first else None)
+        if (since or 0) <= (year or 0) and (until is None or (year or math.inf) <= until):
+            # Constitutions and codes often come without one, and then each stands for itself.
+            places[pk] = (jurisdiction_of(key, jurisdiction) or title, year)
+    return places
 
 
 def jurisdiction_of(key: str, stated: str) -> str:

@@ -12,12 +12,12 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
+from legalindex.api.callers import network_of
 from legalindex.publishing import following
 from legalindex.publishing.changes import Subject
 from legalindex.publishing.models import Frequency
 from legalindex.web.access import Request, for_anyone
 from legalindex.web.forms import refusals_into
-from legalindex.web.people.signing_in import address_of
 
 
 class FrequencyForm(forms.Form):
@@ -42,7 +42,7 @@ def follow(request: Request, subject: Subject) -> HttpResponse:
     form = SignUpForm(request.POST or None)
     if form.is_valid():
         with refusals_into(form):
-            following.sign_up(subject=subject, caller=address_of(request), **form.cleaned_data)
+            following.sign_up(subject=subject, caller=network_of(request), **form.cleaned_data)
             messages.success(request, _("A message is on its way. Open the link in it to confirm your address."))
             return redirect(subject.address())
     context = {"subject": subject, "form": form, "feed": request.build_absolute_uri(subject.address("feed"))}

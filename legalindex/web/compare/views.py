@@ -3,7 +3,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
@@ -11,8 +11,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from legalindex.accounts.models import Role
+from legalindex.api.downloads import origin_of
+from legalindex.api.exports import attachment
+from legalindex.exporting.downloads import FORMATS, download_table
 from legalindex.formats.writing import as_csv
 from legalindex.indexing.reading.comparison import Choice, Comparison
+from legalindex.indexing.reading.comparison_columns import in_reading_order
 from legalindex.indexing.reading.comparison_tables import TABLES, Figure, Table
 from legalindex.indexing.reading.counts import units_by_id
 from legalindex.topics.models import Index
@@ -39,13 +43,16 @@ class ComparisonForm(forms.Form):
 
 
 @for_index(Role.VISITOR)
-def compare(request: Request, index: Index) -> HttpResponse:
+def compare(request: Request, index: Index) -> HttpResponseBase:
     comparison, asked = _comparison(request, index)
     name = request.GET["table"] if request.GET.get("table") in TABLES else "subjects"
     table = TABLES[name](comparison, asked.get("jurisdiction", ""))
-    if request.GET.get("format") == "csv":
+    if (form := request.GET.get("format", "")) in ("csv", *FORMATS):
         cells = table.cells()
         cells[0][0] = _("Estimate, with suggestions") if comparison.choice.estimate else _("Decided filings")
+        if form in FORMATS:
+            title, address = f"{index}: {TABS[name]}", f"{request.path}?{urlencode(asked | {'table': name})}"
+            return attachment(download_table(title, address, cells, FORMATS[form], origin_of(request)))
         download = {"Content-Disposition": f'attachment; filename="{index.slug}-{name}.csv"'}
         return HttpResponse(as_csv(cells), "text/csv; charset=utf-8", headers=download)
     page = page_of(request, table.rows, 60)
@@ -61,6 +68,7 @@ def compare(request: Request, index: Index) -> HttpResponse:
         "trail": [*tree.ancestors(branch), branch] if branch else [],
         "branches": [subject for subject in comparison.subjects if tree.children(subject)],
         "jurisdictions": comparison.counts,
+        "other_years": not comparison.counts and comparison.has_filings_in_any_year(),
         "undecided": comparison.undecided() if request.role >= Role.EXPERT else 0,
     }
     return render(request, "compare/compare.html", context)
@@ -71,7 +79,7 @@ def articles(request: Request, index: Index) -> HttpResponse:
     """The articles that one cell of the table counts."""
     comparison, asked = _comparison(request, index)
     subject = comparison.tree.by_key.get(asked.get("subject", ""))
-    page = page_of(request, sorted(comparison.units(subject, asked.get("jurisdiction", ""))))
+    page = page_of(request, in_reading_order(comparison.units(subject, asked.get("jurisdiction", ""))))
     units = units_by_id(page)
     context = {"index": index, "asked": asked, "subject": subject, "page": page, "units": [units[pk] for pk in page]}
     return render(request, "compare/articles.html", context)
@@ -90,7 +98,7 @@ def _comparison(request: Request, index: Index) -> tuple[Comparison, dict[str, A
 
 def _rendered_rows(table: Table, index: Index, asked: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """The cells' HTML is built here, because a template takes five times as long for thousands of them."""
-    listing = reverse("compared-articles", args=[index.slug])
+    listing, columns = (reverse(name, args=[index.slug]) for name in ("compared-articles", "side-by-side"))
     largest_share = (
         max((figure.share for row in table.rows for figure in row.figures if figure.subject), default=0) or 1
     )
@@ -100,7 +108,13 @@ def _rendered_rows(table: Table, index: Index, asked: dict[str, Any]) -> Iterato
         if figure.years:
             given["since"] = max(figure.years.start, asked.get("since", 0))
             given["until"] = min(figure.years[-1], asked.get("until", 9999))
-        return f"{listing}?{urlencode({name: value for name, value in given.items() if value})}"
+        # Suggestions, and the total of all subjects, are no topic's provisions.
+        in_columns = figure.subject and "estimate" not in asked
+        if in_columns:
+            given |= {"topic": given["subject"], "subject": "", "branch": ""}
+        return (
+            f"{columns if in_columns else listing}?{urlencode({name: value for name, value in given.items() if value})}"
+        )
 
     def cell(figure: Figure) -> str:
         if not figure.count:

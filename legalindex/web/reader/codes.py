@@ -49,6 +49,7 @@ def code(request: Request, key: str) -> HttpResponse:
         chapters = enumerate(contents.chapters_of(at))
         articles.append(
             {
+                "pk": placement.article_id,
                 "anchor": f"article-{placement.article_id}",
                 "label": contents.label(at) if placement.number or not placement.wording.heading else "",
                 "heading": placement.wording.heading,

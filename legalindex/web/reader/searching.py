@@ -15,7 +15,8 @@ from legalindex.search.names import codes_titled
 from legalindex.search.queries import Search
 from legalindex.topics.access import indexes_open_to
 from legalindex.web.access import Request, for_anyone
-from legalindex.web.reader.asked import parameter
+from legalindex.web.reader.asked import day_asked, parameter
+from legalindex.web.reader.days import reads_by_day
 from legalindex.web.reader.filing import filing_context
 from legalindex.web.reader.passages import draw_passage
 from legalindex.web.reader.wording import article_address, highlight
@@ -25,24 +26,28 @@ NAMES_SHOWN = 5
 
 
 @for_anyone
+@reads_by_day
 def search(request: Request) -> HttpResponse:
-    asked = {name: parameter(request, name) for name in ("code", "jurisdiction", "index", "topic")}
+    asked = {name: parameter(request, name) for name in ("code", "jurisdiction", "index", "topic", "edition")}
+    day = day_asked(request) if asked["code"] else None
     context: dict[str, Any] = {"query": parameter(request, "q").strip()}
     try:
-        filters = read_filters(request.user, **asked)
+        filters = read_filters(request.user, on=day, **asked)
     except ValidationError as refusal:
         return render(request, "reader/search.html", context | {"refusal": refusal.messages[0]}, status=404)
     search = Search(request.user, context["query"], filters)
-    context |= {"filters": filters, "asked": {name: value for name, value in asked.items() if value}}
+    context |= {"filters": filters, "asked": {name: value for name, value in asked.items() if value}, "day": day}
+    # What the results' addresses need to stay on the day, or in the edition, that is searched.
+    stay = f"?on={day}" if day else f"?edition={filters.edition.pk}" if filters.edition else ""
     if search.cited:
         placement, paragraph = search.cited
-        return redirect(article_address(placement.article_id, paragraph))
+        return redirect(article_address(placement.article_id, paragraph, stay))
     if search.pieces:
-        context |= _results_context(request, search)
+        context |= _results_context(request, search, stay)
     return render(request, "reader/search.html", context)
 
 
-def _results_context(request: Request, search: Search) -> dict[str, Any]:
+def _results_context(request: Request, search: Search, stay: str) -> dict[str, Any]:
     page = Paginator(range(search.ranking.count), PAGE_SIZE).get_page(parameter(request, "page"))
     results = search.results((page.number - 1) * PAGE_SIZE, PAGE_SIZE)
     entries = defaultdict(list)
@@ -64,7 +69,7 @@ def _results_context(request: Request, search: Search) -> dict[str, Any]:
         "rows": [
             {
                 "placement": row.placement,
-                "address": article_address(row.placement.article_id),
+                "address": article_address(row.placement.article_id, query=stay),
                 "heading": highlight(row.heading.text, row.heading.marks),
                 "passage": draw_passage(row.placement.wording.text, row.excerpt),
                 "has_all_words": row.has_all_words,

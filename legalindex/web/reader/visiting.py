@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from legalindex.accounts.models import Viewer
 from legalindex.web.access import Request, for_anyone, for_signed_in
 
 AS_VISITOR = "as_visitor"
@@ -21,6 +22,11 @@ def as_visitor_middleware(answer: Callable[[HttpRequest], HttpResponse]) -> Call
         return answer(request)
 
     return middleware
+
+
+def viewer_of(request: HttpRequest) -> Viewer:
+    """For a form that visitors use too. While the user looks as a visitor, it is sent as a visitor's."""
+    return AnonymousUser() if request.session.get(AS_VISITOR) else request.user
 
 
 @for_signed_in

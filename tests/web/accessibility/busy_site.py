@@ -13,6 +13,8 @@ from legalindex.administration.accounts import issue_link, issue_token
 from legalindex.administration.demo import load_demo
 from legalindex.administration.indexes import start_residual_index
 from legalindex.backups.services import request_backup
+from legalindex.exporting.downloads import FORMATS, request_download
+from legalindex.exporting.outlines import Wanted
 from legalindex.formats.codes import read_codes
 from legalindex.formats.filings import read_filings
 from legalindex.importing import uploads
@@ -36,6 +38,7 @@ from legalindex.legislation.references.queries import missing_acts
 from legalindex.publishing.following import confirm
 from legalindex.publishing.identity import change_identity
 from legalindex.publishing.models import SignUp
+from legalindex.publishing.selections import Target, create_selection
 from legalindex.publishing.services import publish_index
 from legalindex.topics import edits
 from legalindex.topics.models import HealthReport, Index
@@ -106,6 +109,10 @@ def fill_site(admin, expert, sources):
     Job.objects.filter(pk=sent[-1].job_id).update(due_at=timezone.now() - timedelta(hours=1))
 
     sign_up = SignUp.objects.create(email="a@example.org", frequency="daily", language="en", code_key="water")
+    selected = [Target("code", Code.objects.get(key="water").pk), Target("topic", index.topics.get(key="water").pk)]
+    selection = create_selection(viewer=admin, name=LONG_TITLE, targets=selected)
+    wanted = Wanted("topic", "demo", "water")
+    download = request_download(viewer=admin, wanted=wanted, form=FORMATS["docx"], origin="", caller="")
     words = WORDS | {
         "position": 0,
         "provision_id": missing_objects().first().pk,
@@ -131,6 +138,12 @@ def fill_site(admin, expert, sources):
         f"/indexes/{excerpt.index.slug}/review/units/{excerpt.pk}/",
         excerpt.get_absolute_url(),
         "/codes/water/articles/water-6/",
+        selection.get_absolute_url(),
+        f"{selection.get_absolute_url()}changes/?since=2000-01-01",
+        f"/selections/add/?item={selected[0]}",
+        f"/downloads/{download.token}/",
+        "/downloads/?what=topic&index=demo&topic=discharges&to=print",
+        f"{at}/compare/side-by-side/?topic=discharges",
         f"/following/confirm/{sign_up.secret}/",
         f"/following/{confirm(sign_up).secret}/",
         *(f"/codes/water/?on={day}" for day in ("1900-01-01", "2023-12-31")),

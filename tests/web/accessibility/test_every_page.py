@@ -17,7 +17,7 @@ from tests.web.accessibility.busy_site import fill_site
 TEMPLATES = Path(settings.TEMPLATES[0]["DIRS"][0])
 # What answers only a form, a key or a fault, which test_states.py opens; and messages and a download.
 ELSEWHERE = {
-    *("mail/base.html", "mail/confirm.html", "mail/digest.html", "changes/leave.html"),
+    *("mail/base.html", "mail/confirm.html", "mail/digest.html", "changes/leave.html", "downloads/large.html"),
     *("403_csrf.html", "500.html", "people/forgotten.html", "people/link.html", "desk/_found.html"),
     *("reader/_preview.html", "reader/_subtopics.html", "tree/_waiting.html", "imports/subject_index_file.html"),
 }

@@ -47,7 +47,9 @@ def test_every_figure_opens_that_many_articles(regions, expert, client_of, table
     links = lxml.html.fromstring(client.get(PAGE, {"table": table}).content).xpath("//table//a")
     assert len(links) > 6
     for link in links:
-        assert len(client.get(link.get("href")).context["units"]) == int(link.text)
+        shown = client.get(link.get("href")).context
+        lists = [shown["units"]] if "units" in shown else [column["passages"] for column in shown["columns"]]
+        assert sum(map(len, lists)) == int(link.text)
 
 
 def test_an_estimate_is_apart_labelled_and_for_experts(regions, expert, client_of, api_of, client):

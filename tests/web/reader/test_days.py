@@ -74,3 +74,15 @@ def test_an_unknown_day_is_not_guessed(published, read, admin, client_of):
     edition("fast", "2024-05-01")
     old = read("/codes/boats/?on=2001-01-01", client_of(admin))
     assert "slow" in old and "from an unknown day until 30 April 2024" in old and "may not be the text" in old
+
+
+def test_search_within_the_act_keeps_the_day(boats, client):
+    asked = {"code": "boats", "on": "2023-01-01"}
+    page = lxml.html.fromstring(client.get("/search/", asked | {"q": "swift"}).content)
+    (link,) = page.xpath("//*[@class='found']/h3/a/@href")
+    assert link.endswith("?on=2023-01-01") and client.get("/search/", asked | {"q": "1"}).url == link
+    assert "swift" in client.get(page.xpath("//a[contains(@href, 'to=print')]/@href")[0]).text
+    assert client.get("/api/search/", asked | {"q": "buoys"}).json()["results"] == []
+    Edition.objects.filter(pk=boats[1].pk).update(published=False)
+    for closed in (asked, {"code": "boats", "edition": boats[1].pk}):
+        assert client.get("/search/", closed | {"q": "swift"}).status_code == 404

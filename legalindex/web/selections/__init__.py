@@ -1,0 +1,1 @@
+"""Readers' own selections of topics, acts and articles."""

@@ -1,0 +1,110 @@
+import uuid
+
+import pytest
+from django.test import Client
+
+from legalindex.accounts.models import Role
+from legalindex.legislation.models import Code, Placement
+from legalindex.publishing import selections
+from legalindex.publishing.models import Selection
+from legalindex.topics.services import update_index
+from tests.amending import AMENDMENT, SEWAGE, amend, published_index
+from tests.library import make_user
+
+
+@pytest.fixture
+def index(admin):
+    return published_index(admin)
+
+
+@pytest.fixture
+def items(index):
+    appeal = Placement.objects.get(number="4").article_id
+    return [f"topic:{index.topics.get(key='water').pk}", f"article:{appeal}"]
+
+
+def add(client, items, **form):
+    form = {"to": "new", "name": "Acme", "key": uuid.uuid4()} | form
+    return client.post("/selections/add/", form, query_params={"item": items})
+
+
+def test_a_visitor_keeps_a_selection_and_shares_it(items, client):
+    key = uuid.uuid4()
+    address = add(client, items, key=key).url
+    assert add(client, items, key=key).url == address and "Acme" in client.get("/selections/").text
+    item = Selection.objects.get().items.last().pk
+    client.post(f"{address}edit/", {"action": "note", "item": item, "note": "Ask <Legal>", "seen": ""})
+    add(client, items, to=Selection.objects.get().token)
+    stranger = Client()
+    shared = stranger.get(address).text
+    assert shared.count("Ask &lt;Legal&gt;") == shared.count("Article 4 Appeal") == 1 and str(key) not in shared
+    assert stranger.post(f"{address}edit/", {"action": "delete"}).status_code == 403
+    stranger.get(f"/selections/open/{key}/")
+    stranger.post(f"{address}edit/", {"action": "delete"})
+    assert client.get(address).status_code == 404
+
+
+def test_a_stale_tab_overwrites_no_note(items, client):
+    address = add(client, items).url
+    form = {"action": "note", "item": Selection.objects.get().items.last().pk, "seen": ""}
+    for note in ("First\r\nline", "First\r\nline", "Second"):
+        page = client.post(f"{address}edit/", form | {"note": note}, follow=True).text
+        assert ("was not saved" in page) == (note == "Second")
+    assert Selection.objects.get().items.last().note == "First\nline"
+
+
+def test_signing_in_keeps_what_was_selected(items, client, client_of):
+    address, user = add(client, items).url, make_user(Role.READER)
+    client.force_login(user)
+    client.get("/selections/")
+    client.logout()
+    assert "Acme" in client_of(user).get("/selections/").text
+    assert client.post(f"{address}edit/", {"action": "delete"}).status_code == 403
+
+
+def test_a_link_gives_no_right_to_read(items, index, client, client_of, admin):
+    staff = client_of(admin)
+    address = add(staff, items).url
+    for item in Selection.objects.get().items.all():
+        staff.post(f"{address}edit/", {"action": "note", "item": item.pk, "note": "Secret", "seen": ""})
+    amend()
+    update_index(index=index, published=False)
+    Code.objects.update(published=False)
+    shown = "".join(client.get(each).text for each in (address, f"{address}changes/", f"/api{address}"))
+    assert not [word for word in ("Secret", "Appeal", "Water", "oil") if word in shown]
+    assert "Nothing is ticked" in add(client, items).text and "Secret" in staff.get(address).text
+
+
+def test_changed_since(items, client):
+    address = add(client, items).url
+    amend()
+    assert "There has been 1 change" in client.get(address).text
+    assert "Article 3 Appeal" in client.get(address).text, "it follows the renumbering"
+    listing = client.get(f"{address}changes/")
+    amend([SEWAGE | {"text": "No person shall discharge acid."}, *AMENDMENT[1:]], "2025-01-01")
+    client.post(f"{address}edit/", {"action": "checked", "at": listing.context["now"]})
+    assert [row["date"] for row in client.get(f"/api{address}changes/").json()["results"]] == ["2025-01-01"]
+    assert client.get(f"/api{address}changes/", {"since": "2024-01-01"}).json()["count"] == 2
+
+
+def test_size_and_rate_are_limited(items, client, monkeypatch):
+    monkeypatch.setattr(selections, "MOST_TOPICS", 0)
+    assert "Nothing was added" in add(client, items).text and not Selection.objects.exists()
+    answers = [client.post("/api/selections/", {"name": "A"}, "application/json").status_code for _ in range(20)]
+    assert answers == [201] * 19 + [429]
+
+
+def test_the_api_needs_the_key_to_change_anything(index, client):
+    made = client.post("/api/selections/", {"name": "Acme"}, "application/json").json()
+    by_key, by_token = (f"/api/selections/{made[name]}/" for name in ("key", "token"))
+    article = {"code": "rivers", "article": "art-2"}
+    assert client.post(f"{by_token}items/", article, "application/json").status_code in (401, 403)
+    for body in (article, article, {"code": "rivers"}, {"index": "environment", "topic": "air"}):
+        items = client.post(f"{by_key}items/", body, "application/json").json()["items"]
+    assert [item["title"] for item in items] == ["Air", "Rivers Act", "Article 2 Permits, Rivers Act"]
+    client.put(f"{by_key}items/{items[0]['id']}/", {"note": "Yearly"}, "application/json")
+    client.delete(f"{by_key}items/{items[1]['id']}/")
+    client.patch(by_key, {"name": "Acme Ltd"}, "application/json")
+    shared = client.get(by_token).json()
+    assert (shared["name"], shared["key"]) == ("Acme Ltd", None)
+    assert [item["note"] for item in shared["items"]] == ["Yearly", ""]
