@@ -19,6 +19,7 @@ from legalindex.formats.tables import (
     header_name,
     read_sheets,
     set_notes_aside,
+    unread_columns,
     unread_sheets,
 )
 
@@ -67,6 +68,8 @@ def read_article_table(data: bytes, name: str, layout: Layout | None = None) -> 
     warnings = unread_sheets(rows for rows, table in found if not table)
     for table in tables:
         warnings += set_notes_aside(table, name)
+        levels = (at for at, cell in enumerate(table.header.cells) if _DIVISION.fullmatch(cell))
+        warnings += unread_columns(table, {*table.columns.values(), *levels})
     codes: dict[tuple[str, ...], ParsedCode] = {}
     # Sheets that name no act are parts of one, unless their numbers start again.
     firsts = [table.rows[0].cell(table.columns["number"]) for table in tables if table.rows]

@@ -118,3 +118,8 @@ def test_an_article_over_several_rows_and_a_row_for_each_chapter():
         ("3", ("Chapter 2 Dams",), "Weirs too.", ("c",)),
     ]
     assert '"check" stands beside' in code.warnings[0]
+
+
+def test_a_column_of_articles_that_is_not_understood_is_named():
+    [code] = read_codes(workbook(A=["No|Chapter|Uwagi|Text", "1|One|Psy|Dogs bark."]), "act.xlsx")
+    assert code.warnings == ['These columns were not read, as their names are not known: "Uwagi".']
