@@ -9,7 +9,9 @@ BALANCES = ("none", "truncate", "sample")
 STRATEGIES = ("informative", "confident", "reading", "random")
 FOLDS = 5
 # Raise this whenever a `Stored` class or a feature changes. Sites then retrain as they upgrade.
-MODEL_FORMAT = 8
+MODEL_FORMAT = 9
+# A suggestion comes ticked from this probability. A right tick saves a key, and a wrong one costs a key or gets filed.
+TICKED_FROM = 0.5
 LARGEST_SEED = 2**31 - 1
 # What a unit borrows from its neighbours, and whether those are the units that cite it or that it cites.
 REFERENCE_USES = ("text-incoming", "text-outgoing", "text-both", "topics-incoming", "topics-outgoing", "topics-both")

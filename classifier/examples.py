@@ -63,13 +63,18 @@ def describe(topics: Sequence[Topic], tree: Sequence[Topic]) -> list[Unit]:
             code="",
             heading=", ".join([topic.label, *topic.synonyms]),
             text=topic.description,
-            chapters=(labels.get(topic.parent or "", ""),),
+            # With its own label, so that it matches the title of an act or chapter on that subject.
+            chapters=(labels.get(topic.parent or "", ""), topic.label),
             topics=frozenset([topic.key]),
             support=True,
             embedding=topic.embedding,
         )
         for topic in topics
     ]
+
+
+def is_description(unit: Unit) -> bool:
+    return unit.support and not unit.code
 
 
 def truth_of(units: Sequence[Unit], keys: Sequence[str]) -> csr_array:

@@ -57,7 +57,15 @@ class Batch:
         return Batch([*self.units, *other.units], fields)
 
     def joined(self, weights: Mapping[str, float]) -> csr_array:
-        return normalise_rows(hstack([self.fields[name] * weight for name, weight in weights.items()], format="csr"))
+        """These fields side by side, with length one. Several scorers ask for the same, so it is kept."""
+        if (key := tuple(weights.items())) not in self._joined:
+            weighted = [self.fields[name] * weight for name, weight in weights.items()]
+            self._joined[key] = normalise_rows(hstack(weighted, format="csr"))
+        return self._joined[key]
+
+    @cached_property
+    def _joined(self) -> dict[tuple, csr_array]:
+        return {}
 
     @cached_property
     def vectors(self) -> csr_array:
@@ -141,6 +149,7 @@ def _count(units: Sequence[Unit], language: str) -> dict[str, Counts]:
     languages = [unit.language or language for unit in units]
     headings = Words.read([heading(unit) for unit in units], languages)
     texts = Words.read([wording(unit) for unit in units], languages)
+    above = Words.read([titles(unit) for unit in units], languages)
     words, pairs = texts.stems_and_pairs().apart()
     return {
         "words": words,
@@ -148,5 +157,6 @@ def _count(units: Sequence[Unit], language: str) -> dict[str, Counts]:
         "letters": texts.letter_runs(5),
         "heading-letters": headings.letter_runs(3, 4, 5),
         "heading": headings.stems_and_pairs(),
-        "titles": Words.read([titles(unit) for unit in units], languages).stems_and_pairs(),
+        "titles": above.stems_and_pairs(),
+        "title-letters": above.letter_runs(5),
     }

@@ -16,6 +16,9 @@ from classifier.storage import Stored
 _THREAD_POOLS = ThreadpoolController()
 # A term in more than this share of the vectors is multiplied as a dense row.
 COMMON_SHARE = 0.05
+# The most cells in a table of scores. Some thirty tables are alive at once.
+MAX_CELLS = 2_000_000
+MAX_BLOCK_ROWS = 1024
 
 Rows = NDArray[np.intp]
 Scores = NDArray[np.float32]
@@ -29,14 +32,20 @@ def one_blas_thread() -> Iterator[None]:
 
 
 def normalise_rows(matrix: csr_array) -> csr_array:
-    lengths = np.sqrt(matrix.power(2).sum(axis=1)).clip(1e-9)
+    squares = csr_array((matrix.data**2, matrix.indices, matrix.indptr), shape=matrix.shape)
+    lengths = np.sqrt(squares.sum(axis=1)).clip(1e-9)
     data = (matrix.data / np.repeat(lengths, np.diff(matrix.indptr))).astype(np.float32)
     return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
-def blocks(rows: int, size: int = 1024) -> Iterator[Rows]:
+def blocks(rows: int, size: int = MAX_BLOCK_ROWS) -> Iterator[Rows]:
     """Row numbers a block at a time, which bounds the memory of a dense result."""
     return (np.arange(start, min(start + size, rows)) for start in range(0, rows, size))
+
+
+def rows_within_memory(columns: int) -> int:
+    """The size of a block whose tables have this many columns."""
+    return min(MAX_BLOCK_ROWS, 1 + MAX_CELLS // columns)
 
 
 def best_columns(scores: Scores, count: int) -> Rows:
@@ -126,6 +135,11 @@ def best_entries(matrix: csr_array, count: int) -> tuple[Rows, Scores]:
     columns, values = np.zeros(filled.shape, np.intp), np.zeros(filled.shape, np.float32)
     columns[filled], values[filled] = best.indices, best.data
     return columns, values
+
+
+def placed(matrix: csr_array, rows: Rows, height: int) -> csr_array:
+    """A taller matrix, with these rows at those places and empty rows elsewhere."""
+    return (spread(np.ones((len(rows), 1), np.float32), rows[:, None], height).T @ matrix).tocsr()
 
 
 def spread(values: Scores, columns: Rows, width: int) -> csr_array:

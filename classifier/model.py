@@ -6,11 +6,10 @@ from itertools import zip_longest
 from typing import BinaryIO
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from classifier import storage
 from classifier.blend.ranker import Blend
-from classifier.choices import Compression
+from classifier.choices import TICKED_FROM, Compression
 from classifier.corpus import CannotTrain, Progress, Shortlist, Suggestion, Topic, Unit
 from classifier.examples import Examples, TrainingSet, describe, truth_of
 from classifier.features import Vocabulary
@@ -19,7 +18,6 @@ from classifier.messages import gettext
 from classifier.methods import BY_NAME
 from classifier.priority import TopicDemand
 from classifier.ranking import Ranker, Ranking
-from classifier.ticks import find_companions, ticks
 
 SHORTLIST = 10
 
@@ -33,7 +31,6 @@ class Model(storage.Stored):
     vocabulary: Vocabulary
     ranker: Ranker
     demand: TopicDemand
-    companions: csr_array
 
     @property
     def compares_meaning(self) -> bool:
@@ -69,7 +66,7 @@ class Model(storage.Stored):
         rows: Iterable[tuple] = zip_longest(
             np.array(self.topics, object)[ranking.columns[:, :SHORTLIST]].tolist(),
             ranking.probabilities[:, :SHORTLIST].astype(float).round(4).tolist(),
-            ticks(ranking, self.companions)[:, :SHORTLIST].tolist(),
+            (ranking.probabilities[:, :SHORTLIST] >= TICKED_FROM).tolist(),
             ranking.words,
             ranking.similar,
             fillvalue=(),
@@ -130,9 +127,7 @@ def train(
     rows = np.flatnonzero(np.isin(everything.codes, everything.codes[asked]))
     unfinished = everything.take(rows)
     ranking = learned.ranker.rank(unfinished) if len(unfinished.undecided) else None
-    model = Model(
-        method, keys, vocabulary, learned.ranker, TopicDemand.of(truth.sum(axis=0), ranking), find_companions(truth)
-    )
+    model = Model(method, keys, vocabulary, learned.ranker, TopicDemand.of(truth.sum(axis=0), ranking))
     shortlists = model._shortlists(rows[unfinished.undecided], ranking) if ranking else {}
     held_out = model._shortlists(decided[learned.held_out[0]], learned.held_out[1]) if learned.held_out else {}
     report(1.0)

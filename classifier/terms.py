@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from classifier.stop_words import is_stop_word
 from classifier.words import has_stemmer, stems_of, words_of
 
 # From Thai onwards in Unicode, one character can be a word or a syllable.
@@ -44,19 +45,25 @@ class Words:
 
     @classmethod
     def read(cls, texts: Sequence[str], languages: Sequence[str]) -> "Words":
+        """Function words are left out. They are told apart once for each distinct word, which is far quicker."""
         numbers = count()
         known: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(numbers.__next__))
         found = [
-            np.array(list(map(known[language].__getitem__, split(text))), np.int32)
+            np.array(list(map(known[language].__getitem__, words_of(text))), np.int32)
             for text, language in zip(texts, languages, strict=True)
         ]
-        spellings = [""] * next(numbers)
-        stems = np.zeros(len(spellings), np.uint64)
+        spellings: list[str] = []
+        stems: list[int] = []
+        places = np.full(next(numbers), -1, np.int32)
         for language, words in known.items():
-            for (word, number), stem in zip(words.items(), _stem(list(words), language), strict=True):
-                spellings[number], stems[number] = word, _number(stem)
+            kept = [word for word in words if _is_word(word) and not is_stop_word(word, language)]
+            places[[words[word] for word in kept]] = len(spellings) + np.arange(len(kept))
+            spellings += kept
+            stems += map(_number, _stem(kept, language))
+        occurrences = places[np.concatenate([np.zeros(0, np.int32), *found])]
         rows = np.repeat(np.arange(len(found), dtype=np.int32), [len(words) for words in found])
-        return cls(spellings, stems, np.concatenate([np.zeros(0, np.int32), *found]), rows, len(found))
+        is_kept = occurrences >= 0
+        return cls(spellings, np.array(stems, np.uint64), occurrences[is_kept], rows[is_kept], len(found))
 
     def spelled(self, columns: NDArray[np.int32]) -> list[dict[int, str]]:
         """For each text, how it spells the word in each column. `columns` has one for each of `stems`."""
@@ -85,7 +92,11 @@ class Words:
 
 def split(text: str) -> list[str]:
     """The words that can tell a subject: no numbers or single letters."""
-    return [word for word in words_of(text) if not word[0].isdigit() and (len(word) > 1 or word >= FIRST_SYLLABIC)]
+    return [word for word in words_of(text) if _is_word(word)]
+
+
+def _is_word(word: str) -> bool:
+    return not word[0].isdigit() and (len(word) > 1 or word >= FIRST_SYLLABIC)
 
 
 def _stem(words: list[str], language: str) -> list[str]:

@@ -14,6 +14,8 @@ from classifier.ridge import dual_coefficients, held_out_residuals, regularised_
 from classifier.storage import Stored
 
 RIDGE_ALPHA = 0.3
+# The ridge weight of a description that is like no other example.
+LONE_WEIGHT = 1 / (1 + RIDGE_ALPHA)
 # The k of k-NN. A neighbour's vote is its similarity to this power.
 K_NEIGHBOURS, VOTE_POWER = 20, 3
 # A quick update refits the weights of the new examples, and of this many old ones that are most like them.
@@ -40,6 +42,24 @@ class RidgeShard(Stored):
     rows: Rows
     columns: Rows
     weights: Scores
+    # For a fold, two thin matrices whose product is what its examples add to the weights. So folds share `weights`.
+    held_out_part: tuple[Scores, Scores] | None = None
+
+    def scores(self, similarity: Scores) -> Scores:
+        if len(self.rows) < similarity.shape[1]:
+            similarity = similarity.take(self.rows, axis=1)
+        scores = similarity @ self.weights
+        if self.held_out_part:
+            influence, residuals = self.held_out_part
+            scores -= similarity @ influence @ residuals
+        return scores
+
+    def weights_for(self, places: Rows) -> Scores:
+        """For these places in `columns`."""
+        if not self.held_out_part:
+            return self.weights[:, places]
+        influence, residuals = self.held_out_part
+        return self.weights[:, places] - influence @ residuals[:, places]
 
 
 @dataclass(frozen=True)
@@ -54,6 +74,8 @@ class KernelScorers(Stored):
     squared_norms: Scores
     # The examples of the fold that these scorers must not see.
     held_out: Rows
+    # The topics that are left out of the ridge solve, and scored by their description alone; see `shards.plan`.
+    unsolved: Rows
 
     def score(self, batch: Batch) -> ViewScores:
         similarity = self._similarity(batch)
@@ -77,12 +99,17 @@ class KernelScorers(Stored):
         kernel = self.kernel.extended(batch)
         gram = kernel.gram_matrix(rows)
         overlap = 2 * (similarity @ self.targets) + gram[len(near) :, len(near) :] @ added
-        residuals = np.zeros((len(rows), len(self.squared_norms)), np.float32)
-        residuals[len(near) :] = added.toarray() - self._ridge(similarity)
-        shard = RidgeShard(rows, np.arange(len(self.squared_norms)), dual_coefficients(gram, residuals, RIDGE_ALPHA))
+        columns = np.union1d(np.setdiff1d(np.arange(truth.shape[1]), self.unsolved), truth.indices)
+        residuals = np.zeros((len(rows), len(columns)), np.float32)
+        residuals[len(near) :] = added[:, columns].toarray() - self._ridge(similarity)[:, columns]
+        shard = RidgeShard(rows, columns, dual_coefficients(gram, residuals, RIDGE_ALPHA))
+        # A topic that gets its first decision keeps the weight of its description, in a shard of its own.
+        first_filed = np.intersect1d(self.unsolved, columns)
+        lone = RidgeShard(first_filed, first_filed, LONE_WEIGHT * np.eye(len(first_filed), dtype=np.float32))
         squared_norms = self.squared_norms + (added * overlap).sum(axis=0)
         targets = vstack([self.targets, added], format="csr")
-        return KernelScorers(kernel, (*self.shards, shard), targets, squared_norms, self.held_out)
+        unsolved = np.setdiff1d(self.unsolved, first_filed)
+        return KernelScorers(kernel, (*self.shards, shard, lone), targets, squared_norms, self.held_out, unsolved)
 
     def _similarity(self, batch: Batch) -> Scores:
         similarity = self.kernel.similarity(batch)
@@ -111,8 +138,8 @@ class KernelScorers(Stored):
     def _ridge(self, similarity: Scores) -> Scores:
         scores = np.zeros((len(similarity), len(self.squared_norms)), np.float32)
         for shard in self.shards:
-            whole = len(shard.rows) == similarity.shape[1]
-            scores[:, shard.columns] += (similarity if whole else similarity.take(shard.rows, axis=1)) @ shard.weights
+            scores[:, shard.columns] += shard.scores(similarity)
+        scores[:, self.unsolved] = LONE_WEIGHT * similarity[:, self.unsolved]
         return scores
 
 
@@ -123,7 +150,12 @@ def fit_kernel_scorers(
     all_targets = normalise_rows(truth)
     targets = [zero_rows(all_targets, held_out) for held_out in hold_out]
     shards: list[list[RidgeShard]] = [[] for _ in hold_out]
-    squared_norms = np.zeros((len(hold_out), truth.shape[1]), np.float32)
+    # One stands for a topic that is in no shard, whose only example is its description.
+    squared_norms = np.ones((len(hold_out), truth.shape[1]), np.float32)
+    unsolved = [np.arange(0)] * len(hold_out)
+    if sum(len(columns) for _, columns in plan) < truth.shape[1]:
+        # By each fold's own decisions: a topic that was solved without any would betray that the fold has one.
+        unsolved = [np.flatnonzero((target > 0).sum(axis=0) == 1) for target in targets]
     for rows, columns in plan:
         gram = kernel.gram_matrix(rows)
         for squared_norm, target in zip(squared_norms, targets, strict=True):
@@ -135,10 +167,10 @@ def fit_kernel_scorers(
         weights = np.ascontiguousarray((all_targets[:, columns][rows].T @ inverse).T)
         for fitted, held_out in zip(shards, hold_out, strict=True):
             out = np.flatnonzero(np.isin(rows, held_out))
-            reduced = weights - inverse[out].T @ held_out_residuals(inverse, weights, out)
-            fitted.append(RidgeShard(rows, columns, reduced))
+            part = (inverse[out].T, held_out_residuals(inverse, weights, out)) if len(out) else None
+            fitted.append(RidgeShard(rows, columns, weights, part))
     return [
-        KernelScorers(kernel, tuple(shards[at]), targets[at], squared_norms[at], held_out)
+        KernelScorers(kernel, tuple(shards[at]), targets[at], squared_norms[at], held_out, unsolved[at])
         for at, held_out in enumerate(hold_out)
     ]
 

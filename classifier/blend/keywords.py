@@ -26,6 +26,8 @@ class KeywordScorers(Stored):
     label_letters: csr_array
     # As `labels`, for the words of a heading.
     label_headings: csr_array
+    # As `label_letters`, for the titles of the act and its chapters. Runs of letters find a label inside a compound.
+    label_titles: csr_array
 
     @classmethod
     def fit(
@@ -33,8 +35,10 @@ class KeywordScorers(Stored):
     ) -> list["KeywordScorers"]:
         """One for each of `truths`, which have a row for each unit of `samples`."""
         by_term = ones_like(_terms(samples)).T.tocsr()
-        labels = vocabulary.read([replace(unit, text="") for unit in descriptions.units]).fields
-        fields = labels["words"], descriptions.fields["words"], labels["letters"], labels["heading"]
+        bare = [replace(unit, text="", chapters=(unit.heading,)) for unit in descriptions.units]
+        labels = vocabulary.read(bare).fields
+        fields = [labels["words"], descriptions.fields["words"]]
+        fields += [labels[name] for name in ("letters", "heading", "title-letters")]
         shares = [field.power(2).T.tocsr() for field in fields]
         return [cls(_rules(by_term, truth), *shares) for truth in truths]
 
@@ -53,6 +57,7 @@ class KeywordScorers(Stored):
             "description found": found("words", self.descriptions),
             "label's letters found": found("letters", self.label_letters),
             "label found in heading": found("heading", self.label_headings),
+            "label's letters found in titles": found("title-letters", self.label_titles),
         }
 
 

@@ -11,19 +11,19 @@ from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
 from classifier.blend.base_scorers import Features
-from classifier.folds import assign_folds
 from classifier.matrices import Scores, blocks
 from classifier.storage import Stored
 
-# Each member holds out one fold of the units. Eight or ten members were no better on held-out codes.
-MEMBERS = 4
+# Each member holds out one fold of the units. With few units the result would depend much on how the folds fell, so
+# they are dealt several times over, as far as this many steps in all allow.
+FOLDS, MAX_DEALS, STEP_BUDGET = 4, 3, 700
 HIDDEN_UNITS = 24
-BATCH_SIZE, EPOCHS, MIN_STEPS, MAX_STEPS = 48, 8, 80, 700
-LEARNING_RATE, ADAM_BETA_1, ADAM_BETA_2 = 0.012, 0.9, 0.99
+BATCH_SIZE, EPOCHS, MIN_STEPS, MAX_STEPS = 48, 14, 80, 600
+LEARNING_RATE, ADAM_BETA_1, ADAM_BETA_2 = 0.008, 0.9, 0.99
 # Divided by the number of units, so that with few decisions the incoming logits hardly change.
-WEIGHT_DECAY = 20.0
+WEIGHT_DECAY = 40.0
 # In standard deviations: the noise added to inputs in training, and the clip that tames a unit unlike any other.
-INPUT_NOISE, MAX_INPUT = 0.2, 8
+INPUT_NOISE, MAX_INPUT = 0.35, 8
 
 
 @dataclass(frozen=True)
@@ -52,17 +52,20 @@ class MlpEnsemble(Stored):
 
 
 def fit_ensemble(features: Features, logits: Scores, is_right: Scores, seed: int) -> tuple[MlpEnsemble, Scores]:
-    """Also returns each unit's out-of-fold logits, from the member that was not trained on it."""
+    """Also returns each unit's out-of-fold logits, from the members that were not trained on it."""
     random = np.random.default_rng(seed)
     inputs = _inputs(list(features.values()), logits)
     centre, scale = inputs.mean(axis=(0, 1)), inputs.std(axis=(0, 1)).clip(1e-3)
     inputs = _standardise(inputs, centre, scale)
-    fold_of = assign_folds(np.arange(len(logits)), MEMBERS, seed)
-    weights = _train(inputs, logits, is_right, fold_of, random)
+    steps = int(np.clip(EPOCHS * len(logits) / BATCH_SIZE, MIN_STEPS, MAX_STEPS))
+    deals = min(MAX_DEALS, STEP_BUDGET // steps)
+    folds = [random.permutation(len(logits)) % FOLDS for _ in range(deals)]
+    # A row a member, a column a unit.
+    is_held_out = np.array([fold_of == fold for fold_of in folds for fold in range(FOLDS)])
+    weights = _train(inputs, logits, is_right, is_held_out, steps, random)
     out_of_fold = logits.copy()
-    for member in range(MEMBERS):
-        rows = fold_of == member
-        out_of_fold[rows] += _forward([layer[member] for layer in weights], inputs[rows])[1][..., 0]
+    for member, rows in enumerate(is_held_out):
+        out_of_fold[rows] += _forward([layer[member] for layer in weights], inputs[rows])[1][..., 0] / deals
     best = np.arange(logits.shape[1]) == out_of_fold.argmax(axis=1)[:, None]
     calibration = np.array([_calibrate(out_of_fold[part], is_right[part]) for part in (best, ~best)])
     return MlpEnsemble(tuple(features), centre, scale, weights, calibration), out_of_fold
@@ -92,15 +95,15 @@ def _forward(weights: list[Scores], inputs: Scores) -> tuple[Scores, Scores]:
 
 
 def _train(
-    inputs: Scores, logits: Scores, is_right: Scores, fold_of: np.ndarray, random: np.random.Generator
+    inputs: Scores, logits: Scores, is_right: Scores, is_held_out: np.ndarray, steps: int, random: np.random.Generator
 ) -> list[Scores]:
     """Train all members at once with Adam. `inputs` has the shape (units, candidates, features)."""
     units, _, width = inputs.shape
+    members = len(is_held_out)
     shapes_and_deviations = [((width, HIDDEN_UNITS), 0.5 / width**0.5), ((HIDDEN_UNITS, 1), 0.05), ((width, 1), 0)]
-    weights = [random.normal(0, std, (MEMBERS, *shape)).astype(np.float32) for shape, std in shapes_and_deviations]
+    weights = [random.normal(0, std, (members, *shape)).astype(np.float32) for shape, std in shapes_and_deviations]
     means, squares = ([np.zeros_like(layer) for layer in weights] for _ in range(2))
-    steps = int(np.clip(EPOCHS * units / BATCH_SIZE, MIN_STEPS, MAX_STEPS))
-    batches = [random.choice(np.flatnonzero(fold_of != member), (steps, BATCH_SIZE)) for member in range(MEMBERS)]
+    batches = [random.choice(np.flatnonzero(~held_out), (steps, BATCH_SIZE)) for held_out in is_held_out]
     for step, rows in enumerate(np.stack(batches, axis=1), 1):
         # The same noise for all of a unit's candidates keeps their order, and blurs what identifies the unit.
         batch = inputs[rows]

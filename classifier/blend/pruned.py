@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
-from classifier.blend.kernel_scorers import RIDGE_ALPHA, KernelScorers, ViewScores, knn_votes, zero_rows
+from classifier.blend.kernel_scorers import LONE_WEIGHT, RIDGE_ALPHA, KernelScorers, ViewScores, knn_votes, zero_rows
 from classifier.features import Batch
 from classifier.matrices import (
     InvertedIndex,
@@ -17,6 +17,7 @@ from classifier.matrices import (
     blocks,
     normalise_rows,
     pick,
+    placed,
     products,
     spread,
     strongest,
@@ -108,15 +109,20 @@ def prune(views: Sequence[KernelScorers], samples: Batch, fields: dict[str, floa
 
 def _ridge_terms(views: Sequence[KernelScorers], vectors: csr_array) -> list[csr_array]:
     """Turn dual coefficients (per example) into primal ones (per term): for each view, a row a topic."""
-    tables: list[list[csr_array]] = [[] for _ in views]
+    tables: list[list[csr_array]] = [[vectors[:0]] for _ in views]
     for shards in zip(*(view.shards for view in views), strict=True):
         own = vectors[shards[0].rows]
         used = np.flatnonzero(np.bincount(own.indices, minlength=1))
         by_term, dropped = own[:, used].T.tocsr(), max(len(used) - TERMS_PER_TOPIC, 0)
         for table, shard in zip(tables, shards, strict=True):
             for places in blocks(len(shard.columns), 64):
-                weights = np.ascontiguousarray((by_term @ shard.weights[:, places]).T)
+                weights = np.ascontiguousarray((by_term @ shard.weights_for(places)).T)
                 best = np.argpartition(abs(weights), dropped)[:, dropped:]
                 table.append(spread(pick(weights, best), used[best], vectors.shape[1]))
-    order = np.argsort(np.concatenate([shard.columns for shard in views[0].shards]))
-    return [vstack(table, format="csr")[order] for table in tables]
+    topics = len(views[0].squared_norms)
+    solved = np.concatenate([np.arange(0), *(shard.columns for shard in views[0].shards)])
+    return [
+        zero_rows(placed(vstack(table, format="csr"), solved, topics), view.unsolved)
+        + placed(LONE_WEIGHT * vectors[view.unsolved], view.unsolved, topics)
+        for table, view in zip(tables, views, strict=True)
+    ]

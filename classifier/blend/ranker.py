@@ -12,15 +12,16 @@ from classifier.blend.network import MlpEnsemble
 from classifier.blend.word_weights import WordWeights
 from classifier.examples import truth_of
 from classifier.features import Batch
-from classifier.matrices import Rows, Scores, blocks, pick
+from classifier.matrices import Scores, blocks, pick
 from classifier.ranking import Ranking
 from classifier.reasons import EXPLAINED, shown, shown_keys
 from classifier.storage import Stored
 
 # A candidate's logit before any stage: slope * the unit's best base score + intercept + slope * its gap to that best.
-BEST_SCORE_SLOPE, INTERCEPT, GAP_SLOPE = 3, -1.3, 6
-# With embeddings: the weights of that logit, and of the gap to the best base score over embeddings.
-TEXT_LOGIT_WEIGHT, EMBEDDING_GAP_SLOPE = 0.7, 3
+# Rounded from logistic regressions on four corpora, with no decisions.
+BEST_SCORE_SLOPE, INTERCEPT, GAP_SLOPE = 3, -1.7, 5.5
+# With embeddings the best base score is higher, so it is divided by this.
+COMBINED_SCALE = 1.7
 # Below this base score a unit resembles no example, and its probabilities fade into the class priors.
 WEAK_SCORE = 0.05
 # Without evidence, no topic may seem more likely right than wrong.
@@ -32,23 +33,23 @@ class Logits:
 
     def __init__(self, candidates: CandidateFeatures) -> None:
         self.candidates = candidates
-        base_score = candidates.features["whole base"]
-        best = base_score.max(axis=1, keepdims=True)
-        self.values = BEST_SCORE_SLOPE * best + INTERCEPT + GAP_SLOPE * _relative_gap(base_score)
+        # A unit with an embedding goes by both kinds of score. The stage for units without one learns from all units.
+        self.by_words = _first_logits(candidates.features["base"])
+        self.values = self.by_words.copy()
+        if candidates.embedded.any():
+            combined = candidates.embedding_features["embedding combined"] / COMBINED_SCALE
+            # In a language that was not taught, word scores are small unless words really carry over.
+            across_languages = candidates.features["base"] + candidates.embedding_features["embedding ridge"]
+            scores = np.where(candidates.foreign[:, None], across_languages, combined)
+            self.values[candidates.embedded] = _first_logits(scores[candidates.embedded])
         self._base_probabilities = expit(self.values)
         self._stages: list[tuple[MlpEnsemble, np.ndarray]] = []
 
     def add_compression_scores(self, compression: CompressionScorer, features: Features) -> None:
-        gaps = features["compression gap"]
-        self._mix(np.arange(len(self.values)), compression.logit_weight, compression.gap_weight * gaps)
-
-    def add_embedding_scores(self) -> tuple[Rows, Features]:
-        """Mix in the base score over embeddings. Returns the rows that have one, and their embedding features."""
-        rows = np.flatnonzero(self.candidates.embedded)
-        if len(rows):
-            gaps = _relative_gap(self.candidates.embedding_features["embedding base"][rows])
-            self._mix(rows, TEXT_LOGIT_WEIGHT, EMBEDDING_GAP_SLOPE * gaps)
-        return rows, take_features(self.candidates.embedding_features, rows)
+        """Mix them in, and shift the result so that each unit's highest logit stays as it was."""
+        for logits in (self.by_words, self.values):
+            mixed = compression.logit_weight * logits + compression.gap_weight * features["compression gap"]
+            logits[:] = mixed + (logits.max(axis=1) - mixed.max(axis=1))[:, None]
 
     def record_stage(self, network: MlpEnsemble, rows: np.ndarray, logits: Scores) -> None:
         self.values[rows] = logits
@@ -62,8 +63,8 @@ class Logits:
         for network, rows in self._stages:
             probabilities[rows] = network.probabilities(logits[rows])
         # Candidates that all score nothing look like joint winners, so such a unit falls back on how common they are.
-        by_embedding = self.candidates.embedding_features.get("embedding base", 0)
-        base_scores = np.maximum(self.candidates.features["whole base"], by_embedding)
+        by_embedding = self.candidates.embedding_features.get("embedding combined", 0)
+        base_scores = np.maximum(self.candidates.features["base"], by_embedding)
         trust = (base_scores.max(axis=1, keepdims=True) / WEAK_SCORE).clip(0, 1)
         priors = pick(softmax(self.candidates.features["examples"], axis=1), order)
         probabilities = trust * probabilities + (1 - trust) * np.minimum(priors, MAX_PRIOR)
@@ -71,12 +72,6 @@ class Logits:
         order, probabilities = pick(order, again), pick(probabilities, again)
         columns, base_probabilities = pick(self.candidates.columns, order), pick(self._base_probabilities, order)
         return Ranking(columns, probabilities, base_probabilities=base_probabilities), order
-
-    def _mix(self, rows: Rows, weight: float, added: Scores) -> None:
-        """Set the logits to `weight * logits + added`, shifted so that each unit's highest stays as it was."""
-        logits = self.values[rows]
-        mixed = weight * logits + added
-        self.values[rows] = mixed + (logits.max(axis=1) - mixed.max(axis=1))[:, None]
 
 
 @dataclass(frozen=True)
@@ -99,12 +94,16 @@ class Blend(Stored):
             logits.add_compression_scores(self.compression, features)
 
         def apply(stage: str, rows: np.ndarray, extra: Features) -> None:
-            if len(rows) and (network := self.stages.get(stage)):
-                inputs = take_features(features, rows) | extra
+            # The stages learned how far to trust words in the taught languages, which does not hold in others.
+            is_taught = ~candidates.foreign[rows]
+            if is_taught.any() and (network := self.stages.get(stage)):
+                rows = rows[is_taught]
+                inputs = take_features(features, rows) | take_features(extra, is_taught)
                 logits.record_stage(network, rows, network.predict_logits(inputs, logits.values[rows]))
 
-        apply("text", np.arange(len(undecided)), {})
-        apply("embedding", *logits.add_embedding_scores())
+        embedded = np.flatnonzero(candidates.embedded)
+        apply("text", np.flatnonzero(~candidates.embedded), {})
+        apply("embedding", embedded, take_features(candidates.embedding_features, embedded))
         filed, so_far = truth_of(batch.units, self.topics), expit(logits.values)
         apply("context", *context_features(batch.units, filed, candidates.columns, so_far, self.scorers.relations))
 
@@ -125,6 +124,11 @@ class Blend(Stored):
             compression=self.compression and self.compression.extended(decided.units),
             keys=[*self.keys, *shown_keys(decided)],
         )
+
+
+def _first_logits(base_score: Scores) -> Scores:
+    best = base_score.max(axis=1, keepdims=True)
+    return BEST_SCORE_SLOPE * best + INTERCEPT + GAP_SLOPE * _relative_gap(base_score)
 
 
 def _relative_gap(base_score: Scores) -> Scores:

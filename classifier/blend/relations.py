@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, vstack
 
 from classifier.corpus import Topic
 from classifier.features import Batch
-from classifier.matrices import InvertedIndex, Scores, best_columns, blocks, pick, spread
+from classifier.matrices import InvertedIndex, Scores, best_columns, blocks, pick, rows_within_memory, spread
 from classifier.storage import Stored
 
 MAX_SIMILAR_TOPICS = 30
@@ -36,7 +36,7 @@ class TopicRelations(Stored):
     def fit(cls, truths: Sequence[csr_array], topics: Sequence[Topic], descriptions: Batch) -> list["TopicRelations"]:
         """One for each of `truths`, whose rows are decided units in reading order."""
         inverted, parts = InvertedIndex.of(descriptions.vectors), []
-        for rows in blocks(len(topics)):
+        for rows in blocks(len(topics), rows_within_memory(len(topics))):
             similarity = inverted.products(descriptions.vectors[rows])
             similarity[np.arange(len(rows)), rows] = 0
             best = best_columns(similarity, MAX_SIMILAR_TOPICS)

@@ -49,8 +49,7 @@ def fit_blend(training_set: TrainingSet) -> FitResult:
     compression = CompressionScorer.of(samples.units)
     if out_of_fold.compression_helps(compression):
         blend = replace(blend, compression=out_of_fold.add_compression(compression))
-    out_of_fold.fit_stage("text", np.arange(len(out_of_fold.units)), {})
-    out_of_fold.fit_stage("embedding", *out_of_fold.logits.add_embedding_scores())
+    out_of_fold.fit_first_stages()
     training_set.progress(0.85)
     out_of_fold.fit_stage("context", *out_of_fold.context_features())
     return FitResult(replace(blend, stages=out_of_fold.stages), out_of_fold.held_out())
@@ -102,6 +101,15 @@ class OutOfFoldScores:
         self.features = dict(self.candidates.features)
         self.logits = Logits(self.candidates)
         self.stages: dict[str, MlpEnsemble] = {}
+
+    def fit_first_stages(self) -> None:
+        """The stage for units without an embedding, and the one for units with one."""
+        embedded = np.flatnonzero(self.candidates.embedded)
+        with_meaning = self.logits.values[embedded]
+        self.logits.values = self.logits.by_words
+        self.fit_stage("text", np.arange(len(self.units)), {})
+        self.logits.values[embedded] = with_meaning
+        self.fit_stage("embedding", embedded, take_features(self.candidates.embedding_features, embedded))
 
     def fit_stage(self, stage: str, rows: Rows, extra: Features) -> None:
         """Fit a stage on these rows with `extra` features. Its out-of-fold logits are the next stage's input."""

@@ -9,7 +9,7 @@ from classifier.blend.base_scorers import BASE_SCORE_WEIGHTS, VIEW_FIELDS
 from classifier.blend.kernel_scorers import KernelScorers
 from classifier.blend.pruned import PrunedScorers
 from classifier.features import Batch, Vocabulary
-from classifier.matrices import Rows, best_columns, blocks, heaviest, pick, spread
+from classifier.matrices import Rows, best_columns, blocks, heaviest, pick, placed, spread
 from classifier.reasons import Table, heaviest_words
 from classifier.storage import Stored
 
@@ -39,7 +39,7 @@ class WordWeights(Stored):
 
 
 def _through_examples(view: KernelScorers, words: csr_array) -> csr_array:
-    parts = []
+    parts = [words[view.unsolved]]
     for shard in view.shards:
         own, targets = words[shard.rows], view.targets[shard.rows]
         used = np.flatnonzero(np.bincount(own.indices, minlength=1))
@@ -52,4 +52,5 @@ def _through_examples(view: KernelScorers, words: csr_array) -> csr_array:
             weights = np.ascontiguousarray((by_word @ shares).T)
             best = best_columns(weights, WORDS_PER_TOPIC)
             parts.append(spread(pick(weights, best).clip(0), used[best], words.shape[1]))
-    return vstack(parts, format="csr")[np.argsort(np.concatenate([shard.columns for shard in view.shards]))]
+    columns = np.concatenate([view.unsolved, *(shard.columns for shard in view.shards)])
+    return placed(vstack(parts, format="csr"), columns, len(view.squared_norms))

@@ -12,6 +12,7 @@ from classifier.messages import gettext
 from classifier.semantic import files
 from classifier.semantic.graph import quantised_graph
 from classifier.semantic.pooling import Pooling, normalised
+from classifier.semantic.texts import PART_BREAK
 
 # A text is read up to here, in passages as long as those that the model was trained on.
 MAX_TOKENS = 256
@@ -82,11 +83,14 @@ class Embedder:
     def embed(self, texts: Sequence[str]) -> list[bytes]:
         """Texts go one by one, so that none depends on the others in its batch."""
         with one_blas_thread():
-            return [_as_bytes(self._vector(self._text_prefix, text)) for text in texts]
+            return [_as_bytes(self._mean_of_parts(text)) for text in texts]
 
     def embed_query(self, query: str) -> bytes:
         """For a search among the vectors of `embed`."""
         return _as_bytes(self._vector(self._query_prefix, query))
+
+    def _mean_of_parts(self, text: str) -> Scores:
+        return normalised(np.sum([self._vector(self._text_prefix, part) for part in text.split(PART_BREAK)], axis=0))
 
     def _vector(self, prefix: str, text: str) -> Scores:
         """The mean of the text's passages, each weighted by its length."""

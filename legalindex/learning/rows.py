@@ -55,7 +55,6 @@ def adjust_to_tree(tree: Tree, rows: Sequence[Shortlist], units: Sequence[corpus
         together = [*map(_as_json, added), *row.suggestions, *map(_as_json, filling)]
         row.suggestions = sorted(together, key=lambda suggestion: -suggestion["score"])
         if row.suggestions and not offered:
-            row.suggestions[0] = row.suggestions[0] | {"ticked": True}
             row.confidence = row.suggestions[0]["score"]
 
 

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.sparse import csr_array
 
 from classifier.blend import base_scorers, pruned, shards
 from classifier.blend import training as blend_training
@@ -18,8 +17,6 @@ from classifier.corpus import Topic, Unit
 from classifier.examples import truth_of
 from classifier.features import Vocabulary
 from classifier.model import Model, train
-from classifier.ranking import Ranking
-from classifier.ticks import find_companions, ticks
 
 
 def best(shortlist):
@@ -101,7 +98,7 @@ def test_an_empty_text_falls_back_on_how_common_topics_are(decided, topics):
     [shortlist] = train(decided[:25], unused + topics).model.shortlist([Unit("new", "")])
     assert best(shortlist).topic == "water"
     assert best(shortlist).score < 0.2
-    assert [one.ticked for one in shortlist.suggestions].count(True) == 1
+    assert not any(one.ticked for one in shortlist.suggestions)
 
 
 def test_a_refresh_carries_a_decision_to_the_rest_of_the_code(decided, topics):
@@ -272,13 +269,71 @@ def test_any_index_gives_each_undecided_unit_a_sound_shortlist(labels, kinds):
             assert 0 <= shortlist.priority <= 1
 
 
-def test_topics_that_belong_together_are_ticked_together():
-    truth = csr_array(np.array([[1, 1, 0]] * 5 + [[0, 1, 1]] * 2, np.float32))
-    ranking = Ranking(
-        np.array([[0, 2, 1], [0, 2, 1], [2, 0, 1]]), np.array([[0.4, 0.3, 0.3], [0.9, 0.6, 0.05], [0.4, 0.3, 0.3]])
+def test_only_what_is_probably_right_comes_ticked(topics):
+    units = [Unit("a", topics[1].description, topics[1].label), Unit("a", f"Forms, fees, stamps and {topics[2].label}")]
+    units[1] = replace(units[1], text=f"{units[1].text} {' '.join(string.ascii_lowercase[at:] for at in range(20))}")
+    clear, vague = train(units, topics).shortlists.values()
+    assert best(clear).ticked and not best(vague).ticked
+    assert all(one.ticked == (one.score >= 0.5) for one in (*clear.suggestions, *vague.suggestions))
+
+
+class TestBareLabels:
+    TOPICS = tuple(Topic(label, None, label) for label in ("Jacht en visserij", "Geurhinder", "Afvalstoffen", "Water"))
+
+    def first(self, *units):
+        shortlists = train([replace(unit, language="nl") for unit in units], self.TOPICS).shortlists
+        return best(shortlists[0])
+
+    def test_function_words_carry_no_weight(self):
+        first = self.first(Unit("a", "Burgemeester en wethouders en raad en griffier meten het water."))
+        assert (first.topic, first.words) == ("Water", ("water",))
+
+    @pytest.mark.parametrize(
+        ("titles", "topic"),
+        [
+            ({"code_title": "Wet geurhinder en veehouderij"}, "Geurhinder"),
+            ({"code_title": "Afvalstoffenwet"}, "Afvalstoffen"),
+            ({"chapters": ("Hoofdstuk 3. Water",)}, "Water"),
+        ],
     )
-    assert ticks(ranking, find_companions(truth)).tolist() == [
-        [True, False, True],
-        [True, True, False],
-        [True, False, False],
+    def test_the_titles_above_an_article_count(self, titles, topic):
+        assert self.first(Unit("a", "De afstand bedraagt ten minste honderd meter.", **titles)).topic == topic
+
+    def test_a_labels_best_matches_lend_it_their_words(self):
+        matches = [Unit("b", "Geurhinder door stank uit stallen."), Unit("b", "Water in sloten.")]
+        assert self.first(Unit("a", "Stank uit stallen."), *matches).topic == "Geurhinder"
+
+
+def test_topics_without_a_decision_stay_out_of_a_large_trees_solve(monkeypatch, decided, topics):
+    monkeypatch.setattr(shards, "MAX_TOPICS", 3)
+    tree = [*topics, Topic("bees", None, "Bees and honey"), Topic("wind", None, "Turbines")]
+    for most_exact in (50, 7000):
+        monkeypatch.setattr(base_scorers, "MAX_EXACT_EXAMPLES", most_exact)
+        model = train(decided, tree).model
+        first = best(model.shortlist([Unit("new", "Honey from bees")])[0])
+        assert (first.topic, set(first.words)) == ("bees", {"honey", "bees"})
+        taught = Unit("taught", decided[0].text.split()[0] + " turbines", topics=frozenset(["wind"]))
+        assert best(model.refresh([replace(taught, topics=None)], recent=[taught])[0]).topic == "wind"
+    assert [len(shard.columns) for shard in model.ranker.scorers.views["whole"].shards] == [6]
+    assert best(train([Unit("new", "Honey from bees")], tree).shortlists[0]).topic == "bees"
+
+
+def test_an_index_taught_in_one_language_goes_by_meaning_in_another(decided, topics):
+    """The other language shifts every embedding, and has a word that means something else in the taught one."""
+    keys, random = sorted({key for unit in decided for key in unit.topics}), np.random.default_rng(0)
+
+    def embedding(unit, shift):
+        vector = np.eye(8)[keys.index(min(unit.topics))] + shift * np.eye(8)[0] + random.normal(0, 0.15, 8)
+        return vector.astype(np.float16).tobytes()
+
+    filler = [f"wort{number}" for number in range(300)]
+    taught = [replace(unit, language="en", embedding=embedding(unit, 0)) for unit in decided]
+    other = [
+        replace(
+            unit, code=f"other {at}", language="de", text=" ".join([*random.choice(filler, 40), "fine"]), heading=""
+        )
+        for at, unit in enumerate(decided)
     ]
+    other = [replace(unit, embedding=embedding(unit, 1.5)) for unit in other]
+    shortlists = train([*taught, *(replace(unit, topics=None) for unit in other)], topics).shortlists
+    assert share_right(other, shortlists.values()) > 0.9

@@ -23,6 +23,7 @@ KERNEL_SCORERS = [
 ]
 KEYWORD_SCORERS = ["strongest rules", "weighted rules", "label found", "description found"]
 KEYWORD_SCORERS += ["label's letters found", "label found in heading"]
+FEEDBACK_SCORERS = ["whole feedback", "lsa feedback", "embedding feedback"]
 OTHER_SCORERS = ["nearest", "second nearest", "cooccurrence", "alike", "siblings"]
 
 
@@ -61,14 +62,14 @@ def test_accuracy_floor(model, new):
     assert 0.82 < measure(model, new, model.ranker.stages)[0] < 0.95
 
 
-@pytest.mark.parametrize(
-    ("earlier", "stage"), [([], "text"), (["text"], "embedding"), (["text", "embedding"], "context")]
-)
+@pytest.mark.parametrize(("earlier", "stage"), [([], "text"), ([], "embedding"), (["embedding"], "context")])
 def test_each_stage_improves_on_those_before_it(model, new, earlier, stage):
+    if stage == "text":
+        new = [replace(unit, embedding=None) for unit in new]
     assert measure(model, new, [*earlier, stage])[1] < 0.9 * measure(model, new, earlier)[1]
 
 
-@pytest.mark.parametrize("name", KERNEL_SCORERS + KEYWORD_SCORERS + OTHER_SCORERS)
+@pytest.mark.parametrize("name", KERNEL_SCORERS + KEYWORD_SCORERS + FEEDBACK_SCORERS + OTHER_SCORERS)
 def test_each_scorer_reaches_the_reranker_and_tells_right_from_wrong(model, new, candidates, name):
     assert name in model.ranker.stages["embedding" if name.startswith("embedding") else "text"].names
     scores = (candidates.features | candidates.embedding_features)[name]

@@ -51,7 +51,7 @@ def test_a_missing_model_is_explained_and_shortlists_come_all_the_same(index, ad
     assert str(refusal.value) == failed.error
     call_command("train", "--index", index.slug)
     assert (version_in_use(index).number, version_in_use(index).embedder) == (2, "")
-    assert run_jobs() == [failed]
+    assert [job for job in run_jobs() if job.kind == "embed"] == [failed]
 
 
 def test_one_tick_on_the_new_index_page_turns_embeddings_on(admin, client_of, settings, tmp_path, monkeypatch):

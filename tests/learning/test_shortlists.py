@@ -30,7 +30,7 @@ def stored(unit):
 
 def test_before_any_training_descriptions_give_five(index):
     offered = shortlist_for(unit(index, "chimneys", 1))
-    assert (len(offered), offered[0].topic.key, offered[0].ticked) == (5, "air", True)
+    assert (len(offered), offered[0].topic.key, offered[0].ticked) == (5, "air", False)
     assert list(stored(unit(index, "chimneys", 1))) == keys(offered)
 
 
