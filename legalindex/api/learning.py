@@ -77,7 +77,7 @@ class Settings(IndexAdminView):
 
 class Train(IndexAdminView):
     def post(self, request: Request, slug: str) -> Accepted[JobState]:
-        """Train now. If learning was paused by going back to an earlier model, it is resumed."""
+        """Train now. If going back to an earlier model paused learning, it resumes with the method in the settings."""
         return job_answer(resume_learning(index=self.index, by=self.user))
 
 

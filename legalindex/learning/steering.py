@@ -16,7 +16,7 @@ from legalindex.jobs.services import request_job
 from legalindex.learning.models import Learning, ModelVersion
 from legalindex.learning.recipes import hold_learning, recipe_of
 from legalindex.learning.scheduling import EMBED, request_batches
-from legalindex.learning.versions import load_model
+from legalindex.learning.versions import load_model, versions_of
 from legalindex.topics.models import Index
 from legalindex.topics.services import update_index
 
@@ -35,6 +35,13 @@ def change_learning(*, index: Index, by: User | None, method: str | None = None,
             request_job(EMBED, index_id=index.pk)
 
 
+def kept_version(index: Index, number: int) -> ModelVersion:
+    """A page may still offer a model that a later training has cleared away."""
+    if version := versions_of(index).filter(number=number).first():
+        return version
+    raise _cleared_away(number)
+
+
 def go_back_to(*, version: ModelVersion, by: User | None) -> None:
     """Put an earlier model in use. It stays so, and learns nothing, until learning is resumed."""
     if not version.finished_at:
@@ -47,16 +54,22 @@ def go_back_to(*, version: ModelVersion, by: User | None) -> None:
         versions = ModelVersion.objects.filter(index=version.index_id)
         versions.filter(active=True).update(active=False)
         if not versions.filter(pk=version.pk).update(active=True):
-            raise ValidationError(_("Model %d has just been cleared away. Choose another.") % version.number)
+            raise _cleared_away(version.number)
         learning.paused = version.active = True
         learning.save(update_fields=["paused"])
         log_action(by=by, action=gettext_noop("went back to model"), subject=version.number, index_id=version.index_id)
         request_batches(version)
 
 
+def _cleared_away(number: int) -> ValidationError:
+    return ValidationError(_("Model %d has just been cleared away. Choose another.") % number)
+
+
 @transaction.atomic
-def resume_learning(*, index: Index, by: User | None) -> Job:
-    """Train now, and go on learning from then on."""
+def resume_learning(*, index: Index, by: User | None, method: str | None = None) -> Job:
+    """Train now, and go on learning from then on. Without `method`, it is the one in the index's settings."""
+    if method:
+        change_learning(index=index, by=by, method=method)
     if Learning.objects.filter(index=index, paused=True).update(paused=False):
         log_action(by=by, action=gettext_noop("resumed learning"), index_id=index.pk)
     return request_job(TRAIN, by=by, index_id=index.pk)

@@ -33,6 +33,9 @@ FIND_ARTICLES = JobKind("topic-candidates", gettext_lazy("Finding articles for a
 THIN_BELOW = 5
 LEVELS_ESTIMATED = 3
 
+# By a topic's key, the ids from its top branch down to itself.
+Paths = dict[str, list[int]]
+
 
 def request_check(*, index: Index, by: User | None) -> Job:
     return request_job(CHECK_HEALTH, by=by, index_id=index.pk)
@@ -56,7 +59,9 @@ def check_health(*, index: Index, progress: Progress) -> None:
     except CannotTrain as lack:
         refusal = _("The check needs at least %d filed articles or codes, under two topics or more.")
         raise ValidationError(refusal % FEWEST_UNITS) from lack
-    fields = {"tree_stamp": stamp, "findings": asdict(findings), "trials": predictions.dumps()}
+    found = asdict(findings)
+    _mark_losses(found, predictions, tree)
+    fields = {"tree_stamp": stamp, "findings": found, "trials": predictions.dumps()}
     HealthReport.objects.update_or_create(index=index, defaults=fields)
 
 
@@ -101,18 +106,9 @@ def confusion(tree: Tree, depth: int) -> dict[tuple[int, int], list[int]]:
 
 def what_if(before: Tree, after: Tree) -> "dict[int | None, Estimate] | None":
     """By depth, with None for the topics themselves; only where the change regroups any. None before a check."""
-    from classifier.health.what_if import estimate
-
     if (predictions := _predictions(before.index)) is None:
         return None
-    paths = _paths(predictions, before), _paths(predictions, after)
-    deepest = max(len(path) for each in paths for path in each.values())
-    estimates = {}
-    for depth in [*range(1, min(deepest, LEVELS_ESTIMATED + 1)), None]:
-        old, new = (_grouping(predictions, each, depth) for each in paths)
-        if (old != new)[predictions.filed].any():
-            estimates[depth] = estimate(predictions, old, new)
-    return estimates
+    return _estimates(predictions, _paths(predictions, before), _paths(predictions, after))
 
 
 def better_homes(tree: Tree, branch: Topic) -> dict[str, str]:
@@ -134,6 +130,32 @@ def unit_ids_in(findings: dict[str, Any]) -> list[int]:
     return examples + [pk for pk, _words in findings["too_long"]]
 
 
+def _mark_losses(findings: dict[str, Any], predictions: "Predictions", tree: Tree) -> None:
+    """Note which of the proposed moves and merges would do worse than a random one, as their preview would say."""
+    paths = _paths(predictions, tree)
+
+    def is_loss(key: str, new_path: list[int]) -> bool:
+        estimates = _estimates(predictions, paths, paths | {key: new_path})
+        return sum(estimate.gain_in_points for estimate in estimates.values()) < 0
+
+    for move in findings["misplaced"]:
+        move["is_loss"] = is_loss(move["topic"], [*paths[move["better"]], tree.by_key[move["topic"]].id])
+    for merge in (*findings["confused"], *findings["overlapping"], *findings["disputed"]):
+        merge["is_loss"] = is_loss(merge["topic"], paths[merge["other"]])
+
+
+def _estimates(predictions: "Predictions", before: Paths, after: Paths) -> "dict[int | None, Estimate]":
+    from classifier.health.what_if import estimate
+
+    deepest = max(len(path) for paths in (before, after) for path in paths.values())
+    estimates = {}
+    for depth in [*range(1, min(deepest, LEVELS_ESTIMATED + 1)), None]:
+        old, new = (_grouping(predictions, paths, depth) for paths in (before, after))
+        if (old != new)[predictions.filed].any():
+            estimates[depth] = estimate(predictions, old, new)
+    return estimates
+
+
 def _predictions(index: Index) -> "Predictions | None":
     stored = HealthReport.objects.filter(index=index).values_list("trials", flat=True).first()
     if stored is None:
@@ -143,13 +165,13 @@ def _predictions(index: Index) -> "Predictions | None":
     return Predictions.loads(bytes(stored))
 
 
-def _paths(predictions: "Predictions", tree: Tree) -> dict[str, list[int]]:
+def _paths(predictions: "Predictions", tree: Tree) -> Paths:
     """Where the topics of the last check stand in a later tree."""
     heirs = {key: tree.successor(tree.by_key[key]) if key in tree.by_key else None for key in predictions.keys}
     return {key: [t.id for t in [*tree.ancestors(heir), heir]] if heir else [] for key, heir in heirs.items()}
 
 
-def _grouping(predictions: "Predictions", paths: dict[str, list[int]], depth: int | None) -> "Numbers":
+def _grouping(predictions: "Predictions", paths: Paths, depth: int | None) -> "Numbers":
     from classifier.health.predictions import NOWHERE
 
     return predictions.grouping(lambda key: paths[key][:depth][-1] if paths[key] else NOWHERE)

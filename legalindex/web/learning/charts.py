@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import floor
 
-# The plot within the SVG's 400 × 260 view box.
+# The plot within the SVG's view box.
 LEFT, RIGHT, TOP, BOTTOM = 42, 384, 10, 218
 
 

@@ -2,18 +2,20 @@ from dataclasses import asdict
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
+from classifier.choices import MODEL_FORMAT
 from legalindex.accounts.models import Role
 from legalindex.indexing.filing.retraining import TRAIN
 from legalindex.jobs.queries import latest_job
+from legalindex.learning.models import ModelVersion
 from legalindex.learning.recipes import learning_of, recipe_of, site_embedder
 from legalindex.learning.scheduling import EMBED, decisions_since, failed_embedding
-from legalindex.learning.steering import change_learning, go_back_to, resume_learning
+from legalindex.learning.steering import change_learning, go_back_to, kept_version, resume_learning
 from legalindex.learning.versions import check_file, versions_of
 from legalindex.topics.models import Index
 from legalindex.web.access import SignedInRequest, for_index
@@ -40,11 +42,20 @@ def history(request: SignedInRequest, index: Index) -> HttpResponse:
         "waiting": decisions_since(in_use).count() if in_use else 0,
         "failed": versions[0] if versions and not versions[0].finished_at else None,
         "paused": learning_of(index).paused,
+        "methods": _methods_to_resume_with(index, in_use),
+        "model_format": MODEL_FORMAT,
         "training": training,
         "failed_embedding": failed_embedding(index),
         "embedding": latest_job(EMBED, index.pk) if recipe_of(index).embedder_used else None,
     }
     return render(request, "learning/history.html", context)
+
+
+def _methods_to_resume_with(index: Index, in_use: ModelVersion | None) -> dict[str, str]:
+    """That of the model in use and that of the settings, where they differ."""
+    if in_use is None or in_use.method == index.method:
+        return {}
+    return {method: str(METHOD_NAMES[method]) for method in (in_use.method, index.method)}
 
 
 @for_index(Role.ADMIN)
@@ -65,7 +76,8 @@ def learning_settings(request: SignedInRequest, index: Index) -> HttpResponse:
 @for_index(Role.ADMIN)
 @require_POST
 def train(request: SignedInRequest, index: Index) -> HttpResponse:
-    resume_learning(index=index, by=request.user)
+    method = request.POST.get("method")
+    resume_learning(index=index, by=request.user, method=method if method in METHOD_NAMES else None)
     return redirect("learning", index.slug)
 
 
@@ -73,5 +85,5 @@ def train(request: SignedInRequest, index: Index) -> HttpResponse:
 @require_POST
 def go_back(request: SignedInRequest, index: Index, number: int) -> HttpResponse:
     with refusals_as_messages(request):
-        go_back_to(version=get_object_or_404(versions_of(index), number=number), by=request.user)
+        go_back_to(version=kept_version(index, number), by=request.user)
     return redirect("learning", index.slug)

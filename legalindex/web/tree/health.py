@@ -1,7 +1,7 @@
 """The health page. A report may be older than the tree, so findings that an edit has outdated are left out."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.http import Http404, HttpResponse
@@ -89,8 +89,15 @@ def sparse(request: SignedInRequest, index: Index) -> HttpResponse:
     return render(request, "tree/sparse.html", tabs(index) | context)
 
 
+def _namer(tree: Tree) -> Callable[[Topic], str]:
+    """Names a topic by its label, or by its whole path where another topic has the same label."""
+    uses = Counter(str(topic).casefold() for topic in tree.below())
+    return lambda topic: tree.path(topic) if uses[str(topic).casefold()] > 1 else str(topic)
+
+
 def _current_findings(tree: Tree, found: dict[str, Any]) -> dict[str, Any]:
     """The findings with their topics and units in the place of keys and ids. Each kind is (first few, the rest)."""
+    name = _namer(tree)
     units = units_of(tree.index).in_bulk(unit_ids_in(found))
     for holder in with_examples(found):
         holder["examples"] = [units[pk] for pk in holder["examples"] if pk in units]
@@ -103,16 +110,20 @@ def _current_findings(tree: Tree, found: dict[str, Any]) -> dict[str, Any]:
             if all(topic and topic.is_live for topic in topics.values()):
                 yield finding | topics
 
-    def gain(finding: dict[str, Any]) -> float:
-        return 100 * (finding["accuracy_without"] - finding["accuracy_by_chance"])
+    def catch_all(finding: dict[str, Any]) -> dict[str, Any]:
+        gain = 100 * (finding["accuracy_without"] - finding["accuracy_by_chance"])
+        return finding | {"gain": gain, "is_loss": gain < 0, "is_branch": bool(tree.children(finding["topic"]))}
 
     kinds = {
-        "catch_alls": [
-            f | {"gain": gain(f), "is_branch": bool(tree.children(f["topic"]))} for f in live("catch_alls", "topic")
-        ],
-        **{kind: list(live(kind, "topic", "other")) for kind in ("confused", "overlapping", "disputed")},
+        "catch_alls": [catch_all(finding) for finding in live("catch_alls", "topic")],
+        **{
+            kind: [
+                pair | {"names": [name(pair["topic"]), name(pair["other"])]} for pair in live(kind, "topic", "other")
+            ]
+            for kind in ("confused", "overlapping", "disputed")
+        },
         "misplaced": [
-            f | {"like": [tree.by_key[key] for key in f["like"]]}
+            f | {"like": [name(tree.by_key[key]) for key in f["like"]], "parent_name": name(f["parent"])}
             for f in live("misplaced", "topic", "parent", "better")
             if tree.parent(f["topic"]) == f["parent"]
         ],
@@ -133,6 +144,7 @@ def _current_findings(tree: Tree, found: dict[str, Any]) -> dict[str, Any]:
 
 def _heat_map(tree: Tree, depth: int, under: Topic | None) -> dict[str, Any]:
     """The confusion matrix. If there are too many topics to draw, it keeps those that are confused most often."""
+    name = _namer(tree)
     inside = [topic.id for topic in tree.below(under)]
     cells = {pair: len(units) for pair, units in confusion(tree, depth).items()}
     totals: Counter[int] = Counter()
@@ -157,7 +169,7 @@ def _heat_map(tree: Tree, depth: int, under: Topic | None) -> dict[str, Any]:
         "depth": depth,
         "depths": range(len(tree.ancestors(under)) + 2 if under else 1, deepest + 1),
         "under": under,
-        "map_topics": topics,
-        "map_rows": [(t, bool(tree.children(t)), [drawn(t, other) for other in topics]) for t in topics],
+        "map_topics": [name(topic) for topic in topics],
+        "map_rows": [(t, name(t), bool(tree.children(t)), [drawn(t, other) for other in topics]) for t in topics],
         "left_off": len(present) - len(topics),
     }

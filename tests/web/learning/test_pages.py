@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from legalindex.learning.steering import change_learning, go_back_to
+from legalindex.learning.training import train_index
 from legalindex.learning.versions import version_in_use
 from legalindex.web.learning.reports import difference
 from tests.library import run_jobs
@@ -30,3 +31,26 @@ def test_a_missing_language_model_does_not_trouble_a_method_without_one(index, a
 def test_a_verdict_agrees_with_its_printed_range(high, printed, worse):
     shown = difference({"value": -0.05, "low": -0.1, "high": high})
     assert (shown["high"], shown["worse"]) == (printed, worse)
+
+
+def test_a_model_that_is_gone_or_outdated_is_explained_and_not_offered(index, admin, client_of):
+    old, _ = train_index(index=index), train_index(index=index)
+    pages, address = client_of(admin), reverse("use-model", args=[index.slug, old.number])
+    assert address in pages.get(reverse("learning", args=[index.slug])).text
+    index.model_versions.filter(pk=old.pk).update(file_format=0)
+    assert address not in pages.get(reverse("learning", args=[index.slug])).text
+    old.delete()
+    assert "has just been cleared away" in pages.post(address, follow=True).text
+
+
+def test_resuming_offers_the_method_that_was_gone_back_to(index, admin, client_of):
+    first = train_index(index=index)
+    change_learning(index=index, by=admin, method="majority")
+    run_jobs()
+    go_back_to(version=first, by=admin)
+    pages = client_of(admin)
+    page = pages.get(reverse("learning", args=[index.slug]))
+    assert list(page.context["methods"]) == ["blend", "majority"] and "choose with which to go on" in page.text
+    pages.post(reverse("train", args=[index.slug]), {"method": "blend"})
+    run_jobs()
+    assert (version_in_use(index).number, version_in_use(index).method) == (3, "blend")

@@ -1,8 +1,11 @@
 import html
 import re
+from uuid import uuid4
 
 from legalindex.administration.demo import load_demo
-from legalindex.topics.models import Index
+from legalindex.learning.tree_health import _mark_losses, _predictions, check_health
+from legalindex.topics.models import HealthReport, Index
+from legalindex.topics.tree import tree_of
 from tests.library import run_jobs
 
 
@@ -39,3 +42,26 @@ def test_too_few_filings_are_explained(index, admin, client_of):
     run_jobs()
     assert "needs at least 20 filed articles" in client.get(page).text
     assert [topic.key for topic in client.get(page).context["sparse"].empty] == ["air", "waste"]
+
+
+def test_namesakes_are_told_apart_and_a_losing_merge_is_not_offered(db, admin, client_of):
+    load_demo()
+    index, client = Index.objects.get(), client_of(admin)
+    check_health(index=index, progress=lambda share: None)
+    tree, report = tree_of(index), HealthReport.objects.get()
+    one, other = (next(t for t in tree.below(top) if not tree.children(t)) for top in tree.children()[:2])
+    pair = {"topic": one.key, "other": other.key, "units": 2, "out_of": 4, "examples": [], "score": 1}
+    findings = report.findings | {"confused": [], "overlapping": [], "misplaced": []}
+    leaves = [topic for topic in tree.below() if not tree.children(topic) and topic != one]
+    findings["disputed"] = [pair | {"other": leaf.key} for leaf in leaves]
+    _mark_losses(findings, _predictions(index), tree)
+    report.findings = findings
+    report.save()
+    index.topics.filter(pk__in=[one.pk, other.pk]).update(label="General")
+    Index.objects.update(tree_stamp=uuid4())
+
+    page = client.get(f"/indexes/{index.slug}/tree/health/").text
+    assert f"{tree.parent(one)} › General” and" in html.unescape(page)
+    assert {found["is_loss"] for found in findings["disputed"]} == {True, False}
+    for found in findings["disputed"]:
+        assert (f'/merge/?to={found["other"]}"' in page) != found["is_loss"]
