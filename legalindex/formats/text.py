@@ -26,7 +26,7 @@ def unwrapped(rows: list[tuple[str, Line]]) -> list[Line]:
     lengths = sorted(len(row.rstrip()) for row, line in rows if line.text)
     width = lengths[len(lengths) * 9 // 10] if lengths else 0
     cut_sentences = sum(len(row) > 0.7 * width and bool(re.search(r"[^\W\d],?\s*$", row[-9:])) for row, _ in rows)
-    wrapped = 30 < width <= _WIDEST_PAGE and cut_sentences > 0.15 * len(lengths)
+    wrapped = 30 < width <= _WIDEST_PAGE and cut_sentences > max(2, 0.15 * len(lengths))
     lines: list[Line] = []
     above, gap = "", False
     for row, line in rows:

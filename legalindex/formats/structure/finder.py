@@ -245,6 +245,9 @@ def _heading_above(lines: Sequence[Line], head: Head) -> bool:
     if not head.index:
         return False
     line = lines[head.index - 1]
+    if head.index > 1 and (division := marks.division_of(lines[head.index - 2])) and not division.title:
+        # It is that division's title.
+        return False
     fits = marks.reads_as_heading(line.text) or (marks.stands_out(line) and len(line.text) < 300)
     return fits and not (line.continues or line.role == "title" or marks.division_of(line) or marks.head_of(line))
 

@@ -1,0 +1,27 @@
+from playwright.sync_api import expect
+
+from legalindex.legislation.models import Code
+from tests.importing.test_uploads import work
+
+TEXT = "Bells Act\nArticle 1\nA heading only.\nRule 1 Bells\nBells ring.\nRule 2 Hours\nAt noon.\nArticle 1\nAnother."
+
+
+def test_a_misread_text_is_divided_again_and_keeps_its_typed_title(admin, page_of):
+    page = page_of(admin)
+    page.goto("/admin/import-codes/")
+    page.get_by_label("Or paste the text of one act").fill(TEXT)
+    page.get_by_role("button", name="preview").click()
+    page.wait_for_url("**/uploads/**")
+    work()
+    expect(page.get_by_text("This file was probably misread.")).to_be_visible()
+    page.get_by_role("link", name="Show how its articles begin").click()
+    page.get_by_role("listitem").filter(has_text="Rule 2").get_by_role("button").click()
+    page.get_by_role("link", name="Article 2 Hours").click()
+    page.get_by_label("Heading", exact=False).first.fill("Times")
+    page.get_by_role("button", name="Save them").click()
+    page.get_by_label("Title").fill("Chimes Act")
+    page.get_by_role("button", name="Go on to confirm the import").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Import 1 act").click()
+    work()
+    assert Code.objects.get().title == "Chimes Act"
