@@ -52,8 +52,8 @@ def filing_context(request: Request, index: Index, search: Search, results: list
     }
 
 
-@require_POST
 @for_index(Role.EXPERT)
+@require_POST
 def file_results(request: SignedInRequest, index: Index) -> HttpResponse:
     form = FilingForm(request.POST)
     ticked = {name.removeprefix("unit-"): revision for name, revision in request.POST.items() if _is_tick(name)}
@@ -68,8 +68,8 @@ def file_results(request: SignedInRequest, index: Index) -> HttpResponse:
     return _back(request, under=request.POST.getlist("topic"), ticked=list(ticked))
 
 
-@require_POST
 @for_index(Role.EXPERT)
+@require_POST
 def undo_filing(request: SignedInRequest, index: Index, batch: uuid.UUID) -> HttpResponse:
     get_object_or_404(request.user.decisions.filter(batch=batch, unit__index=index)[:1])
     with refusals_as_messages(request):
