@@ -113,6 +113,7 @@ class _Workbook:
         sheet.page_setup.orientation, sheet.page_setup.paperSize = "landscape", sheet.PAPERSIZE_A4
         sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=fits_page)
         sheet.page_setup.fitToHeight = 0
+        sheet.print_options.gridLines = len(widths) > 1
         # In a page's header, an ampersand starts a code.
         sheet.oddHeader.left.text = xml_safe(self._head.name).replace("&", "&&")
         sheet.oddFooter.right.text = "&P"
