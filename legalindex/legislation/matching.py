@@ -143,11 +143,9 @@ class _Alignment:
         if not self.anchors and max(len(self.new), len(self.old)) > 1:
             # With nothing in common, this may be another act altogether.
             return
-        kept = [(self.new[here], self.old[there]) for here, there in self.anchors]
-        shifted_numbers = {ours.kind for ours, theirs in kept if ours.number != theirs.number}
-        shifted_keys = {ours.kind for ours, theirs in kept if ours.key != theirs.key}
+        shifted_numbers = self._shifted_kinds("number")
         # Ids that hold while numbers shift are the publisher's permanent ones.
-        permanent = shifted_numbers - shifted_keys
+        permanent = shifted_numbers - self._shifted_kinds("key")
         self._pair_equal(lambda item: item.provision.kind in permanent and not item.is_note and item.provision.key)
         for ours, theirs in self._gaps():
             if ours[0].gap == len(self.anchors) and len(ours) != len(theirs):
@@ -159,15 +157,20 @@ class _Alignment:
                     self._pair(one, other)
 
     def pair_repeal_notes(self) -> None:
-        """A note takes the place of the article that it is about. No filing follows it, so a number is enough."""
+        """A note takes the place of the article that it is about, or of the same note in the edition before."""
         self._find_gaps()
+        self._pair_equal(lambda item: item.is_note and (item.gap, item.content()))
+        self._find_gaps()
+        shifted = self._shifted_kinds("number")
         for ours, theirs in self._gaps():
-            in_order = zip(ours, theirs, strict=True) if len(ours) == len(theirs) else ()
-            numbered = {(each.provision.kind, each.provision.number): each for each in theirs}
-            by_number = [(one, numbered.get((one.provision.kind, one.provision.number))) for one in ours]
-            for one, other in [*in_order, *by_number]:
-                if one.is_note and one.position in self.ours and other and other.position in self.theirs:
-                    self._pair(one, other)
+            headed = {each.heading: each for each in theirs if each.heading}
+            numbered = {each.provision.number: each for each in theirs if each.provision.kind not in shifted}
+            for at, note in enumerate(ours):
+                in_its_place = theirs[at] if len(ours) == len(theirs) else None
+                other = headed.get(note.heading) or numbered.get(note.provision.number) or in_its_place
+                is_free = other and other.position in self.theirs and other.provision.kind == note.provision.kind
+                if note.is_note and other and is_free:
+                    self._pair(note, other)
 
     def doubts(self) -> dict[int, int]:
         self._find_gaps()
@@ -216,6 +219,11 @@ class _Alignment:
             for item in items.values():
                 item.gap = bisect_left(bounds, item.position)
 
+    def _shifted_kinds(self, name: str) -> set[str]:
+        """The kinds of provision of which an anchor has another "number" or "key" than before."""
+        kept = ((self.new[here], self.old[there]) for here, there in self.anchors)
+        return {ours.kind for ours, theirs in kept if getattr(ours, name) != getattr(theirs, name)}
+
     def _gaps(self) -> list[tuple[list[_Item], list[_Item]]]:
         """What is left of both editions, in each gap in which both have something left."""
         gaps: defaultdict[int, tuple[list[_Item], list[_Item]]] = defaultdict(lambda: ([], []))
@@ -231,8 +239,11 @@ class _Alignment:
             same_heading = ours.heading == theirs.heading != ""
             if ours.provision.kind != theirs.provision.kind or not (same_heading or likeness >= SIMILAR):
                 continue
-            if same_heading:
-                is_sure = likeness >= (RELATED if same_gap else SIMILAR) or (same_gap and self._is_alone(ours, theirs))
+            if same_heading and same_gap:
+                is_sure = likeness >= RELATED or self._is_alone(ours, theirs)
+            elif same_heading:
+                # It has moved, unless another article with its heading stands in its old place.
+                is_sure = likeness >= (1 if self._headings[theirs.gap, theirs.heading] > 1 else SIMILAR)
             elif _headings_differ(ours, theirs):
                 is_sure = likeness >= (NEARLY_SAME if same_gap else 1)
             else:

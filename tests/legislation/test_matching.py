@@ -52,6 +52,7 @@ def act(written, keys=None):
         pytest.param("a b c", "b c a", [1, 2, 0], {}, id="moved"),
         pytest.param("Fees:a b c", "b c Fees:x", [1, 2, None], {2: 0}, id="moved-and-rewritten"),
         pytest.param("a b c", "a - c", [0, 1, 2], {}, id="note-takes-the-place"),
+        pytest.param("a - b c", "x a - c", [None, 0, 1, 3], {}, id="note-that-only-shifted"),
         pytest.param("a - c", "a x c", [0, None, 2], {}, id="number-used-again"),
     ],
 )

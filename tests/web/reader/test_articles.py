@@ -63,7 +63,7 @@ def test_editions_past_and_coming(published, read):
     assert "Nothing is filed" in read("/indexes/environment/topics/appeals/")
     Code.objects.filter(key="rivers").update(repealed=True, repealed_on="2024-05-01")
     assert "repealed on 1 May 2024" in read("/codes/rivers/")
-    assert "No article has" in read("/search/?q=oil")
+    assert "No article matches" in read("/search/?q=oil")
 
 
 def test_experts_see_filed_articles_that_cite_a_changed_one(published, expert, client_of, api_of, read):
