@@ -39,6 +39,7 @@ if SITE_URL:
 if SITE_URL.startswith("https:"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
     SECURE_REDIRECT_EXEMPT = ["^health/$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
@@ -133,6 +134,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 else:
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    # A cursor lives in a session, which PgBouncer's transaction mode does not keep.
+    DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = os.environ.get("LEGALINDEX_PGBOUNCER") == "1"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Of each web process. Each keeps a connection to the database, and PostgreSQL by default allows a hundred in all.
 WEB_THREADS = 16 if DATABASES["default"]["ENGINE"].endswith("sqlite3") else 8

@@ -9,14 +9,23 @@ from django.utils.translation import gettext as _
 from legalindex.accounts.models import User
 
 
+def is_known_subject(subject: str) -> bool:
+    return User.objects.filter(oidc_subject=subject).exists()
+
+
 def user_for_claims(claims: Mapping[str, Any]) -> User:
-    """Only invited people get in: by their verified address the first time, and by the provider's id after that."""
+    """Invited people get in by their verified address or their link at first, and by the provider's id after that."""
     user = User.objects.filter(oidc_subject=claims["sub"]).first() if claims["sub"] else None
-    if user is None and claims.get("email") and claims.get("email_verified") is True:
+    if user is None and claims.get("email") and _is_verified(claims):
         User.objects.filter(email__iexact=claims["email"], oidc_subject="").update(oidc_subject=claims["sub"])
         user = User.objects.filter(oidc_subject=claims["sub"], email__iexact=claims["email"]).first()
     if user is None or not user.is_active:
         raise ValidationError(
-            _("Nobody here has the e-mail address that your organisation confirmed. Ask an admin to invite you.")
+            _("Your organisation's account is not known here. Open the link in your invitation, or ask for one.")
         )
     return user
+
+
+def _is_verified(claims: Mapping[str, Any]) -> bool:
+    # Some providers send the word rather than the boolean.
+    return claims.get("email_verified") is True or claims.get("email_verified") == "true"

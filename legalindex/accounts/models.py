@@ -17,9 +17,21 @@ class User(AbstractUser):
     role = models.PositiveSmallIntegerField(choices=Role, default=Role.VISITOR)
     # Who this is at the OpenID Connect provider, once they have signed in through it.
     oidc_subject = models.CharField(max_length=255, blank=True, db_index=True)
+    # Why the last link that was mailed to them could not be sent.
+    mail_error = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return self.get_full_name() or self.username
+
+    @property
+    def can_sign_in(self) -> bool:
+        """To the pages. Someone who has only a token cannot."""
+        return self.is_active and (self.has_usable_password() or bool(self.oidc_subject))
+
+    @property
+    def is_invited(self) -> bool:
+        """They have an account, but have never used it on the pages."""
+        return self.last_login is None and not self.can_sign_in
 
 
 Viewer = User | AnonymousUser
@@ -52,6 +64,15 @@ class OneTimeLink(models.Model):
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+    # The admin who handed it over, or the address to which it went. It works only while that is the user's address.
+    made_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    mailed_to = models.TextField(blank=True)
+
+
+class SentForm(models.Model):
+    """A form that has been acted on, and must not be again. See `sent_forms.py`."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
 
 
 class FailedSignIn(models.Model):

@@ -1,6 +1,6 @@
 import hashlib
 
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from legalindex.accounts.models import OneTimeLink, Role, Token, User
@@ -12,13 +12,14 @@ def digest_of(secret: str) -> str:
 
 
 def valid_links(secret: str, purpose: str) -> QuerySet[OneTimeLink]:
-    return OneTimeLink.objects.filter(digest=digest_of(secret), purpose=purpose, expires_at__gt=timezone.now())
+    links = OneTimeLink.objects.filter(digest=digest_of(secret), purpose=purpose, expires_at__gt=timezone.now())
+    return links.filter(Q(mailed_to="") | Q(mailed_to=F("user__email")))
 
 
 def needs_first_admin() -> bool:
-    """True until some admin can sign in to the pages; one who has only a token cannot."""
+    """True until some admin can sign in to the pages."""
     admins = User.objects.filter(role=Role.ADMIN, is_active=True)
-    return not any(admin.has_usable_password() or admin.oidc_subject for admin in admins)
+    return not any(admin.can_sign_in for admin in admins)
 
 
 def all_users() -> QuerySet[User]:
@@ -29,6 +30,10 @@ def all_users() -> QuerySet[User]:
 def find_user(name: str) -> User | None:
     """The name may be in any case."""
     return User.objects.filter(username__iexact=name).first()
+
+
+def has_token(user: User, key: str) -> bool:
+    return user.tokens.filter(digest=digest_of(key)).exists()
 
 
 def tokens_managed_by(user: User) -> QuerySet[Token]:

@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from legalindex.accounts.models import FailedSignIn
+from legalindex.accounts.models import FailedSignIn, User
 from legalindex.accounts.queries import digest_of
 
 WINDOW = timedelta(minutes=15)
@@ -32,3 +32,9 @@ def count_attempt(*, name: str, address: str) -> None:
 
 def forget_attempts(*, name: str, address: str) -> None:
     FailedSignIn.objects.filter(name_digest=digest_of(name.casefold()), address=address[:64]).delete()
+
+
+def end_lockout(user: User) -> None:
+    """For someone who has shown who they are by another way than their password."""
+    names = filter(None, [user.username, user.email])
+    FailedSignIn.objects.filter(name_digest__in=[digest_of(name.casefold()) for name in names]).delete()

@@ -1,11 +1,13 @@
+"""Users, their passwords and their tokens."""
+
 import secrets
+from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -37,19 +39,29 @@ def add_user(
 
 
 @transaction.atomic
-def change_user(*, user: User, by: User, **fields: Any) -> None:
-    """The site always keeps an active admin."""
+def change_user(*, user: User, by: User, seen: Mapping[str, Any] | None = None, **fields: Any) -> None:
+    """The site always keeps an admin who can get in.
+
+    `seen` has the values that the admin's page showed. Only what they altered is written, and never over a colleague's
+    alteration.
+    """
     admins = list(User.objects.select_for_update(no_key=True).filter(role=Role.ADMIN, is_active=True).order_by("pk"))
-    user.refresh_from_db()
-    changed = {name: value for name, value in fields.items() if getattr(user, name) != value}
-    if admins == [user] and changed.keys() & {"role", "is_active"}:
-        raise ValidationError(_("This is the only admin. Make someone else an admin first."))
+    user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
+    seen = seen or {}
+    changed = {name: value for name, value in fields.items() if value not in (getattr(user, name), seen.get(name))}
+    if any(name in seen and seen[name] != getattr(user, name) for name in changed):
+        raise ValidationError(_("Another admin has just changed this person. Reload the page to see how."))
+    if user in admins and changed.keys() & {"role", "is_active"}:
+        _keep_an_admin(leaving=user, others=[admin for admin in admins if admin != user])
     if changed.get("email") and User.objects.filter(email__iexact=changed["email"]).exclude(pk=user.pk).exists():
         raise ValidationError(_("Another user has this e-mail address already."))
     for name, value in changed.items():
         setattr(user, name, value)
     if "email" in changed:
-        user.oidc_subject = ""
+        # The old address may have been somebody else's.
+        OneTimeLink.objects.filter(user=user).delete()
+        user.mail_error = ""
+        user.oidc_subject = user.oidc_subject if by == user else ""
     if not user.is_active:
         # Sessions are tied to the password's hash, so none comes back to life if the user is let in again.
         user.set_unusable_password()
@@ -68,8 +80,15 @@ def change_user(*, user: User, by: User, **fields: Any) -> None:
         log_action(by=by, action=gettext_noop("changed a name or address"), subject=user.username)
 
 
-def issue_token(*, user: User, name: str = "") -> str:
-    key = secrets.token_hex(24)
+def _keep_an_admin(*, leaving: User, others: list[User]) -> None:
+    if not others:
+        raise ValidationError(_("This is the only admin. Make someone else an admin first."))
+    if not leaving.is_invited and not any(admin.can_sign_in for admin in others):
+        raise ValidationError(_("This is the only admin who can sign in. Wait until another admin has done so."))
+
+
+def issue_token(*, user: User, name: str = "", key: str = "") -> str:
+    key = key or secrets.token_hex(24)
     Token.objects.create(user=user, name=name, digest=digest_of(key))
     log_action(by=user, action=gettext_noop("made an API token"), subject=name)
     return key
@@ -87,46 +106,40 @@ def revoke_token(*, token: Token, by: User) -> None:
     log_action(by=by, action=gettext_noop("revoked an API token"), subject=f"{token.user.username}: {token.name}")
 
 
-def issue_link(*, purpose: str, user: User | None = None) -> str:
-    """Return the secret part of a new link, which replaces any earlier one of its kind."""
-    secret = secrets.token_urlsafe(32)
-    OneTimeLink.objects.filter(purpose=purpose, user=user).delete()
+def issue_link(
+    *, purpose: str, user: User | None = None, made_by: User | None = None, mailed_to: str = "", secret: str = ""
+) -> str:
+    """Return the secret part of a new link. Unless it is yet to be mailed, it replaces earlier ones of its kind."""
+    secret = secret or secrets.token_urlsafe(32)
+    if not mailed_to:
+        OneTimeLink.objects.filter(purpose=purpose, user=user).delete()
     OneTimeLink.objects.create(
-        purpose=purpose, user=user, digest=digest_of(secret), expires_at=timezone.now() + LINK_LIFETIME
+        purpose=purpose,
+        user=user,
+        digest=digest_of(secret),
+        expires_at=timezone.now() + LINK_LIFETIME,
+        made_by=made_by,
+        mailed_to=mailed_to,
     )
     return secret
 
 
 @transaction.atomic
 def use_link(*, secret: str, purpose: str) -> OneTimeLink:
-    link = valid_links(secret, purpose).select_for_update().first()
+    link = valid_links(secret, purpose).select_for_update(of=["self"]).first()
     if link is None:
         raise ValidationError(_("This link has been used already or has expired."))
     link.delete()
     return link
 
 
-def issue_password_link(*, user: User, by: User | None) -> str:
-    """The path at which the user chooses a password: an invitation, or a reset."""
-    if not user.is_active:
-        raise ValidationError(_("This person is deactivated. Reactivate them first."))
-    log_action(by=by, action=gettext_noop("made a password link"), subject=user.username)
-    return reverse("choose-password", args=[issue_link(purpose=OneTimeLink.Purpose.PASSWORD, user=user)])
-
-
-@transaction.atomic
-def choose_password(*, secret: str, password: str) -> User:
-    user = use_link(secret=secret, purpose=OneTimeLink.Purpose.PASSWORD).user
-    assert user is not None
-    set_password(user=user, password=password)
-    return user
-
-
 def set_password(*, user: User, password: str) -> None:
-    """This ends the user's sign-ins everywhere."""
+    """This ends the user's sign-ins everywhere, and their links."""
     validate_password(password, user)
     user.set_password(password)
-    user.save(update_fields=["password"])
+    user.mail_error = ""
+    user.save(update_fields=["password", "mail_error"])
+    OneTimeLink.objects.filter(user=user).delete()
     log_action(by=user, action=gettext_noop("chose a password"))
 
 

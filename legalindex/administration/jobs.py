@@ -4,7 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from legalindex.accounts.models import Role, User
-from legalindex.administration.people import MAIL_LINK
+from legalindex.administration.invitations import MAIL_LINK
 from legalindex.audit.log import log_action
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import cancel_job, retry_job

@@ -1,57 +1,57 @@
 """Letting people in and out, across the site and its indexes."""
 
-from django.conf import settings
-from django.core.mail import send_mail
+from typing import Any
+
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, gettext_noop
+from django.utils.translation import gettext_noop
 
 from legalindex.accounts.models import Role, User
-from legalindex.administration.accounts import add_user, change_user, issue_password_link
+from legalindex.administration.accounts import add_user, change_user
+from legalindex.administration.invitations import issue_password_link, request_mailed_link
 from legalindex.audit.log import log_action
 from legalindex.indexing.queue.assignments import free_work
 from legalindex.indexing.queue.second_looks import ask_second_look
-from legalindex.jobs.kinds import QUICK, JobKind, Progress
-from legalindex.jobs.services import request_job
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.models import Index, Membership
-
-MAIL_LINK = JobKind("mail-link", gettext_lazy("Sending a password link"), QUICK)
 
 
 @transaction.atomic
 def invite(
-    *, name: str, role: Role, by: User, index: Index | None = None, full_name: str = "", email: str = ""
+    *,
+    name: str,
+    role: Role,
+    by: User,
+    index: Index | None = None,
+    full_name: str = "",
+    email: str = "",
+    secret: str = "",
 ) -> tuple[User, str | None]:
     """A new user with a role on the site, or in one index only. Gives their link's path, unless it goes by mail."""
     user = add_user(name=name, role=Role.VISITOR if index else role, full_name=full_name, email=email, by=by)
     if index:
         set_role_in_index(index=index, user=user, role=role, by=by)
-    if settings.SENDS_MAIL and email:
-        request_job(MAIL_LINK, by=by, user_id=user.pk)
+    if request_mailed_link(user=user, by=by):
         return user, None
-    return user, issue_password_link(user=user, by=by)
-
-
-def request_reset(*, email: str) -> None:
-    """Does nothing for an unknown address, and the caller must not let that show."""
-    if user := User.objects.filter(email__iexact=email, is_active=True).first():
-        request_job(MAIL_LINK, user_id=user.pk)
-
-
-@MAIL_LINK.handler
-def mail_link(progress: Progress, *, user_id: int) -> None:
-    user = User.objects.get(pk=user_id)
-    body = _(
-        "Choose a password for the user %(name)s at this address, within three days:\n\n%(link)s\n\n"
-        "If you did not expect this message, ignore it."
-    ) % {"name": user.username, "link": settings.SITE_URL + issue_password_link(user=user, by=None)}
-    send_mail(_("Your legalindex password"), body, None, [user.email])
+    return user, issue_password_link(user=user, by=by, secret=secret)
 
 
 @transaction.atomic
-def set_role_in_index(*, index: Index, user: User, role: Role, by: User) -> None:
-    """The role VISITOR takes the person out of the index."""
+def set_role_in_index(*, index: Index, user: User, role: Role, by: User, seen: int | None = None) -> None:
+    """The role VISITOR takes the person out of the index. `seen` is the role that the admin's page showed."""
+    user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
+    held = Membership.objects.filter(index=index, user=user).values_list("role", flat=True).first() or Role.VISITOR
+    if seen is not None and held not in (seen, role):
+        raise ValidationError(_("Another admin has just changed the role of %s. Nothing was saved.") % user)
+    if Role.VISITOR < role < user.role:
+        refusal = _(
+            "%(name)s has the role %(role)s in every index, which a lower role here would not take away. An admin of "
+            "the site must lower that role first. Nothing was saved."
+        )
+        raise ValidationError(refusal % {"name": user, "role": Role(user.role).label})
+    if role == held:
+        return
     if role == Role.VISITOR:
         Membership.objects.filter(index=index, user=user).delete()
     else:
@@ -63,9 +63,13 @@ def set_role_in_index(*, index: Index, user: User, role: Role, by: User) -> None
 
 
 @transaction.atomic
-def update_person(*, user: User, by: User, **fields: object) -> None:
+def update_person(*, user: User, by: User, **fields: Any) -> None:
     """Deactivating ends their sign-ins and tokens and frees their open work. Their name stays on their decisions."""
+    address = User.objects.values_list("email", flat=True).get(pk=user.pk)
     change_user(user=user, by=by, **fields)
+    if user.is_active and user.is_invited and address and user.email != address:
+        # The invitation went to the wrong address, and has just been ended.
+        request_mailed_link(user=user, by=by)
     _free_lost_work(user)
 
 

@@ -14,7 +14,9 @@ from rest_framework.response import Response
 
 from legalindex.api.access import OpenView
 from legalindex.api.responses import Ok
+from legalindex.formats.topics.skos import address_of
 from legalindex.learning.suggesting import suggest_for_each
+from legalindex.legislation.memberships import label_language
 from legalindex.topics.access import indexes_suggesting_to
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
@@ -37,6 +39,10 @@ class AnnifProject(serializers.Serializer):
 
 class AnnifProjects(serializers.Serializer):
     projects = AnnifProject(many=True)
+
+
+class AnnifVocabularies(serializers.Serializer):
+    vocabs = serializers.ListField(child=serializers.DictField())
 
 
 class AnnifInformation(serializers.Serializer):
@@ -100,14 +106,13 @@ class AnnifCall(OpenView):
         raise exceptions.NotFound(f"Project '{slug}' not found")
 
     def describe(self, index: Index) -> dict[str, Any]:
-        model, language = index.model_versions.filter(active=True).first(), _language(index)
-        size = sum(1 for _ in tree_of(index).below())
+        model, language = index.model_versions.filter(active=True).first(), label_language(index)
         return {
             "project_id": index.slug,
             "name": index.title,
             "language": language,
             "backend": {"backend_id": model.method if model else index.method},
-            "vocab": {"vocab_id": index.slug, "languages": sorted(_languages(index)), "size": size, "loaded": size > 0},
+            "vocab": _vocabulary(index),
             "vocab_language": language,
             "is_trained": model is not None,
             "modification_time": model.created_at if model else None,
@@ -144,23 +149,30 @@ class AnnifCall(OpenView):
         return super().finalize_response(request, response, *args, **kwargs)
 
 
+def _vocabulary(index: Index) -> dict[str, Any]:
+    size = sum(1 for _topic in tree_of(index).below())
+    return {"vocab_id": index.slug, "languages": sorted(_languages(index)), "size": size, "loaded": size > 0}
+
+
 def _subject(topic: Topic, score: float, language: str) -> dict[str, Any]:
     label = topic.labels.get(language, topic.label)
-    return {"uri": topic.key, "label": label, "notation": topic.notation or None, "score": score}
-
-
-def _language(index: Index) -> str:
-    return index.codes.exclude(language="").order_by("pk").values_list("language", flat=True).first() or "en"
+    return {"uri": address_of(topic.key), "label": label, "notation": topic.notation or None, "score": score}
 
 
 def _languages(index: Index) -> set[str]:
-    return {_language(index)}.union(*(topic.labels for topic in tree_of(index).by_id.values()))
+    return {label_language(index)}.union(*(topic.labels for topic in tree_of(index).by_id.values()))
 
 
 class Information(AnnifCall):
     def get(self, request: Request) -> Ok[AnnifInformation]:
         """The version of Annif's API that is served."""
         return Ok(AnnifInformation({"title": "Annif REST API", "version": f"{ANNIF_VERSION}+legalindex"}))
+
+
+class Vocabularies(AnnifCall):
+    def get(self, request: Request) -> Ok[AnnifVocabularies]:
+        """The topic trees that you may ask suggestions from, as Annif's vocabularies."""
+        return Ok(AnnifVocabularies({"vocabs": [_vocabulary(index) for index in self.projects()]}))
 
 
 class Projects(AnnifCall):
@@ -209,6 +221,7 @@ class Learn(AnnifCall):
 
 urlpatterns = [
     path("v1/", Information.as_view()),
+    path("v1/vocabs", Vocabularies.as_view()),
     path("v1/projects", Projects.as_view()),
     path("v1/projects/<str:slug>", Project.as_view()),
     path("v1/projects/<str:slug>/suggest", Suggest.as_view()),

@@ -10,7 +10,8 @@ from rest_framework.throttling import BaseThrottle
 
 from legalindex.accounts.models import Role, Token, User
 from legalindex.accounts.queries import all_users, tokens_managed_by
-from legalindex.administration.accounts import change_password, issue_password_link, issue_token, revoke_token
+from legalindex.administration.accounts import change_password, issue_token, revoke_token
+from legalindex.administration.invitations import issue_password_link
 from legalindex.administration.people import invite, send_for_second_look, set_role_in_index, update_person
 from legalindex.api.access import Call, IndexAdminView, SignedInView, SiteView, Valid
 from legalindex.api.responses import Created, NoContent, Ok, Page
@@ -36,6 +37,8 @@ class Person(serializers.Serializer):
     email = serializers.EmailField(allow_blank=True)
     role = RoleField(help_text='On the whole site; "visitor" leaves only the roles that single indexes give.')
     active = serializers.BooleanField(source="is_active")
+    invited = serializers.BooleanField(source="is_invited", read_only=True, help_text="Has not signed in yet.")
+    mail_error = serializers.CharField(read_only=True, help_text="Why their last link could not be mailed.")
 
 
 class Invitation(serializers.Serializer):
@@ -57,6 +60,7 @@ class NewPassword(serializers.Serializer):
 class Member(serializers.Serializer):
     name = serializers.CharField(source="user.username", read_only=True)
     role = RoleField(help_text='"visitor" takes the person out of the index.')
+    invited = serializers.BooleanField(source="user.is_invited", read_only=True, help_text="Has not signed in yet.")
 
 
 class SentBack(serializers.Serializer):
@@ -139,6 +143,12 @@ class Members(IndexAdminView):
         return _invite(self, self.index, body)
 
 
+class InviteAgain(IndexAdminView):
+    def post(self, request: Request, slug: str, name: str) -> Created[PasswordLink]:
+        """Make a new link for someone who was invited to this index, and has not signed in yet."""
+        return _link(self, issue_password_link(user=get_object_or_404(User, username=name), by=self.user))
+
+
 class OneMember(IndexAdminView):
     @extend_schema(request=Member)
     def put(self, request: Request, slug: str, name: str) -> NoContent:
@@ -193,6 +203,7 @@ urlpatterns = [
     path("api/indexes/<slug:slug>/people/", Members.as_view()),
     path("api/indexes/<slug:slug>/people/<str:name>/", OneMember.as_view()),
     path("api/indexes/<slug:slug>/people/<str:name>/second-look/", SecondLook.as_view()),
+    path("api/indexes/<slug:slug>/people/<str:name>/password-link/", InviteAgain.as_view()),
     path("api/people/<str:name>/tokens/", PersonTokens.as_view()),
     path("api/password/", OwnPassword.as_view()),
     path("api/tokens/", Tokens.as_view()),

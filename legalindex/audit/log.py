@@ -1,4 +1,5 @@
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext
 
 from legalindex.accounts.models import User
 from legalindex.audit.models import AuditEntry
@@ -13,9 +14,11 @@ def audit_entries(containing: str = "") -> QuerySet[AuditEntry]:
     """Newest first."""
     entries = AuditEntry.objects.select_related("made_by", "index").order_by("-pk")
     if text := containing.strip()[:200]:
-        return entries.filter(
-            Q(action__icontains=text) | Q(subject__icontains=text) | Q(made_by__username__iexact=text)
-        )
+        # The page shows an action in the reader's language, and a person by their full name.
+        actions = AuditEntry.objects.values_list("action", flat=True).distinct()
+        shown = Q(action__in=[action for action in actions if text.casefold() in gettext(action).casefold()])
+        columns = ("action", "subject", "made_by__username", "made_by__first_name", "index__title")
+        return entries.filter(Q(shown, *((f"{column}__icontains", text) for column in columns), _connector=Q.OR))
     return entries
 
 

@@ -1,6 +1,7 @@
 """Backups made from the pages, and restoring."""
 
 import tempfile
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from django.utils.translation import gettext_noop
 
 from legalindex.accounts.models import User
 from legalindex.audit.log import log_action
-from legalindex.backups.layout import OWN_FOLDER
+from legalindex.backups.layout import MANIFEST, OWN_FOLDER
 from legalindex.backups.restoring import restore_backup
 from legalindex.backups.writing import write_backup
 from legalindex.bulk import analyse_if_grown
@@ -35,21 +36,37 @@ def request_backup(*, by: User) -> Job:
 
 @BACK_UP.handler
 def back_up(progress: Progress) -> Result:
-    name = f"{OWN_FOLDER}/legalindex-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
+    name = default_storage.get_available_name(f"{OWN_FOLDER}/legalindex-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip")
     try:
         with tempfile.TemporaryFile() as file:
             write_backup(file, progress)
             name = default_storage.save(name, File(file))
-    except OSError as fault:
+        progress(1)
+    except BaseException as fault:
+        # Whatever went wrong, and also if the job was stopped, no part of this backup may stay.
+        default_storage.delete(name)
+        if not isinstance(fault, OSError):
+            raise
         message = _("The backup could not be saved (%(reason)s). Make room on the disk or let the server write there.")
         raise ValidationError(message % {"reason": fault}) from fault
-    for old in stored_backups()[KEPT:]:
+    for old in set(_stored_files()) - set(stored_backups()[:KEPT]):
         default_storage.delete(f"{OWN_FOLDER}/{old}")
     return {"next": reverse("backups"), "name": Path(name).name}
 
 
 def stored_backups() -> list[str]:
-    """Newest first."""
+    """Newest first, without any that is still being written or was cut short."""
+    return [name for name in _stored_files() if _is_whole(name)]
+
+
+def _is_whole(name: str) -> bool:
+    """A ZIP file's table of contents is written last."""
+    with suppress(OSError, zipfile.BadZipFile), default_storage.open(f"{OWN_FOLDER}/{name}") as file:
+        return MANIFEST in zipfile.ZipFile(file).namelist()
+    return False
+
+
+def _stored_files() -> list[str]:
     with suppress(FileNotFoundError):
         return sorted(default_storage.listdir(OWN_FOLDER)[1], reverse=True)
     return []

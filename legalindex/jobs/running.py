@@ -11,9 +11,10 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from legalindex.discovery import load_job_handlers
+from legalindex.disk import DISK_FULL, is_disk_full
 from legalindex.jobs.kinds import HANDLERS, KINDS, UPGRADE, ignore_progress
 from legalindex.jobs.models import Job
-from legalindex.jobs.services import LEASE, claim_job, request_job, update_held_job
+from legalindex.jobs.services import LEASE, claim_job, held_jobs, request_job, update_held_job
 
 logger = logging.getLogger(__name__)
 # A job that takes its worker down each time must not run for ever. Others get their turn between its attempts.
@@ -34,7 +35,8 @@ class Heartbeat(threading.Thread):
         self.stopped = threading.Event()
 
     def report(self, share: float) -> None:
-        if not self.held:
+        # At the very end, the heartbeat may not have seen yet that the job was stopped.
+        if not self.held or (share >= 1 and not held_jobs(self.job).exists()):
             raise JobWithdrawn
         self.share = share
 
@@ -89,6 +91,8 @@ def _perform_held(job: Job) -> None:
 def _record_failure(job: Job, fault: Exception) -> None:
     if isinstance(fault, ValidationError):
         error = " ".join(fault.messages)
+    elif is_disk_full(fault):
+        error = str(DISK_FULL)
     else:
         logger.error("Job %s (%s) failed", job.pk, job.kind, exc_info=fault)
         error = _("Something went wrong on the server: %(fault)s") % {"fault": fault}

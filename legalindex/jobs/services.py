@@ -6,7 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import get_language
 
@@ -83,9 +83,13 @@ def claim_job(job_id: int) -> Job | None:
         return None
 
 
+def held_jobs(job: Job) -> QuerySet[Job]:
+    """This job, unless it was cancelled or another worker has taken it over."""
+    return Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
+
+
 def update_held_job(job: Job, **fields: Any) -> bool:
-    """False once the job was cancelled, or another worker has taken it over."""
-    return bool(Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING).update(**fields))
+    return bool(held_jobs(job).update(**fields))
 
 
 def _waiting_job(key: str, fields: dict[str, Any]) -> tuple[Job, bool]:

@@ -25,3 +25,9 @@ def withheld_notes(index: Index) -> list[str]:
 
 def withheld_code_ids(index: Index) -> set[int]:
     return set(index.indexed_codes.filter(withheld=True).values_list("code", flat=True))
+
+
+def label_language(index: Index) -> str:
+    """The language of the topics' main labels: the one that the tree's file named, or else that of the first code."""
+    of_codes = index.codes.exclude(language="").order_by("pk").values_list("language", flat=True)
+    return index.language or of_codes.first() or "en"

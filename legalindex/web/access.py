@@ -8,6 +8,7 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.translation import gettext as _
 from django_htmx.middleware import HtmxDetails
 
 from legalindex.accounts.models import Role, User, site_role
@@ -67,16 +68,22 @@ def _guard(view: View, rule: Rule) -> View:
             role = role_in(request.user, index) if index else Role.VISITOR
             # A private index answers like one that does not exist.
             if index is None or not (index.published or role >= Role.READER):
-                if signed_in:
-                    raise Http404
-                return _ask_to_sign_in(request)
+                return _refuse(request, Http404()) if signed_in else _ask_to_sign_in(request)
             request.index, request.role, arguments["index"] = index, role, index
         if role < rule.role:
-            raise PermissionDenied
+            return _refuse(request, PermissionDenied())
         return view(request, **arguments)
 
     guarded.rule = rule  # type: ignore[attr-defined]
     return guarded
+
+
+def _refuse(request: Request, refusal: Exception) -> HttpResponse:
+    """A page that is still open gets plain text, which it shows. It would take a bare 403 for an ended sign-in."""
+    if not request.htmx:
+        raise refusal
+    message = _("Your role does not allow this any more, so nothing was saved. An admin can give you another role.")
+    return HttpResponse(message, "text/plain; charset=utf-8", status=404 if isinstance(refusal, Http404) else 403)
 
 
 def _ask_to_sign_in(request: Request) -> HttpResponse:

@@ -8,6 +8,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.cache import patch_vary_headers
 from django.utils.translation import gettext as _
 
+from legalindex.disk import DISK_FULL, has_room, is_disk_full
+
 logger = logging.getLogger(__name__)
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -47,6 +49,8 @@ class Refusals:
         if length.isdecimal() and int(length) > limit:
             message = _("This is more than the %(limit)d MB that can be sent at once. Nothing was saved.")
             return _answer(request, 413, "too_large", message % {"limit": limit // 10**6})
+        if uploads and length.isdecimal() and not has_room(int(length)):
+            return _answer(request, 503, "disk_full", str(DISK_FULL))
         # PostgreSQL cannot hold or compare a NUL, and nobody types one.
         form = request.body if request.content_type == "application/x-www-form-urlencoded" else b""
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", "") or b"%00" in form or b"\0" in form:
@@ -57,6 +61,9 @@ class Refusals:
         return response
 
     def process_exception(self, request: HttpRequest, fault: Exception) -> HttpResponse | None:
+        if is_disk_full(fault):
+            logger.error("The disk is full: %s", fault)
+            return _answer(request, 503, "disk_full", str(DISK_FULL))
         if not isinstance(fault, OperationalError | InterfaceError):
             return None
         logger.error("The database cannot be used: %s", fault)

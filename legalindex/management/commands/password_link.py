@@ -1,12 +1,12 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandError
 
 from legalindex.accounts.queries import find_user
-from legalindex.administration.accounts import issue_password_link
+from legalindex.administration.invitations import issue_password_link
 from legalindex.management.base import LegalindexCommand
+from legalindex.management.links import site_address
 
 
 class Command(LegalindexCommand):
@@ -18,4 +18,4 @@ class Command(LegalindexCommand):
     def handle(self, *, name: str, **options: Any) -> None:
         if (user := find_user(name)) is None:
             raise CommandError(f'There is no user "{name}". Add one with add_user.')
-        self.stdout.write((settings.SITE_URL or "http://127.0.0.1:8000") + issue_password_link(user=user, by=None))
+        self.stdout.write(site_address() + issue_password_link(user=user, by=None))

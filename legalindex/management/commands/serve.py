@@ -9,7 +9,7 @@ from django.core.management.base import CommandError
 
 from legalindex.administration.demo import demo_admin, load_demo
 from legalindex.management.base import LegalindexCommand
-from legalindex.management.links import first_admin_invitation, sign_in_invitation
+from legalindex.management.links import announce_address, first_admin_invitation, sign_in_invitation
 from legalindex.management.supervisor import Supervisor
 
 
@@ -35,7 +35,7 @@ class Command(LegalindexCommand):
             )
         except (OSError, ValueError, OverflowError) as fault:
             raise CommandError(f"Port {port} cannot be used ({fault}). Choose another with --port.") from fault
-        address = f"http://127.0.0.1:{port}"
+        address = announce_address(f"http://127.0.0.1:{port}")
         self.tell(f"legalindex is at {address}/. Stop it with Ctrl+C.")
         if demo:
             load_demo()

@@ -4,12 +4,11 @@ from argparse import ArgumentParser
 from importlib.util import find_spec
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandError
 from django.db import connections
 
 from legalindex.management.base import LegalindexCommand
-from legalindex.management.links import first_admin_invitation
+from legalindex.management.links import announce_address, first_admin_invitation
 
 
 class Command(LegalindexCommand):
@@ -24,7 +23,7 @@ class Command(LegalindexCommand):
             raise CommandError(
                 "This command needs the extra `server`. In the project's folder: pip install '.[server]'"
             )
-        if invitation := first_admin_invitation(settings.SITE_URL or f"http://{bind}"):
+        if invitation := first_admin_invitation(announce_address(f"http://{bind}")):
             self.stdout.write(invitation)
             self.stdout.flush()
         connections.close_all()

@@ -5,6 +5,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from legalindex.administration.jobs import cancel_as, jobs_listed_for, jobs_open_to, retry_as
+from legalindex.disk import DISK_FULL, has_room
 from legalindex.jobs.models import Job
 from legalindex.jobs.queries import stalled_queues
 from legalindex.web.access import Request, SignedInRequest, for_anyone, for_signed_in
@@ -13,7 +14,9 @@ from legalindex.web.paging import page_of
 
 @for_anyone
 def health(request: Request) -> HttpResponse:
-    """200 while the database answers. Review goes on without workers, so their absence is only reported."""
+    """200 while decisions can be saved. Review goes on without workers, so their absence is only reported."""
+    if not has_room():
+        return JsonResponse({"status": "disk_full", "code": "disk_full", "detail": str(DISK_FULL)}, status=503)
     return JsonResponse({"status": "ok", "stalled_queues": stalled_queues()})
 
 

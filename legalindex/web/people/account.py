@@ -2,12 +2,15 @@
 
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from legalindex.accounts.models import Role, Token
+from legalindex.accounts.queries import has_token
+from legalindex.accounts.sent_forms import is_first_sending, secret_for
 from legalindex.administration.accounts import change_password, issue_token, revoke_token, set_password
 from legalindex.web.access import SignedInRequest, for_signed_in
 from legalindex.web.forms import refusals_into
@@ -38,7 +41,11 @@ def password(request: SignedInRequest) -> HttpResponse:
 def tokens(request: SignedInRequest) -> HttpResponse:
     form, key = TokenForm(request.POST or None), None
     if form.is_valid():
-        form, key = TokenForm(), issue_token(user=request.user, name=form.cleaned_data["name"])
+        key = secret_for(request.user, form.cleaned_data["token"], form.cleaned_data["name"])
+        with transaction.atomic():
+            if is_first_sending(key):
+                issue_token(user=request.user, name=form.cleaned_data["name"], key=key)
+        form, key = TokenForm(), key if has_token(request.user, key) else None
     return render(
         request, "people/tokens.html", {"form": form, "key": key, "tokens": request.user.tokens.order_by("pk")}
     )

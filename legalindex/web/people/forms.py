@@ -1,3 +1,4 @@
+import uuid
 from typing import Any
 
 from django import forms
@@ -19,6 +20,15 @@ SITE_ROLES = [
 
 def role_field(label: Any, choices: list) -> forms.Field:
     return forms.TypedChoiceField(label=label, choices=choices, coerce=lambda n: Role(int(n)), widget=forms.RadioSelect)
+
+
+class OnceForm(forms.Form):
+    """Its token lets a view tell a double click or a reload from a new request."""
+
+    token = forms.UUIDField(widget=forms.HiddenInput, initial=uuid.uuid4, required=False)
+
+    def clean_token(self) -> uuid.UUID:
+        return self.cleaned_data["token"] or uuid.uuid4()
 
 
 class NameForm(forms.Form):
@@ -63,13 +73,23 @@ class PersonForm(forms.Form):
     role = role_field(_("Role in every index"), SITE_ROLES)
 
 
-class SiteInvitationForm(PersonForm, NameForm):
+class EditPersonForm(PersonForm):
+    """It also carries the values that it was drawn with, so that a page left open undoes nobody's change."""
+
+    seen = forms.JSONField(widget=forms.HiddenInput, required=False)
+
+    def clean_seen(self) -> dict[str, Any]:
+        seen = self.cleaned_data["seen"]
+        return seen if isinstance(seen, dict) else {}
+
+
+class SiteInvitationForm(OnceForm, PersonForm, NameForm):
     pass
 
 
-class IndexInvitationForm(PersonForm, NameForm):
+class IndexInvitationForm(OnceForm, PersonForm, NameForm):
     role = role_field(_("Role in this index"), INDEX_ROLES)
 
 
-class TokenForm(forms.Form):
+class TokenForm(OnceForm):
     name = forms.CharField(label=_("What the token is for"), max_length=100)

@@ -8,6 +8,7 @@ from django.contrib.auth.views import LoginView
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 from rest_framework.throttling import BaseThrottle
@@ -15,8 +16,8 @@ from rest_framework.throttling import BaseThrottle
 from legalindex.accounts.models import OneTimeLink, User
 from legalindex.accounts.queries import find_user, valid_links
 from legalindex.accounts.throttle import count_attempt, forget_attempts
-from legalindex.administration.accounts import choose_password, create_first_admin, use_link
-from legalindex.administration.people import request_reset
+from legalindex.administration.accounts import create_first_admin, use_link
+from legalindex.administration.invitations import choose_password, password_link, request_reset
 from legalindex.audit.log import log_action
 from legalindex.web.access import Request, for_anyone
 from legalindex.web.forms import refusals_into
@@ -106,14 +107,15 @@ def first_admin(request: Request, secret: str) -> HttpResponse:
 
 @for_anyone
 def new_password(request: Request, secret: str) -> HttpResponse:
-    if (link := valid_links(secret, OneTimeLink.Purpose.PASSWORD).first()) is None:
+    if (link := password_link(secret)) is None:
         return _spent(request)
     form = PasswordForm(request.POST or None)
     if form.is_valid():
         with refusals_into(form):
             sign_in(request, choose_password(secret=secret, password=form.cleaned_data["password"]))
             return redirect("home")
-    return render(request, "people/password.html", {"form": form, "person": link.user})
+    oidc = settings.OIDC_ISSUER and reverse("oidc-accept", args=[secret])
+    return render(request, "people/password.html", {"form": form, "person": link.user, "oidc": oidc})
 
 
 @for_anyone

@@ -20,6 +20,7 @@ urlpatterns = [
     path("password/<str:secret>/", signing_in.new_password, name="choose-password"),
     # A CSRF token in the footer would keep every page out of the cache, and a forged choice of language harms nobody.
     path("language/", csrf_exempt(for_anyone(set_language)), name="set-language"),
+    path("password/<str:secret>/organisation/", oidc.start, name="oidc-accept"),
     path("account/password/", account.password, name="change-password"),
     path("account/tokens/", account.tokens, name="tokens"),
     path("account/tokens/<int:token_id>/revoke/", account.revoke, name="revoke-token"),
@@ -30,6 +31,7 @@ urlpatterns = [
     path("admin/log/", directory.audit_log, name="audit-log"),
     path("indexes/<slug:slug>/manage/people/", directory.members, name="members"),
     path("indexes/<slug:slug>/manage/people/invite/", directory.invite_to_index, name="invite-member"),
+    path("indexes/<slug:slug>/manage/people/<int:user_id>/invite/", directory.invite_again, name="invite-again"),
     path("indexes/<slug:slug>/manage/people/<int:user_id>/second-look/", directory.second_look, name="second-look"),
 ]
 links = [

@@ -8,15 +8,20 @@ import pytest
 from joserfc import jwt
 from joserfc.jwk import ECKey
 
-from legalindex.accounts.models import Role
+from legalindex.accounts.models import Role, User
 from legalindex.administration.accounts import add_user
+from legalindex.administration.invitations import issue_password_link
 
 KEY, STRANGERS_KEY = (ECKey.generate_key("P-256", {"kid": "1"}) for _ in range(2))
+VERIFIED = {"email": "invited@index.example", "email_verified": True}
 
 
 class Provider(BaseHTTPRequestHandler):
     def do_GET(self):
         issuer = self.server.issuer
+        if self.path == "/userinfo":
+            self.answer(self.server.userinfo)
+            return
         self.answer(
             {"keys": [KEY.as_dict(private=False)]}
             if self.path == "/keys"
@@ -24,6 +29,7 @@ class Provider(BaseHTTPRequestHandler):
                 "issuer": issuer,
                 "authorization_endpoint": f"{issuer}/authorize",
                 "token_endpoint": f"{issuer}/token",
+                "userinfo_endpoint": f"{issuer}/userinfo",
                 "jwks_uri": f"{issuer}/keys",
                 "id_token_signing_alg_values_supported": ["ES256"],
             }
@@ -47,12 +53,14 @@ def sign_in(db, client, settings):
         settings.OIDC_ISSUER = provider.issuer = f"http://127.0.0.1:{provider.server_port}"
         settings.OIDC_CLIENT_ID, settings.OIDC_CLIENT_SECRET = "legalindex", "secret"
 
-        def through_provider(key=KEY, state=None, **changes):
-            asked = dict(parse_qsl(urlsplit(client.get("/sign-in/organisation/").url).query))
+        def through_provider(key=KEY, state=None, start="/sign-in/", userinfo=None, **changes):
+            asked = dict(parse_qsl(urlsplit(client.get(f"{start}organisation/").url).query))
             claims = {"iss": provider.issuer, "aud": "legalindex", "sub": "42", "nonce": asked["nonce"]}
             claims |= {"iat": int(time.time()), "exp": int(time.time()) + 60}
             claims |= {"email": "Invited@index.example", "email_verified": True}
-            provider.id_token = jwt.encode({"alg": "ES256", "kid": "1"}, claims | changes, key)
+            claims = {name: value for name, value in (claims | changes).items() if value is not None}
+            provider.id_token = jwt.encode({"alg": "ES256", "kid": "1"}, claims, key)
+            provider.userinfo = {"sub": claims["sub"]} | (userinfo or {})
             client.get("/sign-in/organisation/back/", {"code": "c", "state": state or asked["state"]})
             signed_in = "_auth_user_id" in client.session
             client.logout()
@@ -73,6 +81,9 @@ def test_an_invited_person_is_known_by_address_and_then_by_id(sign_in):
     [
         {"email": "stranger@index.example"},
         {"email_verified": False},
+        {"email_verified": None},
+        {"userinfo": VERIFIED | {"sub": "another"}, "email": None, "email_verified": None},
+        {"start": "/password/no-invitation/"},
         {"aud": "another-site"},
         {"iss": "https://another.example"},
         {"nonce": "replayed"},
@@ -84,3 +95,15 @@ def test_an_invited_person_is_known_by_address_and_then_by_id(sign_in):
 )
 def test_nobody_else_gets_in(sign_in, fault):
     assert not sign_in(**fault)
+
+
+def test_the_address_may_come_from_the_userinfo_endpoint(sign_in):
+    assert sign_in(email=None, email_verified=None, userinfo=VERIFIED)
+
+
+def test_an_invitation_binds_an_account_whose_address_is_not_verified(sign_in):
+    link = issue_password_link(user=User.objects.get(), by=None)
+    assert sign_in(start=link, email_verified=None) and sign_in(email_verified=None)
+    assert not sign_in(start=link, sub="another", email_verified=None)
+    other = issue_password_link(user=add_user(name="other", role=Role.ADMIN), by=None)
+    assert not sign_in(start=other)

@@ -1,0 +1,78 @@
+"""A full disk, a stopped backup, and `serve` behind a proxy."""
+
+import errno
+import http.client
+import os
+from unittest import mock
+
+import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import connection
+
+from legalindex.backups import services as backups
+from legalindex.jobs.services import cancel_job
+from tests.library import run_jobs
+
+
+@pytest.fixture
+def storage(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_backup_that_is_cut_short_or_stopped_is_not_kept(storage, admin):
+    save = default_storage.save
+
+    def cut_short(name, file):
+        file.seek(0)
+        save(name, ContentFile(file.read(100)))
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    def stopped(name, file):
+        cancel_job(job)
+        return save(name, file)
+
+    for mishap in (cut_short, stopped):
+        job = backups.request_backup(by=admin)
+        with mock.patch.object(default_storage, "save", mishap):
+            run_jobs()
+        assert default_storage.listdir("backups")[1] == []
+    # What a killed worker leaves.
+    save("backups/legalindex-2999-01-01-000000.zip", ContentFile(b"PK"))
+    assert backups.stored_backups() == []
+    backups.request_backup(by=admin)
+    run_jobs()
+    assert default_storage.listdir("backups")[1] == backups.stored_backups() != []
+
+
+def test_a_full_disk_is_named_by_the_health_check_and_to_an_upload(index, admin, api_of):
+    with mock.patch("shutil.disk_usage", return_value=mock.Mock(free=0)):
+        health = api_of(admin).get("/health/")
+        upload = api_of(admin).post("/api/uploads/", {"files": [ContentFile(b"x", "a.txt")]}, format="multipart")
+    assert [(each.status_code, each.json()["code"]) for each in (health, upload)] == [(503, "disk_full")] * 2
+
+
+def test_a_full_database_is_named_to_whoever_writes(index, admin, api_of):
+    if connection.vendor != "sqlite":
+        pytest.skip("only SQLite can be told to be full")
+    api = api_of(admin)
+    connection.cursor().execute("PRAGMA max_page_count = 1")
+    try:
+        answer = api.post("/api/indexes/environment/topics/", {"label": "Noise", "description": "Loud. " * 3000})
+    finally:
+        connection.connection.execute("PRAGMA max_page_count = 1000000000")
+    assert answer.status_code == 503 and "disk is full" in answer.json()["detail"]
+
+
+def test_serve_works_behind_a_proxy_that_speaks_https_and_links_name_its_address(installation):
+    installation.env["LEGALINDEX_URL"] = "https://index.example"
+    with installation.serving():
+        for headers, status in [({"X-Forwarded-Proto": "https"}, 200), ({}, 301)]:
+            proxy = http.client.HTTPConnection("127.0.0.1", installation.port, timeout=60)
+            proxy.request("GET", "/sign-in/", headers={"Host": "index.example"} | headers)
+            assert proxy.getresponse().status == status
+            proxy.close()
+    del installation.env["LEGALINDEX_URL"]
+    installation.run("add_user", "owner", "--role", "admin", "--token")
+    assert installation.run("password_link", "owner").startswith(f"{installation.address}/password/")
