@@ -16,6 +16,7 @@ from legalindex.audit.log import log_action
 from legalindex.jobs.kinds import QUICK, JobKind, Progress, Result
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
+from legalindex.publishing.identity import site_identity
 from legalindex.topics.access import indexes_open_to
 
 MAIL_LINK = JobKind("mail-link", gettext_lazy("Sending a password link"), QUICK)
@@ -124,7 +125,7 @@ def _send(user: User, secret: str) -> None:
         "Choose a password for the user %(name)s at this address, within three days:\n\n%(link)s\n\n"
         "If you did not expect this message, ignore it."
     ) % {"name": user.username, "link": settings.SITE_URL + _path(secret)}
-    send_mail(_("Your legalindex password"), body, None, [user.email])
+    send_mail(_("Your password for %s") % site_identity().name, body, None, [user.email])
 
 
 def _path(secret: str) -> str:

@@ -17,6 +17,7 @@ from legalindex.jobs.kinds import QUICK, JobKind, Progress
 from legalindex.jobs.services import request_job
 from legalindex.legislation.access import codes_managed_by
 from legalindex.legislation.models import Edition
+from legalindex.publishing.identity import site_identity
 from legalindex.topics.models import Membership
 
 REMIND = JobKind("remind-of-editions", gettext_lazy("Looking for editions that will soon be public"), QUICK)
@@ -63,7 +64,8 @@ def mail_reminder(progress: Progress, *, user_id: int, edition_ids: list[int]) -
         "Check it before that. You can publish it now, or reverse its import."
     )
     if lines:
-        send_mail(_("Editions that will soon be in force"), "\n\n".join([opening, *lines]), None, [admin.email])
+        subject = _("%s: editions that will soon be in force") % site_identity().name
+        send_mail(subject, "\n\n".join([opening, *lines]), None, [admin.email])
 
 
 def _due() -> QuerySet[Edition]:

@@ -48,32 +48,36 @@ class Refusals:
         length = request.META.get("CONTENT_LENGTH", "")
         if length.isdecimal() and int(length) > limit:
             message = _("This is more than the %(limit)d MB that can be sent at once. Nothing was saved.")
-            return _answer(request, 413, "too_large", message % {"limit": limit // 10**6})
+            return plain_answer(request, 413, "too_large", message % {"limit": limit // 10**6})
         if uploads and length.isdecimal() and not has_room(int(length)):
-            return _answer(request, 503, "disk_full", str(DISK_FULL))
+            return plain_answer(request, 503, "disk_full", str(DISK_FULL))
         # PostgreSQL cannot hold or compare a NUL, and nobody types one.
         form = request.body if request.content_type == "application/x-www-form-urlencoded" else b""
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", "") or b"%00" in form or b"\0" in form:
-            return _answer(request, 400, "invalid", _("The request holds a null character. Nothing was saved."))
+            return plain_answer(request, 400, "invalid", _("The request holds a null character. Nothing was saved."))
         response = self.handle(request)
         if response.status_code == 404 and request.resolver_match is None and request.path.startswith(FOR_PROGRAMS):
-            return _answer(request, 404, "not_found", "There is no call at this address. /api/ lists them all.")
+            return plain_answer(request, 404, "not_found", "There is no call at this address. /api/ lists them all.")
         return response
 
     def process_exception(self, request: HttpRequest, fault: Exception) -> HttpResponse | None:
-        if is_disk_full(fault):
-            logger.error("The disk is full: %s", fault)
-            return _answer(request, 503, "disk_full", str(DISK_FULL))
-        if not isinstance(fault, OperationalError | InterfaceError):
-            return None
-        logger.error("The database cannot be used: %s", fault)
-        message = _("The database is not answering, so this may not be saved. Wait a moment, then try again.")
-        response = _answer(request, 503, "unavailable", message)
-        response["Retry-After"] = "5"
-        return response
+        if is_disk_full(fault) or isinstance(fault, OperationalError | InterfaceError):
+            return unavailable(request, fault)
+        return None
 
 
-def _answer(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
+def unavailable(request: HttpRequest, fault: Exception) -> HttpResponse:
+    """The answer to a request that failed because the disk is full, or the database is away."""
+    logger.error("A request could not be carried out: %s", fault)
+    if is_disk_full(fault):
+        return plain_answer(request, 503, "disk_full", str(DISK_FULL))
+    message = _("The database is not answering, so this may not be saved. Wait a moment, then try again.")
+    response = plain_answer(request, 503, "unavailable", message)
+    response["Retry-After"] = "5"
+    return response
+
+
+def plain_answer(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
     if request.path.startswith(FOR_PROGRAMS):
         return JsonResponse({"code": code, "detail": message}, status=status)
     return HttpResponse(message, "text/plain; charset=utf-8", status=status)

@@ -14,7 +14,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from legalindex.api.callers import network_of
 from legalindex.api.tokens import TokenAuthentication
 from legalindex.web.limits import Busy, Caller, RateLimit, Threads
-from legalindex.web.middleware import FOR_PROGRAMS, Handler, Refusals, _answer
+from legalindex.web.middleware import FOR_PROGRAMS, Handler, plain_answer, unavailable
 from legalindex.web.page_cache import PageCache, key_of
 
 SIGNING_IN = ("/sign-in/", "/password/", "/first-admin/")
@@ -37,7 +37,7 @@ class Visitors:
         except Busy:
             return _come_back(request, 503, "busy", _("The site is very busy. Try again in a few seconds."))
         except (OperationalError, InterfaceError) as fault:
-            return Refusals(self.handle).process_exception(request, fault)
+            return unavailable(request, fault)
         with self.threads.with_priority():
             return self.handle(request)
 
@@ -98,7 +98,7 @@ def _is_signed_in(request: HttpRequest) -> bool:
 
 
 def _come_back(request: HttpRequest, status: int, code: str, message: str) -> HttpResponseBase:
-    response = _answer(request, status, code, message)
+    response = plain_answer(request, status, code, message)
     response["Retry-After"] = "5"
     # Django would log each of a flood's refusals as an error.
     response._has_been_logged = True  # type: ignore[attr-defined]

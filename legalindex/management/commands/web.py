@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from importlib.util import find_spec
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import CommandError
 from django.db import connections
 
