@@ -13,11 +13,14 @@ from classifier.semantic.texts import EMBEDDING_FORMAT
 from legalindex.jobs.kinds import JobKind, Progress, ignore_progress
 from legalindex.jobs.services import request_job
 from legalindex.learning.embeddings import embed, with_embeddings
+from legalindex.learning.examples import classifier_topics
 from legalindex.learning.models import Learning
 from legalindex.learning.recipes import site_embedder
 from legalindex.legislation.models import Wording
 from legalindex.search.counts import wording_ids
 from legalindex.search.models import SearchedCode
+from legalindex.topics.queries import all_indexes
+from legalindex.topics.tree import tree_of
 
 EMBED_LIBRARY = JobKind("embed-library", _("Preparing the search by meaning"))
 # After this the job asks for another, so that imports and trainings get their turn.
@@ -46,10 +49,13 @@ def embed_for_a_while(progress: Progress) -> None:
 
 
 def embed_library(progress: Progress = ignore_progress, seconds: float = float("inf")) -> None:
-    """Give each code the vectors of its articles. One that an index has already embedded is not embedded again."""
+    """Embed the topics, and give each code the vectors of its articles. No text is embedded twice."""
     if not (embedder := search_embedder()):
         return
     deadline = time.monotonic() + seconds
+    for index in all_indexes():
+        topics = with_embeddings(embedder, classifier_topics(tree_of(index)))
+        embed(embedder, [topic for topic in topics if topic.embedding is None], ignore_progress)
     stamps = list(_unembedded(embedder).order_by("pk").values_list("pk", "stamp"))
     total = SearchedCode.objects.count()
     for done, (code, stamp) in enumerate(stamps, total - len(stamps)):

@@ -104,19 +104,21 @@ class Search:
     def ranking(self) -> "Ranking":
         # Imported here because NumPy and SciPy take a while to load, and most commands never search.
         from legalindex.search.matrix import library_of, library_of_edition
-        from legalindex.search.meaning import cosines_with
+        from legalindex.search.meaning import Meaning
         from legalindex.search.ranking import Ranking
 
         filters = self.filters
         indexes = [filters.index] if filters.index else self._open_indexes
         library = library_of_edition(filters.edition) if filters.edition else library_of(self.codes)
+        meaning = Meaning(self.typed)
         return Ranking(
             library=library,
             query=self._query,
-            cosines=cosines_with(library, self.typed),
+            cosines=meaning.cosines(library),
             indexes=indexes,
             entries=entries_of_open_codes(self.viewer),
             within=filters.topic,
+            near=meaning.near_topics(indexes),
             suggested=suggested_topics(self.viewer, indexes, self.typed),
         )
 

@@ -42,6 +42,7 @@ class Ranking:
         indexes: Sequence[Index],
         entries: QuerySet[IndexEntry],
         within: Topic | None,
+        near: Mapping[int, float],
         suggested: Mapping[int, float],
     ) -> None:
         """`indexes` and `entries` are those that the viewer may read. `within` keeps to the articles under a topic."""
@@ -66,7 +67,7 @@ class Ranking:
         scores = scaled(scores + FEEDBACK_WEIGHT * by_feedback * matched)
 
         self.topics = likely_topics(
-            indexes=indexes, entries=entries, query=query, voters=self._voters(scores), suggested=suggested
+            indexes=indexes, entries=entries, query=query, voters=self._voters(scores), near=near, suggested=suggested
         )
         by_topic = np.zeros(library.size)
         under = filed_under(indexes, entries, [likely.topic for likely in self.topics])

@@ -1,7 +1,7 @@
 """The topics that a query is likely to be about, and the articles under them.
 
-Three things tell: the topics' names and scope notes, the topics of the best matches, and the index's trained model.
-The first two use only what the viewer may read. The model has learned from private codes and support documents too,
+The words and the meaning of the topics' names and scope notes tell, and so do the topics of the best matches. These use
+only what the viewer may read. The index's trained model has learned from private codes and support documents too,
 so it is asked only for those who may ask it directly.
 """
 
@@ -26,7 +26,7 @@ from legalindex.topics.access import indexes_suggesting_to
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
 
-NAME_WEIGHT, VOTE_WEIGHT, MODEL_WEIGHT = 1.0, 1.5, 1.0
+NAME_WEIGHT, VOTE_WEIGHT, MEANING_WEIGHT, MODEL_WEIGHT = 1.0, 1.5, 3.0, 1.0
 # As if one more of the best matches had no topic, so that a single weak match decides nothing.
 VOTE_PRIOR = 1.0
 # Fewer matches under a topic may be there for another of their subjects.
@@ -67,17 +67,19 @@ def likely_topics(
     entries: QuerySet[IndexEntry],
     query: Query,
     voters: Sequence[Voter],
+    near: Mapping[int, float],
     suggested: Mapping[int, float],
 ) -> list[LikelyTopic]:
-    """The likeliest first. `suggested` has the models' probabilities, by topic id."""
+    """The likeliest first. By topic id, `near` has nearness in meaning and `suggested` the models' probabilities."""
     votes = _votes(indexes, entries, voters) if indexes else {}
     found = []
     for index in indexes:
         tree, names = tree_of(index), topics_named(index, query)
-        for pk in names.keys() | votes.keys() | suggested.keys():
+        for pk in names.keys() | votes.keys() | near.keys() | suggested.keys():
             if (topic := tree.by_id.get(pk)) and topic.is_live:
                 name, named = names.get(pk, (0, False))
-                evidence = NAME_WEIGHT * name + VOTE_WEIGHT * votes.get(pk, 0) + MODEL_WEIGHT * suggested.get(pk, 0)
+                evidence = NAME_WEIGHT * name + VOTE_WEIGHT * votes.get(pk, 0)
+                evidence += MEANING_WEIGHT * near.get(pk, 0) + MODEL_WEIGHT * suggested.get(pk, 0)
                 found.append((evidence, topic, named))
     found.sort(key=lambda each: (-each[0], each[1].pk))
     best = found[0][0] if found else 0

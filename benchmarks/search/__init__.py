@@ -1,0 +1,1 @@
+"""How well and how fast search answers. The figures are in README.md."""
