@@ -17,7 +17,7 @@ from legalindex.learning.material import Material
 from legalindex.learning.models import Report
 from legalindex.learning.recipes import learning_of, recipe_of
 from legalindex.learning.reports import EVALUATE, SIMULATE, work_out
-from legalindex.learning.scheduling import EMBED, SHORTLIST, plan_training, request_embeddings
+from legalindex.learning.scheduling import EMBED, EMBED_LIBRARY, SHORTLIST, plan_training, request_embeddings
 from legalindex.learning.shortlisting import catch_up, shortlist_codes
 from legalindex.learning.training import train_index
 from legalindex.learning.tree_health import CHECK_HEALTH, FIND_ARTICLES, check_health, find_candidates
@@ -63,6 +63,8 @@ def embed_index(progress: Progress, *, index_id: int) -> None:
     if material.embedder:
         # A new index has nothing to embed yet, but its model can be fetched while the acts are being uploaded.
         load_embedder(material.embedder)
+        # The index may just have been set to compare meaning, which search then does too.
+        request_job(EMBED_LIBRARY)
     if missing := material.unembedded:
         if embed(material.embedder, missing, progress, EMBEDDING_SECONDS):
             request_training(index)

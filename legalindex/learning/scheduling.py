@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 SHORTLIST = JobKind("shortlist", _("Suggesting topics for new articles"))
 EMBED = JobKind("embed", _("Reading the articles for their meaning"))
+EMBED_LIBRARY = JobKind("embed-library", _("Preparing the search by meaning"))
 # A second or two of work: long enough to outweigh a job's own cost, short enough to share out evenly.
 UNITS_A_JOB = 1_500
 # Without a network, the model is not asked for again after every training.

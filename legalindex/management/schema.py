@@ -15,7 +15,7 @@ from legalindex.backups.tables import create_tables
 from legalindex.backups.writing import save_backup
 from legalindex.jobs.running import finish_upgrade
 from legalindex.learning.steering import replace_outdated_models
-from legalindex.search.embedding import request_embeddings
+from legalindex.search.embedding import request_library_embeddings
 
 # Any number that no other program on the same PostgreSQL database uses.
 ADVISORY_LOCK = 7_465_318
@@ -38,7 +38,7 @@ def ensure_schema() -> None:
             call_command("migrate", verbosity=0, skip_checks=True)
         finish_upgrade()
         replace_outdated_models()
-        request_embeddings()
+        request_library_embeddings()
 
 
 @contextmanager

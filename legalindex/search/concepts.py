@@ -17,8 +17,10 @@ MAX_QUERY_LENGTH = 300
 MAX_PHRASES = 16
 # What a compound counts for, where one of its parts was typed.
 COMPOUND_WEIGHT = 0.5
-# A question has everyday words that no law has, and a short one is often a letter away from another: "fired", "fixed".
-QUESTION_WORDS, SHORTEST_CORRECTED_IN_A_QUESTION = 4, 8
+# The shortest words that are corrected for one typo, and for two.
+SHORTEST_WITH_TYPOS = (5, 9)
+# A question has everyday words that no law has, and these are often a letter or two from another: "fired", "fixed".
+QUESTION_WORDS, SHORTEST_WITH_TYPOS_IN_A_QUESTION = 4, (8,)
 _QUOTES = re.compile('["“”„«»]')
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _RUNS = re.compile(f"[{UNSPACED}]+|[^{UNSPACED}]+")
@@ -78,10 +80,11 @@ def interpret(pieces: list[Piece], vocabularies: Mapping[str, Vocabulary]) -> Qu
     loose = list(dict.fromkeys(piece.words[0] for piece in pieces if len(piece.words) == 1 and not piece.quoted))
     known = {language: {word for word in loose if _is_known(word, each)} for language, each in vocabularies.items()}
     corrections = {}
+    shortest = SHORTEST_WITH_TYPOS if len(loose) < QUESTION_WORDS else SHORTEST_WITH_TYPOS_IN_A_QUESTION
     for word in loose:
-        may_be_typo = len(loose) < QUESTION_WORDS or len(word) >= SHORTEST_CORRECTED_IN_A_QUESTION
+        max_typos = sum(len(word) >= length for length in shortest) if word.isalpha() else 0
         is_known = any(word in words for words in known.values())
-        if may_be_typo and not is_known and (meant := _correction(word, vocabularies)):
+        if max_typos and not is_known and (meant := _correction(word, max_typos, vocabularies)):
             corrections[word] = meant
     corrected = [
         piece if piece.quoted else Piece(tuple(corrections.get(w, w) for w in piece.words)) for piece in pieces
@@ -119,8 +122,8 @@ def _is_known(word: str, vocabulary: Vocabulary) -> bool:
     return bool(vocabulary.parts_of(word) or vocabulary.compounds_with(word))
 
 
-def _correction(word: str, vocabularies: Mapping[str, Vocabulary]) -> str:
-    nearest = [found for vocabulary in vocabularies.values() if (found := vocabulary.nearest(word))]
+def _correction(word: str, max_typos: int, vocabularies: Mapping[str, Vocabulary]) -> str:
+    nearest = [found for vocabulary in vocabularies.values() if (found := vocabulary.nearest(word, max_typos))]
     return min(nearest)[-1] if nearest else ""
 
 

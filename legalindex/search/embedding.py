@@ -6,23 +6,22 @@ from functools import partial
 
 from django.conf import settings
 from django.db.models import QuerySet
-from django.utils.translation import gettext_lazy as _
 
 from classifier import corpus
 from classifier.semantic.texts import EMBEDDING_FORMAT
-from legalindex.jobs.kinds import JobKind, Progress, ignore_progress
+from legalindex.jobs.kinds import Progress, ignore_progress
 from legalindex.jobs.services import request_job
 from legalindex.learning.embeddings import embed, with_embeddings
 from legalindex.learning.examples import classifier_topics
 from legalindex.learning.models import Learning
 from legalindex.learning.recipes import site_embedder
+from legalindex.learning.scheduling import EMBED_LIBRARY
 from legalindex.legislation.models import Wording
 from legalindex.search.counts import wording_ids
 from legalindex.search.models import SearchedCode
 from legalindex.topics.queries import all_indexes
 from legalindex.topics.tree import tree_of
 
-EMBED_LIBRARY = JobKind("embed-library", _("Preparing the search by meaning"))
 # After this the job asks for another, so that imports and trainings get their turn.
 JOB_SECONDS = 30
 
@@ -37,7 +36,7 @@ def embedding_kind(embedder: str) -> str:
     return f"{EMBEDDING_FORMAT} {embedder}"
 
 
-def request_embeddings() -> None:
+def request_library_embeddings() -> None:
     if (embedder := search_embedder()) and _unembedded(embedder).exists():
         request_job(EMBED_LIBRARY)
 
@@ -45,7 +44,7 @@ def request_embeddings() -> None:
 @EMBED_LIBRARY.handler
 def embed_for_a_while(progress: Progress) -> None:
     embed_library(progress, JOB_SECONDS)
-    request_embeddings()
+    request_library_embeddings()
 
 
 def embed_library(progress: Progress = ignore_progress, seconds: float = float("inf")) -> None:

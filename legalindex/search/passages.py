@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, compress, count, repeat
 from typing import NamedTuple
 
 from classifier.words import WORD, words_of
@@ -15,9 +16,9 @@ LENGTH = 320
 LEAD = 80
 # A line such as "(c) water;" says too little alone, so the excerpt then runs on into the next lines.
 SHORTEST = 60
-# How far to read on for a better passage, once a word has been found.
-PATIENCE = 20_000
-_ASCII_WORD = re.compile("[A-Za-z0-9]+")
+# In a long annex, so many of the words that show the subject are weighed.
+MAX_HITS = 500
+_AT_WORDS, _AT_ASCII_WORDS = re.compile(f"({WORD.pattern})"), re.compile("([A-Za-z0-9]+)")
 
 Span = tuple[int, int]
 
@@ -94,22 +95,21 @@ def _line_end(text: str, at: int) -> int:
 
 
 def _hits(text: str, subject: Subject, language: str) -> list[_Hit]:
-    hits: list[_Hit] = []
-    terms: list[str] = []
-    starts: list[int] = []
-    for word in (_ASCII_WORD if text.isascii() else WORD).finditer(text):
-        start = word.start()
-        if hits and start > hits[0].start + PATIENCE:
-            break
-        for term in _terms_of_word(word[0], language):
-            terms.append(term)
-            starts.append(start)
-            for form, clue in subject.by_last_term.get(term, ()):
-                if len(form) == 1 or tuple(terms[-len(form) :]) == form:
-                    hits.append(_Hit(starts[-len(form)], word.end(), clue))
+    # Words stand at the odd places, between what separates them. Only those that show the subject are looped over.
+    pieces = (_AT_ASCII_WORDS if text.isascii() else _AT_WORDS).split(text)
+    ends = list(accumulate(map(len, pieces)))
+    terms = list(map(_term_of_word, pieces[1::2], repeat(language)))
+    hits = [
+        _Hit(ends[2 * (at + 1 - len(form))], ends[2 * at + 1], clue)
+        for at in compress(count(), map(subject.by_last_term.__contains__, terms))
+        for form, clue in subject.by_last_term[terms[at]]
+        if len(form) == 1 or tuple(terms[max(at + 1 - len(form), 0) : at + 1]) == form
+    ]
+    if len(hits) > MAX_HITS:
+        hits = [hit for hit in hits if hit.clue.highlighted][:MAX_HITS] or hits[:MAX_HITS]
     return sorted(hits, key=lambda hit: hit.start)
 
 
 @lru_cache(maxsize=50_000)
-def _terms_of_word(word: str, language: str) -> Phrase:
-    return terms_of(words_of(word), language)
+def _term_of_word(word: str, language: str) -> str:
+    return " ".join(terms_of(words_of(word), language))

@@ -13,7 +13,7 @@ from legalindex.bulk import in_batches, insert_rows
 from legalindex.jobs.kinds import UPGRADE, JobKind, Progress
 from legalindex.legislation.models import Code, Placement, Wording
 from legalindex.search.counts import TermCounts, count_terms
-from legalindex.search.embedding import request_embeddings
+from legalindex.search.embedding import request_library_embeddings
 from legalindex.search.models import SearchedCode, SearchText
 from legalindex.search.terms import searchable
 
@@ -36,7 +36,7 @@ def make_searchable(code_ids: Iterable[int], prepared: Terms | None = None) -> N
         _index_wordings(codes, prepared or {})
         for some in in_batches(codes, CODES_AT_ONCE):
             _count_articles(some)
-    request_embeddings()
+    request_library_embeddings()
 
 
 @transaction.atomic

@@ -16,9 +16,8 @@ from legalindex.search.models import SearchedCode
 from legalindex.search.terms import term_of
 from legalindex.topics.models import Index, Topic
 
-# Shorter words are too often one letter away from another word, or found inside one by chance.
-SHORTEST_CORRECTED = SHORTEST_DISTINCT_PART = 5
-SHORTEST_WITH_TWO_TYPOS = 9
+# Shorter words are too often found inside another by chance.
+SHORTEST_DISTINCT_PART = 5
 MAX_COMPOUNDS = 200
 
 
@@ -39,14 +38,11 @@ class Vocabulary:
         """In this or another inflection."""
         return bool(self.spellings_of(word)) or self._stem(word) in self._stems
 
-    def nearest(self, word: str) -> tuple[int, int, str] | None:
+    def nearest(self, word: str, max_typos: int) -> tuple[int, int, str] | None:
         """The likeliest correction, after its number of typos and its negated frequency, so that the least is best."""
-        if len(word) < SHORTEST_CORRECTED or not word.isalpha():
-            return None
-        limit = 2 if len(word) >= SHORTEST_WITH_TWO_TYPOS else 1
         plain = fold(word)
         candidates = self._by_initial.get(plain[0], {})
-        near = process.extract(plain, candidates, scorer=OSA.distance, score_cutoff=limit, limit=None)
+        near = process.extract(plain, candidates, scorer=OSA.distance, score_cutoff=max_typos, limit=None)
         return min(((int(typos), *self._commonest_first(spelling)) for _plain, typos, spelling in near), default=None)
 
     def parts_of(self, word: str) -> list[str]:

@@ -8,7 +8,7 @@ from django.core.management import call_command
 from legalindex.jobs.models import Job
 from legalindex.learning import embeddings
 from legalindex.legislation.models import Code
-from legalindex.search.embedding import request_embeddings
+from legalindex.search.embedding import request_library_embeddings
 from legalindex.topics.models import Index
 from tests.library import add_codes, article, code, jsonl, run_jobs
 
@@ -51,7 +51,7 @@ def test_the_command_embeds_an_act_in_no_index_and_another_language_finds_it(fin
 
 def test_the_worker_embeds_the_library_and_each_amendment(find):
     Job.objects.all().delete()
-    request_embeddings()
+    request_library_embeddings()
     assert not run_jobs()
     assert find("fumée") == ["chimneys 1"]
     add_codes(
