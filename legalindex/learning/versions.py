@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 # A busy index trains many times an hour, so the newest alone would leave no way back to yesterday.
 NEWEST_KEPT = 5
 DAYS_KEPT = 5
+MODELS_IN_MEMORY = 2
 # No training takes this long, so one that has not ended by then was killed.
 ABANDONED_AFTER = timedelta(hours=12)
 
@@ -116,7 +117,7 @@ def prune_versions(index: Index) -> None:
         version.delete()
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=MODELS_IN_MEMORY)
 def _read(name: str) -> "Model":
     # Imported here, like everywhere in the app, because NumPy and SciPy take a while to load.
     from classifier.model import Model

@@ -19,7 +19,7 @@ from legalindex.hints import listed
 from legalindex.indexing.models import IndexEntry
 from legalindex.indexing.reading.counts import subtree_ids
 from legalindex.learning.suggesting import suggest
-from legalindex.learning.versions import version_in_use
+from legalindex.learning.versions import MODELS_IN_MEMORY
 from legalindex.search.concepts import Query
 from legalindex.search.names import topics_named
 from legalindex.topics.access import indexes_suggesting_to
@@ -93,12 +93,14 @@ def likely_topics(
 
 def suggested_topics(viewer: Viewer, indexes: Sequence[Index], typed: str) -> dict[int, float]:
     """By topic id, the probability that its index's trained model gives it."""
-    found = {}
-    for index in indexes_suggesting_to(viewer).filter(pk__in=[index.pk for index in indexes]):
-        if version_in_use(index):
-            # A lost model is being replaced. Search does without it meanwhile.
-            with suppress(ValidationError):
-                found |= {offer.topic.pk: offer.score for offer in suggest(index=index, text=typed)}
+    open_to_ask = indexes_suggesting_to(viewer).filter(pk__in=[index.pk for index in indexes])
+    trained = list(open_to_ask.filter(model_versions__active=True))
+    found: dict[int, float] = {}
+    # More would be read from their files again for every search.
+    for index in trained if len(trained) <= MODELS_IN_MEMORY else ():
+        # A lost model is being replaced. Search does without it meanwhile.
+        with suppress(ValidationError):
+            found |= {offer.topic.pk: offer.score for offer in suggest(index=index, text=typed)}
     return found
 
 

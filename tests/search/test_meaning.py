@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from django.core.exceptions import ValidationError
 from django.core.management import call_command
 
+from classifier.corpus import CannotEmbed
 from legalindex.jobs.models import Job
 from legalindex.learning import embeddings
 from legalindex.legislation.models import Code
@@ -12,6 +12,7 @@ from legalindex.search.embedding import request_library_embeddings
 from legalindex.topics.models import Index
 from tests.library import add_codes, article, code, jsonl, run_jobs
 
+LOAD = "classifier.semantic.embedder.Embedder.load"
 SUBJECTS = [("smoke", "fumée", "soot"), ("appeal", "recours")]
 
 
@@ -27,7 +28,7 @@ class Embedder:
 @pytest.fixture(autouse=True)
 def _semantic(find, settings, monkeypatch, tmp_path):
     settings.SEMANTIC_MODEL = str(tmp_path)
-    monkeypatch.setattr(embeddings, "load_embedder", lambda name: Embedder())
+    monkeypatch.setattr(LOAD, lambda name, store: Embedder())
     monkeypatch.setattr(embeddings, "needs_download", lambda name: False)
     monkeypatch.setattr("legalindex.management.base.ensure_schema", lambda: None)
 
@@ -62,10 +63,10 @@ def test_the_worker_embeds_the_library_and_each_amendment(find):
 
 
 def test_without_its_model_an_import_is_still_searched_by_its_words(find, tmp_path, monkeypatch, capsys):
-    def lacking(name):
-        raise ValidationError("The model cannot be downloaded.")
+    def lacking(name, store):
+        raise CannotEmbed("The model cannot be downloaded.")
 
-    monkeypatch.setattr(embeddings, "load_embedder", lacking)
+    monkeypatch.setattr(LOAD, lacking)
     import_soot(tmp_path)
     assert "by their words alone" in capsys.readouterr().err
     assert find("soot") == ["soot 1"]
