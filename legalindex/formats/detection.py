@@ -43,7 +43,9 @@ def read_file(data: bytes, name: str, language: str, progress: Progress) -> list
     is_html = tag and _HTML_TAGS.fullmatch(tag[1])
     is_markdown = suffix in (".md", ".markdown") or _MARKDOWN_HEADING.search(opening)
     # A part of a page may begin with any element.
-    is_fragment = suffix in (".html", ".htm") and "</" in opening and not opening.lstrip().startswith("<?xml")
+    is_fragment = (
+        suffix in (".html", ".htm") and re.search(r"<\w+[ />]", opening) and not opening.lstrip().startswith("<?xml")
+    )
     if is_fragment or (tag and is_html and (tag[1].lower() == "html" or not is_markdown)):
         from legalindex.formats.eurlex import read_html
 

@@ -1,7 +1,7 @@
 """HTML: the old, Official Journal and consolidated layouts of EUR-Lex, and any other page with articles."""
 
 import re
-from itertools import islice
+from itertools import islice, pairwise
 
 from lxml import etree
 
@@ -18,7 +18,7 @@ from legalindex.formats.structure import marks
 from legalindex.formats.structure.elements import Span, mark_repeated
 from legalindex.formats.structure.finder import find_code
 from legalindex.formats.structure.words import AMENDMENT_MARK
-from legalindex.formats.text import preformatted
+from legalindex.formats.text import preformatted, unwrapped
 
 # By class, less the "oj-" that the Official Journal has put before each since 2020.
 _ROLES = {
@@ -108,6 +108,7 @@ class _Page:
     def __init__(self) -> None:
         self.writer = LineWriter()
         self.spans: list[Span] = []
+        self.line_breaks = 0
 
     def write(self, element: Element, *, quoted: bool) -> None:
         writer, tag = self.writer, element.tag
@@ -127,13 +128,14 @@ class _Page:
             writer.write_label(text_of(element))
         elif _BLOCKS.fullmatch(tag):
             writer.end_line()
+            self.line_breaks += tag == "br"
             first = len(writer.lines)
             writer.write_label(element.get(_ITEM_LABEL, ""))
             self._write_content(element, quoted or "grid-list-column-2" in classes)
             writer.end_line()
             self._describe(writer.lines[first:], element, classes, quoted)
             if first < len(writer.lines) and (classes or tag in ("article", "section")):
-                self.spans.append(Span((tag, *classes[:2]), first, len(writer.lines)))
+                self.spans.append(Span((tag, *classes[:1]), first, len(writer.lines)))
         else:
             self._write_content(element, quoted)
 
@@ -141,6 +143,9 @@ class _Page:
         lines: list[Line] = []
         seen_article = in_annex = False
         written = self.writer.finish()
+        if self.line_breaks > 0.7 * len(written):
+            # An old gazette may break each line where the printed page did.
+            written = unwrapped([(line.text, line) for line in written])
         if not any(line.role == "article" for line in written):
             mark_repeated(written, [span for span in self.spans if span.end <= len(written)])
         for line in written:
@@ -167,7 +172,8 @@ class _Page:
             if role:
                 line.role = "quoted" if quoted else role
             elif element.tag != "p":
-                line.level = int(element.tag[1])
+                is_item = marks.is_label(line.text) and not marks.head_of(line)
+                line.level = 0 if is_item else int(element.tag[1])
             else:
                 line.prominent = (
                     len(element) == 1 and element[0].tag in ("b", "strong") and text_of(element[0]) == line.text
@@ -238,6 +244,10 @@ def _typed_text(element: Element) -> str:
 
 def _spans_as_blocks(root: Element) -> None:
     """A site may build everything of spans, and leave it to a style sheet to give each part its own line."""
+    for heading in root.iter("h1", "h2", "h3"):
+        for before, after in pairwise(heading.iterchildren("span")):
+            if not before.tail and before.get("class") != after.get("class") and len(text_of(before)) > 2:
+                before.tail = " "
     for first in root.xpath("//span[@class]/span[@class][not(preceding-sibling::*[1])][following-sibling::span[1]]"):
         parent, line = first.getparent(), Line(text_of(first)[:100])
         before = parent.getprevious()

@@ -16,24 +16,30 @@ def read_text(text: str, name: str) -> ParsedCode:
     return find_code(unwrapped([(row, Line(tidy(row))) for row in rows]), name)
 
 
-def preformatted(text: str) -> list[Line]:
+def preformatted(text: str, width: int | None = None) -> list[Line]:
     """The lines of typed text that stands inside markup."""
-    return unwrapped([(row, Line(tidy(row))) for row in text.splitlines()])
+    return unwrapped([(row, Line(tidy(row))) for row in text.splitlines()], width)
 
 
-def unwrapped(rows: list[tuple[str, Line]]) -> list[Line]:
-    """The lines that have text, marked where they continue the one above. Each comes with its row as typed."""
-    lengths = sorted(len(row.rstrip()) for row, line in rows if line.text)
+def wrapping_width(rows: list[str]) -> int:
+    """The number of characters at which these rows were wrapped, or 0 if they were not."""
+    lengths = sorted(len(row.rstrip()) for row in rows)
     width = lengths[len(lengths) * 9 // 10] if lengths else 0
-    cut_sentences = sum(len(row) > 0.7 * width and bool(re.search(r"[^\W\d],?\s*$", row[-9:])) for row, _ in rows)
-    wrapped = 30 < width <= _WIDEST_PAGE and cut_sentences > max(2, 0.15 * len(lengths))
+    cut_sentences = sum(len(row) > 0.7 * width and bool(re.search(r"[^\W\d],?\s*$", row[-9:])) for row in rows)
+    return width if 30 < width <= _WIDEST_PAGE and cut_sentences > max(2, 0.15 * len(lengths)) else 0
+
+
+def unwrapped(rows: list[tuple[str, Line]], width: int | None = None) -> list[Line]:
+    """The lines that have text, marked where they continue the one above. Each comes with its row as typed."""
+    if width is None:
+        width = wrapping_width([row for row, line in rows if line.text])
     lines: list[Line] = []
     above, gap = "", False
     for row, line in rows:
         if not line.text:
             gap = True
             continue
-        if lines and wrapped:
+        if lines and width:
             full = len(above.rstrip()) + 1 + len(line.text.split()[0]) > 0.9 * width
             ended = lines[-1].text.endswith((".", ";", ":", ")"))
             opens = ended and _indent(row) > 0 and _indent(row) >= _indent(above) and _indent(above) < 4

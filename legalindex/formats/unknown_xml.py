@@ -19,7 +19,7 @@ from legalindex.formats.structure.finder import find_code
 from legalindex.formats.structure.markers import LETTER
 from legalindex.formats.structure.numbers import NUMBER
 from legalindex.formats.structure.words import ACT_IN_ANY_LANGUAGE, meanings_of
-from legalindex.formats.text import preformatted
+from legalindex.formats.text import preformatted, wrapping_width
 
 # Names in lower case. They are only a prior: an element with any other name is read too.
 _INLINE = re.compile(r"a|b|i|u|em|strong|span|font|sup|sub|ref|xref|bold|italic|emph\w*|char|ruby")
@@ -230,6 +230,8 @@ class _Document:
             running[element.tag] += _in_running_text(element)
         self.inline = {tag for tag in uses if running[tag] * 2 > uses[tag] or _INLINE.fullmatch(tag.lower())}
         self.inline -= {"br", "BR"}
+        typed = [row for each in root.iter("*") if _is_typed(each) for row in each.text.split("\n")]
+        self.width = wrapping_width([row for row in typed if row.strip()])
         self._write(root, quoted=False)
 
     def _write(self, element: Element, *, quoted: bool) -> None:
@@ -258,7 +260,7 @@ class _Document:
         writer.end_line()
         first = len(writer.lines)
         if _is_typed(element):
-            writer.lines += preformatted(element.text)
+            writer.lines += preformatted(element.text, self.width)
         else:
             self._write_content(element, quoted)
         writer.end_line()

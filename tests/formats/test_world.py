@@ -1,5 +1,7 @@
 """Small invented laws, numbered and marked up as the world's gazettes do it."""
 
+import textwrap
+
 import pytest
 
 from legalindex.formats.codes import read_codes
@@ -183,6 +185,25 @@ def test_an_article_inside_the_element_of_another_is_quoted():
     assert numbers(code) == "1|2|3" and "Art. 3." in code.provisions[0].text
 
 
+def test_a_page_of_nothing_but_line_breaks_is_unwrapped():
+    sentence = "Whoever wishes to ring a bell in the town at night must first ask the mayor, who decides within a week."
+    text = "".join(f"Article {n}\n{textwrap.fill(sentence, 40)}\n" for n in (1, 2))
+    code = read(f"Bells Act\n{text}".replace("\n", "<br>\n"), "law.html")
+    assert [each.text for each in code.provisions] == [sentence, sentence]
+
+
+def test_a_pages_contents_counters_and_tooltips_are_no_part_of_the_law():
+    title = (
+        '<h1><span class="kind">Law</span><span class="subject">on bells<a href="#n1"><sup>1)</sup>'
+        '<span class="tooltip-text">It amends other laws.</span></a></span></h1>'
+    )
+    article = '<div class="a"><p>{0}. Bells ring:</p><h4>a)</h4><p>at noon.</p><p style="display:none">{0}</p></div>'
+    contents = "".join(f'<li><a href="#a{n}">Article {n}</a></li>' for n in (1, 2, 3))
+    code = read(f"<html>{title}{''.join(map(article.format, '123'))}<p>Print</p><ul>{contents}</ul></html>")
+    assert code.title == "Law on bells"
+    assert [(each.number, each.text) for each in articles(code)] == [(n, "Bells ring:\na) at noon.") for n in "123"]
+
+
 def test_a_page_made_only_of_spans_is_divided():
     paragraph = '<span class="p"><span class="n">({})</span><span class="b">Clopotele bat.</span></span>'
     article = '<span class="a"><span class="t">Articolul {}</span><span class="b">{}</span></span>'
@@ -244,6 +265,17 @@ def test_reads_xml_that_it_has_never_seen(text):
     assert [(each.number, each.heading, each.text) for each in code.provisions] == [
         (n, f"Hour {n}", "Bells ring.") for n in "123"
     ]
+
+
+def test_typed_text_in_xml_is_unwrapped_without_the_notes_in_its_margin():
+    sentence = "Whoever wishes to ring a bell in the town at night must first ask the mayor for leave."
+
+    def typed(n):
+        return "\n".join(f"{row:64}Law {n}" for row in textwrap.wrap(f"Article {n}.- {sentence}", 58))
+
+    code = read("<d>" + "".join(f"<t>{typed(n)}</t>" for n in range(1, 13)) + "</d>", "law.xml")
+    assert [each.text for each in code.provisions] == [sentence] * 12
+    assert "margin" in code.warnings[0]
 
 
 def test_unknown_xml_has_chapters_and_numbered_paragraphs():

@@ -22,6 +22,10 @@ def find_listed(lines: Sequence[Line], heads: Sequence[Head]) -> set[int]:
         families[head.family].append(head)
     for family in families.values():
         listed |= _repeated_without_text(lines, family, starts) | _under_contents_heading(lines, family)
+        # The list may say "Article 5" where the text has only "5.".
+        empty = [head.index for head in family if head.index + 1 in starts and head.rest == len(lines[head.index].text)]
+        if len(families) > 1 and family[0].family != "bare" and len(empty) >= max(5, 0.8 * len(family)):
+            listed |= {head.index for head in family}
     return listed
 
 

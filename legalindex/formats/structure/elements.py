@@ -42,7 +42,9 @@ def mark_repeated(lines: Sequence[Line], spans: Sequence[Span]) -> list[Span]:
         for group in by_kind.values()
         if size(group) >= _SHARE_OF_TEXT * offsets[-1] and _are_articles([heads[span.start] for span in group], worded)
     ]
-    articles = max(groups, key=lambda group: (len(group), size(group)), default=[])
+    # An article and its first paragraph begin alike, and are about equally many.
+    most = max(map(len, groups), default=0)
+    articles = max((group for group in groups if len(group) >= 0.95 * most), key=size, default=[])
     numbers = {heads[span.start].number for span in articles}
     for span in articles:
         head = heads[span.start]
@@ -61,7 +63,21 @@ def mark_repeated(lines: Sequence[Line], spans: Sequence[Span]) -> list[Span]:
                 head = inner
             elif inner:
                 lines[index].role = "quoted"
+    if articles:
+        _mark_end(lines, articles, heads)
     return articles
+
+
+def _mark_end(lines: Sequence[Line], articles: Sequence[Span], heads: dict[int, Head]) -> None:
+    """Where elements hold whole articles, what follows the last is no part of it."""
+    last = articles[-1]
+    adjacent = sum(before.end == after.start for before, after in pairwise(articles))
+    holds_whole = adjacent * 2 >= len(articles) and any(span.end - span.start > 1 for span in articles)
+    goes_on = any(at >= last.end and follows(heads[last.start].position, head.position) for at, head in heads.items())
+    if holds_whole and not goes_on and last.end < len(lines):
+        line = lines[last.end]
+        if not (line.role or marks.annex_of(line) or marks.is_appended(line) or marks.head_of(line)):
+            line.role = "closing"
 
 
 def _are_articles(heads: Sequence[Head], worded: int) -> bool:

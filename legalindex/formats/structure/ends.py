@@ -61,7 +61,7 @@ def back_provisions(lines: list[Line], head: Line) -> tuple[list[Line], list[Pro
             continue
         label = marks.annex_of(line) if line.role == "annex" or not marked else None
         in_annex = bool(starts) and starts[-1][1].word != "closing"
-        if not label and not in_annex and index >= first:
+        if not label and not in_annex and (index >= first or line.role == "closing"):
             if not starts and (line.role == "closing" or CLOSING.match(line.text)):
                 label = Label("closing", "", "")
             elif _is_appended(line, head.level):
