@@ -78,6 +78,11 @@ NUMBERINGS = {
         "Sommaire\nArt. 1\nArt. 2-3\nArt. 4\n" + act(*(f"Art. {n}." for n in range(1, 5))),
         "1|2|3|4",
     ),
+    "paragraphs-under-each": ("".join(f"Article {n}\n1. Bells ring.\n" for n in range(1, 7)), "1|2|3|4|5|6"),
+    "contents-with-a-word": (
+        "".join(f"{n}. Zvans skan.\n" for n in range(1, 7)) + "".join(f"{n}. pants\n" for n in range(1, 7)),
+        "1|2|3|4|5|6",
+    ),
     "run-into-the-line": ("Artículo 1.- Uno.\nArtículo 2.- Dos. Artículo 3.- Tres.\nArtículo 4.- Fin.", "1|2|3|4"),
 }
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from legalindex.formats.lines import Line
 from legalindex.formats.structure.marks import Head, annex_of, division_of, is_sentence, reads_as_heading
@@ -23,7 +24,11 @@ def find_listed(lines: Sequence[Line], heads: Sequence[Head]) -> set[int]:
     for family in families.values():
         listed |= _repeated_without_text(lines, family, starts) | _under_contents_heading(lines, family)
         # The list may say "Article 5" where the text has only "5.".
-        empty = [head.index for head in family if head.index + 1 in starts and head.rest == len(lines[head.index].text)]
+        empty = [
+            head
+            for head, following in pairwise(family)
+            if following.index == head.index + 1 and head.rest == len(lines[head.index].text)
+        ]
         if len(families) > 1 and family[0].family != "bare" and len(empty) >= max(5, 0.8 * len(family)):
             listed |= {head.index for head in family}
     return listed
