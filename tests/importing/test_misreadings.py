@@ -98,7 +98,7 @@ def test_the_api_keeps_edits_through_a_new_division_and_can_undo_them(admin, cli
 
 def test_a_fetched_misread_waits_in_a_preview(admin, monkeypatch):
     [code] = read_codes(DOUBLED, "bells")
-    found = SimpleNamespace(code=code, source=SimpleNamespace(name="Gazette"), identifier="bells")
+    found = SimpleNamespace(code=code, source=SimpleNamespace(name="Gazette"), identifier="bells", notes=[])
     monkeypatch.setattr(fetching, "_fetch", lambda *asked: found)
     with pytest.raises(ValidationError, match="waits in a preview"):
         fetching.fetch_codes(asked=["bells"], days=[], language="", index=None, by=None)
