@@ -23,11 +23,11 @@ ENSEMBLE_MEMBERS = ("annif-svc", "annif-omikuji", "annif-mllm")
 
 
 def misses(data: Path, *train_options: str) -> Rows:
-    """Top-3 misses on each test file against the best peer. Target: 40% fewer (50% with semantic), 20% on each."""
+    """Top-3 misses on each test file against the best peer. Target: 40% fewer (52% with semantic), 20% on each."""
     fewer = []
     for corpus in CORPORA:
         with loaded(data, corpus) as site, tempfile.NamedTemporaryFile("w") as export:
-            seconds = _timed(site, "train", "--index", INDEX, *train_options)
+            seconds = timed(site, "train", "--index", INDEX, *train_options)
             export.write(site.run("export", "suggestions", "--index", INDEX))
             export.flush()
             test = data / "corpora" / corpus / "test.jsonl.gz"
@@ -38,23 +38,25 @@ def misses(data: Path, *train_options: str) -> Rows:
 
 
 def beside_annif(data: Path, annif: Path) -> Rows:
-    """`train` on the constitutions, and Annif's ensemble doing the same work. Target: at most half its time."""
+    """`train` on the constitutions, and Annif doing the same work. Target: at most half of Omikuji's time."""
     environment = {"PATH": f"{annif / 'bin'}{os.pathsep}{os.environ['PATH']}", "ANNIF_PYTHON": f"{annif}/bin/python"}
     script, corpus = data / "tools" / "baselines.py", data / "corpora" / "constitutions"
     lines = _python(script, corpus, "--annif", python=annif / "bin" / "python", **environment)
     peers = {peer["method"]: peer for peer in map(json.loads, lines.splitlines())}
     yield from peers.values()
     theirs = sum(peers[name]["train_s"] for name in ENSEMBLE_MEMBERS) + peers["annif-ensemble"]["suggest_s"]
+    omikuji = peers["annif-omikuji"]["train_s"] + peers["annif-omikuji"]["suggest_s"]
     with loaded(data, "constitutions") as site:
-        ours = _timed(site, "train", "--index", INDEX)
-    yield {"method": "legalindex", **ours, "annif_ensemble_s": theirs, "share": ours["wall_s"] / theirs}
+        ours = timed(site, "train", "--index", INDEX)
+    shares = {"share_of_omikuji": ours["wall_s"] / omikuji, "share_of_ensemble": ours["wall_s"] / theirs}
+    yield {"method": "legalindex", **ours, **shares}
 
 
 def scale() -> Rows:
     """`train` on 50,000 generated, decided articles under 2,000 topics. Target: 5 minutes within 4 GB."""
     with tempfile.TemporaryDirectory() as scratch, Installation(Path(scratch) / "data") as site:
         fill(site, 55_000, topics=2_000, decided=50 / 55)
-        yield {"decided": 50_000, "undecided": 5_000, **_timed(site, "train", "--index", INDEX)}
+        yield {"decided": 50_000, "undecided": 5_000, **timed(site, "train", "--index", INDEX)}
 
 
 def variants(data: Path, corpus: str, *evaluate_options: str) -> Rows:
@@ -88,7 +90,7 @@ def loaded(data: Path, corpus: str, with_test: bool = True) -> Iterator[Installa
         yield site
 
 
-def _timed(site: Installation, *words: str) -> dict[str, Any]:
+def timed(site: Installation, *words: str) -> dict[str, Any]:
     start = time.perf_counter()
     _, status, usage = os.wait4(site.start(*words).pid, 0)
     assert status == 0, f"{words} failed"

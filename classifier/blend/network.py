@@ -51,14 +51,16 @@ class MlpEnsemble(Stored):
         return np.minimum.accumulate(expit(slope * logits + shift), axis=1)
 
 
-def fit_ensemble(features: Features, logits: Scores, is_right: Scores, seed: int) -> tuple[MlpEnsemble, Scores]:
+def fit_ensemble(
+    features: Features, logits: Scores, is_right: Scores, seed: int, max_deals: int = MAX_DEALS
+) -> tuple[MlpEnsemble, Scores]:
     """Also returns each unit's out-of-fold logits, from the members that were not trained on it."""
     random = np.random.default_rng(seed)
     inputs = _inputs(list(features.values()), logits)
     centre, scale = inputs.mean(axis=(0, 1)), inputs.std(axis=(0, 1)).clip(1e-3)
     inputs = _standardise(inputs, centre, scale)
     steps = int(np.clip(EPOCHS * len(logits) / BATCH_SIZE, MIN_STEPS, MAX_STEPS))
-    deals = min(MAX_DEALS, STEP_BUDGET // steps)
+    deals = min(max_deals, STEP_BUDGET // steps)
     folds = [random.permutation(len(logits)) % FOLDS for _ in range(deals)]
     # A row a member, a column a unit.
     is_held_out = np.array([fold_of == fold for fold_of in folds for fold in range(FOLDS)])

@@ -130,9 +130,11 @@ class OutOfFoldScores:
         rows = np.random.default_rng(self.examples.seed).choice(rows, COMPRESSION_SAMPLE, replace=False)
         plain, logits, is_right = take_features(self.features, rows), self.logits.values[rows], self.is_right[rows]
         extra = compression.features([self.units[row] for row in rows], self.candidates.nearest[rows])
-        loss_without = log_loss(fit_ensemble(plain, logits, is_right, self.examples.seed)[1], is_right)
-        loss_with = log_loss(fit_ensemble(plain | extra, logits, is_right, self.examples.seed)[1], is_right)
-        return loss_with < (1 - MIN_COMPRESSION_GAIN) * loss_without
+
+        def loss(features: Features) -> float:
+            return log_loss(fit_ensemble(features, logits, is_right, self.examples.seed, max_deals=1)[1], is_right)
+
+        return loss(plain | extra) < (1 - MIN_COMPRESSION_GAIN) * loss(plain)
 
     def add_compression(self, compression: CompressionScorer) -> CompressionScorer:
         features, known = compression.features(self.units, self.candidates.nearest), self.example >= 0
