@@ -19,7 +19,7 @@ class LegalindexConfig(AppConfig):
         translate_with(gettext)
         connection_created.connect(_without_jit)
         connection_created.connect(add_sort_key_to_sqlite)
-        TupleIn.as_sqlite = _tuple_in_on_sqlite
+        TupleIn.as_sqlite = _tuple_in_on_sqlite  # type: ignore[attr-defined]
         # At Python's own threshold, a full collection stalls about one request in fifty for over 100 ms.
         gc.set_threshold(50_000, 20, 20)
 

@@ -64,8 +64,13 @@ class Downloads(OpenView):
 
     def post(self, request: Request, body: Valid[WantedFile]) -> Accepted[Preparation]:
         """Up to 10,000 provisions, as a job. The file is kept for a day."""
-        asked = {"wanted": wanted_in(body), "form": downloads.FORMATS[body["to"]], "origin": origin_of(request)}
-        prepared = downloads.request_download(viewer=request.user, caller=network_of(self.request), **asked)
+        prepared = downloads.request_download(
+            viewer=request.user,
+            caller=network_of(self.request),
+            wanted=wanted_in(body),
+            form=downloads.FORMATS[body["to"]],
+            origin=origin_of(request),
+        )
         return Accepted(Preparation(prepared), {"Location": f"/api/downloads/{prepared.token}/"})
 
 
@@ -84,7 +89,8 @@ class DownloadFile(OpenView):
 
 def wanted_in(valid: dict[str, Any]) -> Wanted:
     fields = {name: value for name, value in valid.items() if name != "to"}
-    return Wanted(**fields | {"selection": str(valid["selection"] or "")})
+    fields["selection"] = str(valid["selection"] or "")
+    return Wanted(**fields)
 
 
 def origin_of(request: HttpRequest) -> str:

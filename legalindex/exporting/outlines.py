@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import urlencode
 from uuid import UUID
 
@@ -97,7 +98,7 @@ def _of_comparison(viewer: Viewer, wanted: Wanted) -> Extract:
 
 
 def _of_search(viewer: Viewer, wanted: Wanted) -> Extract:
-    named = {"code": "".join(wanted.code[:1]), "jurisdiction": "".join(wanted.jurisdiction[:1])}
+    named: dict[str, Any] = {"code": "".join(wanted.code[:1]), "jurisdiction": "".join(wanted.jurisdiction[:1])}
     try:
         filters = read_filters(viewer, index=wanted.index, topic=wanted.topic, edition=wanted.edition, **named)
     except ValidationError:

@@ -56,7 +56,7 @@ class SubjectIndex:
             headings += [Heading(synonym, see=str(topic)) for synonym in topic.synonyms]
         self._acts_language = language_of(index.codes.all())
         is_translated = any(get_language() in topic.labels for topic in tree.below())
-        language = get_language() if is_translated else index.language or self._acts_language
+        language = str(get_language()) if is_translated else index.language or self._acts_language
         for heading in headings:
             heading.letter = initial(heading.name, language)
         headings.sort(key=lambda heading: (heading.letter != "#", sort_key(heading.name, language)))

@@ -89,11 +89,10 @@ def _join_paragraphs(document: Element, looks: dict[str, Look]) -> None:
         deleted = mark is not None and (mark.find("del") is not None or mark.find("moveFrom") is not None)
         hidden = _format(mark, _look_of(paragraph, looks), looks).get("vanish")
         separates_styles = mark is not None and switched_on(mark.find("specVanish"))
+        previous = next(paragraph.itersiblings("p", "tbl", preceding=True), None)
         if (deleted or (hidden and not separates_styles)) and not _WITH_TEXT(paragraph):
             _remove(paragraph)
-        elif open_paragraph is not None and open_paragraph is next(
-            paragraph.itersiblings("p", "tbl", preceding=True), None
-        ):
+        elif open_paragraph is not None and open_paragraph == previous:
             open_paragraph.extend([each for each in paragraph if each.tag != "pPr"])
             _remove(paragraph)
             open_paragraph = open_paragraph if deleted else None

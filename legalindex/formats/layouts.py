@@ -45,7 +45,7 @@ MEANINGS = {
     },
 }
 # One of each group must be chosen.
-_REQUIRED = {
+_REQUIRED: dict[str, list[tuple[str, ...]]] = {
     "codes": [("number",), ("text",)],
     "topics": [("label", "level", "path")],
     "filings": [("code",), ("topics",)],

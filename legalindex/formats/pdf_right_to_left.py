@@ -38,7 +38,7 @@ def mostly_right_to_left(text: str) -> bool:
 def words_in_reading_order(glyphs: list[Glyph], width: float) -> list[Word]:
     """A page that runs from right to left is mirrored, so that its columns and indents can be read like any other's."""
     mirrored = mostly_right_to_left("".join(glyph.text for glyph in glyphs))
-    words = []
+    words: list[Word] = []
     for row in _rows(glyphs):
         stretches = list(_stretches(row))
         for stretch in reversed(stretches) if mirrored else stretches:

@@ -82,7 +82,8 @@ def _from_sheets(sheets: list[list[Row]], name: str, language: str) -> ParsedTre
 
 def _without_header(rows: list[Row], name: str) -> ParsedTree:
     """One topic a row, maybe after its number."""
-    topics, warnings = [], []
+    topics = []
+    warnings: list[str] = []
     labels = {header_name(label) for label in ("label", "topics", *COLUMNS["label"])}
     for at, row in enumerate(rows):
         first = next(column for column, cell in enumerate(row.cells) if cell)

@@ -216,14 +216,14 @@ def _correcting(draft: Draft) -> Iterator[ParsedCode]:
 
 
 def _content(parsed: ParsedCode) -> dict[str, Any]:
-    reading = {"place": parsed.place, "warnings": parsed.warnings}
+    reading: dict[str, Any] = {"place": parsed.place, "warnings": parsed.warnings}
     reading |= {"keyed_by_title": parsed.keyed_by_title, "file_digest": parsed.file_digest}
     return code_line(parsed) | reading | stored_reading(parsed)
 
 
 def _summary(draft: Draft, parsed: ParsedCode, index: Index | None, by: User | None) -> dict[str, Any]:
     (plan,) = plan_editions([parsed], {0: draft.matches})
-    summary = {
+    summary: dict[str, Any] = {
         "id": parsed.key,
         "title": parsed.title,
         "language": parsed.language,

@@ -1,5 +1,7 @@
 """Brings the library of an earlier version up to date, where that takes the live code. Migrations ask for this."""
 
+from typing import Any
+
 from django.db import transaction
 from django.db.models import Q
 from django.db.models.functions import Length
@@ -23,10 +25,9 @@ def upgrade_editions(progress: Progress) -> None:
     """Version 0.2.0 queued the notes in a first edition. One on which somebody has worked stays as it is."""
     lock_library()
     short = Placement.objects.alias(length=Length("wording__text")).filter(repealed=False, length__lte=LONGEST_NOTE)
-    for model in (Decision, Referral):
-        short = short.exclude(
-            wording__in=model.objects.exclude(unit__placement=None).values("unit__placement__wording")
-        )
+    for facts in (Decision.objects.all(), Referral.objects.all()):
+        wordings: Any = facts.exclude(unit__placement=None).values("unit__placement__wording")
+        short = short.exclude(wording__in=wordings)
     rows = short.values_list("pk", "code", "wording__heading", "wording__text").iterator()
     notes = {pk: code for pk, code, heading, text in rows if is_repeal_note(Provision("", "", heading, text))}
     code_ids = set(notes.values())

@@ -154,7 +154,7 @@ def _placed_in(edition: Edition) -> dict[int, _Placed]:
     """By article id, in reading order."""
     placements = Placement.objects.filter(edition=edition).order_by("position")
     rows = placements.values_list("article", "pk", "number", "wording", "repealed")
-    return {article: _Placed(*placed) for article, *placed in rows}
+    return {row[0]: _Placed._make(row[1:]) for row in rows}
 
 
 def _store(stored: QuerySet[Change], rows: Sequence[_Row], edition: Edition, **shared: object) -> None:

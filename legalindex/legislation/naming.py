@@ -142,9 +142,8 @@ class Provisions:
 
     def _article(self, number: str, among: list[Placement] | None) -> Placement | None:
         # A spreadsheet may have turned 1 into 1.0.
-        numbered = self.by_number.get(_plain(number) or "?") or self.by_number.get(
-            _plain(number).removesuffix(".0") or "?", ()
-        )
+        plain = _plain(number) or "?"
+        numbered = self.by_number.get(plain) or self.by_number.get(plain.removesuffix(".0") or "?") or []
         found = [p for p in numbered if among is None or p in among]
         if len(found) > 1:
             raise Unmatched(

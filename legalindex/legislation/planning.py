@@ -187,10 +187,10 @@ def _match(plan: Plan, chosen: Matches) -> None:
     plan.before = list(placements_in(plan.base.pk))
     places = {placement.article_id: at for at, placement in enumerate(plan.before)}
     settled = {at: places.get(chosen[p.key] or 0) for at, p in enumerate(provisions) if p.key in chosen}
-    if plan.parsed.partial and plan.base.partial:
-        pairs, doubts = _by_number(provisions, plan.before, settled), {}
-    else:
+    if not (plan.parsed.partial and plan.base.partial):
         pairs, doubts = match(provisions, [provision_at(placement) for placement in plan.before], settled=settled)
+    else:
+        pairs, doubts = _by_number(provisions, plan.before, settled), {}
     plan.earlier = {here: plan.before[there] for here, there in pairs.items() if there is not None}
     if unmatched := [at for at in range(len(provisions)) if at not in pairs]:
         # An article may come back after a gap, or be known only from a later edition.

@@ -8,7 +8,7 @@ from legalindex.hints import listed
 from legalindex.legislation.models import Chapter, Code, Placement
 
 # What a list of codes can be narrowed by, each as text.
-FILTERS = {
+FILTERS: dict[str, F | Cast] = {
     "jurisdiction": F("jurisdiction"),
     "type": F("act_type"),
     "authority": F("authority"),

@@ -50,7 +50,7 @@ def sign_up(*, subject: Subject, email: str, frequency: str, caller: str) -> Non
         request = SignUp.objects.create(
             email=email,
             frequency=frequency,
-            language=translation.get_language(),
+            language=translation.get_language() or settings.LANGUAGE_CODE,
             index=subject.index,
             topic=subject.topic,
             code_key=subject.code.key if subject.code else "",

@@ -28,6 +28,6 @@ def compose(*, to: str, subject: str, template: str, context: dict[str, Any]) ->
         # Attached, since an image fetched from the site would tell it who reads the message.
         logo = MIMEImage(bytes(site.logo), "png")
         logo["Content-ID"], logo["Content-Disposition"] = "<logo>", "inline"
-        message.mixed_subtype = "related"
+        message.mixed_subtype = "related"  # type: ignore[attr-defined]
         message.attach(logo)
     return message

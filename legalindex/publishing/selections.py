@@ -111,7 +111,9 @@ def changes_since(
     viewer: Viewer, selection: Selection, selected: Iterable[Selected], day: datetime.date | None = None
 ) -> QuerySet[Change]:
     """From a day on. Without one, all that took force or reached the library since the selection was last checked."""
-    codes, articles, condition = [], [], Q(pk__in=[])
+    codes: list[int] = []
+    articles: list[int] = []
+    condition = Q(pk__in=[])
     for each in selected:
         if each.topic:
             condition |= is_about(viewer, Subject(each.index, each.topic))

@@ -41,6 +41,6 @@ def count_terms(rows: Iterable[tuple[int, int, str]]) -> TermCounts:
     return TermCounts(" ".join(column_of), articles.tobytes(), columns.tobytes(), counts.tobytes())
 
 
-def wording_ids(articles: bytes) -> list[int]:
+def wording_ids(articles: bytes | memoryview) -> list[int]:
     """From `TermCounts.articles`."""
     return array("q", bytes(articles))[1::4].tolist()

@@ -126,8 +126,7 @@ def best_rows(scores: Scores, count: int) -> Rows:
 
 def library_of(codes: QuerySet[Code]) -> Library:
     """The articles in force of these codes."""
-    languages = dict(codes.values_list("searched__stamp", "language"))
-    languages.pop(None, None)
+    languages = {stamp: language for stamp, language in codes.values_list("searched__stamp", "language") if stamp}
     segments = _loaded.covering(languages.keys())
     if languages.keys() - {stamp for segment in segments for stamp in segment.stamps}:
         # An import has replaced a code between the two reads.

@@ -111,5 +111,5 @@ def _topic_vectors(embedder: str, tree: Tree) -> tuple[list[int], NDArray[np.flo
     return found
 
 
-def _as_array(vectors: bytes) -> NDArray[np.float32]:
+def _as_array(vectors: bytes | memoryview) -> NDArray[np.float32]:
     return np.frombuffer(vectors, np.float16).astype(np.float32)

@@ -98,7 +98,7 @@ class Ranking:
 
     def _topic_scores(self, likely: LikelyTopic, filed: Filed, matched: Mask) -> Scores:
         articles = self.library.with_placements(filed.placements)
-        scores = likely.score * articles
+        scores: Scores = likely.score * articles.astype(np.float64)
         if likely.named:
             # The names of an article's topics count among its words.
             self._has_all |= articles

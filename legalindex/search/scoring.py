@@ -149,7 +149,7 @@ def _postings(library: Library, concept: Concept) -> Postings:
     weighted = np.concatenate([postings.counts * weight for postings, weight in each])
     totals = np.bincount(np.concatenate([postings.rows for postings, _weight in each]), weighted)
     rows = np.flatnonzero(totals)
-    return Postings(rows, totals[rows])
+    return Postings(rows, totals[rows].astype(np.float64, copy=False))
 
 
 def _saturated(library: Library, postings: Postings, k1: float, b: float) -> Scores:

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.gzip import re_accepts_gzip
 from django.utils import timezone
-from django.utils.cache import cc_delim_re, get_conditional_response, patch_vary_headers
+from django.utils.cache import get_conditional_response, patch_vary_headers
 from django.utils.translation import get_language
 
 from legalindex.publishing.version import public_version
@@ -83,7 +83,7 @@ def key_of(request: HttpRequest) -> Hashable:
 def _is_shareable(request: HttpRequest, response: HttpResponse) -> bool:
     """A view opts out with `Cache-Control: private` or `no-store`."""
     control = response.get("Cache-Control", "")
-    varies_by = set(filter(None, cc_delim_re.split(response.get("Vary", "").lower())))
+    varies_by = set(response.get("Vary", "").lower().replace(",", " ").split())
     # Django sets this when a page uses the CSRF token.
     has_token = request.META.get("CSRF_COOKIE_NEEDS_UPDATE")
     return (

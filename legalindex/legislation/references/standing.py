@@ -49,11 +49,11 @@ def lost_corrections(codes: QuerySet[Code]) -> list[Standing]:
 
 def _standings(pairs: list[tuple[LinkCorrection, Placement]]) -> list[Standing]:
     """Read from the references, so that it says what readers get."""
-    applied: dict[tuple[int, int], tuple[int, int | None]] = {}
+    applied: dict[tuple[int, int], tuple[int | None, int | None]] = {}
     for wordings in in_batches({placement.wording_id for _, placement in pairs}):
         rows = Reference.objects.filter(wording__in=wordings, origin=Reference.Origin.EXPERT)
-        for wording, parts, start, code in rows.values_list("wording", "citation", "start", "target_code"):
-            applied[parts.get("correction", 0), wording] = start, code
+        for wording, parts, offset, target in rows.values_list("wording", "citation", "start", "target_code"):
+            applied[parts.get("correction", 0), wording] = offset, target
     standings = []
     for correction, placement in pairs:
         start, code = applied.get((correction.pk, placement.wording_id), (None, None))

@@ -9,7 +9,7 @@ from legalindex.legislation.access import codes_open_to
 from legalindex.publishing.changes import recent_changes
 from legalindex.topics.access import indexes_open_to
 from legalindex.web.access import Request, for_anyone, for_site
-from legalindex.web.home.agenda import agendas_of, edition_tasks, uploads_task
+from legalindex.web.home.agenda import Task, agendas_of, edition_tasks, uploads_task
 from legalindex.web.home.topics import top_topics
 
 # Counting takes a few queries for each index, so any further ones are only named.
@@ -18,7 +18,8 @@ INDEXES_WITH_TOPICS = 4
 
 @for_anyone
 def home(request: Request) -> HttpResponse:
-    user, agendas, tasks = request.user, {}, []
+    user, agendas = request.user, {}
+    tasks: list[Task] = []
     if isinstance(user, User):
         agendas = agendas_of(user)
         tasks += edition_tasks(user)

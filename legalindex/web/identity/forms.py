@@ -37,9 +37,9 @@ class IdentityForm(forms.Form):
     privacy = _text(FOOTER_PAGES["privacy"], _("What you record about readers, and why."))
     accessibility = _text(FOOTER_PAGES["accessibility"], _("Your accessibility statement."))
 
-    def __init__(self, *sent: Any, identity: SiteIdentity) -> None:
+    def __init__(self, data: Any = None, files: Any = None, *, identity: SiteIdentity) -> None:
         self.texts = [name for name, field in self.base_fields.items() if field.show_hidden_initial]
-        super().__init__(*sent, initial={name: getattr(identity, name) for name in self.texts})
+        super().__init__(data, files, initial={name: getattr(identity, name) for name in self.texts})
         if not identity.logo_digest:
             del self.fields["remove_logo"]
 

@@ -30,7 +30,7 @@ class ReadingForm(forms.Form):
             self._add_table_fields(upload.content)
         if upload.table and upload.table["sheet"] == sheet:
             self.initial["first_line"] = upload.table["first_line"]
-            self.initial |= {f"column_{at}": meaning for at, meaning in enumerate(upload.table["columns"])}
+            self.initial.update({f"column_{at}": meaning for at, meaning in enumerate(upload.table["columns"])})
 
     def _add_table_fields(self, content: str) -> None:
         # A title above the table fills fewer cells than the header does.
