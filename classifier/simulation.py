@@ -19,6 +19,11 @@ BY_SHORTLIST: dict[str, Callable[[Shortlist], float]] = {
 SHARES_OF_CODE = (0, 0.1, 0.2, 0.3, 0.5)
 SHARES_OF_BUDGET = (0, 0.1, 0.2, 0.4, 0.7, 1)
 SMALLEST_CODE = 10
+FEWEST_DECISIONS = 10
+# One in this many codes is never asked about, and serves for scoring; in an index of one code, one in this many units.
+SCORED_ONE_IN = 5
+# The share of a strategy's time that the replay from an empty index takes.
+EMPTY_REPLAY_SHARE = 0.8
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,7 @@ def simulate(
 ) -> Simulation:
     """Learning curves for each strategy. `units` is the whole index, as for `train`."""
     filed = [row for row, unit in enumerate(units) if unit.topics and not unit.support]
-    if len(filed) < 10:
+    if len(filed) < FEWEST_DECISIONS:
         raise CannotTrain(
             gettext(
                 "A simulation replays past decisions. It needs at least 10, and there are {count}.",
@@ -67,8 +72,11 @@ def simulate(
         )
     random = Random(seed)
     sizes = Counter(units[row].code for row in filed)
-    unseen = set(random.sample(sorted(sizes), max(1, len(sizes) // 5)))
-    scored = {row for row in filed if units[row].code in unseen} if len(sizes) > 1 else set(filed[2::5])
+    unseen = set(random.sample(sorted(sizes), max(1, len(sizes) // SCORED_ONE_IN)))
+    if len(sizes) > 1:
+        scored = {row for row in filed if units[row].code in unseen}
+    else:
+        scored = set(filed[SCORED_ONE_IN // 2 :: SCORED_ONE_IN])
     budget = min(budget, len(filed) - len(scored))
     stops = sorted({round(share * budget) for share in SHARES_OF_BUDGET})
     large = sorted(code for code, size in sizes.items() if size >= SMALLEST_CODE)
@@ -84,7 +92,7 @@ def simulate(
         points = []
         for point in from_empty(empty.begin(strategy, decided - scored), scored, stops):
             points.append(point)
-            report((done + 0.8 * len(points) / len(stops)) / len(strategies))
+            report((done + EMPTY_REPLAY_SHARE * len(points) / len(stops)) / len(strategies))
         from_nothing.append(Curve(strategy, tuple(points)))
         if arrived:
             for_code.append(Curve(strategy, tuple(new_code(arrived.begin(strategy, in_code)))))

@@ -10,6 +10,8 @@ from classifier.features import Vocabulary
 from classifier.health.study import SUBJECT_FIELDS
 
 MOST = 50
+# A unit is listed only if it scores this share of the best one's score.
+LEAST_SHARE = 0.25
 
 
 def candidates(units: Mapping[int, Unit], topic: Topic) -> list[int]:
@@ -22,4 +24,4 @@ def candidates(units: Mapping[int, Unit], topic: Topic) -> list[int]:
         query += centre / max(np.linalg.norm(centre), 1e-9)
     scores = np.where(members, 0, texts @ query)
     ids = list(units)
-    return [ids[row] for row in np.argsort(-scores, kind="stable")[:MOST] if scores[row] > scores.max() / 4]
+    return [ids[row] for row in np.argsort(-scores, kind="stable")[:MOST] if scores[row] > LEAST_SHARE * scores.max()]

@@ -15,6 +15,10 @@ LEAST_SCORE = 0.5
 MOST = 10
 # Branches side by side often mirror each other, as two courts do, so a neighbour under the same top counts for less.
 NEXT_DOOR = 0.7
+# A branch with this many units, or with this many leaves, counts half, since a small one may look vague by chance.
+UNITS_SMOOTHING, LEAVES_SMOOTHING = 20, 3
+# A topic's cohesion is measured from this many units, and on a sample of at most this many.
+FEWEST_COMPARED, MOST_COMPARED = 5, 150
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ def catch_alls(study: Study, affinity: Scores) -> list[CatchAll]:
     known = pick(affinity, near) > UNRELATED
     sizes = study.under.sum(axis=0)
     vague = (study.counts * _vagueness(study)) @ outline.within / (study.counts @ outline.within)
-    scores = vague * sizes / (sizes + 20)
+    scores = vague * sizes / (sizes + UNITS_SMOOTHING)
     inside = outline.within.T.tocsr()
     tops, strays = outline.at_depth(1), np.zeros(len(sizes), int)
     for branch in np.flatnonzero(outline.is_branch):
@@ -53,7 +57,7 @@ def catch_alls(study: Study, affinity: Scores) -> list[CatchAll]:
         possible = min(NEIGHBOURS, len(leaves) - 1)
         if possible:
             far = np.where(tops[near[leaves]] == tops[branch], NEXT_DOOR, 1)
-            scattered = (outside * far)[:, :possible].mean() * len(leaves) / (len(leaves) + 3)
+            scattered = (outside * far)[:, :possible].mean() * len(leaves) / (len(leaves) + LEAVES_SMOOTHING)
             scores[branch] = max(scores[branch], scattered)
     chosen: list[int] = []
     for topic in np.argsort(-scores, kind="stable")[: (scores >= LEAST_SCORE).sum()].tolist():
@@ -65,8 +69,8 @@ def catch_alls(study: Study, affinity: Scores) -> list[CatchAll]:
 def _vagueness(study: Study) -> np.ndarray:
     """From 0, where a topic's units are at least half as alike as is usual, to 1, where they are as any others."""
     cohesion = np.full(len(study.keys), np.nan)
-    for topic in np.flatnonzero(study.counts >= 5):
-        similarity = study.texts.between(thinned(study.rows_of(topic), 150))
+    for topic in np.flatnonzero(study.counts >= FEWEST_COMPARED):
+        similarity = study.texts.between(thinned(study.rows_of(topic), MOST_COMPARED))
         if similarity.counted.any():
             cohesion[topic] = similarity.products[similarity.counted].mean()
     if np.isnan(cohesion).all():

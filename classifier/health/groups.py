@@ -22,6 +22,18 @@ MOST_MISFITS = 2000
 MOST = 20
 WORDS = 6
 EXAMPLES = 3
+FEWEST_TO_SPLIT = 10
+K_MEANS_ROUNDS = 6
+# Added to a word's shares of the units, so that a very rare word does not seem the most telling.
+SHARE_SMOOTHING = 0.01
+# Words that begin with the same letters, this many, are taken for forms of one word.
+FORM_LETTERS = 5
+# A half of this many units counts half, since so few may stand apart by chance.
+HALF_SMOOTHING = 3
+# The part of a split's score that depends on its halves coming from the same codes.
+SHARED_CODES_WEIGHT = 0.25
+# A unit fits no topic if its best score is below this quantile of the filed units'.
+MISFIT_QUANTILE = 0.1
 
 
 @dataclass(frozen=True)
@@ -49,12 +61,13 @@ class Namer:
         shares, rival = self._shares(units), self._shares(against)
 
         def telling(word: str) -> float:
-            return shares[word] * float(np.log((shares[word] + 0.01) / (max(self._usual[word], rival[word]) + 0.01)))
+            elsewhere = max(self._usual[word], rival[word])
+            return shares[word] * float(np.log((shares[word] + SHARE_SMOOTHING) / (elsewhere + SHARE_SMOOTHING)))
 
         # One form of each word is enough.
         forms: dict[str, str] = {}
         for word in sorted(sorted(shares), key=telling, reverse=True)[: 3 * WORDS]:
-            forms.setdefault(word[:5], word)
+            forms.setdefault(word[:FORM_LETTERS], word)
         return list(forms.values())[:WORDS]
 
     @staticmethod
@@ -65,7 +78,7 @@ class Namer:
 
 def splits(study: Study, namer: Namer) -> list[Split]:
     halved = []
-    for topic in np.flatnonzero((study.counts >= 2.5 * FEWEST_UNITS) & ~study.outline.is_branch):
+    for topic in np.flatnonzero((study.counts >= FEWEST_TO_SPLIT) & ~study.outline.is_branch):
         rows = thinned(study.rows_of(topic))
         similarity = study.texts.between(rows)
         score, half = max(
@@ -94,7 +107,7 @@ def _halvings(similarity: PairSimilarities) -> list[np.ndarray]:
     halvings = []
     for direction in eigh(centred, subset_by_index=[len(centred) - 2, len(centred) - 1])[1].T:
         half = direction > 0
-        for _ in range(6):
+        for _ in range(K_MEANS_ROUNDS):
             if half.all() or not half.any():
                 break
             nearness = [(similarity.to(side), side) for side in (half, ~half)]
@@ -113,7 +126,8 @@ def _separation(similarity: PairSimilarities, half: np.ndarray, codes: Rows) -> 
     # Two subjects are treated in the same codes. Two ways of wording one subject are not.
     here, there = set(codes[half]), set(codes[~half])
     shared = len(here & there) / min(len(here), len(there))
-    return float(apart * smaller / (smaller + 3) * (3 + shared) / 4)
+    evidence = smaller / (smaller + HALF_SMOOTHING)
+    return float(apart * evidence * (1 - SHARED_CODES_WEIGHT * (1 - shared)))
 
 
 def homeless(study: Study, namer: Namer, ids: Sequence[int], units: Sequence[Unit]) -> list[Group]:
@@ -129,7 +143,8 @@ def homeless(study: Study, namer: Namer, ids: Sequence[int], units: Sequence[Uni
         scores = products(vectors, texts.vectors) @ weights + DESCRIPTION_WEIGHT * products(vectors, descriptions)
         fit[rows] = scores.max(axis=1)
     fit[[unit.topics is not None for unit in units]] = -np.inf
-    misfits = np.argsort(fit, kind="stable")[: min(MOST_MISFITS, (fit < np.quantile(study.best_scores, 0.1)).sum())]
+    fits_badly = fit < np.quantile(study.best_scores, MISFIT_QUANTILE)
+    misfits = np.argsort(fit, kind="stable")[: min(MOST_MISFITS, fits_badly.sum())]
     if len(misfits) < FEWEST_UNITS:
         return []
     # Read afresh, since the words of a subject that no topic has may be in no filed unit.

@@ -7,6 +7,7 @@ from itertools import combinations, product
 
 import numpy as np
 
+from classifier.health.placement import UNRELATED
 from classifier.health.study import SHORTLIST, Study, thinned
 from classifier.matrices import best_columns
 
@@ -15,6 +16,11 @@ FEWEST_UNITS = 3
 LEAST_SAMENESS = 0.45
 LEAST_OVERLAP = 0.45
 EXAMPLES = 4
+MOST_COMPARED = 60
+# Divided by the root of the smaller topic's units, and taken off the sameness: few units may be alike by chance.
+CHANCE_SAMENESS = 0.5
+# Added to the units under either topic, so that a pair that has met once or twice does not count as inseparable.
+OVERLAP_SMOOTHING = 4
 
 
 @dataclass(frozen=True)
@@ -34,8 +40,8 @@ def confused(study: Study) -> list[Pair]:
     """Pairs whose units are as like the other topic's as they are like each other, yet are rarely filed under both."""
     counts, enough = study.counts, study.counts >= FEWEST_UNITS
     # Shared units make topics akin too, and would crowd out the pairs that are sought here.
-    apart = 1 - (study.by_topic @ study.truth).toarray() / np.sqrt(np.outer(counts, counts)).clip(1)
-    near = best_columns(np.where(enough, study.topic_similarity - (1 - apart), -9), NEIGHBOURS)
+    shared = (study.by_topic @ study.truth).toarray() / np.sqrt(np.outer(counts, counts)).clip(1)
+    near = best_columns(np.where(enough, study.topic_similarity - shared, UNRELATED), NEIGHBOURS)
     pairs = {(min(a, b), max(a, b)) for a in np.flatnonzero(enough).tolist() for b in near[a].tolist() if a != b}
     found = []
     for pair in sorted(pairs):
@@ -47,7 +53,8 @@ def confused(study: Study) -> list[Pair]:
         if len(mistaken) < 2:
             continue
         size = len(one) + len(other)
-        sameness = _sameness(study, thinned(one, 60), thinned(other, 60)) - 0.5 / np.sqrt(len(one))
+        sameness = _sameness(study, thinned(one, MOST_COMPARED), thinned(other, MOST_COMPARED))
+        sameness -= CHANCE_SAMENESS / np.sqrt(len(one))
         if (score := float(sameness * size / (counts[small] + counts[large]))) >= LEAST_SAMENESS:
             examples = study.ids[thinned(mistaken, EXAMPLES)].tolist()
             found.append(Pair(study.keys[small], study.keys[large], len(mistaken), size, examples, score))
@@ -71,8 +78,7 @@ def _sameness(study: Study, one: np.ndarray, other: np.ndarray) -> float:
 def overlapping(study: Study) -> list[Pair]:
     together = (study.by_topic @ study.truth).tocoo()
     either = study.counts[together.row] + study.counts[together.col] - together.data
-    # The added units keep a pair that has met only once or twice from counting as inseparable.
-    scores = together.data / (either + 4)
+    scores = together.data / (either + OVERLAP_SMOOTHING)
     found = []
     for at in np.flatnonzero((together.row < together.col) & (scores >= LEAST_OVERLAP)):
         small, large = sorted((together.row[at], together.col[at]), key=lambda topic: study.counts[topic])

@@ -15,6 +15,10 @@ LEAST_PULL = 0.2
 # With fewer filings than this under its siblings, a topic is unlike its branch only for want of evidence.
 FEWEST_AT_HOME = 10
 UNRELATED = -9.0
+# Added to the closeness that a pull is divided by, so that a gap between two weak ties stays small.
+CLOSENESS_SMOOTHING = 0.3
+# A topic with this many units counts half, since one with few may look like anything.
+COUNT_SMOOTHING = 4
 
 
 @dataclass(frozen=True)
@@ -76,8 +80,8 @@ def misplaced(study: Study, affinity: Scores, catch_alls: list[int]) -> list[Mis
         there, count = near[topic, better], study.counts[topic]
         if study.counts[members[own]].sum() - count < FEWEST_AT_HOME:
             continue
-        # A topic with few units may look like anything.
-        score = (there - here) / (max(there, 0) + 0.3) * count / (count + 4)
+        evidence = count / (count + COUNT_SMOOTHING)
+        score = evidence * (there - here) / (max(there, 0) + CLOSENESS_SMOOTHING)
         # A topic that is dissimilar to both branches stays where it is.
         if score >= LEAST_PULL and there > 0:
             like = members[better][np.argsort(-affinity[topic, members[better]])[:NEAREST]]

@@ -17,6 +17,8 @@ FEWEST_UNITS = 20
 # The solve is cubic in the units, so a larger index is judged by an even sample.
 MOST_UNITS = 6000
 MOST_FINDINGS = 20
+# The sample that says how common each word is.
+BACKGROUND_UNITS = 1500
 # A finding with this score explains the other findings on its topics, which are then left out.
 CERTAIN = 0.65
 
@@ -64,7 +66,7 @@ def examine(
     broad = catch_alls(study, affinity)
     confused = pairs.confused(study)
     progress(0.7)
-    namer = groups.Namer([units[pk] for pk in _sample(filed, 1500)])
+    namer = groups.Namer([units[pk] for pk in _sample(filed, BACKGROUND_UNITS)])
     splits = groups.splits(study, namer)
     progress(0.85)
     unfiled = [

@@ -19,6 +19,7 @@ from classifier.ridge import held_out_residuals, regularised_inverse
 RIDGE = 1.0
 DESCRIPTION_WEIGHT = 0.5
 FEWEST_CODES = 5
+RANDOM_FOLDS = 10
 CANDIDATES = 10
 SHORTLIST = 5
 # Pairs of words and chapter titles tell more of a drafting tradition than of a subject, so similarity leaves them out.
@@ -44,7 +45,7 @@ class Texts:
         vocabulary, batch = Vocabulary.fit(units)
         inverse = regularised_inverse(products(batch.vectors, batch.vectors), RIDGE)
         enough_codes = batch.codes.max() + 1 >= FEWEST_CODES
-        folds = batch.codes if enough_codes else assign_folds(np.arange(len(units)), 10, seed=0)
+        folds = batch.codes if enough_codes else assign_folds(np.arange(len(units)), RANDOM_FOLDS, seed=0)
         return cls(vocabulary, batch.vectors, batch.joined(SUBJECT_FIELDS), inverse, batch.codes, folds)
 
     def held_out(self, truth: csr_array) -> Scores:

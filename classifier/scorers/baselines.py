@@ -19,6 +19,9 @@ SMOOTHING = 0.02
 # scikit-learn keeps a number for each topic in each node.
 MOST_LEAVES = 2_000
 
+# In a decision tree, what a node counts beside its child.
+ANCESTOR_WEIGHT = 0.1
+
 
 @dataclass(frozen=True)
 class MajorityScorer(Stored):
@@ -103,7 +106,7 @@ class DecisionTreeScorer(Stored):
         rows, nodes = np.arange(len(batch)), np.zeros(len(batch), np.intp)
         while True:
             # A leaf names one or two topics. The nodes above it, each counting less, fill the shortlist.
-            scores[rows] = scores[rows] / 10 + self.shares[nodes].toarray()
+            scores[rows] = scores[rows] * ANCESTOR_WEIGHT + self.shares[nodes].toarray()
             inner = self.children[nodes, 0] >= 0
             if not inner.any():
                 return scores, lambda columns: Reasons([[tuple(dict.fromkeys(words))[:NAMED]] for words in turns], [])

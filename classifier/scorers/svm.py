@@ -17,6 +17,8 @@ from classifier.storage import Stored
 # Most weights are nearly zero, and dropping them keeps a model with thousands of topics small.
 SMALLEST_WEIGHT = 0.005
 ROOT = -1
+# LIBLINEAR's own default for the dual problem, which is far looser than scikit-learn's.
+TOLERANCE = 0.1
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,9 @@ class SvmScorer(Stored):
         for among, those in questions:
             if 0 < len(those) < len(among) and vectors.nnz:
                 seen = vectors if len(among) == len(examples) else vectors[among]
-                machine = LinearSVC(dual=True, tol=0.1, random_state=examples.seed).fit(seen, np.isin(among, those))
+                machine = LinearSVC(dual=True, tol=TOLERANCE, random_state=examples.seed).fit(
+                    seen, np.isin(among, those)
+                )
                 rows.append(csr_array(machine.coef_ * (abs(machine.coef_) > SMALLEST_WEIGHT), dtype=np.float32))
                 intercepts.append(machine.intercept_[0])
             else:

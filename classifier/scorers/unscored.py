@@ -13,6 +13,8 @@ from classifier.scorers.labels import LabelScorer
 from classifier.storage import Stored
 
 UNSCORED = -np.inf
+# Such a topic lies below the lowest score by a gap, and by up to this span more the less its description fits.
+GAP, SPAN = 0.01, 0.1
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,8 @@ class Completed(Stored):
         scores, why = explained(self.scorer, batch)
         scored = scores > UNSCORED
         lowest = np.where(scored, scores, scores.max(initial=0)).min(axis=1, keepdims=True)
-        return np.where(scored, scores, lowest + (self.labels.score(batch) - 1.1) / 10).astype(np.float32), why
+        following = lowest - GAP - SPAN * (1 - self.labels.score(batch))
+        return np.where(scored, scores, following).astype(np.float32), why
 
 
 def completed(fit: Fit) -> Fit:
