@@ -59,12 +59,16 @@ def embed(
 
 def embed_query(embedder: str, query: str) -> bytes | None:
     """For a search. None if the model is not here or cannot be used: a request never starts a download."""
-    if not embedder or needs_download(embedder):
-        return None
-    try:
-        return load_embedder(embedder).embed_query(query)
-    except ValidationError:
-        return None
+    model = _at_hand(embedder)
+    return model.embed_query(query) if model else None
+
+
+def embedded_now(embedder: str, units: Sequence[corpus.Unit]) -> list[corpus.Unit]:
+    """For pasted texts, which are not cached. They stay as they are if the model is not here or cannot be used."""
+    if (model := _at_hand(embedder)) is None:
+        return list(units)
+    vectors = model.embed([unit_text(unit) for unit in units])
+    return [replace(unit, embedding=vector) for unit, vector in zip(units, vectors, strict=True)]
 
 
 def needs_download(embedder: str) -> bool:
@@ -80,6 +84,15 @@ def load_embedder(name: str) -> "Embedder":
         return Embedder.load(name, settings.SEMANTIC_GRAPHS)
     except corpus.CannotEmbed as lack:
         raise ValidationError(str(lack)) from lack
+
+
+def _at_hand(embedder: str) -> "Embedder | None":
+    if not embedder or needs_download(embedder):
+        return None
+    try:
+        return load_embedder(embedder)
+    except ValidationError:
+        return None
 
 
 def _text(item: corpus.Unit | corpus.Topic) -> str:

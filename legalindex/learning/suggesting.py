@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from classifier import corpus
 from legalindex.indexing.models import Shortlist, Unit
 from legalindex.indexing.queue.shortlists import SHOWN, Offer, offers, save_shortlists
-from legalindex.learning.embeddings import with_embeddings
+from legalindex.learning.embeddings import embedded_now, with_embeddings
 from legalindex.learning.examples import classifier_units
 from legalindex.learning.rows import adjust_to_tree, as_row, needs_adjusting
 from legalindex.learning.scheduling import usable_model
@@ -17,6 +17,8 @@ from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 
 NO_MODEL = 0
+# In the place of a unit's id.
+PASTED = 0
 UNRANKED = corpus.Shortlist(())
 
 
@@ -47,7 +49,7 @@ def suggest_for_each(*, index: Index, texts: Sequence[str], heading: str = "") -
     whole = index.unit == Index.UnitKind.CODE
     heading, title = ("", heading) if whole else (heading, "")
     examples = [corpus.Unit(code="", text=text, heading=heading, code_title=title, whole_code=whole) for text in texts]
-    rows = _ranked(index, 0, examples) if examples else []
+    rows = _ranked(index, PASTED, examples) if examples else []
     adjust_to_tree(tree, rows, examples)
     if not all(found := [offers(tree, row.suggestions) for row in rows]):
         raise ValidationError(_("This index has no topics to suggest. Add or import topics first."))
@@ -58,5 +60,6 @@ def _ranked(index: Index, unit_id: int, examples: list[corpus.Unit]) -> list[Sho
     """Empty before the first training, when `adjust_to_tree` fills them from the descriptions."""
     if (version := version_in_use(index)) is None:
         return [as_row(index.pk, unit_id, UNRANKED, NO_MODEL) for _example in examples]
-    shortlists = usable_model(version).shortlist(with_embeddings(version.embedder, examples))
+    read = embedded_now if unit_id == PASTED else with_embeddings
+    shortlists = usable_model(version).shortlist(read(version.embedder, examples))
     return [as_row(index.pk, unit_id, shortlist, version.number) for shortlist in shortlists]

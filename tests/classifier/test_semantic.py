@@ -99,6 +99,12 @@ def test_reads_beyond_the_models_own_length(tiny):
     assert both @ (first + second) / np.linalg.norm(first + second) > 0.999
 
 
+def test_a_whole_codes_title_counts_as_much_as_its_opening(tiny):
+    code = Unit("a", "river " * 100, code_title="court", whole_code=True)
+    whole, title, opening = vectors(tiny(), unit_text(code), "court", code.text)
+    assert whole @ title == pytest.approx(whole @ opening, abs=0.01)
+
+
 def test_prefixes_go_before_queries_and_texts(tiny):
     plain = tiny().embed(["court river", "fine river"])
     model = tiny({"config_sentence_transformers.json": {"prompts": {"query": "court ", "document": "fine "}}})

@@ -11,6 +11,7 @@ from legalindex.learning.material import Material
 from legalindex.learning.models import Embedding
 from legalindex.learning.recipes import recipe_of
 from legalindex.learning.scheduling import request_shortlists
+from legalindex.learning.suggesting import suggest
 from legalindex.learning.training import train_index
 from legalindex.learning.versions import version_in_use
 from legalindex.topics.models import Index
@@ -33,6 +34,7 @@ def test_embeddings_are_made_after_the_shortlists_and_once_for_each_wording(inde
     assert (version_in_use(index).number, version_in_use(index).embedder) == (2, MODEL)
 
     known = Embedding.objects.count()
+    assert suggest(index=index, text="Garbage and trash")[0].topic.key == "waste"
     add_codes(code("copy", [*UNFILED["provisions"], article(4, "Bins are emptied weekly.")]), index=index)
     assert [item.text for item in Material.of(index, MODEL).unembedded] == ["Bins are emptied weekly."]
     call_command("train", "--index", index.slug)
