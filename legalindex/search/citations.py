@@ -39,7 +39,7 @@ def cited_in_full(viewer: Viewer, typed: str, among: QuerySet[Code]) -> Cited | 
         return Cited(found.placement, found.paragraph)
     numbers = [citation.article for _language, citation in read_typed(typed) if citation.act and citation.article]
     repealed = _repealed_article(viewer, found.code, numbers[0]) if numbers else None
-    return repealed and Cited(repealed.placement, found.paragraph)
+    return Cited(repealed.placement, found.paragraph) if repealed else None
 
 
 def _repealed_article(viewer: Viewer, code: Code, number: str) -> Cited | None:

@@ -130,11 +130,10 @@ def _correction(word: str, max_typos: int, vocabularies: Mapping[str, Vocabulary
 def _concept(piece: Piece, vocabulary: Vocabulary) -> Concept:
     language = vocabulary.language
     if len(piece.words) > 1:
-        spelled = [w if w in vocabulary.frequencies else [*vocabulary.spellings_of(w), w][0] for w in piece.words]
-        return Concept({}, phrase=terms_of(spelled, language), required=piece.quoted)
+        return Concept({}, phrase=terms_of(map(vocabulary.spelling_of, piece.words), language), required=piece.quoted)
     (word,) = piece.words
     # A stemmer may cut "autorizacao" and "autorização" differently.
-    terms = dict.fromkeys(terms_of([word, fold(word) or word, *vocabulary.spellings_of(word)], language), 1.0)
+    terms = dict.fromkeys(terms_of([word, fold(word) or word, *vocabulary.accented_forms_of(word)], language), 1.0)
     if piece.quoted:
         return Concept(terms, required=True)
     compounds = dict.fromkeys(terms_of(vocabulary.compounds_with(word), language), COMPOUND_WEIGHT)

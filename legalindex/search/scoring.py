@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from heapq import nlargest
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -163,7 +164,7 @@ def _own_terms(concept: Concept) -> list[str]:
 
 
 def _heaviest(weights: Mapping[str, float], count: int) -> dict[str, float]:
-    return dict(Counter(weights).most_common(count))
+    return {term: weights[term] for term in nlargest(count, weights, key=weights.__getitem__)}
 
 
 @lru_cache

@@ -28,15 +28,21 @@ class Vocabulary:
         self.language, self.frequencies = language, frequencies
         self.compounds_with = lru_cache(maxsize=1000)(self._compounds_with)
 
-    def spellings_of(self, word: str) -> list[str]:
-        """The known words that differ from this one only in accents, the commonest first."""
+    def spelling_of(self, word: str) -> str:
+        """The word itself, or if it is unknown the commonest that differs from it only in accents."""
         plain = fold(word)
-        found = [*self._accented.get(plain, ()), *([plain] if plain in self.frequencies else ())]
-        return sorted(found, key=self._commonest_first)
+        same = [
+            each for each in (*self.accented_forms_of(word), plain) if each in self.frequencies and fold(each) == plain
+        ]
+        return word if word in self.frequencies else min(same, key=self._commonest_first, default=word)
+
+    def accented_forms_of(self, word: str) -> list[str]:
+        """The known words with accents that would share a stem with this one if neither had any."""
+        return self._accented.get(self._stem(fold(word)), [])
 
     def knows(self, word: str) -> bool:
-        """In this or another inflection."""
-        return bool(self.spellings_of(word)) or self._stem(word) in self._stems
+        """In any inflection, with or without accents."""
+        return bool(self.accented_forms_of(word)) or not self._stems.isdisjoint(map(self._stem, [word, fold(word)]))
 
     def nearest(self, word: str, max_typos: int) -> tuple[int, int, str] | None:
         """The likeliest correction, after its number of typos and its negated frequency, so that the least is best."""
@@ -87,7 +93,7 @@ class Vocabulary:
         found = defaultdict(list)
         for word in self.frequencies:
             if not word.isascii() and (plain := fold(word)) != word:
-                found[plain].append(word)
+                found[self._stem(plain)].append(word)
         return dict(found)
 
     @cached_property

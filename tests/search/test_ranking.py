@@ -35,7 +35,7 @@ def test_articles_with_all_the_words_come_first(find, client):
         ("hi", "नदी का पानी सबका है।", ["पानी", '"का पानी"']),
         ("ta", "நிலம் அரசுக்கு சொந்தம்.", ["நிலம்"]),
         ("pl", "Łowiectwo wymaga zgody.", ["lowiectwo", "ŁOWIECTWO"]),
-        ("fr", "Toute œuvre est protégée.", ["oeuvres"]),
+        ("fr", "Toute œuvre est protégée.", ["oeuvres", "protegees", '"est protegee"']),
         ("da", "Søen er fredet.", ["soen"]),
         ("ar", "تُمنع الصيد ليلا.", ["تمنع"]),
         ("pt", "As concessões e a fiscalização cessam.", ["concessões", "fiscalizações", "fiscalizacao"]),
