@@ -11,6 +11,7 @@ USAGE = """usage: legalindex COMMAND [--help]
   add_user, password_link   let people in
   import_topics, import_codes, import_filings, import_judgments, fetch
                             bring trees, legislation, filings and judgments in
+  draft_topics              propose a topic tree from the acts
   train, evaluate, simulate make suggestions, and measure them
   export                    write the index, its topics, the codes and more
   backup, restore           everything, in one file

@@ -1,4 +1,5 @@
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -40,6 +41,15 @@ class LegalindexCommand(BaseCommand):
     def tell(self, *messages: str) -> None:
         for message in messages:
             self.stderr.write(message)
+
+    def print_file(self, pieces: Iterable[bytes]) -> None:
+        """As they are, whatever the terminal's encoding."""
+        for piece in pieces:
+            if hasattr(self.stdout, "buffer"):
+                self.stdout.buffer.write(piece)
+            else:
+                self.stdout.write(piece.decode(), ending="")
+        self.stdout.flush()
 
     def show_progress(self, share: float) -> None:
         if self.stderr.isatty():

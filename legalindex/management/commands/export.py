@@ -1,5 +1,4 @@
 import datetime
-import sys
 from argparse import ArgumentParser
 from contextlib import closing
 from typing import Any
@@ -34,15 +33,9 @@ class Command(LegalindexCommand):
             raise CommandError(f'This is not text. Send it to a file, by adding "> {file.file_name}".')
         if what == "suggestions" and index:
             self.warn_of_missing_shortlists(index)
-        stream = options.get("stdout") or sys.stdout
         # When a reader such as `head` stops early, the query must end before the database is closed.
         with closing(file.pieces) as pieces:
-            for piece in pieces:
-                if hasattr(stream, "buffer"):
-                    stream.buffer.write(piece)
-                else:
-                    stream.write(piece.decode())
-        stream.flush()
+            self.print_file(pieces)
 
     def warn_of_missing_shortlists(self, slug: str) -> None:
         if missing := open_units(index_named(slug)).filter(shortlist=None).count():

@@ -1,0 +1,1 @@
+"""Drafts a topic tree from acts that have no filings."""
