@@ -62,8 +62,11 @@ def use_password_link(secret: str) -> User:
     user = use_link(secret=secret if is_valid else "", purpose=PASSWORD).user
     assert user is not None
     if user.can_sign_in:
-        # Someone else may have had the account, and made tokens with it.
+        # Someone else may have had the account, so every earlier way into it ends. Sessions end with the password.
         user.tokens.all().delete()
+        user.set_unusable_password()
+        user.oidc_subject = ""
+        user.save(update_fields=["password", "oidc_subject"])
     end_lockout(user)
     return user
 

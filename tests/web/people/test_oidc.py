@@ -5,12 +5,14 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from django.test import Client
 from joserfc import jwt
 from joserfc.jwk import ECKey
 
 from legalindex.accounts.models import Role, User
 from legalindex.administration.accounts import add_user
 from legalindex.administration.invitations import issue_password_link
+from tests.web.people.test_people import PASSWORD
 
 KEY, STRANGERS_KEY = (ECKey.generate_key("P-256", {"kid": "1"}) for _ in range(2))
 VERIFIED = {"email": "invited@index.example", "email_verified": True}
@@ -107,3 +109,18 @@ def test_an_invitation_binds_an_account_whose_address_is_not_verified(sign_in):
     assert not sign_in(start=link, sub="another", email_verified=None)
     other = issue_password_link(user=add_user(name="other", role=Role.ADMIN), by=None)
     assert not sign_in(start=other)
+
+
+def test_choosing_a_password_shuts_out_whoever_bound_an_earlier_link(sign_in):
+    assert sign_in(start=issue_password_link(user=User.objects.get(), by=None), email_verified=None)
+    Client().post(issue_password_link(user=User.objects.get(), by=None), PASSWORD)
+    assert not sign_in(email_verified=None)
+
+
+def test_binding_an_account_shuts_out_whoever_used_an_earlier_link(sign_in):
+    stranger = Client()
+    stranger.post(issue_password_link(user=User.objects.get(), by=None), PASSWORD)
+    assert stranger.get("/account/tokens/").status_code == 200
+    assert sign_in(start=issue_password_link(user=User.objects.get(), by=None), email_verified=None)
+    assert stranger.get("/account/tokens/").status_code == 302
+    assert not User.objects.get().check_password(PASSWORD["password"])
