@@ -15,8 +15,9 @@ BURST = 400
 # Python runs one thread at a time, so more would only slow the experts. With two, a slow page stalls nobody else.
 MOST_WORKING = 2
 LONGEST_WAIT = 15
-# How long in all a visitor's page pauses, at its queries, for the requests of signed-in people to finish.
-GIVE_WAY_SECONDS = 0.1
+# How long in all a visitor's page pauses, at its queries, for the requests of signed-in people to finish. It must
+# outlast a decision and the next article on a busy machine. A request that takes longer than this is not waited for.
+GIVE_WAY_SECONDS = 0.4
 
 
 class Busy(Exception):
@@ -55,7 +56,8 @@ class Threads:
         self._working: set[Caller] = set()
         # The visitors who wait for a turn, in the order of their arrival.
         self._waiting: list[tuple[object, Caller]] = []
-        self._signed_in = 0
+        # For each request of a signed-in person, the moment until which visitors give way to it.
+        self._priorities: list[float] = []
         self._changed = Condition()
 
     def hold(self, caller: Caller) -> None:
@@ -100,13 +102,14 @@ class Threads:
     @contextmanager
     def with_priority(self) -> Iterator[None]:
         """For a signed-in person's request, which never waits."""
+        until = time.monotonic() + GIVE_WAY_SECONDS
         with self._changed:
-            self._signed_in += 1
+            self._priorities.append(until)
         try:
             yield
         finally:
             with self._changed:
-                self._signed_in -= 1
+                self._priorities.remove(until)
                 self._changed.notify_all()
 
     def _giving_way(self) -> Callable[..., Any]:
@@ -115,11 +118,16 @@ class Threads:
         def run_query(execute: Callable[..., Any], *query: Any) -> Any:
             nonlocal left
             # Never within a transaction, whose locks the expert may be waiting for.
-            if self._signed_in and left > 0 and not connection.in_atomic_block:
-                start = time.monotonic()
-                with self._changed:
-                    self._changed.wait_for(lambda: not self._signed_in, left)
-                left -= time.monotonic() - start
+            if self._priorities and not connection.in_atomic_block:
+                left -= self._pause(at_most=left)
             return execute(*query)
 
         return run_query
+
+    def _pause(self, *, at_most: float) -> float:
+        """Until no request has priority. Returns the seconds that this took."""
+        start = time.monotonic()
+        with self._changed:
+            while (wait := min(max(self._priorities, default=0), start + at_most) - time.monotonic()) > 0:
+                self._changed.wait(wait)
+        return time.monotonic() - start

@@ -49,11 +49,12 @@ class Visitors:
         if not self.rates.allows((caller, is_api), rate):
             message = _("Too many requests have come from your address. Try again in a few seconds.")
             return _come_back(request, 429, "throttled", message)
+        # A page that is ready waits for nothing, so it is given however many others are being made.
+        if page := self.cache.get(key_of(request)):
+            return page.answer(request)
         with ExitStack() as held:
             self.threads.hold(caller)
             held.callback(self.threads.release, caller)
-            if page := self.cache.get(key_of(request)):
-                return page.answer(request)
             with self.threads.turn(caller):
                 # While this request waited, the data may have changed, or another may have made the page.
                 key = key_of(request)

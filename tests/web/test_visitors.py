@@ -17,7 +17,7 @@ from legalindex.publishing.services import publish_codes, publish_index
 from legalindex.publishing.version import public_version, watch_tables
 from legalindex.web import limits
 from legalindex.web.limits import Busy, Caller, Threads
-from tests.library import add_codes, article, code, decide, unit
+from tests.library import FILED, add_codes, article, code, decide, unit
 
 RIVERS = "/codes/rivers/"
 ONE, TWO, THREE = map(Caller, "123")
@@ -68,7 +68,7 @@ def test_decisions_amendments_and_the_sites_name_show_at_once(public, client, in
     change_identity(by=admin, name="Clean Air Office")
     assert "Clean Air Office" in client.get(topic).text
     client.get(RIVERS)
-    add_codes(code("rivers", [article(number, f"Otters {number}.") for number in range(1, 5)]))
+    add_codes(code("rivers", [*FILED["provisions"], article(5, "Otters are protected.")]))
     assert "Otters" in client.get(RIVERS).text
 
 
@@ -176,6 +176,14 @@ def test_a_download_holds_its_thread_until_it_is_closed(public, client, settings
     assert client.get("/api/indexes/").status_code == 200
 
 
+def test_a_page_that_is_ready_is_given_while_every_thread_is_held(public, client, settings):
+    settings.WEB_THREADS = 3
+    client.get(RIVERS)
+    download = client.get("/api/code-file/?code=rivers")
+    assert [client.get(address).status_code for address in (RIVERS, "/")] == [200, 503]
+    download.close()
+
+
 def test_an_absent_database_is_a_503(public, client, monkeypatch):
     def away():
         raise OperationalError("connection refused")
@@ -226,3 +234,22 @@ def test_two_callers_work_at_a_time_and_the_next_waits(monkeypatch):
                 threading.Thread(target=work, args=[THREE], kwargs={"patient": True}, daemon=True).start()
             assert not worked.wait(0.05)
         assert worked.wait(20)
+
+
+def test_a_visitor_pauses_for_a_decision_but_not_for_a_long_request(transactional_db, monkeypatch):
+    threads, clock = Threads(8), [0.0]
+    monkeypatch.setattr(limits, "time", type("Clock", (), {"monotonic": lambda: clock[0]}))
+    monkeypatch.setattr(threads._changed, "wait", lambda seconds: clock.__setitem__(0, clock[0] + seconds))
+
+    def pause_of_a_query():
+        start = clock[0]
+        Code.objects.count()
+        return round(clock[0] - start, 3)
+
+    with threads.with_priority(), threads.turn(ONE):
+        assert pause_of_a_query() == limits.GIVE_WAY_SECONDS
+        with threads.with_priority():
+            assert pause_of_a_query() == 0, "one page pauses only so long in all"
+    with threads.with_priority(), threads.turn(TWO):
+        clock[0] += limits.GIVE_WAY_SECONDS
+        assert pause_of_a_query() == 0
