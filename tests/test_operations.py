@@ -3,12 +3,14 @@
 import errno
 import http.client
 import os
+import sqlite3
 from unittest import mock
 
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import connection
+from django.core.management import CommandError, call_command
+from django.db import OperationalError, connection
 
 from legalindex.backups import services as backups
 from legalindex.jobs.services import cancel_job
@@ -63,6 +65,17 @@ def test_a_full_database_is_named_to_whoever_writes(index, admin, api_of):
     finally:
         connection.connection.execute("PRAGMA max_page_count = 1000000000")
     assert answer.status_code == 503 and "disk is full" in answer.json()["detail"]
+
+
+def test_a_command_names_a_full_disk_that_sqlite_calls_an_input_or_output_error(db):
+    fault = OperationalError("disk I/O error")
+    fault.__cause__ = sqlite3.OperationalError("disk I/O error")
+    with (
+        mock.patch("legalindex.management.base.ensure_schema", side_effect=fault),
+        mock.patch("shutil.disk_usage", return_value=mock.Mock(free=0)),
+        pytest.raises(CommandError, match="disk is full"),
+    ):
+        call_command("export", "codes")
 
 
 def test_serve_works_behind_a_proxy_that_speaks_https_and_links_name_its_address(installation):

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 
+from legalindex.disk import DISK_FULL, is_disk_full
 from legalindex.importing.editions import catch_up
 from legalindex.management.schema import ensure_schema
 from legalindex.topics.models import Index
@@ -30,7 +31,8 @@ class LegalindexCommand(BaseCommand):
         except ValidationError as refusal:
             raise CommandError(" ".join(refusal.messages)) from refusal
         except OperationalError as outage:
-            raise CommandError(f"The database cannot be used: {outage}") from outage
+            message = DISK_FULL if is_disk_full(outage) else f"The database cannot be used: {outage}"
+            raise CommandError(message) from outage
         except UnicodeEncodeError as fault:
             raise CommandError(f"{fault.object[:80]!a} is not text in this terminal's encoding. Use UTF-8.") from fault
         except BrokenPipeError:
