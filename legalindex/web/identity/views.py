@@ -29,6 +29,9 @@ def edit_identity(request: SignedInRequest) -> HttpResponse:
                 set_logo(png=form.cleaned_data["logo"], by=request.user)
             messages.success(request, _("Saved. Visitors see it from now on."))
             return redirect("identity")
+    if form.is_bound and form.cleaned_data.get("logo"):
+        # A browser empties a file field when the form comes back.
+        form.add_error("logo", _("Nothing was saved, so choose the logo again."))
     return render(request, "identity/edit.html", {"form": form})
 
 

@@ -136,3 +136,9 @@ def test_the_api_lets_anyone_read_and_admins_change(admin, expert, api_of, clien
     assert "--link: #003366" in client.get("/accent.css").text
     assert api.delete("/api/site/logo/").status_code == 204
     assert client.get("/api/site/").json()["logo"] is None
+
+
+def test_a_refused_form_asks_for_its_logo_again(admin, client_of):
+    save = opened_form(client_of(admin))
+    assert "choose the logo again" in save(accent="#ffcc00", logo=SimpleUploadedFile("logo.png", picture())).text
+    assert "choose the logo again" not in save(accent="#ffcc00").text
