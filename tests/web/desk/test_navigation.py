@@ -3,6 +3,7 @@ from lxml import html
 from playwright.sync_api import expect
 
 from legalindex.indexing.models import Doubt
+from legalindex.publishing.identity import change_identity
 from tests.library import UNFILED, add_codes, article, code, decide, make_user, run_jobs, unit
 from tests.reviewing import set_review
 
@@ -32,7 +33,8 @@ def test_rare_tabs_show_only_while_they_have_something(index, expert, client_of)
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_phone_shows_the_article_with_its_shortlist_and_the_whole_status(index, expert, page_of):
+def test_a_phone_shows_the_article_with_its_shortlist_and_the_whole_status(index, admin, expert, page_of):
+    change_identity(by=admin, name="Office of the Parliamentary Counsel for Environmental and Planning Law")
     heading = "Discharges of sewage into rivers, lakes and canals"
     add_codes(code("long", [article(n, "No sewage in a river.\n" * 60, heading=heading) for n in (1, 2)]), index=index)
     set_review(index, audit_percent=0)
@@ -46,6 +48,9 @@ def test_a_phone_shows_the_article_with_its_shortlist_and_the_whole_status(index
     page.locator("#accept").click()
     assert page.locator("#status .said").evaluate("(said) => said.scrollWidth <= said.clientWidth")
 
+    page.set_viewport_size({"width": 1000, "height": 740})
+    assert page.locator(".masthead").bounding_box()["height"] < 60
+    page.set_viewport_size({"width": 360, "height": 740})
     page.evaluate("document.documentElement.style.fontSize = '200%'")
     page.get_by_role("button", name="Menu").click()
     expect(page.get_by_role("button", name="Search", exact=True)).to_be_in_viewport(ratio=1)
