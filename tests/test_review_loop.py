@@ -24,6 +24,8 @@ def test_an_expert_files_two_articles_and_the_worker_learns(installation, new_pa
         page.get_by_role("link", name="Review").click()
         expect(page.locator("#desk h1")).to_be_focused()
 
+        if not page.locator("#shortlist input:checked").count():
+            page.keyboard.press("1")
         accepted, accepted_topic = shown(), page.locator("#shortlist input:checked").first.input_value()
         page.keyboard.press("Enter")
         expect(page.locator("#desk h1")).not_to_have_text(accepted)

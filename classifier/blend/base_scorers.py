@@ -26,6 +26,8 @@ from classifier.storage import Stored
 from classifier.words import base_language
 
 CANDIDATES = 20
+# Each unit of a block may be compared with every example.
+MAX_BLOCK_UNITS = 512
 # The tf-idf views, each with the weights of its fields.
 VIEW_FIELDS = {
     "whole": {"words": 0.65, "pairs": 0.7, "letters": 0.5, "heading": 0.35, "heading-letters": 0.35, "titles": 0.35},
@@ -105,7 +107,7 @@ class BaseScorers(Stored):
     truth: csr_array
 
     def score_candidates(self, batch: Batch) -> CandidateFeatures:
-        size = rows_within_memory(self.truth.shape[1])
+        size = min(MAX_BLOCK_UNITS, rows_within_memory(self.truth.shape[1]))
         return CandidateFeatures.join([self._score_block(batch.take(rows)) for rows in blocks(len(batch), size)])
 
     def updated(self, batch: Batch, truth: csr_array) -> "BaseScorers":

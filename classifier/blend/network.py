@@ -22,6 +22,9 @@ BATCH_SIZE, EPOCHS, MIN_STEPS, MAX_STEPS = 48, 14, 80, 600
 LEARNING_RATE, ADAM_BETA_1, ADAM_BETA_2 = 0.008, 0.9, 0.99
 # Divided by the number of units, so that with few decisions the incoming logits hardly change.
 WEIGHT_DECAY = 40.0
+# With this many units a network's output counts half. The queue asks about hard units first, and a network that has
+# seen only those learns to distrust the base score on the easy ones too.
+HALF_TRUST_UNITS = 100
 # In standard deviations: the noise added to inputs in training, and the clip that tames a unit unlike any other.
 INPUT_NOISE, MAX_INPUT = 0.35, 8
 
@@ -65,6 +68,8 @@ def fit_ensemble(
     # A row a member, a column a unit.
     is_held_out = np.array([fold_of == fold for fold_of in folds for fold in range(FOLDS)])
     weights = _train(inputs, logits, is_right, is_held_out, steps, random)
+    for output_layer in weights[1:]:
+        output_layer *= len(logits) / (len(logits) + HALF_TRUST_UNITS)
     out_of_fold = logits.copy()
     for member, rows in enumerate(is_held_out):
         out_of_fold[rows] += _forward([layer[member] for layer in weights], inputs[rows])[1][..., 0] / deals
