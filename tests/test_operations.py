@@ -4,6 +4,7 @@ import errno
 import http.client
 import os
 import sqlite3
+from contextlib import ExitStack
 from unittest import mock
 
 import pytest
@@ -14,6 +15,7 @@ from django.db import OperationalError, connection
 
 from legalindex.backups import services as backups
 from legalindex.jobs.services import cancel_job
+from legalindex.management.schema import schema_lock
 from tests.library import run_jobs
 
 
@@ -76,6 +78,25 @@ def test_a_command_names_a_full_disk_that_sqlite_calls_an_input_or_output_error(
         pytest.raises(CommandError, match="disk is full"),
     ):
         call_command("export", "codes")
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has no pool of connections")
+def test_a_process_that_waits_to_start_keeps_no_connection_from_a_pooler(transactional_db):
+    starting = ExitStack()
+    starting.enter_context(schema_lock())
+
+    def while_waiting(seconds):
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT count(xact_start) FROM pg_stat_activity "
+                "WHERE datname = current_database() AND backend_type = 'client backend'"
+            )
+            # This query's transaction, and that of the lock's holder.
+            assert cursor.fetchone() == (2,)
+        starting.close()
+
+    with starting, mock.patch("time.sleep", side_effect=while_waiting) as waited, schema_lock():
+        waited.assert_called_once()
 
 
 def test_serve_works_behind_a_proxy_that_speaks_https_and_links_name_its_address(installation):

@@ -1,4 +1,5 @@
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
@@ -51,6 +52,10 @@ def schema_lock() -> Iterator[None]:
     # In a transaction on a connection of its own, because behind a pooler a session's lock would pass to others.
     with closing(connections.create_connection("default")) as holder, holder.cursor() as cursor:
         cursor.execute("BEGIN")
-        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [ADVISORY_LOCK])
+        # Those who wait must give their connection back, or they could leave a pooler none for the holder's work.
+        while not cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [ADVISORY_LOCK]).fetchone()[0]:
+            cursor.execute("ROLLBACK")
+            time.sleep(0.1)
+            cursor.execute("BEGIN")
         yield
         cursor.execute("COMMIT")
