@@ -38,6 +38,10 @@ class DrawnText:
 
 def drawn_text(unit: Unit, expert: User, choices: Sequence[Choice]) -> DrawnText:
     if unit.recheck == Unit.Recheck.AMENDED and (versions := rewording(unit, unit.decision)):
+        # The heading stands above the text already, so it is repeated only if it has changed.
+        heading = f"{unit.placement.wording.heading}\n" if unit.placement else ""
+        if all(version.startswith(heading) for version in versions):
+            versions = versions[0].removeprefix(heading), versions[1].removeprefix(heading)
         return DrawnText(format_html('<p class="difference">{}</p>', difference(*versions)), difference=True)
     if unit.placement is None:
         return _drawn_code(unit, choices)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from legalindex.indexing.models import Doubt
 from legalindex.publishing.identity import change_identity
-from tests.library import UNFILED, add_codes, article, code, decide, make_user, run_jobs, unit
+from tests.library import FILED, UNFILED, add_codes, article, code, decide, make_user, run_jobs, unit
 from tests.reviewing import set_review
 
 DESK = "/indexes/environment/review/"
@@ -54,3 +54,11 @@ def test_a_phone_shows_the_article_with_its_shortlist_and_the_whole_status(index
     page.evaluate("document.documentElement.style.fontSize = '200%'")
     page.get_by_role("button", name="Menu").click()
     expect(page.get_by_role("button", name="Search", exact=True)).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize(("heading", "shown"), [("Discharges", False), ("Discharges of sewage", True)])
+def test_a_recheck_repeats_the_heading_only_if_it_changed(index, expert, client_of, heading, shown):
+    amended = article(1, "No person shall discharge sewage into a river, canal or lake.", heading=heading)
+    add_codes(FILED | {"provisions": [amended, *FILED["provisions"][1:]]})
+    page = html.fromstring(client_of(expert).get(f"{DESK}units/{unit(index, 'rivers', 1).pk}/").text)
+    assert ("Discharges" in page.find_class("difference")[0].text_content()) == shown
