@@ -111,10 +111,10 @@ def _page(scope: Scope) -> Iterator[bytes]:
     entries = entries_to_export(scope.index)
     counts = entries.values_list("topic").annotate(Count("pk"))
     book = SubjectIndex(scope.index, entries, dict(counts))
-    opening, closing = render_to_string("imports/subject_index_file.html", {"index": scope.index}).split("</body>")
+    opening, closing = render_to_string("exports/subject_index_file.html", {"index": scope.index}).split("</body>")
     yield opening.encode()
     for part in book.parts:
-        yield render_to_string("imports/_subject_index.html", book.shown(part)).encode()
+        yield render_to_string("exports/_subject_index.html", book.shown(part)).encode()
     yield f"</body>{closing}".encode()
 
 

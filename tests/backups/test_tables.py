@@ -2,17 +2,21 @@ import dj_database_url
 from django.db import connection
 from django.db.utils import ConnectionHandler
 
+from legalindex.publishing import version
+
 
 def layout(database):
     """Each table's columns, keys and indexes without their names, and whether it has rows."""
     found = {}
     with database.cursor() as cursor:
-        for table in database.introspection.table_names(cursor):
+        # A web process adds the table of versions when it first needs it.
+        for table in set(database.introspection.table_names(cursor)) - {version.TABLE}:
             columns = {(c.name, c.null_ok) for c in database.introspection.get_table_description(cursor, table)}
             constraints = database.introspection.get_constraints(cursor, table).values()
             keys = {(tuple(each["columns"]), bool(each["unique"]), each["foreign_key"]) for each in constraints}
             cursor.execute(f'SELECT count(*) FROM "{table}"')
-            found[table] = (columns, keys, cursor.fetchone()[0] > 0)
+            # The search app's migrations do run, and its full-text tables keep rows of their own.
+            found[table] = (columns, keys, cursor.fetchone()[0] > 0 and not table.startswith("search_"))
     return found
 
 

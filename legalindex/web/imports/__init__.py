@@ -1,1 +1,1 @@
-"""Uploading legislation, trees and filings; their previews; the list of imports; exports."""
+"""Uploading legislation, trees and filings; their previews; the list of imports."""

@@ -2,7 +2,7 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.accounts.models import Role
-from legalindex.web.imports import drafts, exports, history, questions, rereading, uploads
+from legalindex.web.imports import drafts, history, questions, rereading, uploads
 from legalindex.web.navigation import Link, Menu
 
 urlpatterns = [
@@ -10,11 +10,8 @@ urlpatterns = [
     path("indexes/<slug:slug>/manage/import-codes/", uploads.upload_codes, name="import-codes"),
     path("indexes/<slug:slug>/manage/import-filings/", uploads.upload_filings, name="import-filings"),
     path("indexes/<slug:slug>/manage/imports/", history.index_imports, name="index-imports"),
-    path("indexes/<slug:slug>/manage/exports/", exports.index_exports, name="exports"),
-    path("indexes/<slug:slug>/subject-index/", exports.printable, name="subject-index"),
     path("admin/import-codes/", uploads.upload_to_library, name="import-library"),
     path("admin/imports/", history.all_imports, name="imports"),
-    path("admin/exports/", exports.library_exports, name="library-exports"),
     path("uploads/<int:upload_id>/", uploads.upload, name="upload"),
     path("uploads/<int:upload_id>/reading/", rereading.reading, name="upload-reading"),
     path("uploads/<int:upload_id>/discard/", uploads.discard, name="discard-upload"),
@@ -25,7 +22,6 @@ urlpatterns = [
     path("imports/<int:import_id>/reverse/", history.reverse, name="reverse-import"),
     path("imports/<int:import_id>/rows/<int:row_id>/", history.row, name="open-row"),
     path("repeals/codes/<key:key>/", history.repeal, name="code-repeal"),
-    path("downloads/codes/<key:key>/<slug:form>/", exports.one_code, name="export-code"),
 ]
 links = [
     Link(menu, order, label, view, Role.ADMIN, summary)
@@ -34,9 +30,7 @@ links = [
         (Menu.MANAGE, 20, _("Add legislation"), "import-codes", _("Upload acts to be filed, or their new editions.")),
         (Menu.MANAGE, 26, _("Import filings"), "import-filings", _("Move in an index that is kept in a spreadsheet.")),
         (Menu.MANAGE, 27, _("Imports"), "index-imports", _("Confirm an upload, resolve rows, or reverse an import.")),
-        (Menu.MANAGE, 85, _("Export"), "exports", _("Download the index, its decisions, its tree or its acts.")),
         (Menu.ADMIN, 30, _("Add legislation"), "import-library", _("Upload acts to the library, or new editions.")),
         (Menu.ADMIN, 31, _("Imports"), "imports", _("Confirm what waits, or reverse an import.")),
-        (Menu.ADMIN, 65, _("Export"), "library-exports", _("Download the whole library.")),
     ]
 ]

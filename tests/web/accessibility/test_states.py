@@ -88,7 +88,8 @@ def test_previews_and_menus(page, after):
     after("Shift+Tab", "Tab", shows="#preview", focus=".law a[data-preview]")
     page.locator(".masthead summary").focus()
     after("Enter", "Tab", shows=".masthead .menu a")
-    page.keyboard.press("Escape")
+    # The inspection's narrow screen folds the menu away, which takes the focus out of it.
+    page.locator(".masthead .menu a").first.press("Escape")
     expect(page.locator(".masthead .menu:not([open]) summary")).to_be_focused()
 
 
@@ -122,7 +123,7 @@ def test_forms_that_are_refused_or_answered(page, after, inspector, settings):
 
 
 def test_a_fault_is_explained_in_the_readers_language(db, inspector, page_of, monkeypatch):
-    monkeypatch.setattr("legalindex.web.people.signing_in.valid_links", None)
+    monkeypatch.setattr("legalindex.web.people.signing_in.password_link", None)
     page = inspector.watch(page_of(locale="it"))
     assert page.goto("/password/secret/").status == 500
     expect(page.locator("html[lang=it] a")).to_have_text("Vai alla pagina iniziale")

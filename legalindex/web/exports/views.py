@@ -42,12 +42,12 @@ def printable(request: Request, index: Index) -> HttpResponse:
     fits = may_have_on_one_page(request, sum(totals.values()) / 10)
     page = page_of(request, book.parts, len(book.parts) if fits and request.GET.get("page") == "all" else 1)
     context = {"index": index, "page": page, "fits_one_page": fits}
-    return render(request, "imports/subject_index.html", context | book.shown(*page))
+    return render(request, "exports/subject_index.html", context | book.shown(*page))
 
 
 def _exports(request: Request, scope: Scope) -> HttpResponseBase:
     if "export" not in request.GET:
-        return render(request, "imports/exports.html", {"exports": exports_of(scope.within)})
+        return render(request, "exports/exports.html", {"exports": exports_of(scope.within)})
     try:
         file = download(request.GET["export"], request.GET.get("as", ""), scope)
     except ValidationError:
