@@ -153,7 +153,7 @@ class _Alignment:
                 continue
             for one, other in _namesakes(ours, theirs):
                 fits = not _headings_differ(one, other) or _likeness(one, other) >= RELATED
-                if fits and one.provision.kind not in shifted_numbers:
+                if fits and one.provision.kind not in shifted_numbers and not _subjects_differ(one, other):
                     self._pair(one, other)
 
     def pair_repeal_notes(self) -> None:
@@ -244,6 +244,8 @@ class _Alignment:
             elif same_heading:
                 # It has moved, unless another article with its heading stands in its old place.
                 is_sure = likeness >= (1 if self._headings[theirs.gap, theirs.heading] > 1 else SIMILAR)
+            elif _subjects_differ(ours, theirs):
+                is_sure = False
             elif _headings_differ(ours, theirs):
                 is_sure = likeness >= (NEARLY_SAME if same_gap else 1)
             else:
@@ -296,6 +298,18 @@ def _headings_differ(one: _Item, other: _Item) -> bool:
     ours, theirs = set(one.heading.split()), set(other.heading.split())
     shared = len(ours & theirs)
     return shared < min(len(ours), len(theirs)) and shared * 2 <= max(len(ours), len(theirs))
+
+
+def _subjects_differ(one: _Item, other: _Item) -> bool:
+    """Each has a word, in both heading and text, that the other lacks: one formula for landfills and for ferries."""
+
+    def has_its_own(item: _Item, rival: _Item) -> bool:
+        # By their first letters, since a heading often has the plural.
+        heading = {word[:4] for word in item.heading.split() if len(word) > 3}
+        own, others = ({word[:4] for _before, word in each.word_pairs} for each in (item, rival))
+        return bool((heading & own) - others - {word[:4] for word in rival.heading.split()})
+
+    return has_its_own(one, other) and has_its_own(other, one)
 
 
 def _namesakes(ours: Sequence[_Item], theirs: Sequence[_Item]) -> list[tuple[_Item, _Item]]:

@@ -63,3 +63,16 @@ def test_what_counts_as_evidence(old, new, continued, doubts):
 
 def test_ids_that_hold_while_numbers_shift_are_evidence():
     assert match(act("x a y c", keys="nabc"), act("a b c", keys="abc"), settled={}).pairs == {1: 0, 2: 1, 3: 2}
+
+
+@pytest.mark.parametrize(
+    ("heading", "subject", "continued"),
+    [("Licence fees for ferries", "ferries", False), ("Ferries", "ferries", False), ("Charges", "new landfills", True)],
+)
+def test_the_same_formula_about_another_subject_is_a_question(heading, subject, continued):
+    formula = "The Minister may by regulation prescribe the fees payable for a licence to operate {}."
+    old, new = act("a b c"), act("a b c")
+    old[1].heading, old[1].text = "Licence fees for landfills", formula.format("landfills")
+    new[1].heading, new[1].text = heading, formula.format(subject)
+    pairs, doubts = match(new, old, settled={})
+    assert (pairs.get(1), doubts) == ((1, {}) if continued else (None, {1: 1}))
