@@ -192,8 +192,10 @@ def _match(plan: Plan, chosen: Matches) -> None:
     else:
         pairs, doubts = _by_number(provisions, plan.before, settled), {}
     plan.earlier = {here: plan.before[there] for here, there in pairs.items() if there is not None}
-    if unmatched := [at for at in range(len(provisions)) if at not in pairs]:
-        # An article may come back after a gap, or be known only from a later edition.
+    if preceding and (following := plan.editions[len(preceding) :]):
+        plan.earlier |= _found_in(following[0], plan, left=set(range(len(provisions))) - pairs.keys())
+    if unmatched := [at for at in range(len(provisions)) if at not in pairs and at not in plan.earlier]:
+        # An article may come back after a gap, or be known only from a much later edition.
         taken = {placement.article_id for placement in plan.earlier.values()}
         absent = [placement for placement in _outside(plan.base) if placement.article_id not in taken]
         found = match_by_text([provisions[at] for at in unmatched], [provision_at(each) for each in absent])
@@ -202,6 +204,20 @@ def _match(plan: Plan, chosen: Matches) -> None:
                 taken.add(absent[there].article_id)
                 plan.earlier[unmatched[here]] = absent[there]
     plan.doubts = {here: plan.before[there] for here, there in doubts.items() if here not in plan.earlier}
+
+
+def _found_in(following: Edition, plan: Plan, *, left: set[int]) -> dict[int, Placement]:
+    """For an edition that arrives between two others: the articles that it brought in, and that the next one has."""
+    if not left or following.partial:
+        return {}
+    positions = {placement.article_id: at for at, placement in plan.earlier.items()}
+    gone = {placement.article_id for placement in plan.before} - positions.keys()
+    later = [placement for placement in placements_in(following.pk) if placement.article_id not in gone]
+    provisions = plan.parsed.provisions
+    # The later edition is the new one here, as if the two had come in order.
+    settled = {at: positions[each.article_id] for at, each in enumerate(later) if each.article_id in positions}
+    pairs = match([provision_at(each) for each in later], provisions, settled=settled).pairs
+    return {here: later[there] for there, here in pairs.items() if here is not None and here in left}
 
 
 def _by_number(

@@ -72,3 +72,15 @@ def test_visitors_learn_nothing_from_a_withdrawn_edition():
     assert sorted(each.kind for each in changes_in_force(AnonymousUser())) == ["amended", "repealed"]
     Edition.objects.filter(in_force_from__year=2010).update(published=False)
     assert [(each.kind, each.before_is_open) for each in changes_in_force(AnonymousUser())] == [("amended", False)]
+
+
+def test_an_edition_that_arrives_between_two_others_is_matched_with_both(db):
+    first, last = article(1, "Ports are open to every flag."), article(3, "Pilots hold a licence from the board.")
+    add_codes(code("ports", [first, last], date="2020-01-01"))
+    for date, text in [
+        ("2024-01-01", "Captains hand over all residues."),
+        ("2022-01-01", "Oily water stays on board."),
+    ]:
+        add_codes(code("ports", [first, article(2, text, heading="Waste"), last], date=date))
+    changes = Change.objects.order_by("in_force_from")
+    assert [(each.kind, each.day.year) for each in changes] == [("new", 2022), ("amended", 2024)]
