@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from legalindex.accounts.models import Viewer
 from legalindex.legislation.access import editions_open_to, placements_open_to
+from legalindex.legislation.changes import ArticleText, kind_of_change
 from legalindex.legislation.models import Article, Code, Edition, Placement
 
 
@@ -156,7 +157,7 @@ def read_article(
     found = (
         placements_open_to(viewer)
         .filter(article__in=Article.objects.filter(pk=article_id))
-        .select_related("code", "chapter")
+        .select_related("code", "chapter", "wording")
     )
     placements = {placement.edition_id: placement for placement in found}
     if not placements or (editions := read_editions(viewer, found[0].code, asked, day)) is None:
@@ -169,16 +170,21 @@ def read_article(
 
 
 def versions_of(editions: list[Edition], placements: dict[int, Placement]) -> list[Version]:
-    """One for each edition that added, reworded, renumbered or repealed the article; oldest first."""
+    """One for each edition that added, reworded, renumbered or repealed the article; oldest first.
+
+    The recorded changes would not do: each is against the edition before, which may be closed to this reader.
+    """
     versions = []
     before = None
     for edition in editions:
         placement = placements.get(edition.pk)
-        if placement and placement.repealed:
-            placement = None
-        now = (placement.wording_id, placement.number) if placement else None
-        if now != before:
-            versions.append(Version(edition, placement))
+        if placement is None and edition.partial:
+            continue
+        now = None
+        if placement and not placement.repealed:
+            now = ArticleText(placement.number, f"{placement.wording.heading} {placement.wording.text}")
+        if kind_of_change(before, now):
+            versions.append(Version(edition, placement if now else None))
         before = now
     return versions
 

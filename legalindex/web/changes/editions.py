@@ -14,6 +14,7 @@ from legalindex.web.access import Request, for_anyone
 from legalindex.web.difference import difference, facing_lines
 from legalindex.web.paging import page_of
 from legalindex.web.reader.asked import code_asked, editions_asked, parameter
+from legalindex.web.reader.days import reads_by_day
 from legalindex.web.reader.wording import article_address
 
 PAGE_SIZE = 25
@@ -28,6 +29,7 @@ def change(request: Request, change_id: int) -> HttpResponse:
 
 
 @for_anyone
+@reads_by_day
 def code_editions(request: Request, key: str) -> HttpResponse:
     code = code_asked(request, key)
     editions = editions_asked(request, code)

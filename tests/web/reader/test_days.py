@@ -86,3 +86,18 @@ def test_search_within_the_act_keeps_the_day(boats, client):
     Edition.objects.filter(pk=boats[1].pk).update(published=False)
     for closed in (asked, {"code": "boats", "edition": boats[1].pk}):
         assert client.get("/search/", closed | {"q": "swift"}).status_code == 404
+
+
+def test_an_article_has_no_further_version_where_only_its_spacing_differs(boats, client):
+    edition("\nfast", "2025-01-01", BUOYS)
+    assert len(client.get("/codes/boats/articles/art-1/", follow=True).context["versions"]) == 3
+
+
+def test_an_edition_of_some_articles_does_not_repeal_the_others(boats, client):
+    Edition.objects.filter(pk=boats[1].pk).update(partial=True)
+    boats[1].placements.filter(key="art-2").delete()
+    assert len(client.get("/codes/boats/articles/art-2/", follow=True).context["versions"]) == 1
+
+
+def test_editions_side_by_side_answer_a_day_without_text(boats, client):
+    assert client.get("/codes/boats/editions/?on=1999-01-01").context["reason"] == "before"
