@@ -13,6 +13,7 @@ from legalindex.legislation.models import Code, Edition
 from legalindex.legislation.references.queries import DrawnLink
 from legalindex.web.reader.wording import draw_wording
 from tests.library import FILED, add_codes, article, code, decide, unit
+from tests.web.reader.conftest import HARBOURS
 
 ONE, TWO, THREE, FOUR = ({key: value for key, value in one.items() if key != "topics"} for one in FILED["provisions"])
 TABLE = "The limits:\nSalt | mg\nNitrate | 50"
@@ -109,6 +110,10 @@ def test_queries_do_not_grow_with_the_rows(published, client):
             counts.append(len(made))
         return counts
 
+    # A feed that has any change in it takes further queries, so there is one from the start.
+    ships, masters = HARBOURS["provisions"]
+    amended = [ships | {"text": ships["text"] + " Boats too."}, masters]
+    add_codes(code("harbours", amended, date="2020-06-01"), index=published)
     before = queries()
     rules = [article(n, "Waste: Article 3 of the Rivers Act applies.", ["waste", "air"]) for n in range(3, 9)]
     harbours = code("harbours", [article(1, "Ships."), article(2, "Masters."), *rules], date="2021-01-01")
