@@ -29,10 +29,12 @@ from legalindex.indexing.filing.texts import text_of
 from legalindex.indexing.filing.undoing import undo_batch, undo_decision
 from legalindex.indexing.models import Decision, Unit
 from legalindex.indexing.queue.next_unit import MOST_UNITS, Order, Scope, next_unit, release, units_in_order
+from legalindex.indexing.queue.predecessors import possible_predecessor, topics_of
 from legalindex.indexing.queue.second_looks import send_back
 from legalindex.indexing.queue.shortlists import scored
 from legalindex.indexing.reading.history import decisions_matching, decisions_open_to
 from legalindex.learning.suggesting import shortlist_for
+from legalindex.topics.tree import tree_of
 
 REVISION_HELP = "As `next` gave it. With it, a unit that was decided or amended since is refused."
 
@@ -45,11 +47,16 @@ class QueueScope(serializers.Serializer):
     units = serializers.ListField(child=UnitAddress(), required=False, max_length=MOST_UNITS)
 
 
+class PossiblePredecessor(UnitAddress):
+    topics = serializers.ListField(child=key_field(), help_text="Those that it last had.")
+
+
 class NextUnit(UnitAddress):
     text = serializers.CharField()
     shortlist = ScoredTopic(many=True)
     revision = serializers.CharField()
     recheck = serializers.ChoiceField(Unit.Recheck.values, allow_blank=True, help_text="Why it was sent back.")
+    may_continue = PossiblePredecessor(allow_null=True, help_text="A repealed article, where the match was doubtful.")
 
 
 class UnitAnswer(UnitAddress):
@@ -97,7 +104,11 @@ class Next(IndexView):
         if (unit := next_unit(self.index, self.user, scope, audits=False)) is None:
             return Response(status=204)
         about = {"text": text_of(unit), "revision": unit.revision, "recheck": unit.recheck}
-        return Response(unit.address | about | {"shortlist": scored(shortlist_for(unit))})
+        earlier = possible_predecessor(unit)
+        may_continue = earlier and earlier.address | {
+            "topics": [topic.key for topic in topics_of(tree_of(self.index), earlier)]
+        }
+        return Response(unit.address | about | {"shortlist": scored(shortlist_for(unit)), "may_continue": may_continue})
 
     def delete(self, request: Request, slug: str) -> NoContent:
         """Give the leased unit back to the queue."""

@@ -44,13 +44,15 @@ def test_a_doubtful_match_and_the_day_are_asked_above_the_button(index, admin, c
     )
 
 
-def test_unasked_it_carries_no_topics_and_the_desk_offers_them(index, expert, client_of):
+def test_unasked_it_carries_no_topics_and_the_desk_offers_them(index, expert, client_of, api_of):
     permits = unit(index, "rivers", 2)
     assert any("may continue" in message for message in add_codes(AMENDED).messages)
     weirs = index.units.get(placement__wording__heading="Weirs")
     assert not filed_under(weirs) and weirs.article_id != permits.article_id
     page = client_of(expert).get(reverse("desk-unit", args=[index.slug, weirs.pk]))
     assert "may continue Article 2 Permits" in page.text and page.context["choices"][0].topic.key == "permits"
+    offered = api_of(expert).post("/api/indexes/environment/next/", {"code": "rivers"}).json()
+    assert offered["may_continue"] == {"code": "rivers", "article": "art-2", "topics": ["permits"]}
 
 
 @needs_shared

@@ -4,6 +4,7 @@ from legalindex.indexing.filing.state import current_topics
 from legalindex.indexing.models import Unit
 from legalindex.indexing.queue.choices import Choice
 from legalindex.legislation.models import Article
+from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 
 
@@ -16,9 +17,12 @@ def possible_predecessor(unit: Unit) -> Unit | None:
     return filed.filter(decision__isnull=False).select_related("decision").first()
 
 
+def topics_of(tree: Tree, predecessor: Unit) -> list[Topic]:
+    assert predecessor.decision
+    return list(filter(tree.is_fileable, current_topics(tree, predecessor.decision.topics)))
+
+
 def with_topics_of(tree: Tree, choices: list[Choice], predecessor: Unit) -> list[Choice]:
     """Its topics come first. They are ticked only where the model would tick them too."""
-    assert predecessor.decision
     listed = {choice.topic: choice for choice in choices}
-    topics = filter(tree.is_fileable, current_topics(tree, predecessor.decision.topics))
-    return [*(listed.pop(topic, Choice(topic)) for topic in topics), *listed.values()]
+    return [*(listed.pop(topic, Choice(topic)) for topic in topics_of(tree, predecessor)), *listed.values()]
