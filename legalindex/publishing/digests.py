@@ -5,6 +5,7 @@ when a new article is filed under the topic. SMTP cannot say whether a message a
 server accepts it. That one message is then sent again under the same Message-ID, by which mailboxes drop the copy.
 """
 
+import hashlib
 import logging
 from collections.abc import Collection
 from itertools import groupby
@@ -23,6 +24,7 @@ from legalindex.hints import listed
 from legalindex.jobs.kinds import JobKind, Progress
 from legalindex.jobs.services import request_job
 from legalindex.legislation.changes import changes_in_force, with_texts
+from legalindex.legislation.models import Change
 from legalindex.publishing.changes import changes_about, is_news_since, report_changes
 from legalindex.publishing.following import PERIODS, VISITOR, follows_of
 from legalindex.publishing.mail import compose
@@ -70,27 +72,37 @@ def _send_digest(subscriber: Subscriber) -> None:
             _schedule_next(subscriber)
 
 
-def _news_for(subscriber: Subscriber) -> set[int]:
-    """The ids of the changes that are public now, and that no digest has carried."""
+def _news_for(subscriber: Subscriber) -> dict[int, str]:
+    """The changes that are public now, and that no digest has carried: their fingerprints by their ids."""
     found: set[int] = set()
     for follow, subject in follows_of(subscriber):
         if subject:
             is_news = is_news_since(follow.created_at) | Q(edition__in=listed(follow.private_editions))
             found.update(changes_about(VISITOR, subject).filter(is_news).values_list("pk", flat=True))
-    return found.difference(*subscriber.digests.exclude(sent_at=None).values_list("changes", flat=True))
+    sent = subscriber.digests.exclude(sent_at=None)
+    news = _fingerprints(found.difference(*sent.values_list("changes", flat=True)))
+    told = set().union(*sent.values_list("fingerprints", flat=True)) if news else set()
+    return {pk: fingerprint for pk, fingerprint in news.items() if fingerprint not in told}
+
+
+def _fingerprints(change_ids: Collection[int]) -> dict[int, str]:
+    said = ["code__key", "kind", "in_force_from", "before__key", "after__key", "after__wording__heading"]
+    rows = Change.objects.filter(pk__in=listed(change_ids)).values_list("pk", *said, "after__wording__text")
+    return {pk: hashlib.blake2s(repr(row).encode(), digest_size=8).hexdigest() for pk, *row in rows.iterator()}
 
 
 @transaction.atomic
-def _digest_of(subscriber: Subscriber, news: set[int]) -> Digest | None:
+def _digest_of(subscriber: Subscriber, news: dict[int, str]) -> Digest | None:
     """One that was cut off goes again, less what has been withdrawn since. None if the subscriber has just left."""
     if not Subscriber.objects.select_for_update().filter(pk=subscriber.pk).first():
         return None
     digest = subscriber.digests.filter(sent_at=None).first() or Digest(subscriber=subscriber, changes=[])
-    if still_news := news.intersection(digest.changes):
+    if still_news := news.keys() & digest.changes:
         digest.changes = sorted(still_news)
     else:
         subscriber.digests.filter(sent_at=None).delete()
         digest = Digest(subscriber=subscriber, changes=sorted(news))
+    digest.fingerprints = [news[pk] for pk in digest.changes]
     digest.save()
     return digest
 

@@ -5,6 +5,7 @@ from unittest import mock
 import pytest
 from django.test import Client
 
+from legalindex.importing.reversals import reverse_import
 from legalindex.legislation.models import Code, Edition
 from legalindex.publishing import digests
 from legalindex.publishing.models import SignUp, SiteIdentity, Subscriber
@@ -160,3 +161,13 @@ def test_one_caller_cannot_sign_up_everyone(index, mailbox, client):
 def test_without_mail_the_feed_is_offered(index, client):
     page = client.post(RIVERS, {"email": "reader@example.org", "frequency": "daily"}).text
     assert "/codes/rivers/changes/feed/" in page and 'name="email"' not in page and not SignUp.objects.exists()
+
+
+def test_an_edition_that_is_reversed_and_imported_again_is_news_only_where_it_differs(follow, mailbox):
+    follow(RIVERS)
+    edition = amend()
+    send_digests()
+    reverse_import(source=edition.source, by=None)
+    amend([OIL | {"text": "No person shall discharge acid into a river or lake."}, *AMENDMENT[1:]])
+    send_digests()
+    assert [message["Subject"].split()[1] for message in mailbox.take()] == ["3", "1"]

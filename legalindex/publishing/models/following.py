@@ -58,5 +58,7 @@ class Digest(models.Model):
     subscriber = models.ForeignKey(Subscriber, models.CASCADE, related_name="digests")
     # The ids of its changes.
     changes = models.JSONField()
+    # A hash of what each of them said. An edition that is reversed and imported again has changes with new ids.
+    fingerprints = models.JSONField(default=list)
     message_id = models.UUIDField(default=uuid.uuid4)
     sent_at = models.DateTimeField(null=True)
