@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.db.models.functions import Length
 
+from legalindex.audit.models import AuditEntry
 from legalindex.bulk import update_rows
 from legalindex.formats.parsed import Provision
 from legalindex.hints import listed
@@ -22,8 +23,9 @@ from legalindex.publishing.coming import request_reminder
 @JobKind("upgrade-editions", "Bringing stored editions up to date", UPGRADE).handler
 @transaction.atomic
 def upgrade_editions(progress: Progress) -> None:
-    """Version 0.2.0 queued the notes in a first edition. One on which somebody has worked stays as it is."""
     lock_library()
+    _keep_withdrawn()
+    # Version 0.2.0 queued the notes in a first edition. One on which somebody has worked stays as it is.
     short = Placement.objects.alias(length=Length("wording__text")).filter(repealed=False, length__lte=LONGEST_NOTE)
     for facts in (Decision.objects.all(), Referral.objects.all()):
         wordings: Any = facts.exclude(unit__placement=None).values("unit__placement__wording")
@@ -40,3 +42,13 @@ def upgrade_editions(progress: Progress) -> None:
     align_indexes(code_ids)
     follow_up(others, align_indexes(others))
     request_reminder()
+
+
+def _keep_withdrawn() -> None:
+    """An edition that an admin withdrew by hand, when that lasted beyond its day, never publishes itself."""
+    withdrawn = set(AuditEntry.objects.filter(action="withdrew an edition").values_list("subject", flat=True))
+    coming = Edition.objects.filter(embargoed=True)
+    ids = [
+        pk for pk, title, day in coming.values_list("pk", "title", "in_force_from") if f"{title} ({day})" in withdrawn
+    ]
+    coming.filter(pk__in=listed(ids)).update(embargoed=False)

@@ -25,14 +25,14 @@ MAIL_REMINDER = JobKind("mail-edition-reminder", gettext_lazy("Sending a reminde
 NOTICE = datetime.timedelta(days=14)
 
 
-def soon_public(admin: User) -> QuerySet[Edition]:
-    """The private editions of this admin's published acts that take force, and so become public, within two weeks."""
+def soon_in_force(admin: User) -> QuerySet[Edition]:
+    """The private editions of this admin's published acts that take force within two weeks."""
     return _due().filter(code__in=codes_managed_by(admin)).select_related("code").order_by("in_force_from", "pk")
 
 
 def request_reminder() -> None:
     """Call it when an edition has become private before its day, or its act has been published."""
-    waiting = Edition.objects.filter(embargoed=True, reminded=False, code__published=True).order_by("in_force_from")
+    waiting = _private().filter(reminded=False).order_by("in_force_from")
     if day := waiting.values_list("in_force_from", flat=True).first():
         # Far dates such as 9999-12-31 do not survive a change of time zone.
         day = min(day - NOTICE, timezone.localdate() + datetime.timedelta(days=365))
@@ -45,7 +45,7 @@ def remind(progress: Progress) -> None:
     """Each message is a job of its own, so that a failure repeats none of the others."""
     ids = list(_due().filter(reminded=False).values_list("pk", flat=True))
     for admin in _admins() if ids and settings.SENDS_MAIL else ():
-        if theirs := list(soon_public(admin).filter(reminded=False).values_list("pk", flat=True)):
+        if theirs := list(soon_in_force(admin).filter(reminded=False).values_list("pk", flat=True)):
             request_job(MAIL_REMINDER, user_id=admin.pk, edition_ids=theirs)
     Edition.objects.filter(pk__in=ids).update(reminded=True)
     request_reminder()
@@ -54,10 +54,11 @@ def remind(progress: Progress) -> None:
 @MAIL_REMINDER.handler
 def mail_reminder(progress: Progress, *, user_id: int, edition_ids: list[int]) -> None:
     admin = User.objects.get(pk=user_id)
+    stays = " " + _("(This one was withdrawn. Unless you publish it, visitors lose the whole act on that day.)")
     lines = [
-        f"{edition.in_force_from}: {edition.title}\n"
+        f"{edition.in_force_from}: {edition.title}{'' if edition.embargoed else stays}\n"
         f"{settings.SITE_URL}{reverse('publish-code', args=[edition.code.key])}"
-        for edition in soon_public(admin).filter(pk__in=edition_ids)
+        for edition in soon_in_force(admin).filter(pk__in=edition_ids)
     ]
     opening = _(
         "These editions are still private. Each takes force on its day, and visitors can read it from then on. "
@@ -69,8 +70,12 @@ def mail_reminder(progress: Progress, *, user_id: int, edition_ids: list[int]) -
 
 
 def _due() -> QuerySet[Edition]:
-    soon = timezone.localdate() + NOTICE
-    return Edition.objects.filter(embargoed=True, code__published=True, in_force_from__lte=soon)
+    return _private().filter(in_force_from__lte=timezone.localdate() + NOTICE)
+
+
+def _private() -> QuerySet[Edition]:
+    """One that is not embargoed was withdrawn in an earlier version. On its day it hides the whole act."""
+    return Edition.objects.filter(published=False, code__published=True, in_force_from__gt=timezone.localdate())
 
 
 def _admins() -> Iterable[User]:

@@ -1,13 +1,17 @@
 """A library in the state that 0.2.0 left it in."""
 
+from datetime import timedelta
 from importlib import import_module
 
 from django.apps import apps
+from django.utils import timezone
 
+from legalindex.importing.editions import catch_up
 from legalindex.importing.reversals import reverse_import
 from legalindex.indexing.filing.alignment import align_units
 from legalindex.jobs.running import finish_upgrade
 from legalindex.legislation.models import Code, Edition, Import, Placement, Statement
+from legalindex.publishing.services import publish_edition
 from tests.library import add_codes, article, code, decide, unit
 
 
@@ -43,3 +47,18 @@ def test_repeal_notes_leave_the_queue_unless_somebody_has_filed_them(index, expe
     decide(unit(index, "zoos", 3), expert, "air")
     upgrade()
     assert [unit(index, "zoos", number).live for number in (1, 2, 3)] == [True, False, True]
+
+
+def test_an_edition_withdrawn_by_hand_stays_so_and_its_admin_is_told(admin, client_of, monkeypatch):
+    day = timezone.localdate() + timedelta(days=3)
+    for key in ("dogs", "cats"):
+        add_codes(*(code(key, [article(1, f"From {date}.")], date=date) for date in ("2010-01-01", str(day))))
+    Code.objects.update(published=True)
+    for published in (True, False):
+        publish_edition(edition=Edition.objects.get(code__key="dogs", in_force_from=day), published=published, by=admin)
+    Edition.objects.update(embargoed=False)
+    upgrade()
+    assert "Publish the withdrawn edition of Dogs Act" in client_of(admin).get("/", follow=True).text
+    monkeypatch.setattr(timezone, "localdate", lambda *arguments: day)
+    catch_up()
+    assert dict(Code.objects.values_list("key", "edition__published")) == {"dogs": False, "cats": True}

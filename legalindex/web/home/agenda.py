@@ -16,7 +16,7 @@ from legalindex.administration.workload import QUEUED, assignments_in, index_sum
 from legalindex.importing.uploads import unconfirmed_uploads
 from legalindex.indexing.models import Unit
 from legalindex.jobs.models import Job
-from legalindex.publishing.coming import soon_public
+from legalindex.publishing.coming import soon_in_force
 from legalindex.topics.models import Index
 
 Stage = Unit.Stage
@@ -72,10 +72,13 @@ def uploads_task(count: int, url: str) -> Task:
 
 
 def edition_tasks(user: User) -> Iterator[Task]:
-    text = _("Check a private edition of %(code)s. It takes force and becomes public on %(day)s")
-    for edition in soon_public(user)[:OWN_CODES_SHOWN]:
+    private = _("Check a private edition of %(code)s. It takes force and becomes public on %(day)s")
+    withdrawn = _("Publish the withdrawn edition of %(code)s, or visitors lose the whole act on %(day)s")
+    for edition in soon_in_force(user)[:OWN_CODES_SHOWN]:
         about = {"code": Truncator(edition.code.title).chars(80), "day": date_format(edition.in_force_from)}
-        yield Task(text % about, reverse("publish-code", args=[edition.code.key]))
+        yield Task(
+            (private if edition.embargoed else withdrawn) % about, reverse("publish-code", args=[edition.code.key])
+        )
 
 
 def _own_code(slug: str, row: dict) -> Task:
