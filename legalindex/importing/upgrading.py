@@ -3,14 +3,16 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.db.models.functions import Length
+from django.utils import timezone
 
 from legalindex.audit.models import AuditEntry
 from legalindex.bulk import update_rows
 from legalindex.formats.parsed import Provision
 from legalindex.hints import listed
 from legalindex.importing.editions import align_indexes, follow_up
+from legalindex.importing.fetching.models import Retrieval
 from legalindex.indexing.filing.locks import lock_codes
 from legalindex.indexing.models import Decision, Referral
 from legalindex.jobs.kinds import UPGRADE, JobKind, Progress
@@ -35,7 +37,11 @@ def upgrade_editions(progress: Progress) -> None:
     code_ids = set(notes.values())
     # What a private edition says of its act is no longer shown, and a part of an article serves only its own judgments.
     others = set(Edition.objects.filter(Q(published=False) | Q(partial=True)).values_list("code", flat=True))
+    misdated = _annexed_codes()
+    others |= {edition.code_id for edition in misdated}
     lock_codes(code_ids | others)
+    for edition in misdated:
+        _date_by_retrieval(edition)
     update_rows(Placement, ["repealed"], [(True, pk) for pk in notes])
     # Their changes are then recorded afresh.
     Edition.objects.filter(code__in=listed(code_ids)).update(follows=None)
@@ -52,3 +58,20 @@ def _keep_withdrawn() -> None:
         pk for pk, title, day in coming.values_list("pk", "title", "in_force_from") if f"{title} ({day})" in withdrawn
     ]
     coming.filter(pk__in=listed(ids)).update(embargoed=False)
+
+
+def _annexed_codes() -> list[Edition]:
+    """Normattiva's editions of a code that is annexed to a decree. Each of the two has an Article 1."""
+    firsts = Placement.objects.filter(code__key__startswith="urn:nir:", kind=Placement.Kind.ARTICLE, number="1")
+    annexed = firsts.values("edition").annotate(count=Count("pk")).filter(count__gt=1).values("edition")
+    return list(Edition.objects.filter(pk__in=annexed, dated=True, partial=False).select_related("source"))
+
+
+def _date_by_retrieval(edition: Edition) -> None:
+    """It had the date of the decree's own few articles, so any older version that came later would replace it."""
+    imported = edition.source.created_at
+    fetched = Retrieval.objects.filter(code=edition.code_id, fetched_at__gte=imported).order_by("pk").first()
+    is_fetched = fetched and edition.source.file_name.startswith("Normattiva: ")
+    day = fetched.as_of if fetched and is_fetched else timezone.localdate(imported)
+    if day > edition.in_force_from:
+        Edition.objects.filter(pk=edition.pk).update(in_force_from=day, dated=False, applied_then=True)

@@ -49,7 +49,9 @@ class Plan:
     def undated(self) -> list[Edition]:
         """Editions that are later only by the day of their import, which says nothing. They go before this one."""
         later = [edition for edition in self.editions if edition.in_force_from > self.date]
-        return later[: next((at for at, edition in enumerate(later) if edition.dated), len(later))]
+        return later[
+            : next((at for at, edition in enumerate(later) if edition.dated or edition.applied_then), len(later))
+        ]
 
     @property
     def is_old(self) -> bool:

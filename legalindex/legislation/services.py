@@ -102,7 +102,7 @@ def release_undated_editions(code_ids: Collection[int]) -> None:
     latest: dict[int, datetime.date] = {}
     for edition in Edition.objects.filter(code__in=undated).select_related("source").order_by("-in_force_from", "-pk"):
         day = min(timezone.localtime(edition.source.created_at).date(), latest.get(edition.code_id, datetime.date.max))
-        if not edition.dated and day > edition.in_force_from:
+        if not (edition.dated or edition.applied_then) and day > edition.in_force_from:
             edition.in_force_from = day
             edition.save(update_fields=["in_force_from"])
         latest[edition.code_id] = edition.in_force_from

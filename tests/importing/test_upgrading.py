@@ -3,10 +3,12 @@
 from datetime import timedelta
 from importlib import import_module
 
+import pytest
 from django.apps import apps
 from django.utils import timezone
 
 from legalindex.importing.editions import catch_up
+from legalindex.importing.fetching.models import Retrieval
 from legalindex.importing.reversals import reverse_import
 from legalindex.indexing.filing.alignment import align_units
 from legalindex.jobs.running import finish_upgrade
@@ -62,3 +64,20 @@ def test_an_edition_withdrawn_by_hand_stays_so_and_its_admin_is_told(admin, clie
     monkeypatch.setattr(timezone, "localdate", lambda *arguments: day)
     catch_up()
     assert dict(Code.objects.values_list("key", "edition__published")) == {"dogs": False, "cats": True}
+
+
+@pytest.mark.parametrize(("fetched_for", "in_force"), [(None, "Ten"), ("2020-01-01", "Ten"), ("2005-01-01", "Two")])
+def test_a_code_with_the_date_of_its_decree_is_replaced_only_by_a_later_version(db, fetched_for, in_force):
+    def version(years, date):
+        articles = [article(1, "The code is approved."), article(1, f"{years} years for theft.", id="annexed-1")]
+        return code("urn:nir:stato:regio.decreto:1930-10-19;1398", articles, title="Penal Code", date=date)
+
+    add_codes(version("Ten", "1931-07-01"))
+    if fetched_for:
+        Import.objects.update(file_name="Normattiva: codice penale")
+        Retrieval.objects.create(code=Code.objects.get(), as_of=fetched_for)
+    add_codes(code("urn:nir:stato:legge:1990-08-07;241", [article(1, "Reasons are given.")], date="2020-09-15"))
+    upgrade()
+    assert [str(each.day) for each in Edition.objects.order_by("pk")] == ["None", "2020-09-15"]
+    add_codes(version("Two", "2010-01-01"))
+    assert Placement.objects.get(current=True, key="annexed-1").wording.text.startswith(in_force)

@@ -54,6 +54,8 @@ class Edition(models.Model):
     # False where the day is unknown. `in_force_from` is then only the latest day that it can be: that of the import,
     # or that of the edition which followed. Show readers `day`.
     dated = models.BooleanField()
+    # For one that is not dated: its source gave it as the text of `in_force_from`, so it never moves from that day.
+    applied_then = models.BooleanField(default=False)
     # The edition that its changes were recorded against.
     follows = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     # Only some of the act's articles were given, such as those that a judgment ruled on.
