@@ -100,7 +100,9 @@ def prepare_download(progress: Progress, *, download_id: int, origin: str) -> Re
 
     with tempfile.TemporaryFile() as file:
         _WRITERS[FORMATS[prepared.format]].write_extract(file, extract, sections(), letterhead(origin))
-        PreparedDownload.objects.filter(pk=download_id).update(editions=sorted(editions))
+        PreparedDownload.objects.filter(pk=download_id).update(
+            editions=sorted(editions), contents=sorted(extract.contents())
+        )
         default_storage.delete(_stored_name(prepared))
         default_storage.save(_stored_name(prepared), File(file))
     return {"next": reverse("prepared-download", args=[prepared.token])}
@@ -113,18 +115,21 @@ def prepared_for(viewer: Viewer, token: UUID) -> PreparedDownload | None:
 
 
 def fetch_prepared(prepared: PreparedDownload) -> Download:
-    """Raises Http404 until it is ready, and once part of it has been withdrawn."""
+    """Raises Http404 until it is ready, and once it holds anything that a new download would not."""
     viewer, name = prepared.viewer or AnonymousUser(), _stored_name(prepared)
     still_open = editions_open_to(viewer).filter(pk__in=listed(prepared.editions)).count() == len(prepared.editions)
     if not (prepared.job and prepared.job.state == Job.State.DONE and still_open and default_storage.exists(name)):
         raise Http404
     form = FORMATS[prepared.format]
+    today = outline(viewer, Wanted(**prepared.wanted))
+    if not today.contents().issuperset(prepared.contents):
+        raise Http404
 
     def pieces() -> Generator[bytes, None, None]:
         with default_storage.open(name) as file:
             yield from file.chunks()
 
-    return Download(_file_name(outline(viewer, Wanted(**prepared.wanted)).title, form), form, pieces())
+    return Download(_file_name(today.title, form), form, pieces())
 
 
 def forget_old_downloads() -> None:

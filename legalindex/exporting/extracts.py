@@ -1,8 +1,9 @@
 """Provisions as a reader takes them away: the full text, its citation, its edition and its permanent link."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from urllib.parse import quote
 
 from django.urls import reverse
@@ -20,7 +21,7 @@ from legalindex.legislation.models import Code, Edition, Placement
 class Passage:
     code: Code
     edition: Edition
-    # None where a whole act is filed. Only its title and link are given then.
+    # None for the title and link of an act that is filed whole.
     placement: Placement | None = None
     paragraph: str = ""
     text: str = ""
@@ -74,12 +75,23 @@ class Section:
     remark: str = ""
     unit_ids: Sequence[int] = ()
     placement_ids: Sequence[int] = ()
+    # For the units that are whole acts, the ids of the placements that follow each, by its edition's id.
+    whole_acts: Mapping[int, Sequence[int]] = field(default_factory=dict)
 
     def __len__(self) -> int:
-        return len(self.unit_ids) + len(self.placement_ids)
+        return len(self.unit_ids) + len(self.placements)
+
+    @property
+    def placements(self) -> list[int]:
+        return [*self.placement_ids, *chain.from_iterable(self.whole_acts.values())]
 
     def passages(self) -> list[Passage]:
-        return passages_of_units(self.unit_ids) + passages_at(self.placement_ids)
+        passages = []
+        for passage in passages_of_units(self.unit_ids):
+            passages.append(passage)
+            if passage.placement is None:
+                passages += passages_at(self.whole_acts.get(passage.edition.pk, ()))
+        return passages + passages_at(self.placement_ids)
 
 
 @dataclass
@@ -94,6 +106,12 @@ class Extract:
     @property
     def size(self) -> int:
         return sum(map(len, self.sections))
+
+    def contents(self) -> set[str]:
+        """A name for each section, filed unit and provision that it shows."""
+        names = {f"section {section.title}" for section in self.sections}
+        names |= {f"unit {pk}" for section in self.sections for pk in section.unit_ids}
+        return names | {f"placement {pk}" for section in self.sections for pk in section.placements}
 
 
 def passages_of_units(unit_ids: Sequence[int]) -> list[Passage]:

@@ -1,5 +1,6 @@
 """Which provisions a topic, a search, a comparison or a selection has for one viewer."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -55,18 +56,35 @@ def outline(viewer: Viewer, wanted: Wanted) -> Extract:
     """What is closed to the viewer raises Http404, like what does not exist."""
     extract = OUTLINES[wanted.what](viewer, wanted)
     _check_size(extract.size)
+    _add_whole_acts(extract)
     return extract
 
 
 def characters_in(extract: Extract) -> int:
     """A paragraph counts for its whole article."""
     units = Unit.objects.filter(pk__in=listed([pk for each in extract.sections for pk in each.unit_ids]))
-    placed = Placement.objects.filter(pk__in=listed([pk for each in extract.sections for pk in each.placement_ids]))
+    placed = Placement.objects.filter(pk__in=listed([pk for each in extract.sections for pk in each.placements]))
     sums = [
         units.aggregate(length=Sum(Length("placement__wording__text"))),
         placed.aggregate(length=Sum(Length("wording__text"))),
     ]
     return sum(each["length"] or 0 for each in sums)
+
+
+def _add_whole_acts(extract: Extract) -> None:
+    """Give the text of the acts that are filed whole, unless that would pass the limit."""
+    unit_ids = [pk for section in extract.sections for pk in section.unit_ids]
+    whole = dict(Unit.objects.filter(pk__in=listed(unit_ids), placement=None).values_list("pk", "code__edition"))
+    placements = Placement.objects.filter(edition__in=listed(set(whole.values()))).order_by("edition", "position")
+    by_edition = defaultdict(list)
+    for edition, pk in placements.values_list("edition", "pk")[: MOST_PROVISIONS + 1]:
+        by_edition[edition].append(pk)
+    if extract.size + sum(len(by_edition[whole[pk]]) for pk in unit_ids if pk in whole) > MOST_PROVISIONS:
+        remark = _("Whole acts are given by their title and link, since one download holds at most %d provisions.")
+        extract.remarks.append(remark % MOST_PROVISIONS)
+        return
+    for section in extract.sections:
+        section.whole_acts = {whole[pk]: by_edition[whole[pk]] for pk in section.unit_ids if pk in whole}
 
 
 def _of_topic(viewer: Viewer, wanted: Wanted) -> Extract:
@@ -119,7 +137,8 @@ def _of_selection(viewer: Viewer, wanted: Wanted) -> Extract:
     if not wanted.selection or (selection := selection_with(UUID(wanted.selection))) is None:
         raise Http404
     sections: list[Section] = []
-    for item, selected in items_of(viewer, selection):
+    rows = items_of(viewer, selection)
+    for item, selected in rows:
         if selected is None:
             continue
         section = Section(str(selected), item.note)
@@ -131,7 +150,10 @@ def _of_selection(viewer: Viewer, wanted: Wanted) -> Extract:
             section.unit_ids = in_reading_order(Filings(viewer, tree_of(selected.index)).units_under(selected.topic))
         sections.append(section)
         _check_size(sum(map(len, sections)))
-    return Extract(selection.name, selection.get_absolute_url(), sections)
+    remarks = []
+    if withdrawn := sum(1 for item, selected in rows if item.public_title and selected is None):
+        remarks.append(_("Items that are no longer published, and so are left out: %d.") % withdrawn)
+    return Extract(selection.name, selection.get_absolute_url(), sections, remarks)
 
 
 def _topic(viewer: Viewer, wanted: Wanted) -> tuple[Index, Topic]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from uuid import UUID
 
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
@@ -80,9 +81,10 @@ def read_targets(texts: Iterable[str]) -> list[Target]:
     return list(dict.fromkeys(found))
 
 
-def target_of(item: SelectionItem) -> Target:
+def target_of(item: SelectionItem) -> Target | None:
+    """None once it has been removed from the site, as by the reversal of its import."""
     ids = {"topic": item.topic_id, "code": item.code_id, "article": item.article_id}
-    return next(Target(kind, pk) for kind, pk in ids.items() if pk)
+    return next((Target(kind, pk) for kind, pk in ids.items() if pk), None)
 
 
 def look_up(viewer: Viewer, targets: Sequence[Target]) -> dict[Target, Selected]:
@@ -101,10 +103,11 @@ def look_up(viewer: Viewer, targets: Sequence[Target]) -> dict[Target, Selected]
 
 
 def items_of(viewer: Viewer, selection: Selection) -> list[tuple[SelectionItem, Selected | None]]:
-    """Topics, then acts, then articles act by act. Last, with None, come those that are closed to the viewer."""
-    items = list(selection.items.order_by("pk"))
-    found = look_up(viewer, list(map(target_of, items)))
-    return sorted(((item, found.get(target_of(item))) for item in items), key=lambda pair: _order(pair[1]))
+    """Topics, then acts, then articles act by act. Last, with None, come those that are closed or gone."""
+    targets = {item: target_of(item) for item in selection.items.order_by("pk")}
+    found = look_up(viewer, list(filter(None, targets.values())))
+    rows = [(item, found.get(target) if target else None) for item, target in targets.items()]
+    return sorted(rows, key=lambda row: _order(row[1]))
 
 
 def changes_since(
@@ -170,7 +173,11 @@ def add_items(*, viewer: Viewer, selection: Selection, targets: Sequence[Target]
         raise ValidationError(_("Some of this is no longer on the site. Nothing was added."))
     if not Selection.objects.select_for_update().filter(pk=selection.pk).first():
         raise ValidationError(_("This selection has been deleted. Nothing was added."))
-    items = [SelectionItem(selection=selection, **{f"{kind}_id": pk}) for kind, pk in targets]
+    public = look_up(AnonymousUser(), targets)
+    items = [
+        SelectionItem(selection=selection, public_title=str(public.get(each, "")), **{f"{each.kind}_id": each.pk})
+        for each in targets
+    ]
     SelectionItem.objects.bulk_create(items, ignore_conflicts=True)
     if selection.items.count() > MOST_ITEMS or selection.items.exclude(topic=None).count() > MOST_TOPICS:
         message = _("A selection holds at most %(most)d items, of which %(topics)d topics. Nothing was added.")
@@ -185,8 +192,12 @@ def set_note(*, selection: Selection, item_id: int, note: str, seen: str | None 
         raise ValidationError(message % {"note": note})
 
 
-def remove_item(*, selection: Selection, item_id: int) -> None:
-    selection.items.filter(pk=item_id).delete()
+def remove_item(*, selection: Selection, item_id: int, seen: str | None = None) -> None:
+    """`seen` is the note that the form showed. An item whose note has changed since stays."""
+    items = selection.items.filter(pk=item_id)
+    (items if seen is None else items.filter(note=seen)).delete()
+    if items.exists():
+        raise ValidationError(_("This item’s note was changed meanwhile, so the item was not removed."))
 
 
 def rename(*, selection: Selection, name: str) -> None:

@@ -19,4 +19,6 @@ class PreparedDownload(models.Model):
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     # The ids of the editions that it quotes, so that it is not handed out once one of them is withdrawn.
     editions = models.JSONField(default=list)
+    # From `Extract.contents`, for the same reason: an act may leave an index, or an index be made private.
+    contents = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)

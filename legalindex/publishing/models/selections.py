@@ -29,13 +29,15 @@ class Selection(models.Model):
 
 
 class SelectionItem(models.Model):
-    """Exactly one of topic, code and article is set."""
+    """One of topic, code and article is set, or none once it has been removed from the site. The note stays."""
 
     selection = models.ForeignKey(Selection, models.CASCADE, related_name="items")
-    topic = models.ForeignKey(Topic, models.CASCADE, null=True, related_name="+")
-    code = models.ForeignKey(Code, models.CASCADE, null=True, related_name="+")
-    article = models.ForeignKey(Article, models.CASCADE, null=True, related_name="+")
+    topic = models.ForeignKey(Topic, models.SET_NULL, null=True, related_name="+")
+    code = models.ForeignKey(Code, models.SET_NULL, null=True, related_name="+")
+    article = models.ForeignKey(Article, models.SET_NULL, null=True, related_name="+")
     note = models.TextField(blank=True)
+    # What it was called when it was selected, if visitors could read it then. Shown once it has been removed.
+    public_title = models.TextField(blank=True)
 
     class Meta:
         constraints = [
@@ -43,3 +45,7 @@ class SelectionItem(models.Model):
             models.UniqueConstraint(fields=["selection", "code"], name="a_code_is_selected_once"),
             models.UniqueConstraint(fields=["selection", "article"], name="an_article_is_selected_once"),
         ]
+
+    @property
+    def is_removed(self) -> bool:
+        return not (self.topic_id or self.code_id or self.article_id)

@@ -123,7 +123,7 @@ def _carry_out(request: Request, found: Selection, *, action: str, item: int | N
         selections.set_note(selection=found, item_id=item, note=given["note"], seen=given["seen"])
         return redirect(f"{found.get_absolute_url()}#item-{item}")
     if action == "remove" and item:
-        selections.remove_item(selection=found, item_id=item)
+        selections.remove_item(selection=found, item_id=item, seen=given["seen"])
     elif action == "rename" and given["name"]:
         selections.rename(selection=found, name=given["name"])
     elif action == "checked":

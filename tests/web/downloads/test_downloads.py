@@ -11,13 +11,14 @@ from PIL import Image
 from legalindex.accounts.models import Role
 from legalindex.exporting import downloads, outlines
 from legalindex.exporting.excel import LONGEST_CELL, _pieces
-from legalindex.legislation.models import Code, Placement
+from legalindex.legislation.models import Code, IndexedCode, Placement
 from legalindex.publishing.following import VISITOR
 from legalindex.publishing.models import PreparedDownload, SiteIdentity
 from legalindex.publishing.selections import Target, create_selection
+from legalindex.publishing.services import publish_index
 from legalindex.topics.services import update_index
 from tests.amending import SEWAGE, published_index
-from tests.library import decide, make_user, run_jobs, unit
+from tests.library import article, code, decide, make_index, make_user, run_jobs, unit
 
 TOPIC = {"what": "topic", "index": "environment", "topic": "water"}
 
@@ -45,12 +46,12 @@ def text_in(answer):
 
 @pytest.mark.parametrize("to", ["docx", "xlsx", "print"])
 def test_everything_downloads_with_its_source(index, client, to):
-    article = Placement.objects.get(number="1").article_id
-    selection = create_selection(viewer=VISITOR, name="Acme", targets=[Target("article", article)])
+    first = Placement.objects.get(number="1").article_id
+    selection = create_selection(viewer=VISITOR, name="Acme", targets=[Target("article", first)])
     others = [{"what": "search", "q": "sewage"}, {"what": "selection", "selection": selection.token}]
     for wanted in [TOPIC, TOPIC | {"what": "comparison"}, *others]:
         text = text_in(client.get("/downloads/", wanted | {"to": to}))
-        expected = [SEWAGE["text"], "Article 1, Rivers Act", f"http://testserver/articles/{article}/", "Lex & Co"]
+        expected = [SEWAGE["text"], "Article 1, Rivers Act", f"http://testserver/articles/{first}/", "Lex & Co"]
         expected += [] if to == "xlsx" else ["Edition of 1 January 2020"]
         assert [each for each in [*expected, "advice."] if each not in text] == [], wanted
         assert "staffperson" not in text
@@ -107,3 +108,26 @@ def test_past_the_limit_it_is_refused(index, client, monkeypatch):
     monkeypatch.setattr(outlines, "MOST_PROVISIONS", 0)
     assert "holds at most" in client.post("/downloads/", {"to": "docx"}, query_params=TOPIC).text
     assert not PreparedDownload.objects.exists()
+
+
+@pytest.mark.parametrize("what", ["topic", "comparison", "selection"])
+def test_a_prepared_file_is_not_handed_out_once_its_filings_are_private(index, client, what):
+    water = Target("topic", index.topics.get(key="water").pk)
+    token = create_selection(viewer=VISITOR, name="Acme", targets=[water]).token
+    address = client.post("/downloads/", {"to": "docx"}, query_params=TOPIC | {"what": what, "selection": token}).url
+    assert not run_jobs() and "sewage" in text_in(client.get(f"{address}file/"))
+    IndexedCode.objects.update(withheld=True)
+    assert client.get(f"{address}file/").status_code == 404
+
+
+@pytest.mark.parametrize("to", ["docx", "xlsx", "print"])
+def test_an_act_that_is_filed_whole_comes_in_full(index, client, admin, monkeypatch, to):
+    lakes = code("lakes", [article(1, "No boat shall leak."), article(2, "No swan shall be fed.")], topics=["water"])
+    acts = make_index("acts", codes=[lakes], unit="code")
+    publish_index(index=acts, published=True, with_codes=True, by=admin)
+    wanted = TOPIC | {"index": "acts", "to": to}
+    text = text_in(client.get("/downloads/", wanted))
+    assert text.index("No boat shall leak.") < text.index("No swan shall be fed.") and "Article 2, Lakes Act" in text
+    monkeypatch.setattr(outlines, "MOST_PROVISIONS", 2)
+    text = text_in(client.get("/downloads/", wanted))
+    assert "Lakes Act" in text and "by their title and link" in text and "boat" not in text

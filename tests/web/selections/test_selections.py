@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 
 from legalindex.accounts.models import Role
+from legalindex.importing.reversals import reverse_import
 from legalindex.legislation.models import Code, Placement
 from legalindex.publishing import selections
 from legalindex.publishing.models import Selection
@@ -108,3 +109,33 @@ def test_the_api_needs_the_key_to_change_anything(index, client):
     shared = client.get(by_token).json()
     assert (shared["name"], shared["key"]) == ("Acme Ltd", None)
     assert [item["note"] for item in shared["items"]] == ["Yearly", ""]
+
+
+def test_a_stale_tab_removes_no_note_that_it_has_not_shown(items, client):
+    address, item = add(client, items).url, Selection.objects.get().items.last().pk
+    client.post(f"{address}edit/", {"action": "note", "item": item, "note": "Ask Legal", "seen": ""})
+    page = client.post(f"{address}edit/", {"action": "remove", "item": item, "seen": ""}, follow=True).text
+    assert "was not removed" in page and "Ask Legal" in page
+    for _twice in range(2):
+        page = client.post(f"{address}edit/", {"action": "remove", "item": item, "seen": "Ask Legal"}, follow=True).text
+        assert "Ask Legal" not in page and "was not removed" not in page
+
+
+def test_a_reversed_import_leaves_the_item_and_its_note(items, client, admin):
+    address, selection = add(client, items).url, Selection.objects.get()
+    selections.set_note(selection=selection, item_id=selection.items.last().pk, note="Ask Legal")
+    reverse_import(source=Code.objects.get().edition.source, by=admin)
+    assert not Code.objects.exists()
+    page = client.get(address).text
+    assert "Article 4 Appeal" in page and "No longer published" in page and "Ask Legal" in page
+    assert "Appeal" not in Client().get(address).text
+    assert "left out: 1." in client.get("/downloads/", {"what": "selection", "selection": selection.token}).text
+
+
+def test_a_visitor_with_the_key_sees_no_title_of_a_private_item(items, client, admin):
+    address, act = add(client, items).url, Code.objects.get()
+    Code.objects.update(published=False)
+    selections.add_items(viewer=admin, selection=Selection.objects.get(), targets=[selections.Target("code", act.pk)])
+    assert "Rivers" not in client.get(address).text
+    reverse_import(source=act.edition.source, by=admin)
+    assert client.get(address).text.count("Rivers") == 1, "only the article was public when it was selected"
