@@ -1,4 +1,4 @@
-"""The one tokeniser, for search and the classifier: text into words, and words into stems."""
+"""The one tokeniser, for search, names and the classifier: text into words, and words into stems."""
 
 import re
 import unicodedata
@@ -29,10 +29,14 @@ _PLAIN_LETTERS = str.maketrans(
 
 
 def fold(text: str) -> str:
-    """The form in which typed text is compared: without case or accents."""
+    """The form in which typed text is compared: without case or accents, and with plain apostrophes.
+
+    The search index and the names by which acts are cited are stored in this form, so a change needs both rebuilt.
+    """
     if text.isascii():
         return text.lower()
-    return _OPTIONAL_MARK.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_PLAIN_LETTERS)
+    decomposed = unicodedata.normalize("NFKD", text).casefold()
+    return _OPTIONAL_MARK.sub("", decomposed).translate(_PLAIN_LETTERS).replace("’", "'")
 
 
 def words_of(text: str) -> list[str]:

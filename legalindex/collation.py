@@ -11,7 +11,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import BinaryField, Count, Func, QuerySet
 from django.utils.translation import get_language
 
-from legalindex.folding import fold
+from classifier.words import fold
 
 
 @lru_cache(maxsize=20_000)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from classifier.words import fold
 from legalindex.citations.abbreviations import read_abbreviation
 from legalindex.citations.cited import UNNAMED, VAGUE, Act
 from legalindex.citations.european import read_european
 from legalindex.citations.grammar import SAME, THIS, always
 from legalindex.citations.numbers import full_year, iso_day
 from legalindex.citations.titles import open_title, subject_at, title_words
-from legalindex.folding import fold
 
 _FIRST_WORD = re.compile(r"[\w-]{1,60}")
 

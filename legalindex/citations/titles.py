@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from classifier.words import fold
 from legalindex.citations.grammar import always
-from legalindex.folding import fold
 
 # Each keeps its place, so that offsets hold. The letters are those that match another when case is ignored.
 _LOOK_ALIKES = tuple(zip("\xa0\u202f\u2009\t’‑‒−ıİſ\u212a", "    '-––iIsK", strict=True))

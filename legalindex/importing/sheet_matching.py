@@ -7,8 +7,8 @@ from functools import cache
 
 from django.utils.translation import gettext as _
 
+from classifier.words import fold
 from legalindex.accounts.models import User
-from legalindex.folding import fold
 from legalindex.formats.cells import joined, listed
 from legalindex.formats.filings import ParsedFiling
 from legalindex.formats.parsed import Unmatched

@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from classifier.words import fold
 from legalindex.accounts.models import User
-from legalindex.folding import fold
 from legalindex.formats.filings import ParsedFiling
 from legalindex.formats.messages import at_line
 from legalindex.formats.parsed import Unmatched

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
+from classifier.words import fold
 from legalindex.citations.grammar import all_grammars
 from legalindex.citations.numbers import LATIN
 from legalindex.citations.phrases import Phrase
-from legalindex.folding import fold
 from legalindex.formats.parsed import Unmatched
 from legalindex.legislation.models import Code, Placement
 from legalindex.legislation.queries import placements_in

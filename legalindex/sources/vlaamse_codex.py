@@ -8,7 +8,7 @@ from typing import Any
 
 import lxml.html
 
-from legalindex.folding import fold
+from classifier.words import fold
 from legalindex.formats.identity import complete
 from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import ParsedCode, Provision

@@ -11,8 +11,8 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from classifier.words import fold
 from legalindex.accounts.models import User
-from legalindex.folding import fold
 from legalindex.formats.limits import MAX_TOPIC_DEPTH
 from legalindex.topics.models import Action, Topic, TopicEdit
 from legalindex.topics.tree import Tree

@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from legalindex.folding import fold
+from classifier.words import fold
 from legalindex.topics.changes import Change, Fields, value_of
 from legalindex.topics.log import edits_since, removal_of
 from legalindex.topics.models import Action, Topic

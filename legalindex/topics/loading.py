@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from legalindex.folding import fold
+from classifier.words import fold
 from legalindex.formats.parsed import ParsedTopic, ParsedTree
 from legalindex.topics.changes import Change, Fields
 from legalindex.topics.models import Action, Topic, TopicEdit

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 from django.utils.translation import gettext as _
 
-from legalindex.folding import fold
+from classifier.words import fold
 from legalindex.formats.cells import listed
 from legalindex.formats.parsed import Unmatched
 from legalindex.topics.models import Topic

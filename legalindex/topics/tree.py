@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.db import connection
 
-from legalindex.folding import fold
+from classifier.words import fold
 from legalindex.hints import listed
 from legalindex.topics.models import Index, Topic
 

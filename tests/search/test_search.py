@@ -1,5 +1,6 @@
 """Each test states what is found, so running them on both databases shows that both find the same."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -7,7 +8,8 @@ from legalindex.jobs.kinds import ignore_progress
 from legalindex.legislation.models import Code
 from legalindex.search.models import SearchedCode, SearchText
 from legalindex.search.services import index_library, make_searchable, rebuild
-from tests.library import UNFILED, add_codes, article, code
+from legalindex.topics.tree import tree_of
+from tests.library import UNFILED, add_codes, article, code, make_index
 
 
 def test_what_is_found(find):
@@ -119,3 +121,11 @@ def test_the_index_follows_a_rebuild_and_a_change_of_language(find):
     Code.objects.filter(key="wm").update(language="zz")
     make_searchable([Code.objects.get(key="wm").pk])
     assert (find('"vergunning"'), find("vergunningen")) == ([], ["wm 7"])
+
+
+@pytest.mark.parametrize(
+    ("label", "typed"), [("Hałas", "halas"), ("Støj", "stoj"), ("Main-d’œuvre", "d'oeuvre"), ("قَانُون", "قانون")]
+)
+def test_finding_a_topic_folds_letters_as_search_does(db, label, typed):
+    index = make_index(topics=f"id,parent,label,description\none,,{label},\n", codes=())
+    assert [topic.label for topic in tree_of(index).search(typed)] == [label]

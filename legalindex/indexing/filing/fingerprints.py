@@ -11,8 +11,8 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from classifier.words import fold
 from legalindex.bulk import in_batches
-from legalindex.folding import fold
 from legalindex.formats.filings import ParsedFiling
 from legalindex.formats.parsed import Unmatched
 from legalindex.formats.writing import xml_safe

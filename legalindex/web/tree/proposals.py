@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from classifier.words import fold
 from legalindex.accounts.models import Role
-from legalindex.folding import fold
 from legalindex.indexing.models import TopicProposal
 from legalindex.indexing.queue.inbox import LONGEST_COMMENT, settle_proposal, waiting_proposals
 from legalindex.indexing.queue.proposals import accept_proposal, point_proposal, proposed_parent, reread_proposal
