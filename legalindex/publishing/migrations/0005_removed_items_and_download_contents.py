@@ -6,7 +6,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('legislation', '0015_stored_details'),
-        ('publishing', '0003_selections_and_downloads'),
+        ('publishing', '0004_digest_fingerprints'),
         ('topics', '0006_move_indexed_codes'),
     ]
 
