@@ -1,7 +1,10 @@
 from playwright.sync_api import expect
 
 from legalindex.legislation.models import Code
+from tests.amending import edition_of_rivers, published_index
+from tests.importing.test_questions import send
 from tests.importing.test_uploads import work
+from tests.library import jsonl
 
 TEXT = "Bells Act\nArticle 1\nA heading only.\nRule 1 Bells\nBells ring.\nRule 2 Hours\nAt noon.\nArticle 1\nAnother."
 
@@ -25,3 +28,12 @@ def test_a_misread_text_is_divided_again_and_keeps_its_typed_title(admin, page_o
         page.get_by_role("button", name="Import 1 act").click()
     work()
     assert Code.objects.get().title == "Chimes Act"
+
+
+def test_a_day_that_was_typed_but_not_saved_is_not_dropped(admin, page_of):
+    published_index(admin)
+    page = page_of(admin)
+    page.goto(send(jsonl(edition_of_rivers(date=None)), "rivers.jsonl", admin).get_absolute_url())
+    page.get_by_label("From which day").fill("2099-01-01")
+    page.get_by_role("button", name="Import 1 act").click()
+    expect(page.get_by_label("Publish editions that are not yet in force now")).to_be_visible()
