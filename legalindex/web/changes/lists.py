@@ -1,4 +1,6 @@
 from collections.abc import Iterable
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from django import forms
@@ -61,8 +63,10 @@ def page_of_changes(request: Request, found: Any, subject: Subject) -> dict[str,
     """For `changes/_changes.html`. The changes are not counted, which would take longer than all the rest."""
     number = min(max(number_in(request, "page", 1), 1), LAST_PAGE)
     rows = list(with_texts(found)[(number - 1) * PAGE_SIZE : number * PAGE_SIZE + 1])
+    by_edition = groupby(rows[:PAGE_SIZE], attrgetter("edition_id", "with_act"))
+    in_reading_order = [change for _edition, own in by_edition for change in sorted(own, key=attrgetter("pk"))]
     return {
-        "changes": _with_redlines(report_changes(request.user, rows[:PAGE_SIZE], subject.index)),
+        "changes": _with_redlines(report_changes(request.user, in_reading_order, subject.index)),
         "newer": number - 1,
         "older": number + 1 if len(rows) > PAGE_SIZE else 0,
     }

@@ -101,3 +101,12 @@ def test_an_edition_of_some_articles_does_not_repeal_the_others(boats, client):
 
 def test_editions_side_by_side_answer_a_day_without_text(boats, client):
     assert client.get("/codes/boats/editions/?on=1999-01-01").context["reason"] == "before"
+
+
+def test_undated_editions_can_be_told_apart_and_their_changes_are_in_reading_order(published, client):
+    edition("slow", None)
+    edition("fast", None, BUOYS)
+    Code.objects.update(published=True)
+    options = lxml.html.fromstring(client.get("/codes/boats/editions/").text).xpath("//select[@name='from']/option")
+    assert len({option.text for option in options}) == 2
+    assert [row.change.placement.number for row, _ in client.get("/changes/").context["changes"]] == ["1", "3"]
