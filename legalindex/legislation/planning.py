@@ -73,8 +73,9 @@ class Plan:
     def repeals_much(self) -> bool:
         """All of the code, or over a third of it, or over a tenth where that is twenty articles or more."""
         lost, standing = len(self.lost), sum(not placement.repealed for placement in self.before)
-        # An article that may merely have been rewritten is no sign that a part of the file is missing.
-        absent = lost - len(self.doubts)
+        # An article that has a repeal note, or may have been rewritten, is no sign that a part of the file is missing.
+        accounted_for = {placement.article_id for placement in (*self.earlier.values(), *self.doubts.values())}
+        absent = sum(placement.article_id not in accounted_for for placement in self.lost)
         much = lost == standing or (absent > 1 and absent * 3 > standing) or (absent >= 20 and absent * 10 > standing)
         return lost > 0 and much and not self.is_old
 

@@ -84,3 +84,11 @@ def test_an_edition_that_arrives_between_two_others_is_matched_with_both(db):
         add_codes(code("ports", [first, article(2, text, heading="Waste"), last], date=date))
     changes = Change.objects.order_by("in_force_from")
     assert [(each.kind, each.day.year) for each in changes] == [("new", 2022), ("amended", 2024)]
+
+
+def test_repeal_notes_are_not_taken_for_a_missing_part_of_the_file(db):
+    articles = [article(n, text) for n, text in enumerate(["Ports are open.", "Dues.", "Buoys.", "Pilots steer."], 1)]
+    add_codes(code("ports", articles, date="2020-01-01"))
+    articles[1:3] = [article(n, f"[S. {n} repealed by s. 3 of Act 5 of 2024.]") for n in (2, 3)]
+    add_codes(code("ports", articles, date="2024-01-01"))
+    assert [each.kind for each in Change.objects.all()] == ["repealed"] * 2
