@@ -16,7 +16,8 @@ from classifier.matrices import Rows, Scores, blocks, normalise_rows, one_blas_t
 
 # Ward's method compares every two units of the sample.
 SAMPLE = 5_000
-FEWEST_A_LEAF = 3
+# A leaf has at least this many units on average, and a branch this many leaves.
+GROUP_SIZE = 3
 MOST_LEAVES_UNASKED = 120
 
 
@@ -57,7 +58,7 @@ def draft_tree(
     progress(0.25)
     wanted = most_leaves or min(round(1.5 * math.sqrt(len(units))), MOST_LEAVES_UNASKED)
     vectors = space.vectors(sample)
-    leaf_of = cluster(vectors, min(wanted, math.ceil(len(sample) / FEWEST_A_LEAF)))
+    leaf_of = cluster(vectors, min(wanted, math.ceil(len(sample) / GROUP_SIZE)))
     leaf_centres = centres(vectors, leaf_of)
     typical = (vectors * leaf_centres[leaf_of]).sum(axis=1)
     branch_of = _branches(leaf_centres, leaf_of, lexicon, sample)
@@ -96,7 +97,8 @@ def _branches(leaf_centres: Scores, leaf_of: Rows, lexicon: Lexicon, sample: Seq
     """Leaves go together if their subjects are alike, and if acts put them in chapters with like titles."""
     chapters = membership(leaf_of) @ lexicon.chapters(sample)
     titles = normalise_rows(chapters)[:, np.unique(chapters.indices)].toarray()
-    return cluster(unit_length(np.hstack([leaf_centres, titles])), round(1.3 * math.sqrt(len(leaf_centres))))
+    most = min(round(1.3 * math.sqrt(len(leaf_centres))), math.ceil(len(leaf_centres) / GROUP_SIZE))
+    return cluster(unit_length(np.hstack([leaf_centres, titles])), most)
 
 
 def _labels(namer: Namer, branches: Sequence[Rows], leaves: Sequence[Rows]) -> list[str]:

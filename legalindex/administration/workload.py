@@ -32,7 +32,10 @@ def index_summaries(user: User, only: Index | None = None) -> list[Any]:
     trainings = Job.objects.filter(index_id=this, kind=TRAIN.name, state__in=ended).order_by("-pk")
     summaries = indexes.annotate(
         manages=Exists(indexes_open_to(user, Role.ADMIN).filter(pk=this)),
-        has_topics=Exists(Topic.objects.filter(index=this)),
+        has_topics=Exists(Topic.objects.filter(index=this, state=Topic.State.LIVE)),
+        has_filings=Exists(
+            units.filter(stage__in=[Unit.Stage.SETTLED, Unit.Stage.SENT_BACK, Unit.Stage.DOUBLE_REVIEW])
+        ),
         has_judgments=Exists(Judgment.objects.filter(filed_in=this)),
         lacks_texts=Exists(missing_objects().filter(decision__judgment__filed_in=this)),
         has_codes=Exists(IndexedCode.objects.filter(index=this)),

@@ -56,5 +56,10 @@ class Job(models.Model):
         return str(KINDS[self.kind].label) if self.kind in KINDS else self.kind
 
     @property
+    def is_under_way(self) -> bool:
+        """Open, and not put off until later."""
+        return self.is_open and self.due_at <= timezone.now()
+
+    @property
     def is_open(self) -> bool:
         return self.state in (self.State.WAITING, self.State.RUNNING)

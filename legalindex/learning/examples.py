@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
 from django.db.models import Case, F, QuerySet, When
 
@@ -97,6 +98,20 @@ def classifier_units(tree: Tree, units: QuerySet[Unit]) -> dict[int, corpus.Unit
             key=str(pk),
         )
     return found
+
+
+def partial_examples(tree: Tree, units: QuerySet[Unit]) -> list[corpus.Unit]:
+    """What was ticked for a topic teaches it, like a support document. The unit itself still counts as undecided."""
+    partial = units.filter(stage=Unit.Stage.SENT_BACK, recheck=Unit.Recheck.PARTIAL)
+    ticked = {
+        pk: frozenset(topic.key for topic in current_topics(tree, filter(tree.by_id.__contains__, ids)))
+        for pk, ids in partial.values_list("pk", "decision__topics")
+    }
+    return [
+        replace(unit, code=f"partial:{pk}", key="", topics=ticked[pk], support=True)
+        for pk, unit in (classifier_units(tree, partial) if ticked else {}).items()
+        if ticked.get(pk)
+    ]
 
 
 def support_units(tree: Tree) -> list[corpus.Unit]:

@@ -5,14 +5,20 @@ from dataclasses import dataclass
 from classifier import corpus
 from legalindex.jobs.kinds import Progress
 from legalindex.learning.embeddings import embed, with_embeddings
-from legalindex.learning.examples import classifier_topics, classifier_units, support_units, units_to_file
+from legalindex.learning.examples import (
+    classifier_topics,
+    classifier_units,
+    partial_examples,
+    support_units,
+    units_to_file,
+)
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 
 
 @dataclass(frozen=True)
 class Material:
-    # The index's own units, whose keys are their ids, and then the support documents.
+    # The index's own units, whose keys are their ids, and then what is only learned from.
     units: list[corpus.Unit]
     topics: list[corpus.Topic]
     embedder: str
@@ -20,7 +26,8 @@ class Material:
     @classmethod
     def of(cls, index: Index, embedder: str = "") -> "Material":
         tree = tree_of(index)
-        units = [*classifier_units(tree, units_to_file(index)).values(), *support_units(tree)]
+        own = units_to_file(index)
+        units = [*classifier_units(tree, own).values(), *partial_examples(tree, own), *support_units(tree)]
         return cls(units, classifier_topics(tree), embedder)._with_cached_embeddings()
 
     @property

@@ -10,7 +10,7 @@ from legalindex.indexing.quality.provisional import file_provisionally
 from legalindex.indexing.queue.shortlists import save_shortlists
 from legalindex.jobs.kinds import Progress, ignore_progress
 from legalindex.learning.embeddings import with_embeddings
-from legalindex.learning.examples import classifier_units, units_to_file
+from legalindex.learning.examples import classifier_units, partial_examples, units_to_file
 from legalindex.learning.models import ModelVersion
 from legalindex.learning.recipes import learning_of
 from legalindex.learning.rows import adjust_to_tree, as_row
@@ -31,7 +31,8 @@ def shortlist_codes(index: Index, code_ids: Collection[int]) -> None:
     if all(unit.topics is not None for unit in units):
         return
     newest = list(decisions_since(version).order_by("-pk").values_list("unit", flat=True)[:MOST_RECENT])
-    shortlists = model.refresh(units, [] if paused else _read(tree, version, Q(pk__in=newest)))
+    ticked = with_embeddings(version.embedder, partial_examples(tree, index.units.filter(pk__in=newest)))
+    shortlists = model.refresh(units, [] if paused else [*_read(tree, version, Q(pk__in=newest)), *ticked])
     rows = [as_row(index.pk, int(units[at].key), found, version.number) for at, found in shortlists.items()]
     adjust_to_tree(tree, rows, [units[at] for at in shortlists])
     if version_in_use(index) != version:

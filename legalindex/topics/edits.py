@@ -35,7 +35,7 @@ def add(tree: Tree, *, label: str, parent: str | None = None, key: str = "", **f
     above = _live_or_top(tree, parent)
     if key in tree.by_key:
         raise ValidationError(_('The id "%(key)s" belongs to "%(topic)s".') % {"key": key, "topic": tree.by_key[key]})
-    key = key or _free_key(label, tree.by_key)
+    key = key or free_key(label, tree.by_key)
     new = _checked(tree, key, {"label": label, **fields}) | {"parent": parent, "position": _end(tree, above)}
     return Change(Action.ADD, {key: new}, key, {"topic": label, "other": above.label if above else ""})
 
@@ -115,7 +115,7 @@ def split(tree: Tree, *, key: str, parts: Sequence[Mapping[str, str]]) -> Change
     topics: dict[str, Fields] = {}
     taken = set(tree.by_key)
     for position, part in enumerate(parts):
-        taken.add(new := _free_key(part["label"], taken))
+        taken.add(new := free_key(part["label"], taken))
         topics[new] = _checked(tree, new, dict(part)) | {"parent": key, "position": position}
     names = {"topic": topic.label, "other": "; ".join(part["label"] for part in parts)}
     return Change(Action.SPLIT, topics, key, names)
@@ -236,7 +236,7 @@ def _by_language(tree: Tree, key: str, labels: Mapping[str, str]) -> dict[str, s
     return names
 
 
-def _free_key(label: str, taken: Collection[str]) -> str:
+def free_key(label: str, taken: Collection[str]) -> str:
     stem = slugify(label)[:50] or "topic"
     return next(key for key in (stem if n == 1 else f"{stem}-{n}" for n in count(1)) if key not in taken)
 

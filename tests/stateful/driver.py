@@ -27,6 +27,7 @@ from legalindex.indexing.queue import second_looks as rechecks
 from legalindex.indexing.reading.counts import Filings
 from legalindex.indexing.reading.visibility import entries_in
 from legalindex.jobs.kinds import ignore_progress
+from legalindex.learning.teaching import teach_topic
 from legalindex.legislation.access import codes_named
 from legalindex.legislation.models import Change, Code, Edition, Import, Placement
 from legalindex.publishing import services as publishing
@@ -119,6 +120,10 @@ class Site:
     def add_topic(self, at, expert, topic, units):
         seen = {self.unit(unit).pk: None for unit in units}
         adding.add_topic(index=self.index, key=topic, seen=seen, expert=self.users[expert], token=_token(at))
+
+    def teach_topic(self, at, expert, topic, units):
+        seen = {self.unit(unit).pk: None for unit in units}
+        teach_topic(index=self.index, key=topic, seen=seen, words=[], expert=self.users[expert], token=_token(at))
 
     def undo(self, at, decision):
         if member := Decision.objects.filter(batch=_token(decision)).first():

@@ -122,10 +122,11 @@ def file_in_bulk(run):
         run.to_take_back("undo", decision=at)
 
 
-@step(4)
-def add_topic(run):
+@step(8)
+def add_or_teach_topic(run):
+    action = run.random.choice(["add_topic", "teach_topic"])
     units = [unit for unit in dict.fromkeys([a_unit(run), a_unit(run)]) if unit in run.model.live_units()]
-    if units and (at := run.do("add_topic", expert=pick(run, EXPERTS), topic=some_topics(run)[0], units=units)):
+    if units and (at := run.do(action, expert=pick(run, EXPERTS), topic=some_topics(run)[0], units=units)):
         run.to_take_back("undo", decision=at)
 
 

@@ -37,6 +37,8 @@ class Answer:
     note: str = ""
     # Whether it only adds to the standing decision, whose other topics it keeps without a review. See `adding.py`.
     adds: bool = False
+    # Whether the expert was asked about one topic only, so that an undecided unit has yet to be seen whole.
+    partial: bool = False
 
 
 def record_decision(
@@ -93,6 +95,8 @@ def _record(
                     decision.token, decision.batch = token, batch
                     if answer.adds and unit.decision:
                         _make_addition(decision, unit.decision)
+                    elif answer.partial:
+                        decision.recheck, decision.shortlist, decision.model_number = Unit.Recheck.PARTIAL, [], None
                     if decision.shortlist and mode != Decision.Mode.AUDIT:
                         decision.kept_ticks = {s["id"] for s in decision.shortlist if s["ticked"]} == set(answer.topics)
                     _place_in_double_review(tree, decision, double_percent)

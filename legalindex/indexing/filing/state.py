@@ -23,7 +23,7 @@ class DecisionFact(NamedTuple):
     made_at: datetime
     # False for an answer in double review that was neither matched nor let stand.
     binding: bool = True
-    # For an imported filing: why its file said that it still had to be checked.
+    # Why it still has to be checked: an imported file said so, or the expert was asked about one topic only.
     recheck: str = ""
     # Whether it only added a topic to the decision before it. That answers nothing that was asked about the unit.
     adds: bool = False
@@ -87,8 +87,8 @@ def derive_state(tree: Tree, facts: Facts) -> State:
     if not facts.live or filed_by_paragraph:
         return State(*ids, Unit.Stage.OUT.value, "")
 
-    # An expert's answer deals with all that was asked before it.
-    last_answer = answers[-1].id if answers else 0
+    # An expert's answer deals with all that was asked before it, unless it was about one topic only.
+    last_answer = max((each.id for each in answers if each.recheck != Unit.Recheck.PARTIAL), default=0)
     open_referrals = [each.id for each in facts.referrals if not each.answered and each.asked_after >= last_answer]
     recheck = _recheck(tree, facts, standing, last_answer)
     if open_referrals:
@@ -155,6 +155,7 @@ def _recheck(tree: Tree, facts: Facts, standing: DecisionFact | None, last_answe
     if any(referral.topic_accepted for referral in returned):
         # It was decided without the topic that has now been added for it.
         return Unit.Recheck.RETURNED
+    # Among these is PARTIAL. Additions carry it on, so it lasts until the unit is decided as a whole.
     return standing.recheck
 
 

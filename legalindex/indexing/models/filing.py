@@ -60,6 +60,7 @@ class Unit(models.Model):
         REVERSED = "reversed", _("Some of its topics came from an import that was reversed")
         SECOND_LOOK = "second-look", _("Sent for a second look")
         RETURNED = "returned", _("Back from the inbox")
+        PARTIAL = "partial", _("It was ticked for a topic, and may have others")
 
     class Stage(models.IntegerChoices):
         SETTLED = 0, _("Decided")
@@ -210,7 +211,7 @@ class Decision(models.Model):
     # False for the first answer of a double review, and for a second that differs: neither enters the index.
     binding = models.BooleanField(default=True)
     first_answer = models.ForeignKey("self", models.PROTECT, null=True, related_name="second_answers")
-    # For imported filings: why the file said that this one still had to be checked.
+    # Why it still has to be checked: an imported file said so, or the expert was asked about one topic only.
     recheck = models.CharField(max_length=12, choices=Unit.Recheck, blank=True)
     # Chosen by the client, so that a double click or a retry makes one decision.
     token = models.UUIDField(unique=True, default=uuid.uuid4)

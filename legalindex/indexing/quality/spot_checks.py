@@ -15,6 +15,7 @@ from legalindex.topics.tree import tree_of
 
 # Older audits speak of older models.
 WINDOW = 1000
+RECENT_AT_THE_DESK = 50
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,22 @@ class Accuracy:
 
 def audited(index: Index) -> list[tuple[list[Offer], set[Topic]]]:
     """The hidden shortlist and the expert's topics of each recent audit, the oldest first."""
+    return _recent(index, Decision.Mode.AUDIT, WINDOW)
+
+
+def right_so_far(index: Index) -> Rate:
+    """How often one of the first three was chosen at the desk. Unlike an audit, that is no random sample."""
+    recent = _recent(index, Decision.Mode.DESK, RECENT_AT_THE_DESK)
+    hits = [any(offer.topic in chosen for offer in shortlist[:3]) for shortlist, chosen in recent if chosen]
+    return Rate(sum(hits), len(hits))
+
+
+def _recent(index: Index, mode: str, count: int) -> list[tuple[list[Offer], set[Topic]]]:
     tree = tree_of(index)
-    audits = decisions_in_effect().filter(mode=Decision.Mode.AUDIT, unit__index=index).exclude(model_number=None)
-    audits = audits.exclude(is_secret())
-    rows = list(audits.order_by("-pk").values_list("shortlist", "topics")[:WINDOW])
+    decisions = decisions_in_effect().filter(mode=mode, unit__index=index).exclude(model_number=None)
+    rows = list(decisions.exclude(is_secret()).order_by("-pk").values_list("shortlist", "topics")[:count])
+    # A colleague may just have used a topic that is newer than this tree.
+    rows = [(shown, topics) for shown, topics in rows if all(pk in tree.by_id for pk in topics)]
     return [(offers(tree, shown)[:SHOWN], set(current_topics(tree, topics))) for shown, topics in reversed(rows)]
 
 

@@ -133,8 +133,9 @@ def _candidates(index: Index, expert: User, scope: Scope, audit: bool) -> Iterat
         # Whoever has the code, its second answers must come from someone else.
         yield free.filter(second_answer_open_to(expert), index=index).order_by(*READING_ORDER), False
     for share, narrow in shares:
+        sent_back = free.filter(share, _sent_back(expert), index=index).order_by(*READING_ORDER)
         if urgent:
-            yield free.filter(share, _sent_back(expert), index=index).order_by(*READING_ORDER), False
+            yield sent_back.exclude(recheck=Unit.Recheck.PARTIAL), False
         undecided = free.filter(share, stage=Stage.UNDECIDED)
         if scope.order != Order.READING:
             # Naming the index on one table only tells the database which to start from: a code's few units, or
@@ -143,6 +144,9 @@ def _candidates(index: Index, expert: User, scope: Scope, audit: bool) -> Iterat
             measure = "confidence" if scope.order == Order.CONFIDENT else "priority"
             yield undecided.filter(start).order_by(F(f"shortlist__{measure}").desc()), False
         yield undecided.filter(index=index).order_by(*READING_ORDER), False
+        if urgent:
+            # What was ticked for a topic is in the index already, and has the least left to teach.
+            yield sent_back, False
 
 
 def _shares(index: Index, expert: User, scope: Scope) -> list[tuple[Q, bool]]:

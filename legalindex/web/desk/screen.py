@@ -16,6 +16,7 @@ from legalindex.indexing.filing.parts import can_split
 from legalindex.indexing.filing.state import current_topics
 from legalindex.indexing.models import Unit
 from legalindex.indexing.quality.progress import backlog
+from legalindex.indexing.quality.spot_checks import right_so_far
 from legalindex.indexing.queue.choices import choices_for, with_ticks
 from legalindex.indexing.queue.inbox import referrals_of
 from legalindex.indexing.queue.next_unit import OPEN, Order
@@ -118,6 +119,7 @@ def _unit_context(request: SignedInRequest, tree: Tree, unit: Unit, ticks: Colle
         "splits": can_split(unit),
         "decided": decided,
         "total": decided + sum(stages[stage] for stage in OPEN),
+        "so_far": None if blind else right_so_far(request.index),
         "token": uuid.uuid4(),
         "receipt": write_receipt(unit, None if blind else shortlist),
     }

@@ -59,6 +59,8 @@ def agendas_of(user: User, only: Index | None = None) -> dict[int, Agenda]:
                 is_site_admin = site_role(user) == Role.ADMIN
                 wanted = reverse("wanted-acts") if is_site_admin else reverse("index-wanted-acts", args=[slug])
                 agenda.tasks.append(Task(_("Supply the acts that its judgments rule on"), wanted))
+        if queued and index["has_topics"] and not index["has_filings"]:
+            agenda.tasks.append(Task(_("Start by teaching each topic a few examples"), reverse("teach", args=[slug])))
         agenda.tasks += [_own_code(slug, row) for row in list(own.values())[:OWN_CODES_SHOWN]]
         agenda.tasks += _for_experts(index, stages[pk, Stage.INBOX])
         is_finished = index["has_codes"] and not (agenda.tasks or queued or stages[pk, Stage.DOUBLE_REVIEW])
@@ -110,7 +112,12 @@ def _for_admins(index: dict, uploads: int) -> Iterator[Task]:
     if uploads:
         yield uploads_task(uploads, reverse("index-imports", args=slug))
     elif not index["has_topics"]:
-        yield Task(_("First, import a topic tree"), reverse("import-topics", args=slug))
+        if index["has_codes"]:
+            yield Task(_("Next, draft topics from the acts"), reverse("draft-tree", args=slug))
+            yield Task(_("Or import a topic tree"), reverse("import-topics", args=slug))
+        else:
+            yield Task(_("First, import a topic tree"), reverse("import-topics", args=slug))
+            yield Task(_("Or add the legislation, and draft topics from it"), reverse("import-codes", args=slug))
         yield Task(_("Or add topics one by one"), reverse("tree", args=slug))
     elif not (index["has_codes"] or index["has_judgments"]):
         yield Task(_("Next, add the legislation to file"), reverse("import-codes", args=slug))

@@ -21,7 +21,7 @@ from legalindex.web.navigation import Menu, links_in
 
 # In the order in which an index is built. Pages that are not named come under the last heading.
 SECTIONS = [
-    (_("Topics"), ["import-topics", "tree", "tree-health"]),
+    (_("Topics"), ["draft-tree", "import-topics", "tree", "tree-health"]),
     (
         _("Legislation"),
         ["import-codes", "fetch-to-index", "add-codes", "import-filings", "index-add-judgments", "index-imports"],

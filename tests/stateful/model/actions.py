@@ -1,6 +1,6 @@
 """What each action should do, or why it should be refused. `at` is the number of the step, and names what it makes."""
 
-from tests.stateful.model.events import Addition, Answer, Guess, Referral, Reply, Row, SecondLook
+from tests.stateful.model.events import Addition, Answer, Guess, Referral, Reply, Row, SecondLook, Tick
 from tests.stateful.model.library import Act, Edition, act_of, paragraphs_of
 from tests.stateful.model.refusal import refuse_if
 from tests.stateful.model.world import ADMIN, EXPLANATION, World
@@ -26,7 +26,10 @@ class Model(World):
     def file_in_bulk(self, at, expert, filings):
         self.events += [self._answer(at, expert, unit, topics) for unit, topics in filings.items()]
 
-    def add_topic(self, at, expert, topic, units):
+    def teach_topic(self, at, expert, topic, units):
+        self.add_topic(at, expert, topic, units, partial=True)
+
+    def add_topic(self, at, expert, topic, units, partial=False):
         tree, answers = self.tree.now, []
         refuse_if(not tree.is_live(topic), "it is not in use")
         was_split = [key for key in tree.above(topic) if tree[key, "divided"] or self.leaves_only]
@@ -39,6 +42,8 @@ class Model(World):
             if standing:
                 kept = {key for key in standing.topics if tree.heir(key) not in was_split}
                 answer = Addition(at, unit, answer.topics | kept, standing.text, expert, added_to=standing)
+            elif partial:
+                answer = Tick(at, unit, answer.topics, answer.text, expert, answer.binding)
             answers.append(answer)
         self.events += answers
 

@@ -43,6 +43,13 @@ class Answer(Filing):
         state.standing, state.waiting = (self, None) if self.binding else (state.standing, self)
 
 
+class Tick(Answer):
+    """A first topic, from an expert who was asked about that topic only. It answers nothing else that was asked."""
+
+    def play(self, state):
+        state.standing, state.waiting = (self, None) if self.binding else (state.standing, self)
+
+
 @dataclass(eq=False)
 class Addition(Answer):
     """One topic more. It is no review of the others, and answers nothing that was asked."""

@@ -1,6 +1,6 @@
 """All that the model knows, and what users should see of it. `actions.py` has the ways in which it changes."""
 
-from tests.stateful.model.events import Addition, Row, UnitState
+from tests.stateful.model.events import Addition, Row, Tick, UnitState
 from tests.stateful.model.library import FILED_AT_START, act_of, acts_at_start, article_of, paragraphs_of
 from tests.stateful.model.tree import TopicTree
 
@@ -75,10 +75,13 @@ class World:
             return True
         return bool(self.tree.now.children(heir)) and chosen_at < (self.tree.now[heir, "divided"] or 0)
 
+    def before_additions(self, filing):
+        while isinstance(filing, Addition):
+            filing = filing.added_to
+        return filing
+
     def keeps_reversed_topics(self, addition):
-        origin, without = addition, UnitState()
-        while isinstance(origin, Addition):
-            origin = origin.added_to
+        origin, without = self.before_additions(addition), UnitState()
         for row in self.in_effect(Row, addition.unit):
             row.play(without)
         vouched = without.standing.topics if without.standing else set()
@@ -93,6 +96,7 @@ class World:
             "reversed": isinstance(standing, Addition) and self.keeps_reversed_topics(standing),
             "second-look": standing and state.second_look,
             "returned": any(reply.accepted or not standing for reply in state.replies),
+            "partial": isinstance(self.before_additions(standing), Tick),
         }
         return next((reason for reason, applies in reasons.items() if applies), "")
 
@@ -130,16 +134,18 @@ class World:
 
     def next_for(self, expert):
         """The units of which the queue must give this expert one."""
-        second_answers, sent_back, undecided = [], [], []
+        second_answers, sent_back, undecided, ticked = [], [], [], []
         for unit in self.units():
             state, stage = self.state(unit), self.stage(unit)
             if stage == "double_review" and not state.waiting.first and state.waiting.expert != expert:
                 second_answers.append(unit)
+            elif stage == "sent_back" and self.recheck(unit) == "partial":
+                ticked.append(unit)
             elif stage == "sent_back" and not (self.recheck(unit) == "second-look" and state.standing.expert == expert):
                 sent_back.append(unit)
             elif stage == "undecided":
                 undecided.append(unit)
-        return second_answers or sent_back or undecided
+        return second_answers or sent_back or undecided or ticked
 
     def topic_page(self, key, *, visitor):
         """The units that it lists, in order. None if this viewer cannot open it."""

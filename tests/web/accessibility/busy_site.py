@@ -28,7 +28,7 @@ from legalindex.indexing.queue.inbox import refer
 from legalindex.jobs.models import Job
 from legalindex.judgments.models import Judgment
 from legalindex.judgments.queries import missing_objects
-from legalindex.learning import reports, tree_health
+from legalindex.learning import drafting, reports, tree_health
 from legalindex.learning.recipes import recipe_of
 from legalindex.learning.steering import change_learning
 from legalindex.learning.support import add_document
@@ -54,6 +54,7 @@ WORDS = {
     "topics": "discharges",
     "judgments": JUDGMENT["id"],
     "form": "akn",
+    "starter": "general-provisions",
     "notice": "disclaimer",
 }
 LONG_TITLE = "Regulations on Environmentalimpactassessmentproceduresimplementation of harbours, quays and dry docks"
@@ -89,6 +90,7 @@ def fill_site(admin, expert, sources):
     ]
     tree_health.request_check(index=index, by=admin)
     search = tree_health.request_candidates(index=index, key="discharges", by=admin)
+    drafts = [drafting.request_draft(index=index, leaves=6, by=admin)]
     request_backup(by=admin)
     send = partial(uploads.start_upload, index=index, by=admin)
     sent = [
@@ -102,6 +104,7 @@ def fill_site(admin, expert, sources):
 
     # These are left waiting for a worker, one of them for so long that the pages warn of it.
     ordered.append(reports.request_report(index=index, kind="simulation", options=simulation | {"budget": 5}, by=admin))
+    drafts.append(drafting.request_draft(index=index, leaves=7, by=admin))
     sent.append(send(content="codes", text="Article 1\nBells may be rung.", title="Bells Act"))
     filings = read_filings(b"Act;Article;Topics\nWaste Act;99;Recycling\nWater;1;Rivers", "index.csv")
     FilingImport(filings, index=index, by=admin).carry_out("index.csv")
@@ -128,6 +131,8 @@ def fill_site(admin, expert, sources):
         *(f"{at}/compare/?table={name}&estimate=1" for name in ("trends", "distinctive", "likeness")),
         f"/uploads/{sent[1].pk}/reading/",
         held.get_absolute_url(),
+        *(reverse("review-draft", args=["demo", job.pk]) for job in drafts),
+        f"{at}/review/teach/?after={index.topics.latest('pk').key}",
         *(
             f"/search/?q={query}"
             for query in ("permit", "permit&code=water", "zebra", f"permit+dischrage&index={index.slug}&file=1")
