@@ -27,20 +27,23 @@ class Passage:
     text: str = ""
     # Such as "Repealed", or that the machine filed it.
     warnings: list[str] = field(default_factory=list)
+    # What was filed, if it is listed for its topic.
+    unit: Unit | None = None
 
     @property
     def label(self) -> str:
-        """Such as "Article 5, paragraph 2"."""
+        """Such as "Article 5, paragraph 2". A provision without a number goes by its heading."""
         if self.placement is None:
             return _("The whole act")
-        label = self.placement.label or self.placement.get_kind_display()
+        label = self.placement.label or str(self.placement)
         if self.paragraph:
             return _("%(article)s, paragraph %(part)s") % {"article": label, "part": self.paragraph}
         return label
 
     @property
     def heading(self) -> str:
-        return self.placement.wording.heading if self.placement else ""
+        """Empty where it serves as the label."""
+        return self.placement.wording.heading if self.placement and self.placement.label else ""
 
     @property
     def citation(self) -> str:
@@ -122,6 +125,7 @@ def passages_of_units(unit_ids: Sequence[int]) -> list[Passage]:
         units = Unit.objects.filter(pk__in=listed(ids)).prefetch_related(*related).in_bulk()
         for unit in (units[pk] for pk in ids if pk in units):
             passage = _passage(unit.code, unit.placement)
+            passage.unit = unit
             passage.paragraph, passage.text = unit.paragraph, passage.text[unit.start : unit.end]
             if unit.decision_id is None:
                 passage.warnings.append(str(Origin.MACHINE.label))

@@ -14,7 +14,8 @@ from legalindex.bulk import in_batches
 from legalindex.hints import listed
 from legalindex.indexing.models import Unit
 from legalindex.indexing.reading.comparison import jurisdiction_name, places_of
-from legalindex.indexing.reading.counts import Filings, Tally
+from legalindex.indexing.reading.counts import Filings, Tally, subtree_ids
+from legalindex.indexing.reading.visibility import entries_open_to
 from legalindex.legislation.models import Code, IndexedCode
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
@@ -47,6 +48,7 @@ class SideBySide:
         self, viewer: Viewer, tree: Tree, topic: Topic, *, since: int | None = None, until: int | None = None
     ) -> None:
         self._index, self._filings = tree.index, Filings(viewer, tree)
+        self._viewer, self._topic = viewer, topic
         self._units = self._filings.by_code(self._filings.units_under(topic))
         self._places = places_of(self._filings.codes, since, until)
         rows = self._filings.codes.order_by("title", "pk").values_list("pk", "key", "title", "repealed")
@@ -94,6 +96,16 @@ class SideBySide:
                 Column(name, asked_by, units, self._filings.tally(units), states.pop() if len(states) == 1 else "part")
             )
         return columns
+
+    def topics_of(self, units: Collection[Unit]) -> dict[Unit, list[Topic]]:
+        """For each unit, the compared topic or those of its subtopics under which it is filed."""
+        tree, by_id = self._filings.tree, {unit.pk: unit for unit in units}
+        compared = set(subtree_ids(tree, self._topic))
+        found: dict[Unit, list[Topic]] = {unit: [] for unit in units}
+        for unit, topic in entries_open_to(self._viewer).filter(unit__in=listed(by_id)).values_list("unit", "topic"):
+            if topic in compared:
+                found[by_id[unit]].append(tree.by_id[topic])
+        return found
 
     def _reviews(self, code_ids: Collection[int]) -> dict[int, str]:
         units = Unit.objects.filter(index=self._index, code=OuterRef("pk")).exclude(stage=Unit.Stage.OUT)

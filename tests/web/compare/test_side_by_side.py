@@ -4,7 +4,7 @@ import pytest
 from legalindex.indexing.filing.parts import paragraph_unit
 from legalindex.legislation.models import Code
 from legalindex.publishing.services import publish_index
-from tests.library import article, code, decide, make_index, unit
+from tests.library import add_codes, article, code, decide, make_index, unit
 
 PAGE, API = "/indexes/environment/compare/", "/api/indexes/environment/comparison/"
 THREE = "1. Rivers are clean.\n2. Lakes are clean.\n3. Wells are clean."
@@ -62,3 +62,14 @@ def test_paragraphs_come_in_their_own_order(index, expert, client, excerpts):
     listed = client.get(f"{PAGE}articles/", {"jurisdiction": "West"}).context["units"]
     rows = client.get(f"{API}units/", {"jurisdiction": "West"}).json()["results"]
     assert [each.paragraph for each in listed] == [row["part"] for row in rows] == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize("topic", ["water", "media"])
+def test_a_long_article_shows_its_passage_about_the_topic(index, client, admin, topic):
+    long = "\n".join([*["The council meets in the town hall."] * 30, "Drinking water is tested every week. " * 2])
+    add_codes(code("long", [article(1, long, ["water"])]), index=index)
+    publish_index(index=index, published=True, with_codes=True, by=admin)
+    page = lxml.html.fromstring(client.get(f"{PAGE}side-by-side/", {"topic": topic, "code": "long"}).content)
+    (shown,) = page.xpath("//article//div[@class='passage']/p")
+    assert shown.text_content().startswith("Drinking water") and shown.findtext("mark") == "water"
+    assert "town hall" in page.xpath("string(//article//details)")

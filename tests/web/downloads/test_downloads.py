@@ -131,3 +131,9 @@ def test_an_act_that_is_filed_whole_comes_in_full(index, client, admin, monkeypa
     monkeypatch.setattr(outlines, "MOST_PROVISIONS", 2)
     text = text_in(client.get("/downloads/", wanted))
     assert "Lakes Act" in text and "by their title and link" in text and "boat" not in text
+
+
+def test_a_provision_without_a_number_is_cited_by_its_heading(index, client):
+    Placement.objects.filter(number="1").update(number="")
+    text = text_in(client.get("/downloads/", TOPIC | {"to": "docx"}))
+    assert "Discharges, Rivers Act" in text and "Article" not in text.split("Taken from")[1].split("Edition of")[0]
