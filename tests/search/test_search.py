@@ -4,11 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from legalindex.importing.reversals import reverse_import
 from legalindex.jobs.kinds import ignore_progress
 from legalindex.legislation.models import Code
 from legalindex.search.models import SearchedCode, SearchText
 from legalindex.search.services import index_library, make_searchable, rebuild
 from legalindex.topics.tree import tree_of
+from tests.amending import amend, published_index
 from tests.library import UNFILED, add_codes, article, code, make_index
 
 
@@ -129,3 +131,15 @@ def test_the_index_follows_a_rebuild_and_a_change_of_language(find):
 def test_finding_a_topic_folds_letters_as_search_does(db, label, typed):
     index = make_index(topics=f"id,parent,label,description\none,,{label},\n", codes=())
     assert [topic.label for topic in tree_of(index).search(typed)] == [label]
+
+
+def test_a_process_forgets_the_words_of_a_reversed_edition(admin, client):
+    def counts():
+        return [client.get("/api/search/", {"q": word}).json()["count"] for word in ("sewage", "oil")]
+
+    published_index(admin)
+    assert counts() == [1, 0]
+    edition = amend()
+    assert counts() == [0, 1]
+    reverse_import(source=edition.source, by=admin)
+    assert counts() == [1, 0]
