@@ -74,7 +74,7 @@ class DenseKernel(Stored):
 
     def centred_on(self, batch: Batch) -> Self:
         points = self.points(batch)
-        has_vector = points.any(axis=1)
+        has_vector = np.asarray(points.any(axis=1))
         if not has_vector.any():
             return self
         units, points = list(compress(batch.units, has_vector)), points[has_vector]

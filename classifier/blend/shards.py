@@ -29,7 +29,7 @@ def plan(samples: Batch, truth: csr_array, topics: Sequence[Topic], seed: int) -
     solved = np.flatnonzero(has_decision | (len(topics) <= MAX_TOPICS))
     if len(rows := np.r_[solved, len(topics) : len(samples)]) <= MAX_EXAMPLES:
         return [(rows, solved)] if len(solved) else []
-    order = solved[np.argsort([topics[column].parent or "" for column in solved], kind="stable")]
+    order = solved[np.argsort([topics[column].parent or "" for column in solved.tolist()], kind="stable")]
     filled = np.cumsum(np.diff(by_topic.indptr)[order].clip(max=OWN_EXAMPLES)) // OWN_EXAMPLES
     groups = np.split(order, np.flatnonzero(np.diff(filled)) + 1)
 
