@@ -15,9 +15,16 @@ from legalindex.learning.embeddings import embed, load_embedder
 from legalindex.learning.examples import classifier_topics
 from legalindex.learning.material import Material
 from legalindex.learning.models import Report
-from legalindex.learning.recipes import learning_of, recipe_of
+from legalindex.learning.recipes import learning_of, recipe_of, site_embedder
 from legalindex.learning.reports import EVALUATE, SIMULATE, work_out
-from legalindex.learning.scheduling import EMBED, EMBED_LIBRARY, SHORTLIST, plan_training, request_embeddings
+from legalindex.learning.scheduling import (
+    DOWNLOAD_MODEL,
+    EMBED,
+    EMBED_LIBRARY,
+    SHORTLIST,
+    plan_training,
+    request_embeddings,
+)
 from legalindex.learning.shortlisting import catch_up, shortlist_codes
 from legalindex.learning.training import train_index
 from legalindex.learning.tree_health import CHECK_HEALTH, FIND_ARTICLES, check_health, find_candidates
@@ -56,20 +63,31 @@ def shortlist(progress: Progress, *, index_id: int, code_ids: list[int]) -> None
     shortlist_codes(Index.objects.get(pk=index_id), code_ids)
 
 
+@DOWNLOAD_MODEL.handler
+def download_model(progress: Progress, *, index_id: int | None = None) -> None:
+    """For an index, or else for the search alone."""
+    load_embedder(site_embedder())
+    if index_id:
+        request_job(EMBED, index_id=index_id)
+    else:
+        request_job(EMBED_LIBRARY)
+
+
 @EMBED.handler
 def embed_index(progress: Progress, *, index_id: int) -> None:
     index = Index.objects.get(pk=index_id)
     material = Material.of(index, recipe_of(index).embedder_used)
-    if material.embedder:
-        # A new index has nothing to embed yet, but its model can be fetched while the acts are being uploaded.
-        load_embedder(material.embedder)
-        # The index may just have been set to compare meaning, which search then does too.
-        request_job(EMBED_LIBRARY)
-    if missing := material.unembedded:
-        if embed(material.embedder, missing, progress, EMBEDDING_SECONDS):
-            request_training(index)
-        else:
-            request_job(EMBED, index_id=index_id)
+    if not material.embedder:
+        return
+    # A new index has nothing to embed yet, but its admin should hear at once if the model cannot be used.
+    load_embedder(material.embedder)
+    # The index may just have been set to compare meaning, which search then does too.
+    request_job(EMBED_LIBRARY)
+    if not embed(material.embedder, material.unembedded, progress, EMBEDDING_SECONDS):
+        request_job(EMBED, index_id=index_id)
+    elif any(topic.fileable for topic in material.topics):
+        # Also if nothing was missing: search or another index may have embedded the texts since the last training.
+        request_training(index)
 
 
 # Jobs that train many times over, and that nothing else waits for.

@@ -14,10 +14,11 @@ from classifier.cycle import LONGEST_WAIT_SECONDS, retrain_due
 from legalindex.indexing.filing.retraining import TRAIN, request_training
 from legalindex.indexing.models import Decision, Unit
 from legalindex.indexing.queue.next_unit import open_units
-from legalindex.jobs.kinds import JobKind
+from legalindex.jobs.kinds import SOURCES, JobKind
 from legalindex.jobs.models import Job
 from legalindex.jobs.queries import latest_job
 from legalindex.jobs.services import cancel_waiting, request_job
+from legalindex.learning.embeddings import needs_download
 from legalindex.learning.models import ModelVersion
 from legalindex.learning.recipes import learning_of, recipe_of
 from legalindex.learning.versions import ModelLost, load_model, version_in_use
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from classifier.model import Model
 
 SHORTLIST = JobKind("shortlist", _("Suggesting topics for new articles"))
+DOWNLOAD_MODEL = JobKind("download-model", _("Downloading the language model"), SOURCES)
 EMBED = JobKind("embed", _("Reading the articles for their meaning"))
 EMBED_LIBRARY = JobKind("embed-library", _("Preparing the search by meaning"))
 # A second or two of work: long enough to outweigh a job's own cost, short enough to share out evenly.
@@ -46,14 +48,28 @@ def request_embeddings(index: Index) -> None:
     """If the index compares meaning: fetch the model and embed what is new, unless that has just failed."""
     failed = failed_embedding(index)
     just_failed = failed and failed.finished_at and timezone.now() - failed.finished_at < RETRY_EMBEDDING_AFTER
-    if recipe_of(index).embedder_used and not just_failed:
-        request_job(EMBED, index_id=index.pk)
+    if not just_failed:
+        start_embedding(index)
+
+
+def start_embedding(index: Index) -> None:
+    """A download has a job of its own, so that no upload or training waits for it."""
+    if embedder := recipe_of(index).embedder_used:
+        request_job(DOWNLOAD_MODEL if needs_download(embedder) else EMBED, index_id=index.pk)
+
+
+def latest_embedding(index: Index) -> Job | None:
+    """The download or the embedding, whichever came last. None if the index does not compare meaning."""
+    if not recipe_of(index).embedder_used:
+        return None
+    jobs = [job for kind in (DOWNLOAD_MODEL, EMBED) if (job := latest_job(kind, index.pk))]
+    return max(jobs, key=lambda job: job.pk, default=None)
 
 
 def failed_embedding(index: Index) -> Job | None:
     """The job that says why an index goes by words alone, although it is set to compare meaning."""
-    job = latest_job(EMBED, index.pk)
-    return job if job and job.state == Job.State.FAILED and recipe_of(index).embedder_used else None
+    job = latest_embedding(index)
+    return job if job and job.state == Job.State.FAILED else None
 
 
 def request_batches(version: ModelVersion) -> None:

@@ -15,7 +15,7 @@ from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
 from legalindex.learning.models import Learning, ModelVersion
 from legalindex.learning.recipes import hold_learning, recipe_of
-from legalindex.learning.scheduling import EMBED, request_batches
+from legalindex.learning.scheduling import request_batches, start_embedding
 from legalindex.learning.versions import load_model, versions_of
 from legalindex.topics.models import Index
 from legalindex.topics.services import update_index
@@ -31,8 +31,8 @@ def change_learning(*, index: Index, by: User | None, method: str | None = None,
     if recipe_of(index) != before:
         log_action(by=by, action=gettext_noop("changed how the index learns"), subject=index.method, index_id=index.pk)
         request_training(index)
-        if recipe_of(index).embedder_used and not before.embedder_used:
-            request_job(EMBED, index_id=index.pk)
+        if not before.embedder_used:
+            start_embedding(index)
 
 
 def kept_version(index: Index, number: int) -> ModelVersion:

@@ -3,17 +3,23 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from classifier.corpus import CannotEmbed
 from classifier.semantic import files
+from legalindex.administration.jobs import retry_as
 from legalindex.indexing.models import Shortlist
+from legalindex.jobs.kinds import SOURCES
 from legalindex.jobs.models import Job
+from legalindex.learning import recipes
 from legalindex.learning.embeddings import embed_query, load_embedder
 from legalindex.learning.material import Material
 from legalindex.learning.models import Embedding
 from legalindex.learning.recipes import recipe_of
 from legalindex.learning.scheduling import request_shortlists
+from legalindex.learning.steering import change_learning
 from legalindex.learning.suggesting import suggest
 from legalindex.learning.training import train_index
 from legalindex.learning.versions import version_in_use
+from legalindex.search.embedding import embed_library
 from legalindex.topics.models import Index
 from tests.classifier.tiny_model import WIDTH, write_tiny_model
 from tests.library import UNFILED, add_codes, article, code, run_jobs
@@ -81,3 +87,39 @@ def test_a_query_never_starts_a_download(tmp_path, monkeypatch):
     assert embed_query("nobody/no-such-model", "river") is None
     write_tiny_model(tmp_path, {})
     assert len(embed_query(str(tmp_path), "river")) == 2 * WIDTH
+
+
+def test_the_index_learns_meaning_although_search_embedded_its_texts_first(index, settings, tmp_path):
+    write_tiny_model(tmp_path, {})
+    settings.SEMANTIC_MODEL = str(tmp_path)
+    Job.objects.all().delete()
+    train_index(index=index)
+    embed_library()
+    assert not Material.of(index, str(tmp_path)).unembedded
+    assert not run_jobs()
+    assert version_in_use(index).embedder == str(tmp_path)
+
+
+def test_no_import_or_training_waits_for_the_download(index, admin, client_of, tmp_path, monkeypatch):
+    queues = []
+
+    def download(name):
+        queues.append(Job.objects.get(state=Job.State.RUNNING).queue)
+        if len(queues) == 1:
+            raise CannotEmbed("There is no network.")
+        write_tiny_model(tmp_path, {})
+        return tmp_path
+
+    monkeypatch.setattr(files, "download", download)
+    monkeypatch.setattr(files, "local_folder", lambda name: tmp_path if files.weights_in(tmp_path) else None)
+    monkeypatch.setattr(recipes, "DEFAULT_MODEL", f"nobody/{tmp_path.name}")
+    pages, learning = client_of(admin), reverse("learning", args=[index.slug])
+    change_learning(index=index, by=admin, semantic=True)
+    (failed,) = run_jobs()
+    assert "There is no network." in pages.get(learning).text
+
+    retry_as(job=failed, by=admin)
+    add_codes(code("more", [article(1, "Bins are emptied weekly.")]), index=index)
+    run_jobs()
+    assert queues == [SOURCES, SOURCES]
+    assert version_in_use(index).embedder and "There is no network." not in pages.get(learning).text

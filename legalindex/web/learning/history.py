@@ -14,7 +14,7 @@ from legalindex.indexing.filing.retraining import TRAIN
 from legalindex.jobs.queries import latest_job
 from legalindex.learning.models import ModelVersion
 from legalindex.learning.recipes import learning_of, recipe_of, site_embedder
-from legalindex.learning.scheduling import EMBED, decisions_since, failed_embedding
+from legalindex.learning.scheduling import decisions_since, failed_embedding, latest_embedding
 from legalindex.learning.steering import change_learning, go_back_to, kept_version, resume_learning
 from legalindex.learning.versions import check_file, versions_of
 from legalindex.topics.models import Index
@@ -46,7 +46,7 @@ def history(request: SignedInRequest, index: Index) -> HttpResponse:
         "model_format": MODEL_FORMAT,
         "training": training,
         "failed_embedding": failed_embedding(index),
-        "embedding": latest_job(EMBED, index.pk) if recipe_of(index).embedder_used else None,
+        "embedding": latest_embedding(index),
     }
     return render(request, "learning/history.html", context)
 
