@@ -62,10 +62,18 @@ PREFIX owl: <http://www.w3.org/2002/07/owl#>
 SELECT DISTINCT ?celex WHERE {
   ?act owl:sameAs <http://publications.europa.eu/resource/oj/%s> ; cdm:resource_legal_id_celex ?celex .
 }"""
+BY_PAGE = """PREFIX cdm: <http://publications.europa.eu/ontology/cdm#>
+PREFIX owl: <http://www.w3.org/2002/07/owl#>
+SELECT DISTINCT ?celex WHERE {
+  ?text owl:sameAs <http://publications.europa.eu/resource/uriserv/%s> ; cdm:expression_belongs_to_work ?act .
+  ?act cdm:resource_legal_id_celex ?celex .
+}"""
 # After the sector: a treaty as a whole, or else a year, a type and a number.
 _ACT = r"\d{4}[A-Z]{1,2}(?:/TXT|\d{4}(?:\(\d\d\))?)"
 _CELEX = re.compile(rf"(?:^|celex[:/] ?)([0-3]{_ACT}(?:-\d{{8}})?)(?![\w(])", re.I)
 _JOURNAL = re.compile(r"\boj[:/](L_\d{9}|JOL_\d{4}_\d{3}_R_\d{4}(?:_\d\d)?)(?!\w)", re.I)
+# Until 2023, an address named one language's text by its year, issue and page.
+_URISERV = re.compile(r"\boj\.L_\.\d{4}\.\d{3}\.\d\d\.\d{4}\.\d\d\.[A-Z]{3}\b", re.I)
 _TREATY_ELI = re.compile(r"europa\.eu/eli/treaty/(tfeu|teu|char|euratom)_(\d{4})", re.I)
 _TREATY_LETTERS = {"tfeu": "E", "teu": "M", "char": "P", "euratom": "A"}
 _TREATY_NAMES = {
@@ -85,6 +93,8 @@ def identify(text: str) -> str | None:
         return match[1].upper()
     if match := _JOURNAL.search(text):
         return f"OJ:{match[1].upper()}"
+    if match := _URISERV.search(text):
+        return match[0].upper()
     return next((celex for celex, names in _TREATY_NAMES.items() if re.fullmatch(names, text, re.I)), None)
 
 
@@ -118,8 +128,9 @@ def download(connection: Connection, wanted: Wanted) -> tuple[ParsedCode, str]:
 
 def _act_of(connection: Connection, identifier: str) -> str:
     """The CELEX number of the act as it was adopted."""
-    if identifier.startswith("OJ:"):
-        found = _query(connection, IN_THE_JOURNAL % identifier.removeprefix("OJ:"))
+    if identifier.startswith("OJ"):
+        query = IN_THE_JOURNAL if identifier.startswith("OJ:") else BY_PAGE
+        found = _query(connection, query % identifier.removeprefix("OJ:"))
         if not (numbers := [celex for celex in found if re.fullmatch(rf"[1-3]{_ACT}", celex)]):
             raise SourceError(gettext("Cellar has no act {celex}. Check the number.", celex=identifier))
         return min(numbers)

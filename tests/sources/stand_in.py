@@ -128,8 +128,8 @@ class Sources(BaseHTTPRequestHandler):
     def cellar(self, celex, query):
         """`european` gives each CELEX number's one format, or the status that it is refused with, and its files."""
         acts = self.server.european
-        if "/resource/oj/" in query.get("query", ""):
-            found = [number for place, number in self.server.journal.items() if f"/oj/{place}>" in query["query"]]
+        if "owl:sameAs" in query.get("query", ""):
+            found = [number for place, number in self.server.journal.items() if f"/{place}>" in query["query"]]
             return self.answer(200, {"results": {"bindings": [{"celex": {"value": number}} for number in found]}})
         if "query" in query:
             found = [number for number in acts if "-" in number and f'"3{number[1:10]}"' in query["query"]]

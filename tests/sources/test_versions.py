@@ -116,11 +116,17 @@ def test_the_real_constitution_comes_by_name(sources):
         ("32016R0679", "32016R0679", "ROZPORZĄDZENIE PARLAMENTU EUROPEJSKIEGO I RADY (UE) 2016/679"),
         ("32002F0584", "32002F0584", "Council Decision 2002/584/JHA on the arrest warrant"),
         ("TFEU", "12016E/TXT", "Consolidated version of the Treaty on the Functioning of the European Union"),
+        (
+            "https://eur-lex.europa.eu/legal-content/EN/TXT/?uri=uriserv%3AOJ.L_.2016.119.01.0001.01.ENG&toc=OJ:L:2016:119:TOC",
+            "32016R0679",
+            "Regulation (EU) 2016/679 on personal data",
+        ),
         ("OJ:L_202401689", "32024R1689", "Regulation (EU) 2024/1689 on artificial intelligence"),
     ],
 )
 def test_cellar_is_believed_about_the_number(sources, asked, celex, title):
-    sources.european[celex], sources.journal["L_202401689"] = (HTML, [european_act(title)]), "32024R1689"
+    sources.european[celex] = (HTML, [european_act(title)])
+    sources.journal |= {"oj/L_202401689": "32024R1689", "uriserv/OJ.L_.2016.119.01.0001.01.ENG": "32016R0679"}
     found = fetch(asked, on=TODAY)
     assert (found.code.key, found.identifier, "32002D0584" in found.code.aliases) == (celex, celex, False)
 
