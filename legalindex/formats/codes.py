@@ -8,6 +8,7 @@ from legalindex.formats.keys import title_key
 from legalindex.formats.layouts import Layout
 from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import FormatError, NoArticles, ParsedCode, Progress
+from legalindex.formats.structure.titles import without_title_warning
 from legalindex.formats.unpacking import unpack
 
 
@@ -45,5 +46,6 @@ def read_pasted(text: str, *, title: str = "", language: str = "") -> Batch:
         )
     for code in [*batch.codes, *batch.undivided.values()] if title.strip() else ():
         code.key = title_key(title) if code.key.startswith(title_key(code.title)) else code.key
+        code.warnings = without_title_warning(code.warnings)
         code.title = title.strip()
     return batch

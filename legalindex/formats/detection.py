@@ -130,6 +130,7 @@ def _published(code: ParsedCode) -> ParsedCode:
     from legalindex.formats.languages import guess_language, language_code
     from legalindex.formats.structure.checks import find_doubts
     from legalindex.formats.structure.numbers import numbering_gaps
+    from legalindex.formats.structure.titles import title_warnings
 
     if (language_code(code.language) or guess_language(sample(code))) == "it":
         normattiva.remove_editors_marks(code)
@@ -140,6 +141,8 @@ def _published(code: ParsedCode) -> ParsedCode:
     if cited and code.language != "en" and len(cited[0].split()) <= (10 if "n." in cited[0] else 8):
         code.aliases = (*code.aliases, cited[0])
     code.aliases = tuple(alias for alias in dict.fromkeys(code.aliases) if alias and alias != code.title)
+    if code.source and code.title.strip():
+        code.warnings += title_warnings(code.title)
     code.warnings += numbering_gaps(code.provisions)
     assign_keys(code.provisions)
     code.doubts += find_doubts(code)

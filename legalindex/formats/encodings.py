@@ -1,6 +1,9 @@
-"""The text encodings that can be chosen for a file."""
+"""The text encodings that can be chosen for a file, and the sign that a wrong one was used."""
 
-from legalindex.formats.messages import gettext_noop
+import re
+
+from legalindex.formats.messages import gettext, gettext_noop
+from legalindex.formats.parsed import Doubt, SuspectLine
 
 # What Windows and Excel save text in, around the world.
 ENCODINGS = {
@@ -24,3 +27,35 @@ ENCODINGS = {
     "mac-roman": gettext_noop("Western European (old Mac)"),
     "cp850": gettext_noop("Western European (DOS)"),
 }
+# The languages that Windows saves in a code page other than the Western one.
+_LANGUAGES = {
+    "cp1250": "bs cs hr hu pl ro sk sl",
+    "cp1251": "be bg mk ru uk",
+    "cp1253": "el",
+    "cp1254": "tr",
+    "cp1255": "he",
+    "cp1256": "ar fa",
+    "cp1257": "lt lv",
+}
+_CODE_PAGES = {language: page for page, languages in _LANGUAGES.items() for language in languages.split()}
+
+
+def misread_letters(text: str, language: str) -> list[Doubt]:
+    """Read as Western, Polish has "³¹ka" for "łąka": none of its own letters, and others that its code page lacks."""
+    page = _CODE_PAGES.get(language)
+    if not page or not _fits(text, "cp1252"):
+        return []
+    words = [word for word in dict.fromkeys(re.findall(r"\w{3,}", text)) if not _fits(word, page)]
+    if not words:
+        return []
+    message = gettext(
+        "These words have letters that are foreign to the act's language. Read the file again with the encoding "
+        "{name}, or with --encoding {encoding}.",
+        encoding=page,
+        name=gettext(ENCODINGS[page]),
+    )
+    return [Doubt(message, [SuspectLine("", word) for word in words[:5]])]
+
+
+def _fits(text: str, encoding: str) -> bool:
+    return len(text.encode(encoding, "ignore")) == len(text)

@@ -7,7 +7,7 @@ from lxml import etree
 
 from legalindex.formats import celex
 from legalindex.formats.dates import find_date, parse_date
-from legalindex.formats.furniture import remove_furniture, remove_struck
+from legalindex.formats.furniture import remove_controls, remove_furniture, remove_struck
 from legalindex.formats.identity import sample
 from legalindex.formats.languages import guess_language
 from legalindex.formats.lines import CELL_SEPARATOR, Line, LineWriter
@@ -30,7 +30,7 @@ _ROLES = {
     "note": "footnote",
 }
 _SKIPPED_CLASS = re.compile(
-    r"hd-(?:date|lg|ti|oj|coll|uniq|modifiers|toc-\d)|toc-\d|title-fam-member.*|title-doc-oj-reference|reference|disclaimer|arrow|modref|footnote|bglang|bgtool"
+    r"hd-(?:date|lg|ti|oj|coll|uniq|modifiers|toc-\d)|toc-\d|title-fam-member.*|title-doc-oj-reference|reference|disclaimer|arrow|modref|footnotes?|bglang|bgtool"
 )
 _SKIPPED = frozenset({"head", "script", "style", "nav", "noscript", "button", "select", "template", "del", "svg"})
 _BLOCKS = re.compile(
@@ -60,6 +60,7 @@ def read_html(data: bytes, name: str) -> ParsedCode:
     described = attribute(root, ".//meta[@name='DC.description']", "content")
     titles = [text_of(root.find("head/title")), attribute(root, ".//meta[@property='og:title']", "content")]
     _remove_footnote_marks(root)
+    remove_controls(root)
     _number_items(root)
     _spans_as_blocks(root)
     for element in root.iterfind(".//*[@class]"):
@@ -156,7 +157,7 @@ class _Page:
             in_annex = in_annex or line.role == "annex"
             if line.role == "footnote" and not in_annex:
                 continue
-            if not line.text.startswith(("ELI: http", "ISSN 1977")):
+            if not line.text.startswith(("ELI: http", "ISSN 1977", "©", "Copyright ©")):
                 lines.append(line)
         return lines
 
@@ -168,16 +169,14 @@ class _Page:
             joined = Line(" ".join(line.text for line in lines[keep:]), role="heading" if keep else "")
             self.writer.lines[keep - len(lines) :] = [joined]
             lines = lines[:1] if keep else [joined]
-        for line in lines if role or element.tag[0] == "h" or element.tag == "p" else ():
+        for line in lines if role or re.fullmatch("h[1-6]|p", element.tag) else ():
             if role:
                 line.role = "quoted" if quoted else role
             elif element.tag != "p":
                 is_item = marks.is_label(line.text) and not marks.head_of(line)
                 line.level = 0 if is_item else int(element.tag[1])
             else:
-                line.prominent = (
-                    len(element) == 1 and element[0].tag in ("b", "strong") and text_of(element[0]) == line.text
-                )
+                line.prominent = len(element) > 0 and _bold_text(element) == line.text.replace(" ", "")
 
     def _write_content(self, element: Element, quoted: bool) -> None:
         self.writer.write(element.text)
@@ -219,6 +218,10 @@ class _Page:
                     self._write_content(cell, quoted)
 
 
+def _bold_text(paragraph: Element) -> str:
+    return "".join(text_of(each) for each in paragraph.iter("b", "strong")).replace(" ", "")
+
+
 def _has_heading_in_margin(cells: list[Element]) -> bool:
     """Whether an article begins in the second cell."""
     if not 2 <= len(cells) <= 3 or cells[1].find(".//p") is None:
@@ -248,6 +251,9 @@ def _spans_as_blocks(root: Element) -> None:
         for before, after in pairwise(heading.iterchildren("span")):
             if not before.tail and before.get("class") != after.get("class") and len(text_of(before)) > 2:
                 before.tail = " "
+        if len(heading) and heading[0].tag == "span" and heading[0].get("class") and (heading.text or "")[-1:] == ".":
+            heading.text += " " if text_of(heading[0])[:1].isupper() else ""
+    holders = set()
     for first in root.xpath("//span[@class]/span[@class][not(preceding-sibling::*[1])][following-sibling::span[1]]"):
         parent, line = first.getparent(), Line(text_of(first)[:100])
         before = parent.getprevious()
@@ -260,6 +266,11 @@ def _spans_as_blocks(root: Element) -> None:
         elif (head and head.family != "bare" and head.rest == len(line.text)) or marks.division_of(line):
             for part in (parent, *parent.iterchildren("span")):
                 part.tag = "div"
+            holders.add(parent.getparent())
+    # Beside the articles stand the title and the preamble.
+    for holder in holders:
+        for part in holder.iterfind("span[@class]") if not (holder.text or "").strip() else ():
+            part.tag = "span" if (part.tail or "").strip() else "div"
 
 
 def _number_items(root: Element) -> None:

@@ -6,10 +6,12 @@ from collections import Counter
 from pathlib import PurePath
 
 from legalindex.formats import limits
+from legalindex.formats.encodings import misread_letters
 from legalindex.formats.keys import slug, title_key
 from legalindex.formats.languages import guess_language, language_code
 from legalindex.formats.messages import gettext, gettext_noop
 from legalindex.formats.parsed import FormatError, ParsedCode, Provision
+from legalindex.formats.structure.titles import title_warnings
 from legalindex.formats.structure.words import ACT, ACT_IN_ANY_LANGUAGE
 from legalindex.formats.unpacking import storable
 
@@ -21,6 +23,7 @@ def complete(code: ParsedCode, name: str, language: str) -> ParsedCode:
     limits.check_count(depth, limits.MAX_CHAPTER_DEPTH, gettext_noop("levels of chapters"), code.place)
     code.anonymous = not (code.key or _names_one_act(code.title))
     if not code.title.strip():
+        code.warnings += [] if code.key else title_warnings("")
         code.title = code.key or storable(PurePath(name).stem) or "Untitled"
     if not code.key:
         code.key, code.keyed_by_title = _derived_key(code), True
@@ -33,6 +36,7 @@ def complete(code: ParsedCode, name: str, language: str) -> ParsedCode:
                 language=code.language,
             )
         )
+    code.doubts += misread_letters(sample(code), code.language)
     assign_keys(code.provisions)
     for key in (code.key, *(provision.key for provision in code.provisions)):
         if len(key) > limits.MAX_KEY_LENGTH:

@@ -13,6 +13,8 @@ CELL_SEPARATOR = " | "
 # While a line is being written, a link stands in it as \x01address\x02words\x03.
 _LINK = re.compile("\x01([^\x01-\x03]*)\x02([^\x01-\x03]*)\x03?|[\x01-\x03]")
 _RAISED = str.maketrans("0123456789-−–+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁺")
+# Old files give quotation marks and dashes by their numbers in Windows-1252. Word and browsers show them as such.
+_MISCODED = re.compile("[\x80-\x84\x86-\x9f]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffe\ud800-\udfff]")
 
 
@@ -129,6 +131,7 @@ def cut(provision: Provision, spans: Sequence[tuple[int, int]]) -> None:
 
 
 def _visible(text: str) -> str:
+    text = _MISCODED.sub(lambda found: found[0].encode("latin-1").decode("cp1252", "ignore"), text)
     # Some programs save "è" as two characters.
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 

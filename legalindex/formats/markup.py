@@ -20,9 +20,9 @@ _DECLARED = re.compile(
 
 
 def markup_text(data: bytes, name: str) -> str:
-    """Editors save a file as UTF-8 or Windows-1252 without changing what it declares, so only others are believed."""
-    if not data.startswith(codecs.BOM_UTF8) and (declared := _DECLARED.search(data[:2000])):
-        return data.decode(declared[1].decode(), "replace")
+    """Editors save a file as UTF-8 or Windows-1252 without changing what it declares, so neither is taken on trust."""
+    if declared := _DECLARED.search(data[:2000]):
+        return decode(data, name, among=(codecs.lookup(declared[1].decode()).name, "utf-8", "utf-8-sig"))
     return decode(data, name)
 
 

@@ -23,22 +23,27 @@ from legalindex.formats.text import preformatted, wrapping_width
 
 # Names in lower case. They are only a prior: an element with any other name is read too.
 _INLINE = re.compile(r"a|b|i|u|em|strong|span|font|sup|sub|ref|xref|bold|italic|emph\w*|char|ruby")
-_LEFT_OUT = re.compile(r"\w{0,4}toc|contents|(?:foot|end|side)?notes?|fussnoten?|history|cf|cover|del|rt|analisis")
+_LEFT_OUT = re.compile(
+    r"\w{0,4}toc|contents|(?:foot|end|side)?notes?|fussnoten?|histor(?:y|icalnote)|cf|cover|del|rt|analisis"
+)
 _METADATA = re.compile(r"meta\w*|identifica\w+")
 _TITLE = re.compile(
-    r"\w*(?:tit[eur]*l|titre|heading|caption|rubri|pealkiri|otsikko|nimeke|naslov|nazev|langue|marginalnote|법령명|제목)[\w-]*"
+    r"\w*(?:tit[eur]*l|titre|heading|caption|rubri|pealkiri|otsikko|nimeke|naslov|nazev|langue|designa|denomina|marginalnote|법령명|제목)[\w-]*"
 )
 _ARTICLE = re.compile(r"arti[ck]\w{1,4}|prov|section")
+_ANNEX = re.compile(r"schedule|annexe?|appendix|anexo|anlage|bilaga?|liite")
 _QUOTATION = re.compile(r"amend|quot\w+|blockquote|blockamendment")
 _NUMBER_ATTRIBUTES = ("num", "number", "nr", "no", "n", "numero", "nummer", "label")
 # Characters that some publishers write as empty elements, besides those that HTML has names for.
 _CHARACTERS = {"emdash": "—", "endash": "–", "odq": "“", "cdq": "”", "osq": "‘", "csq": "’"}
+_HTML_BLOCK = re.compile(r"(?i)</(?:p|div)>|<br ?/?>")
 _FIELDS_BEFORE_TEXT = 12
 _LABEL = re.compile(rf"\(?(?:{NUMBER}|[a-z]{{1,2}})[.)]?")
 _AFTER_MARGIN = re.compile(r"(?<=  )\S(?:\S| (?! ))*$")
 
 
 def read_unknown_xml(root: Element, name: str) -> ParsedCode:
+    _parse_escaped_html(root)
     title = _title(root)
     _remove_what_is_not_law(root)
     had_margin = _remove_margin_notes(root)
@@ -64,17 +69,38 @@ def read_unknown_xml(root: Element, name: str) -> ParsedCode:
     return code
 
 
+def _parse_escaped_html(root: Element) -> None:
+    """An element may hold its paragraphs as a string of HTML."""
+    for element in [each for each in root.iter("*") if len(each) == 0 and _HTML_BLOCK.search(each.text or "")]:
+        parser = etree.HTMLParser(remove_comments=True, remove_pis=True, no_network=True)
+        body = etree.fromstring(f"<body>{element.text}</body>", parser).find("body")
+        etree.strip_elements(body, "script", "style", with_tail=False)
+        element.text, element[:] = body.text, list(body)
+
+
 def _marked_lines(root: Element) -> tuple[list[Line], bool]:
     """The text, and whether anything in it shows where its articles begin."""
     document = _Document(root)
     lines = document.writer.finish()
     spans = [span for span in document.spans if span.end <= len(lines)]
-    articles = mark_repeated(lines, spans) or _mark_by_name(lines, spans)
+    articles = _without_annexed(lines, mark_repeated(lines, spans) or _mark_by_name(lines, spans))
     _mark_divisions(lines, spans, articles)
     for label, line in pairwise(lines):
         # A paragraph's number has an element of its own.
-        line.continues |= not (label.mark or line.mark) and bool(_LABEL.fullmatch(label.text))
+        if _LABEL.fullmatch(label.text) and not (label.mark or line.mark or marks.division_of(line)):
+            line.continues = True
     return lines, bool(articles) or any(head.family in ("article", "section") for head in marks.find_heads(lines))
+
+
+def _without_annexed(lines: list[Line], articles: list[Span]) -> list[Span]:
+    """A schedule may use the same element for a few provisions of other acts."""
+    annex = next((index for index, line in enumerate(lines) if line.role == "annex"), len(lines))
+    own = [span for span in articles if span.start < annex]
+    if len(own) * 2 < len(articles):
+        return articles
+    for span in articles[len(own) :]:
+        lines[span.start].mark = None
+    return own
 
 
 def _mark_by_name(lines: list[Line], spans: list[Span]) -> list[Span]:
@@ -100,7 +126,10 @@ def _keep_printed_numbers(root: Element) -> None:
             continue
         printed = re.compile(rf"\s*(?:\({number}\)|{number}[.)]|(?:§|{LETTER}{{1,12}}\.?) ?{number}(?!\d))")
         for at, child in enumerate(children[1:], 1):
-            if len(child) == 0 and printed.match(text := child.text or "") and _is_head_or_label(text):
+            # A chapter's heading may carry the number of its first article.
+            text = child.text or "" if len(child) == 0 else ""
+            heads_chapter = at == len(children) - 1 and marks.division_of(Line(tidy(text)))
+            if heads_chapter or (printed.match(text) and _is_head_or_label(text)):
                 for field in children[:at]:
                     words = text_of(field)
                     if words not in text and (_TITLE.fullmatch(field.tag.lower()) or len(words) > 30):
@@ -155,6 +184,7 @@ def _title(root: Element) -> str:
     counts = Counter(each.tag for each in found)
     titles = [(each, text) for each in found[:6] if 3 < len(text := text_of(each)) < 1000]
     titles = [(each, text) for each, text in titles if not (marks.division_of(Line(text)) or text.isdigit())]
+    titles.sort(key=lambda found: "short" not in found[0].tag.lower() or len(found[1].split()) < 2)
     own = [text for each, text in titles if counts[each.tag] == 1 or _is_near_root(each)]
     return next((text for text in own if ACT_IN_ANY_LANGUAGE.search(text)), own[0] if own else "")
 
@@ -271,6 +301,8 @@ class _Document:
             line.role = "quoted"
         if len(own) == 1 and not quoted and _TITLE.fullmatch(element.tag.lower()) and not marks.head_of(own[0]):
             own[0].role = "heading"
+        if _ANNEX.fullmatch(element.tag.lower()) and not quoted and first:
+            own[0].role = "annex"
         self.spans.append(Span(element.tag, first, len(writer.lines)))
 
     def _write_content(self, element: Element, quoted: bool) -> None:

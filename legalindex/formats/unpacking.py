@@ -6,7 +6,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from legalindex.formats import limits
@@ -22,6 +22,8 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _GUESSED = [*list(ENCODINGS)[:-2], "utf-8-sig", "utf-16-le", "utf-16-be"]
 # A few accented letters fit several code pages about equally well. Within this much confidence, the commonest wins.
 _WESTERN_HEAD_START = 0.045
+# With more accented letters than this, the head start shrinks.
+_FEW_LETTERS = 50
 _NOT_TEXT = (b"PK", b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\x00", b"MM\x00*")
 
 
@@ -56,18 +58,18 @@ def open_zip(data: bytes, name: str) -> Iterator[zipfile.ZipFile]:
         raise _damaged(name) from None
 
 
-def decode(data: bytes, name: str) -> str:
+def decode(data: bytes, name: str, among: Sequence[str] = _GUESSED) -> str:
     import chardet
 
     guesses = chardet.detect_all(
-        data, ignore_threshold=True, include_encodings=_GUESSED, max_bytes=len(data) + 1, compat_names=False
+        data, ignore_threshold=True, include_encodings=among, max_bytes=len(data) + 1, compat_names=False
     )
-    best = max(guesses, key=lambda each: each["confidence"] + _WESTERN_HEAD_START * (each["encoding"] == "cp1252"))
-    try:
-        text = data.decode(best["encoding"] or "utf-8")
-    except UnicodeError:
-        text = None
-    if text is None or text.count("\x00", 0, 4096) > 4:
+    accented = len(data.translate(None, bytes(range(128))))
+    head_start = _WESTERN_HEAD_START * _FEW_LETTERS / max(accented, _FEW_LETTERS)
+    best = max(guesses, key=lambda each: each["confidence"] + head_start * (each["encoding"] == "cp1252"))
+    # A file may be cut short in the middle of a character.
+    text = data.decode(best["encoding"] or "utf-8", "replace")
+    if (not best["encoding"] and "\ufffd" in text) or text.count("\x00", 0, 4096) > 4:
         raise FormatError(
             gettext("{name} is not a kind of file that can be imported. If it is text, save it as UTF-8.", name=name)
         )

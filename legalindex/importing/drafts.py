@@ -13,12 +13,14 @@ from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import User
 from legalindex.formats.corrections import divide_again, fingerprint, join_to_previous, relabel, split_at_line
-from legalindex.formats.identity import complete
+from legalindex.formats.encodings import misread_letters
+from legalindex.formats.identity import complete, sample
 from legalindex.formats.jsonl import code_line, read_jsonl
 from legalindex.formats.parsed import FormatError, ParsedCode, Provision
 from legalindex.formats.readings import restore_reading, stored_doubts, stored_reading
 from legalindex.formats.structure.checks import find_doubts
 from legalindex.formats.structure.numbers import numbering_gaps
+from legalindex.formats.structure.titles import without_title_warning
 from legalindex.importing.codes import check_rights, filings_in, repeal_warning
 from legalindex.importing.identity import as_corrected_before, follow_title
 from legalindex.importing.models import Draft, Upload
@@ -91,6 +93,8 @@ def correct_details(
         for name, value in details.items():
             setattr(parsed, name, value)
         follow_title(parsed, title=title, key=key)
+        if parsed.title != title:
+            parsed.warnings = without_title_warning(parsed.warnings)
         draft.left_out = draft.left_out if left_out is None else left_out
         try:
             complete(parsed, parsed.place, "")
@@ -203,7 +207,7 @@ def _correcting(draft: Draft) -> Iterator[ParsedCode]:
         before = list(map(fingerprint, parsed.provisions))
         yield parsed
         if list(map(fingerprint, parsed.provisions)) != before and (parsed.source or parsed.doubts):
-            parsed.doubts = find_doubts(parsed)
+            parsed.doubts = find_doubts(parsed) + misread_letters(sample(parsed), parsed.language)
         if (now := numbering_gaps(parsed.provisions)) != gaps:
             parsed.warnings = [*(warning for warning in parsed.warnings if warning not in gaps), *now]
         draft.content = {name: draft.content[name] for name in _ABOUT_CORRECTIONS if name in draft.content} | _content(

@@ -5,6 +5,7 @@ import pytest
 from legalindex.formats import limits
 from legalindex.formats.codes import read_codes
 from legalindex.formats.parsed import FormatError
+from legalindex.formats.structure.titles import without_title_warning
 from tests.formats.samples import outline, pdf_file, word_file, zipped
 
 WHO = {1: "Whoever", 2: "A town that", 3: "A firm that"}
@@ -55,7 +56,7 @@ def test_a_pdf_loses_its_running_heads_and_footnotes_but_no_text():
     [code] = read_codes(pdf_file(page(1), page(2), [], page(3)), "law.pdf", progress=lambda *step: steps.append(step))
     text = "wishes to build a dam in a listed river must ask the minister for:\n(a) a permit."
     assert outline(code) == [(f"art-{number}", "", (), f"{WHO[number]} {text}") for number in (1, 2, 3)]
-    assert code.warnings == []
+    assert without_title_warning(code.warnings) == []
     assert steps[:4] == [(25, 100), (50, 100), (75, 100), (100, 100)]
 
 

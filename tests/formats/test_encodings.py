@@ -36,3 +36,22 @@ def test_a_chosen_encoding_is_used_unless_the_file_states_its_own(data):
 )
 def test_a_wrong_encoding_is_named(encoding, cause):
     assert cause in read_batch([("act", ACT.encode("cp1254"))], encoding=encoding).failures[0]
+
+
+def test_a_page_saved_again_as_utf_8_is_not_read_as_what_it_declares():
+    page = '<meta charset="windows-1250"><p>Članak 1.</p><p>Lučka uprava održava uređaje.</p>'
+    for encoding in ("utf-8", "utf-8-sig", "cp1250"):
+        [code] = read_batch([("act.html", page.encode(encoding))]).codes
+        assert code.provisions[0].text == "Lučka uprava održava uređaje."
+
+
+def test_many_accented_letters_outweigh_the_western_head_start():
+    text = "<p class=MsoNormal>Uosto valdytojas privalo prižiūrėti įrenginius ir pranešti apie žalą.</p>" * 40
+    assert decode(text.encode("cp1257"), "act.html") == text
+
+
+def test_letters_that_do_not_fit_the_stated_language_are_doubted():
+    table = [("act.csv", "number,text,language\n1,Opłata za 5 m,pl".encode("cp1250"))]
+    [doubt] = read_batch(table).codes[0].doubts
+    assert "cp1250" in doubt.message and doubt.lines[0].text == "Op³ata"
+    assert not read_batch(table, encoding="cp1250").codes[0].doubts

@@ -122,4 +122,4 @@ def test_an_article_over_several_rows_and_a_row_for_each_chapter():
 
 def test_a_column_of_articles_that_is_not_understood_is_named():
     [code] = read_codes(workbook(A=["No|Chapter|Uwagi|Text", "1|One|Psy|Dogs bark."]), "act.xlsx")
-    assert code.warnings == ['These columns were not read, as their names are not known: "Uwagi".']
+    assert code.warnings[0] == 'These columns were not read, as their names are not known: "Uwagi".'

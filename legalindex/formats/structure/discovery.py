@@ -13,6 +13,7 @@ from legalindex.formats.structure.markers import GAP, LETTER, Marker, begins_sma
 from legalindex.formats.structure.numbers import Position, follows, position
 from legalindex.formats.structure.spelled import spelled_value
 from legalindex.formats.structure.words import any_of, languages_of, meanings_of
+from legalindex.numerals import ROMAN
 
 # The lines that begin with one marker, by their index.
 Series = dict[int, Marker]
@@ -20,6 +21,9 @@ Series = dict[int, Marker]
 _SPELLED = re.compile(
     rf"(?P<word>{any_of('article')})\.? \(?(?P<number>{LETTER}+(?:[ -]{LETTER}+){{0,4}})\)?(?= ?[.:–—-]|$){GAP}"
 )
+# For heads without a word, such as "(1)" or "IV.": whatever stands around the first number.
+_AROUND_NUMBER = re.compile(r"(\D{0,30}?)(?:\d+|\b[IVXLC]+\b)([^\w\s]{0,2})")
+_NUMBERED_HEADING = re.compile(rf"(\d{{1,3}}(?:/[A-Z])?|{ROMAN})\. ")
 # A chapter's title, and the head and title of a section, may stand between it and its first article.
 _TO_FIRST_ARTICLE = 4
 
@@ -28,7 +32,9 @@ def mark_discovered(lines: Sequence[Line]) -> None:
     """Marks the heads that the tables of words do not know."""
     every = _series_in(lines)
     _mark_spelled(lines)
+    _mark_numbered_headings(lines)
     counting = [series for series in every if _counts_up(series)]
+    _mark_articles_that_are_chapters(lines, every)
     unknown = [series for series in counting if not _meanings(series)]
     if not unknown or any(line.role == "article" or (line.mark and line.mark.meaning == "article") for line in lines):
         return
@@ -46,14 +52,18 @@ def mark_discovered(lines: Sequence[Line]) -> None:
             _mark(lines, series, "division")
 
 
+def has_number(line: Line) -> bool:
+    """Whether it can serve as the example of how articles begin."""
+    return bool(marker_in(line.text) or marks.head_of(line) or _AROUND_NUMBER.match(line.text))
+
+
 def mark_like(lines: Sequence[Line], example: Line) -> bool:
     """Marks the lines that begin as this one does as articles, and no others. False if it has no number to go by."""
     marker, head = marker_in(example.text), marks.head_of(example)
     # In "1. The fee", the word after the number is no marker.
     worded = marker and not (marker.follows_number and head and head.family in ("bare", "dotted"))
-    # For the rest, such as "(1)" or "IV.": whatever stands around the first number.
-    around = re.match(r"(\D{0,30}?)(?:\d+|\b[IVXLC]+\b)([^\w\s]{0,2})", example.text)
-    if not (marker or head or around):
+    around = _AROUND_NUMBER.match(example.text)
+    if not has_number(example):
         return False
     pattern = around and re.compile(rf"{re.escape(around[1])}(\d{{1,6}}|[IVXLC]{{1,9}}){re.escape(around[2])}(?: |$)")
     for line in lines:
@@ -141,6 +151,47 @@ def _mark(lines: Sequence[Line], series: Series, meaning: str) -> None:
             line.mark = Mark(meaning, marker.number, marker.rest, "" if meaning == "article" else marker.form[0])
             # It was taken for the rest of a paragraph only because its word was unknown.
             line.continues = line.continues and not (index and marks.is_sentence(lines[index - 1].text))
+
+
+def _mark_articles_that_are_chapters(lines: Sequence[Line], every: Sequence[Series]) -> None:
+    """In the Philippines and some American states, the numbers of the sections run on through "Article II"."""
+    # The first may be "Section 1", and the others "Sec.".
+    sections = dict(sorted(head for series in every if "section" in _meanings(series) for head in series.items()))
+    if not _counts_up(sections) or sum(each.is_first for each in _positions(sections)) != 1:
+        return
+    for series in filter(_counts_up, every):
+        if "article" in _meanings(series) and len(series) * 2 < len(sections) and _stands_above(series, list(sections)):
+            _mark(lines, series, "division")
+
+
+def _mark_numbered_headings(lines: Sequence[Line]) -> None:
+    """Headings with a number and no word, "II. Fees", stand right above articles and count on through the act."""
+    by_kind: dict[str, list[tuple[Line, Position]]] = defaultdict(list)
+    for index, line in enumerate(lines):
+        match = _NUMBERED_HEADING.match(line.text)
+        if not match or line.role not in ("", "heading") or line.level or line.continues or marks.division_of(line):
+            continue
+        if marks.reads_as_heading(line.text[match.end() :]) and _leads_to_article(lines[index + 1 : index + 4]):
+            at = position(match[1]) or Position("", (0,), "")
+            above = lines[index - 1] if index else Line("")
+            ends_list = marks.introduces(above) or above.text.startswith(f"{at.digits[0] - 1}. ")
+            by_kind[at.series] += [] if ends_list else [(line, at)]
+    for kind, found in by_kind.items():
+        steps = sum(follows(before, after) for (_, before), (_, after) in pairwise(found))
+        if steps >= max(1, 0.6 * (len(found) - 1)) and found[0][1].is_first:
+            for line, _ in found:
+                line.mark = Mark("division", "", line.text.index(" ") + 1, kind or "arabic")
+
+
+def _leads_to_article(lines: Sequence[Line]) -> bool:
+    """Only further headings may come between, and no further item of a list."""
+    for line in lines:
+        if (head := marks.head_of(line)) and head.family in ("article", "section"):
+            return True
+        match = _NUMBERED_HEADING.match(line.text)
+        if not (marks.reads_as_heading(line.text) or (match and match[1] == "1")):
+            return False
+    return False
 
 
 def _mark_spelled(lines: Sequence[Line]) -> None:

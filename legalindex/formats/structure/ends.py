@@ -55,6 +55,7 @@ def back_provisions(lines: list[Line], head: Line) -> tuple[list[Line], list[Pro
     # Under a head with no text of its own, the first line is the article's heading, whatever it says.
     first = 0 if marks.is_sentence(head.text) and len(head.text) > 100 else 1
     marked = any(line.role == "annex" for line in lines)
+    has_sections = head.text.startswith("§")
     starts: list[tuple[int, Label]] = []
     for index, line in enumerate(lines):
         if quoted[index] or line.continues:
@@ -64,7 +65,7 @@ def back_provisions(lines: list[Line], head: Line) -> tuple[list[Line], list[Pro
         if not label and not in_annex and (index >= first or line.role == "closing"):
             if not starts and (line.role == "closing" or CLOSING.match(line.text)):
                 label = Label("closing", "", "")
-            elif _is_appended(line, head.level):
+            elif _is_appended(line, head.level) or (has_sections and _is_bare_article(line)):
                 label = Label("annex", "", line.text)
         if label and not (starts and _repeats(label, index, *starts[-1], lines)):
             starts.append((index, label))
@@ -87,6 +88,12 @@ def _is_title(line: Line) -> bool:
 def _is_appended(line: Line, article_level: int) -> bool:
     """Transitional provisions and the like, which follow the articles without being numbered among them."""
     return 0 < line.level < (article_level or _LEVEL_INSIDE_ARTICLES) or marks.is_appended(line)
+
+
+def _is_bare_article(line: Line) -> bool:
+    """After a law in sections, the further articles of the act that enacts it."""
+    head = marks.head_of(line)
+    return bool(head and head.family == "article" and head.rest == len(line.text))
 
 
 def _ending(lines: list[Line], label: Label) -> Provision:

@@ -28,6 +28,8 @@ from legalindex.formats.structure.words import ACT, AMENDMENT_MARK, REPEAL_NOTE
 _BRACKETED_HEADING = re.compile(
     r"(?:\(\( ?)?\(([가-힣]{2}|[^\W\d_a-z](?:[^()]|\([^()]*\)){2,400})\)\.? ?(?:\)\))?\.?[ –—-]*"
 )
+# "Short title.—(1) This Act" and "OBJETO. La presente ley".
+_RUN_IN_HEADING = re.compile(r"([A-Z][^.—]{3,150}\.)— ?(?=\S)|([A-ZÀ-Þ ,]{0,150}[A-ZÀ-Þ]{5}\.) (?=.{0,9}[a-zà-ÿ])")
 # The level of a heading that is known to be one, but not how deep.
 _INNERMOST = 9
 
@@ -59,7 +61,7 @@ def find_code(lines: list[Line], name: str, *, stated_titles: Sequence[str] = ()
     made = dates.find_date(title)
     code = ParsedCode("", title, provisions, date=find_date(front) or made, title_date=made, source=source)
     code.doubts = lost_text(source.lines, provisions)
-    if (short := find_short_title(provisions)) and short.casefold() != title.casefold():
+    if (short := find_short_title(provisions, title)) and short.casefold() != title.casefold():
         code.title, code.aliases = short, (title,) if title else ()
         # A part of the act lacks the clause with the short title, and must still be known as the same act.
         code.key = title_key(title) if ACT.search(title) else ""
@@ -194,6 +196,8 @@ def _split_heading(body: list[Line], *, on_head_line: bool, guess: bool, stopped
             return bracketed[1].strip(), others
         if bracketed.end() < len(first.text) and not text[bracketed.end()].islower():
             return bracketed[1].strip(), [first.after(bracketed.end()), *body[1:]]
+    if on_head_line and (run_in := _RUN_IN_HEADING.match(first.text)):
+        return run_in[1] or run_in[2], [first.after(run_in.end()), *body[1:]]
     if others and re.fullmatch(r"\([^\W\d][^()]{4,200}\)", text):
         return text[1:-1], others
     set_off = marks.stands_out(first) and len(text) < 400 and not marks.starts_item(text)
@@ -232,13 +236,19 @@ def _has_heading(lines: Sequence[Line], head: Head) -> bool:
 def _has_headings_above(lines: Sequence[Line], articles: Sequence[Head]) -> bool:
     """Whether, as in British acts, an article's heading stands above its number."""
     above = sum(
-        _heading_above(lines, head)
-        and not lines[head.index - 1].text.isupper()
-        and len(rest := lines[head.index].text[head.rest :]) > 0
-        and not (lines[head.index].level or marks.reads_as_heading(rest))
+        _heading_above(lines, head) and not lines[head.index - 1].text.isupper() and _opens_with_text(lines, head)
         for head in articles
     )
     return above * 2 > len(articles)
+
+
+def _opens_with_text(lines: Sequence[Line], head: Head) -> bool:
+    line = lines[head.index]
+    if rest := line.text[head.rest :]:
+        return not (line.level or marks.reads_as_heading(rest))
+    return any(
+        marks.is_sentence(below.text) and len(below.text) > 60 for below in lines[head.index + 1 : head.index + 2]
+    )
 
 
 def _heading_above(lines: Sequence[Line], head: Head) -> bool:
@@ -266,4 +276,7 @@ def _without_buttons(lines: list[Line]) -> list[Line]:
                 for line, following in pairwise([*lines, Line("")])
                 if line.text != text
             ]
-    return lines
+    # Or the same label, such as "Text", above every heading.
+    labels = Counter(lines[head.index - 2].text for head in heads if head.index > 1 and lines[head.index - 2].level)
+    common = {text for text, count in labels.items() if count >= max(4, 0.4 * len(heads))}
+    return [line for line in lines if line.text not in common] if common else lines

@@ -17,12 +17,13 @@ FAMILIES = ("article", "section", "bare", "dotted")
 
 _ORDINAL = any_of("ordinal")
 _SOLE = re.compile(rf"{OPENING}(?![a-z]){any_of('sole article')}{GAP}")
+# India opens an inserted section with the mark of its footnote and a bracket: "1[7. Fees".
 _WITHOUT_WORD = {
     "bare": re.compile(
-        rf"\[?(?P<number>\d{{1,4}}(?:[A-Z]{{1,3}}|[a-zא-ת]|\.?[{RAISED}]+)?)"
+        rf"(?:\d{{0,2}}\[)?(?P<number>\d{{1,4}}(?:[A-Z]{{1,3}}|[a-zא-ת]|\.?[{RAISED}]+)?)"
         rf"(?=\.(?!\d)| [A-ZÀ-ÞΑ-ΩЀ-Я(]|\(1\) |[—–]|$|(?<=[{RAISED}]) ){GAP}"
     ),
-    "dotted": re.compile(rf"(?P<number>\d{{1,3}}(?:\.\d{{1,3}}){{1,3}}[A-Za-z]?)(?=\.? |$){GAP}"),
+    "dotted": re.compile(rf"(?P<number>\d{{1,3}}(?:\.\d{{1,3}}){{1,3}}[A-Za-z]?)(?=\.? |\.[A-Z]|$){GAP}"),
 }
 _DIVISION = re.compile(
     rf"{OPENING}(?![a-z]\w* [a-z\d]+ [a-z])(?:(?P<word>{any_of('division')}|§) ?"

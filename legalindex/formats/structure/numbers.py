@@ -112,18 +112,27 @@ def follows(before: Position, after: Position) -> bool:
     return len(after.digits) > len(before.digits)
 
 
+def _may_be_first(at: Position) -> bool:
+    """American acts may begin at 101, and French codes at L111-1."""
+    return at.digits[0] <= 1 or at.digits[0] % 100 == 1 or at.digits in ((111, 1), (1111, 1))
+
+
 def numbering_gaps(provisions: Sequence[Provision]) -> list[str]:
     """Warnings about numbers that are skipped, repeated or out of order."""
-    numbered = [(each.number, at) for each in provisions if each.kind == "article" and (at := position(each.number))]
+    numbered = [(each, at) for each in provisions if each.kind == "article" and (at := position(each.number))]
     warnings = []
-    if numbered and numbered[0][1].digits[0] > 1 and numbered[0][1].digits[0] % 100 != 1:
+    if numbered and not _may_be_first(numbered[0][1]):
         warnings.append(
-            gettext("The first article is {number}. Check that the beginning is not missing.", number=numbered[0][0])
+            gettext(
+                "The first article is {number}. Check that the beginning is not missing.", number=numbered[0][0].number
+            )
         )
     odd = [
-        gettext("{number} is followed by {following}", number=number, following=following)
-        for (number, before), (following, after) in pairwise(numbered)
+        gettext("{number} is followed by {following}", number=article.number, following=following.number)
+        for (article, before), (following, after) in pairwise(numbered)
         if not follows(before, after) and before.series == after.series
+        # Nordic acts number each chapter from 1.
+        if not (after.is_first and following.path and article.path and following.path != article.path)
     ]
     if odd:
         more = gettext("; and {count} more", count=len(odd) - 12) if len(odd) > 12 else ""

@@ -54,11 +54,32 @@ def choose_articles(
         chain = _main_chain(lines, own, annexes, annexed_too=family == "article" and not marked)
         if chain and (not chosen or _outranks(chain, chosen, annexes)):
             chosen = chain
+    if chosen and chosen[0].family == "bare":
+        chosen = _with_decimal_insertions(lines, chosen, [head for head in heads if not quoted[head.index]])
     # "Articles I to III adopt the rules below, articles 1.1 to 1.5": the rules are the code.
     covering = next((at for at, head in enumerate(chosen) if head.position.series != "roman"), 0)
     if covering * 2 < len(chosen) and chosen[covering].position.is_first:
         chosen = chosen[covering:]
     return without_footnote_marks(chosen if marked else _without_covering_act(chosen, heads))
+
+
+def _with_decimal_insertions(lines: Sequence[Line], chain: list[Head], heads: Sequence[Head]) -> list[Head]:
+    """Canada inserts section 4.1 after 4. Where that is a paragraph, it follows a heading or a colon."""
+    starts = [head.index for head in chain]
+    added: dict[int, list[Head]] = {}
+    for head in heads:
+        at = bisect(starts, head.index) - 1
+        if head.family != "dotted" or at < 0 or head.position.digits[:-1] != chain[at].position.digits:
+            continue
+        opening = lines[starts[at]].text
+        is_whole = is_sentence(opening) and len(opening) > 60 and not introduces(lines[head.index - 1])
+        if (at in added or (is_whole and head.position.digits[1] == 1)) and lines[head.index].text[head.rest :][
+            :1
+        ].isupper():
+            added.setdefault(at, []).append(head)
+    if len(added) * 4 > len(chain):
+        return chain
+    return [each for at, head in enumerate(chain) for each in (head, *added.get(at, ()))]
 
 
 def _without_transitional(lines: Sequence[Line], heads: list[Head]) -> list[Head]:
@@ -248,6 +269,8 @@ def _step(before: Head, after: Head) -> float:
 def _outranks(chain: list[Head], chosen: list[Head], annexes: Sequence[int]) -> bool:
     """Whether a more ambiguous kind of numbering is the law's own after all."""
     heavier = len(chain) * _FAMILY_WEIGHTS[chain[0].family] > len(chosen) * _FAMILY_WEIGHTS[chosen[0].family]
+    if chain[0].family == "section" and _is_enacted_in(chain, chosen):
+        return True
     if chain[0].index > chosen[0].index:
         return heavier and (not chosen[0].position.is_first or chosen[0].weight < 0) and _is_stray(chosen)
     annexed = bisect(annexes, chosen[0].index) > bisect(annexes, chain[0].index)
@@ -257,6 +280,16 @@ def _outranks(chain: list[Head], chosen: list[Head], annexes: Sequence[int]) -> 
     # Articles that do not start at 1, inside a numbering that does, are cited or quoted.
     cited = chain[0].position.is_first and not chosen[0].position.is_first and len(chain) >= len(chosen)
     return ((annexed or cited) and len(chain) > 1) or (heavier and encloses)
+
+
+def _is_enacted_in(sections: list[Head], articles: list[Head]) -> bool:
+    """In Slovakia and Germany, an act's first article may be a whole law, and the others only amend or commence."""
+    inside_first = articles[0].index < sections[0].index and all(
+        head.index > sections[-1].index for head in articles[1:]
+    )
+    headed = sum(head.weight >= _CERTAIN for head in sections) > 0.8 * len(sections)
+    whole = sections[0].position.is_first and all(follows(a.position, b.position) for a, b in pairwise(sections[:5]))
+    return inside_first and headed and whole and len(sections) > max(LONGEST_COVERING_ACT, len(articles))
 
 
 def _is_stray(chain: list[Head]) -> bool:

@@ -4,49 +4,107 @@ import datetime
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from legalindex.formats import dates
 from legalindex.formats.lines import Line
+from legalindex.formats.messages import gettext
 from legalindex.formats.parsed import Provision
 from legalindex.formats.structure import marks
-from legalindex.formats.structure.markers import begins_small
+from legalindex.formats.structure.markers import begins_small, has_case
+from legalindex.formats.structure.numbers import RAISED
 from legalindex.formats.structure.words import ACT, ACT_IN_ANY_LANGUAGE, AMENDS, CITED_AS, CONTENTS, IN_FORCE, PREAMBLE
 
 _SEARCHED_LINES = 40
+# In a list of metadata.
+_LABEL = re.compile(
+    r"(?i)^(?:(?:rubrik|tit[eu]?l[eo]?|título|titolo|titre|tytuł|název|naslov) ?: (?!\|)|[^|]{1,25}[:：] \| )"
+)
+_LONG_TITLE = re.compile(r"(?i)(?:an )?act(?:$| to | for | relating | respecting )")
+_CALLED = re.compile(
+    r"(?:\(1\) )?This Act (?:is|(?:may|shall) be) (?:called|cited as|known as) the ([^.\n]{3,150}? Act(?:,? \d{4})?)\b"
+)
+_KIND_LAST = re.compile(r"(?i)įstatymas|kodeksas|konstitucija|likums|seadus|kanunu|yönetmeliği")
 
 
 def find_title(front: Sequence[Line], stated_titles: Sequence[str] = ()) -> str:
     if stated := [line.text for line in front if line.role == "title"]:
         return " ".join(dict.fromkeys(stated))
+    front = [replace(line, text=_LABEL.sub("", line.text).rstrip(RAISED), mark=None) for line in front]
+    front = [line for line in front if line.text]
     # A web page's title is the act's with the site's before or after it.
-    parts = [part for title in stated_titles for part in re.split(r" [|–—-] | :: ", title) if part]
-    named = [part for part in parts if _names_an_act(part) and len(part.split()) > 1]
-    printed = {line.text.casefold().rstrip(".") for line in front}
-    if agreed := next((part for part in named if part.casefold().rstrip(".") in printed), ""):
-        return agreed
+    parts = [part for title in stated_titles for part in re.split(r" [|–—-] | :: |(?<![ -~])_", title) if part]
+    named = [part for part in parts if names_an_act(part) and _says_which(part)]
+    if (at := _agreed(front, named)) is not None:
+        return _whole_title(front, at)
     found = _printed_title(front)
-    if _names_an_act(found):
+    if names_an_act(found) and (_says_which(found) or not any(found.casefold() in part.casefold() for part in named)):
         return found
+    printed = {line.text.casefold() for line in front}
     headings = [line.text for line in front if line.level == 1 and _may_be_title(line, first=True)]
     shown = [part for part in parts if part.casefold() in printed]
     return next(iter([*named, *shown, *headings, *filter(None, [*stated_titles, found])]), "")
 
 
+def title_warnings(title: str) -> list[str]:
+    """None for a title that says both what kind of act it is and which."""
+    if names_an_act(title) and _says_which(title):
+        return []
+    return [gettext("No line was clearly the title of the act. Check the title that it was given.")]
+
+
+def without_title_warning(warnings: Sequence[str]) -> list[str]:
+    """For an act whose title a person has typed."""
+    return [each for each in warnings if each not in title_warnings("")]
+
+
+def names_an_act(text: str) -> bool:
+    return any(not begins_small(word[0]) or word.start() < 20 for word in ACT_IN_ANY_LANGUAGE.finditer(text[:200]))
+
+
+def _says_which(title: str) -> bool:
+    return len(title.split()) > 1 or _is_compound(title)
+
+
+def _is_compound(title: str) -> bool:
+    """One word that has the subject before the kind of act: "Hafengesetz", "港湾法"."""
+    shorter = (title[start:] for start in range(2, len(title))) if len(title) < 60 and " " not in title else ()
+    return names_an_act(title) and (not has_case(title) or any(map(ACT_IN_ANY_LANGUAGE.fullmatch, shorter)))
+
+
+def _agreed(front: Sequence[Line], named: Sequence[str]) -> int | None:
+    """The line that the page's own title repeats, perhaps after the number that the site gives the act."""
+    texts = [line.text.casefold().rstrip(".") for line in front]
+    for part in (each.casefold().rstrip(".") for each in named):
+        fitting = [at for at, text in enumerate(texts) if len(text) * 3 > len(part) * 2 and part.endswith(text)]
+        if fitting := [at for at in fitting if names_an_act(front[at].text)]:
+            return fitting[0]
+    return None
+
+
 def _printed_title(front: Sequence[Line]) -> str:
-    paragraphs = [replace(line, text=line.text.rstrip("⁰¹²³⁴⁵⁶⁷⁸⁹")) for line in front[:_SEARCHED_LINES]]
-    candidates = [at for at, line in enumerate(paragraphs) if _may_be_title(line, first=at == 0)]
-    named = [at for at in candidates if _names_an_act(paragraphs[at].text)]
+    # Below a long menu, only a heading is taken for the title.
+    searched = [at for at, line in enumerate(front) if at < _SEARCHED_LINES or 0 < line.level <= 2]
+    candidates = [at for at in searched if _may_be_title(front[at], first=at == 0)]
+    named = [at for at in candidates if names_an_act(front[at].text)]
     if not named:
-        return paragraphs[0].text if 0 in candidates else ""
-    at = next((at for at in named[:3] if marks.stands_out(paragraphs[at]) and at < named[0] + 3), named[0])
-    title = paragraphs[at].text
+        return front[0].text if 0 in candidates else ""
+    # A plain "Constitution" may be an item of a menu, and "Act published: 1996" is a note. A heading below beats both.
+    first = front[named[0]].text
+    reach = 3 if (_says_which(first) or first.isupper()) and ": " not in first[:30] else len(front)
+    at = next((at for at in named[:6] if marks.stands_out(front[at]) and at < named[0] + reach), named[0])
+    return _whole_title(front, at)
+
+
+def _whole_title(front: Sequence[Line], start: int) -> str:
+    title, at = front[start].text, start
     # The title of an EU act goes on with its date and subject.
-    for line in paragraphs[at + 1 : at + 4]:
+    for line in front[at + 1 : at + 4]:
         if not begins_small(line.text) or (marks.is_sentence(line.text) and not line.text.endswith(" r.")):
             break
         title, at = f"{title} {line.text}", at + 1
     # A word or two ("LEGGE", "Bundesgesetz") would make different laws look like editions of one.
-    for line in paragraphs[at + 1 : at + 3]:
+    for line in front[at + 1 : at + 3]:
         if (
             len(title.split()) > (2 if ACT.search(title) else 5)
             or len(line.text) > 300
@@ -54,12 +112,22 @@ def _printed_title(front: Sequence[Line]) -> str:
         ):
             break
         title = line.text if line.text.casefold().startswith(title.casefold()) else f"{title} {line.text}"
+    if title.isupper() and not _says_which(title):
+        # Some languages put the kind of act last, on a line of its own.
+        above = takewhile(lambda line: line.text.isupper(), reversed(front[max(start - 2, 0) : start]))
+        title = " ".join([*reversed([line.text for line in above]), title]) if _KIND_LAST.fullmatch(title) else title
     return title
 
 
-def find_short_title(provisions: Sequence[Provision]) -> str:
+def find_short_title(provisions: Sequence[Provision], title: str) -> str:
     """It is given in one of the last articles, in a sentence or two. A longer one may quote another act's."""
-    last = [provision.text for provision in provisions if provision.kind == "article"][-3:]
+    texts = [provision.text for provision in provisions if provision.kind == "article"]
+    last = texts[-3:]
+    if not names_an_act(title) or _LONG_TITLE.match(title):
+        # English acts have it at either end, and mostly print it at their head too.
+        called = (_CALLED.match(text) for text in (*texts[:1], *last))
+        if name := next((match[1] for match in called if match), ""):
+            return name
     names = [
         match[1]
         for text in last
@@ -79,10 +147,6 @@ def find_date(front: Sequence[Line]) -> datetime.date | None:
     return None
 
 
-def _names_an_act(text: str) -> bool:
-    return any(not begins_small(word[0]) or word.start() < 20 for word in ACT_IN_ANY_LANGUAGE.finditer(text[:200]))
-
-
 def _may_be_title(line: Line, *, first: bool) -> bool:
     # Belgium and Hungary put the date or the year first.
     dated = bool(re.match(r"(?:\d\d?(?:er)? \w+ )?\d{4}\. ", line.text, re.I))
@@ -91,7 +155,7 @@ def _may_be_title(line: Line, *, first: bool) -> bool:
     if marks.head_of(line) and not dated:
         return False
     long_title = (
-        (first or dated or marks.stands_out(line) or line.text[:9].isupper())
+        (first or dated or marks.stands_out(line) or line.text[:9].replace("º", "").isupper())
         and len(line.text) < 1000
         and not line.text.endswith((",", ";", ":"))
     )
@@ -103,8 +167,11 @@ def _may_continue(title: str, line: Line) -> bool:
         return True
     if not ACT.search(title):
         # "ЗАКОН УКРАЇНИ" and "LEI Nº 77" have their subject on the next line.
-        says_kind_only = title.isupper() and not re.search(r"(?i)[ck]on?stit|конст|c[oó]d|кодекс", title)
-        return says_kind_only and _may_be_title(Line(line.text.removesuffix(".")), first=True)
+        says_kind_only = re.sub(r"N[or]\.|º", "", title).isupper() and not re.search(
+            r"(?i)[ck]on?stit|конст|c[oó]d|кодекс", title
+        )
+        is_datum = bool(re.search(r": ?\d|\d{4} m\.", line.text))
+        return says_kind_only and not is_datum and _may_be_title(Line(line.text.removesuffix(".")), first=True)
     if IN_FORCE.search(line.text) or not ACT.fullmatch(title):
         return False
     return not (PREAMBLE.fullmatch(line.text) or marks.division_of(line) or line.text.startswith("Geraadpleegd"))

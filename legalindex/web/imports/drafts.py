@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from legalindex.formats.corrections import fingerprint
 from legalindex.formats.parsed import Provision, Source
+from legalindex.formats.structure.discovery import has_number
 from legalindex.importing import drafts
 from legalindex.importing.models import Draft, Upload
 from legalindex.importing.uploads import uploads_open_to
@@ -139,8 +140,10 @@ def _lines(request: SignedInRequest, draft: Draft, source: Source) -> HttpRespon
             return redirect(request.get_full_path())
         return _corrected(request, draft)
     wanted = request.GET.get("find", "").strip()
-    lines = [(at, line.text) for at, line in enumerate(source.lines) if wanted.casefold() in line.text.casefold()]
-    return render(request, "imports/lines.html", {"draft": draft, "find": wanted, "page": page_of(request, lines, 100)})
+    lines = [(at, line) for at, line in enumerate(source.lines) if wanted.casefold() in line.text.casefold()]
+    page = page_of(request, lines, 100)
+    rows = [(at, line.text, has_number(line)) for at, line in page]
+    return render(request, "imports/lines.html", {"draft": draft, "find": wanted, "page": page, "rows": rows})
 
 
 def draft_asked(request: SignedInRequest, upload_id: int, position: int) -> Draft:
