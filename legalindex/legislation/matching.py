@@ -40,11 +40,13 @@ class Matching(NamedTuple):
     doubts: dict[int, int]
 
 
-def match(new: Sequence[Provision], old: Sequence[Provision], *, settled: Mapping[int, int | None]) -> Matching:
+def match(
+    new: Sequence[Provision], old: Sequence[Provision], *, settled: Mapping[int, int | None], same_title: bool = False
+) -> Matching:
     alignment = _Alignment(new, old, settled)
     alignment.pair_identical()
     alignment.pair_similar()
-    alignment.pair_by_number()
+    alignment.pair_by_number(same_title=same_title)
     alignment.pair_repeal_notes()
     return Matching(alignment.pairs, alignment.doubts())
 
@@ -136,11 +138,12 @@ class _Alignment:
             # A heading that repeats within a gap.
             self._pair_equal(lambda it: it.heading and not it.is_note and (it.gap, it.chapter, it.heading))
 
-    def pair_by_number(self) -> None:
+    def pair_by_number(self, *, same_title: bool) -> None:
         """A number or an id is evidence only in an edition in which none has shifted."""
         self._find_gaps()
         self._pair_equal(lambda item: item.provision.kind != "article" and not item.provision.number, most=1)
-        if not self.anchors and max(len(self.new), len(self.old)) > 1:
+        same_outline = same_title and [each.number for each in self.new] == [each.number for each in self.old]
+        if not self.anchors and not same_outline and max(len(self.new), len(self.old)) > 1:
             # With nothing in common, this may be another act altogether.
             return
         shifted_numbers = self._shifted_kinds("number")

@@ -191,7 +191,8 @@ def _match(plan: Plan, chosen: Matches) -> None:
     places = {placement.article_id: at for at, placement in enumerate(plan.before)}
     settled = {at: places.get(chosen[p.key] or 0) for at, p in enumerate(provisions) if p.key in chosen}
     if not (plan.parsed.partial and plan.base.partial):
-        pairs, doubts = match(provisions, [provision_at(placement) for placement in plan.before], settled=settled)
+        before = [provision_at(placement) for placement in plan.before]
+        pairs, doubts = match(provisions, before, settled=settled, same_title=plan.parsed.title == plan.base.title)
     else:
         pairs, doubts = _by_number(provisions, plan.before, settled), {}
     plan.earlier = {here: plan.before[there] for here, there in pairs.items() if there is not None}

@@ -81,3 +81,5 @@ def test_a_preview_names_the_act_that_it_would_replace(index, admin, client_of):
     with pytest.raises(LargeRepeal):
         add_codes(other)
     assert Code.objects.get(key="rivers").title == "Rivers Act"
+    add_codes(other | {"title": "Rivers Act"})
+    assert Code.objects.get(key="rivers").articles.count() == 4

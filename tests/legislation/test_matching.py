@@ -61,6 +61,14 @@ def test_what_counts_as_evidence(old, new, continued, doubts):
     assert ([matching.pairs.get(at) for at in range(len(continued))], matching.doubts) == (continued, doubts)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "pairs"),
+    [("a b c", "x y z", {0: 0, 1: 1, 2: 2}), ("a b c", "w x y z", {}), ("Fees:a Bins:b", "Dogs:x Leads:y", {})],
+)
+def test_an_act_rewritten_throughout_is_known_by_its_title_and_numbers(old, new, pairs):
+    assert match(act(new), act(old), settled={}, same_title=True).pairs == pairs
+
+
 def test_ids_that_hold_while_numbers_shift_are_evidence():
     assert match(act("x a y c", keys="nabc"), act("a b c", keys="abc"), settled={}).pairs == {1: 0, 2: 1, 3: 2}
 

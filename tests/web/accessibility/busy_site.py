@@ -67,7 +67,7 @@ def fill_site(admin, expert, sources):
     notice = "# Status\nThese texts are *not* official.\n\n- See [the gazette](https://example.org)."
     change_identity(by=admin, name="Quillmark Law Office", accent="#00703c", introduction=notice, disclaimer=notice)
     change_learning(index=index, by=admin, method="naive-bayes")
-    add_codes(code("long", [article(number, "Rule.") for number in range(1, 60)]))
+    add_codes(code("long", [article(number, "Rule.") for number in range(1, 70)]))
     add_codes(code("docks", [article(1, "Section 3 of the Harbours Act 1999 applies.")], LONG_TITLE))
     edit_tree(index=index, plan=partial(edits.retire, key="grants"), by=admin)
     issue_token(user=admin, name="Intranet")
@@ -209,6 +209,7 @@ def _add_rare_findings(index):
     report = HealthReport.objects.get(index=index)
     group = {"words": ["river", "basin"], "units": 4, "examples": [unit(index, "water", 3).pk]}
     report.findings |= {"homeless": [group], "splits": [{"topic": "permits", "groups": [group, group]}]}
-    stray = {"topic": "discharges", "parent": "pollution", "better": "regulation", "like": ["permits"], "pull": 0.7}
+    parent = index.topics.get(key="discharges").parent.key
+    stray = {"topic": "discharges", "parent": parent, "better": "regulation", "like": ["permits"], "pull": 0.7}
     report.findings["misplaced"] = [stray | {"score": 1}]
     report.save()
