@@ -40,7 +40,12 @@ def embedded(units: list[Unit], kept: Path | None) -> list[Unit]:
 
 def measure(units: list[Unit], leaves: int, *, show: bool) -> None:
     bare = [
-        replace(unit, topics=None, heading=subject_of(unit.heading), chapters=tuple(map(subject_of, unit.chapters)))
+        replace(
+            unit,
+            topics=None,
+            heading=subject_of(unit.heading),
+            chapters=tuple(filter(None, map(subject_of, unit.chapters))),
+        )
         for unit in units
     ]
     start = time.process_time()

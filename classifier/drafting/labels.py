@@ -17,7 +17,7 @@ from classifier.matrices import Rows, Scores
 from classifier.words import WORD, words_of
 
 KEY_WORDS = 8
-LONGEST_LABEL, LONGEST_PHRASE = 70, 4
+LONGEST_LABEL, LONGEST_PHRASE, LONGEST_ACRONYM = 70, 4, 3
 # Phrases are sought in this many of a group's most typical units, and begin and end with one of its most telling words.
 UNITS_READ, TELLING_WORDS = 25, 20
 # Set by reading drafts: a title makes a better label than a phrase from the running text that fits as well.
@@ -137,7 +137,8 @@ def _usual(spellings: Counter[str]) -> str:
 
 
 def _as_label(text: str) -> str:
-    return text.capitalize() if text.isupper() else text[0].upper() + text[1:]
+    in_capitals = text.isupper() and len(text) > LONGEST_ACRONYM
+    return text.capitalize() if in_capitals else text[0].upper() + text[1:]
 
 
 def _as_bits(rows: Rows) -> int:
