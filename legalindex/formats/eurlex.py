@@ -39,6 +39,8 @@ _BLOCKS = re.compile(
 _ITEM_LABEL = "data-legalindex-label"
 # The HTML parser lets these in, but lxml refuses to change text that holds them.
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:[1-8]|1[124-9]|2\d|3[01]);", re.I)
+# Old pages open a <font> in every paragraph and close none, which would nest them too deep to be read.
+_MOST_OPEN_FONTS = 50
 _CELEX = re.compile(r"\b[0-9]\d{4}[A-Z]{1,2}\d{3,4}(?:\(\d\d\))?")
 
 
@@ -50,6 +52,8 @@ def read_html(data: bytes, name: str) -> ParsedCode:
     # Browsers would read XHTML's <a/> and <span/> as left open, and so would this parser.
     text = re.sub(r"<(a|span|p|div|td|script|title)(\s[^<>]*)?/>", r"<\1\2></\1>", text)
     text = _CONTROL_CHARACTER.sub(" ", text)
+    if len(re.findall(r"(?i)<font\b", text)) > len(re.findall(r"(?i)</font\b", text)) + _MOST_OPEN_FONTS:
+        text = re.sub(r"(?i)</?font\b[^<>]*>", "", text)
     root = etree.fromstring(AMENDMENT_MARK.sub("", text).encode(errors="replace"), parser)
     if root is None or any(error.level_name == "FATAL" for error in parser.error_log):
         raise FormatError(
@@ -62,6 +66,7 @@ def read_html(data: bytes, name: str) -> ParsedCode:
     _remove_footnote_marks(root)
     remove_controls(root)
     _number_items(root)
+    _own_elements_as_blocks(root)
     _spans_as_blocks(root)
     for element in root.iterfind(".//*[@class]"):
         if element.tag not in ("body", "a") and any(map(_SKIPPED_CLASS.fullmatch, _classes(element))):
@@ -243,6 +248,16 @@ def _typed_text(element: Element) -> str:
     for line_break in element.iter("br"):
         line_break.tail = f"\n{line_break.tail or ''}"
     return "".join(element.itertext())
+
+
+def _own_elements_as_blocks(root: Element) -> None:
+    """A site's own elements, such as <law-article>, have a hyphen in their name."""
+    own = [each for each in root.iter("*") if "-" in each.tag]
+    in_sentences = {each.tag for each in own if (each.tail or "").strip()}
+    for element in own:
+        if element.tag not in in_sentences:
+            element.set("class", element.get("class") or element.tag)
+            element.tag = "div"
 
 
 def _spans_as_blocks(root: Element) -> None:

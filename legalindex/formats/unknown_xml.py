@@ -169,13 +169,19 @@ def _print_stated_numbers(root: Element) -> bool:
     for element in list(root.iterdescendants("*")):
         stated = {name.lower(): value.strip() for name, value in element.items()}
         number = next((stated[name] for name in _NUMBER_ATTRIBUTES if name in stated), "")
-        if re.fullmatch(NUMBER, number):
-            label = etree.Element("stated-number")
-            label.text, printed = f"{number}.", True
-            words = etree.Element("stated-text")
+        head = next(filter(_is_worded_head, stated.values()), "")
+        if head or re.fullmatch(NUMBER, number):
+            label, heading, words = map(etree.Element, ("stated-number", "heading", "stated-text"))
+            label.text, printed = head or f"{number}.", True
+            heading.text = next((text for name, text in stated.items() if _TITLE.fullmatch(name) and text != head), "")
             words.text, element.text = element.text, None
-            element[:0] = [label, words]
+            element[:0] = [label, heading, words]
     return printed
+
+
+def _is_worded_head(text: str) -> bool:
+    head = marks.head_of(Line(text)) if " " in text and len(text) < 30 else None
+    return bool(head and head.family in ("article", "section") and head.rest == len(text))
 
 
 def _title(root: Element) -> str:

@@ -48,6 +48,10 @@ TITLES = {
         ),
         "LIETUVOS VARPŲ ĮSTATYMAS",
     ),
+    "named-after-the-enacting-words": (
+        page(paragraphs("DECRETO Nº 9.", "LA ASAMBLEA,", "DECRETA la siguiente:", "LEY DE CAMPANAS") + TWO),
+        "DECRETO Nº 9. LEY DE CAMPANAS",
+    ),
     "among-metadata": (page(paragraphs("SFS nr: 2010:55", "Rubrik: Klocklag (2010:55)") + TWO), "Klocklag (2010:55)"),
     "in-a-table": (page(f"<table><tr><th>名稱：</th><td>商港法</td></tr></table>{TWO}"), "商港法"),
     "only-in-its-clause": (
@@ -146,6 +150,7 @@ XML = {
     "<u><no>2</no><t>제2장 뜰</t></u><u><no>2</no><t>제2조</t><p>Bells ring.</p></u>",
     "sections-in-a-schedule": "<S><L>1</L><T>Bells ring.</T></S><S><L>2</L><T>Bells ring.</T></S>"
     "<Schedule><H>Related</H><S><L>3</L><T>Other.</T></S></Schedule>",
+    "head-as-an-attribute": "".join(f"<x name='§ {n}'><t>Bells ring.</t></x>" for n in "12"),
     "html-as-a-string": "".join(f"<x><n>Article {n}</n><t>&lt;p&gt;Bells ring.&lt;/p&gt;</t></x>" for n in "12"),
 }
 
@@ -155,6 +160,26 @@ def test_reads_the_habits_of_unknown_xml(body):
     code = read(f"<d><LongTitle>An Act on bells</LongTitle><ShortTitle>Bells Act</ShortTitle>{body}</d>", "law.xml")
     assert code.title == "Bells Act"
     assert [(each.number, each.text) for each in articles(code)] == [("1", "Bells ring."), ("2", "Bells ring.")]
+
+
+@pytest.mark.parametrize(
+    "article",
+    [
+        "<font><font><font><p>Article {}<p>Bells ring.</p>",
+        "<law-article><law-number>Article {}</law-number><law-text>Bells ring.</law-text></law-article>",
+    ],
+)
+def test_reads_unclosed_fonts_and_a_sites_own_elements(article):
+    code = read(page("".join(map(article.format, range(1, 101)))), "law.html")
+    assert [each.text for each in code.provisions] == ["Bells ring."] * 100
+
+
+def test_a_sentence_with_the_number_of_a_note_is_no_heading():
+    code = read(f"Bells Act\nBells\nArt. 1.- {RULE} (1)\nParks\nArt. 2.- {RULE} (2)")
+    assert [(each.heading, each.text) for each in articles(code)] == [
+        ("Bells", f"{RULE} (1)"),
+        ("Parks", f"{RULE} (2)"),
+    ]
 
 
 def test_quotation_marks_given_by_their_windows_numbers_are_shown():

@@ -221,8 +221,9 @@ def reads_as_heading(text: str) -> bool:
 
 
 def is_sentence(text: str) -> bool:
-    # Normattiva puts the number of a note, "((19))", after the stop.
-    text = text.rstrip("(0123456789) ") if text.endswith("))") else text
+    # The number of a note may come after the stop: "(3)", "[5/2010]", or Normattiva's "((19))".
+    if text.endswith("))") or (len(text) > 40 and text.endswith((")", "]"))):
+        text = text.rstrip("([0123456789*/]) ")
     return text.rstrip(')”’»"] ').endswith(_STOPS) and not text.endswith("etc.")
 
 

@@ -116,7 +116,29 @@ def _whole_title(front: Sequence[Line], start: int) -> str:
         # Some languages put the kind of act last, on a line of its own.
         above = takewhile(lambda line: line.text.isupper(), reversed(front[max(start - 2, 0) : start]))
         title = " ".join([*reversed([line.text for line in above]), title]) if _KIND_LAST.fullmatch(title) else title
+    if re.search(r"\d", title) and len(re.findall(r"[^\W\d][\w-]{3,}", title)) <= (5 if title.isupper() else 2):
+        return " ".join(filter(None, [title, _name_below(front[at + 1 : at + _SEARCHED_LINES], title)]))
     return title
+
+
+def _name_below(lines: Sequence[Line], title: str) -> str:
+    """Under "Decree No. 994", the act's name may come only after the enacting words."""
+    for index, line in enumerate(lines):
+        if line.text == "TENTANG":
+            # Indonesian for "concerning", always on a line of its own.
+            return " ".join(each.text for each in lines[index : index + 2])
+        is_name = (
+            ACT_IN_ANY_LANGUAGE.match(line.text) and len(line.text.split()) > 2 and not re.search(r"\d", line.text)
+        )
+        is_set_off = not index or line.text.isupper() or marks.stands_out(line)
+        if (
+            is_name
+            and is_set_off
+            and marks.reads_as_heading(line.text)
+            and line.text.casefold() not in title.casefold()
+        ):
+            return line.text
+    return ""
 
 
 def find_short_title(provisions: Sequence[Provision], title: str) -> str:
@@ -170,7 +192,8 @@ def _may_continue(title: str, line: Line) -> bool:
         says_kind_only = re.sub(r"N[or]\.|º", "", title).isupper() and not re.search(
             r"(?i)[ck]on?stit|конст|c[oó]d|кодекс", title
         )
-        is_datum = bool(re.search(r": ?\d|\d{4} m\.", line.text))
+        has_subject = len(title.split()) > 2 and not re.search(r"\d", title) and not line.text.isupper()
+        is_datum = bool(re.search(r"\d{4}" if has_subject else r": ?\d|\d{4} m\.", line.text))
         return says_kind_only and not is_datum and _may_be_title(Line(line.text.removesuffix(".")), first=True)
     if IN_FORCE.search(line.text) or not ACT.fullmatch(title):
         return False

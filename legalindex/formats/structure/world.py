@@ -52,7 +52,7 @@ _BY_MEANING = {
     r"постанова; el: ν[οό]μος, δι[αά]ταγμα, σ[υύ]νταγμα; da: \w*lov(?:en)?, \w*bekendtgørelse; nb: forskrift; sv: "
     r"lag, \w+slag, \w+lag(?= \(\d{4}:), \w*förordning, \w+balk; fi: \w*laki, \w*asetus; "
     r"et: \w*seadus\w*; lv: \w*likums, satversme; lt: "
-    r"įstatymas, kodeksas, konstitucija; hu: \w*törvény\w*, rendelet; is: lög, stjórnarskrá; tr: kanunu?, "
+    r"įstatymas, kodeksas, konstitucija; hu: \w*törvény\w*, rendelet; is: \w*lög, stjórnarskrá; tr: kanunu?, "
     r"anayasası, yönetmeli\w+; sq: ligj, kushtetuta; id: undang-undang, peraturan; vi: luật, hiến pháp, nghị định; "
     r"th: พระราชบัญญัติ\S*; ar: قانون, دستور, مرسوم, نظام; he: חוק; zh: \w+(?:法|法典|条例|條例|规定); ja: "
     r"\w+(?:法律|令); ko: \w+법, 법률",
