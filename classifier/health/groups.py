@@ -13,6 +13,7 @@ from classifier.corpus import Unit
 from classifier.features import wording
 from classifier.health.study import DESCRIPTION_WEIGHT, SUBJECT_FIELDS, PairSimilarities, Study, thinned
 from classifier.matrices import Rows, blocks, products
+from classifier.stop_words import is_stop_word
 from classifier.terms import split
 
 FEWEST_UNITS = 4
@@ -72,7 +73,9 @@ class Namer:
 
     @staticmethod
     def _shares(units: Sequence[Unit]) -> Counter:
-        counts = Counter(word for unit in units for word in set(split(wording(unit))))
+        counts = Counter(
+            word for unit in units for word in set(split(wording(unit))) if not is_stop_word(word, unit.language)
+        )
         return Counter({word: count / len(units) for word, count in counts.items()})
 
 

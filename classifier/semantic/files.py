@@ -58,6 +58,10 @@ def download(name: str) -> Path:
             folder = Path(snapshot_download(name, allow_patterns=[*SETTINGS, weights, f"{weights}_data"]))
     # Network errors come in the classes of whichever HTTP library this version of the Hub's client uses.
     except Exception as fault:
+        if name == DEFAULT_MODEL:
+            raise CannotEmbed(
+                gettext("The language model could not be downloaded. Check this server's internet connection.")
+            ) from fault
         raise CannotEmbed(
             gettext(
                 '"{name}" is not a folder, and could not be downloaded from the Hugging Face Hub. Check the name and '

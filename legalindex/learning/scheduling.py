@@ -58,6 +58,15 @@ def start_embedding(index: Index) -> None:
         request_job(DOWNLOAD_MODEL if needs_download(embedder) else EMBED, index_id=index.pk)
 
 
+def start_library_embedding(embedder: str) -> None:
+    """For the search. Every import and every command asks for this, so a download that has just failed is left."""
+    failures = Job.objects.filter(kind=DOWNLOAD_MODEL.name, state=Job.State.FAILED)
+    if not needs_download(embedder):
+        request_job(EMBED_LIBRARY)
+    elif not failures.filter(finished_at__gt=timezone.now() - RETRY_EMBEDDING_AFTER).exists():
+        request_job(DOWNLOAD_MODEL)
+
+
 def latest_embedding(index: Index) -> Job | None:
     """The download or the embedding, whichever came last. None if the index does not compare meaning."""
     if not recipe_of(index).embedder_used:

@@ -10,12 +10,11 @@ from django.db.models import QuerySet
 from classifier import corpus
 from classifier.semantic.texts import EMBEDDING_FORMAT
 from legalindex.jobs.kinds import Progress, ignore_progress
-from legalindex.jobs.services import request_job
-from legalindex.learning.embeddings import embed, needs_download, with_embeddings
+from legalindex.learning.embeddings import embed, with_embeddings
 from legalindex.learning.examples import classifier_topics
 from legalindex.learning.models import Learning
 from legalindex.learning.recipes import site_embedder
-from legalindex.learning.scheduling import DOWNLOAD_MODEL, EMBED_LIBRARY
+from legalindex.learning.scheduling import EMBED_LIBRARY, start_library_embedding
 from legalindex.legislation.models import Wording
 from legalindex.search.counts import wording_ids
 from legalindex.search.models import SearchedCode
@@ -38,7 +37,7 @@ def embedding_kind(embedder: str) -> str:
 
 def request_library_embeddings() -> None:
     if (embedder := search_embedder()) and _unembedded(embedder).exists():
-        request_job(DOWNLOAD_MODEL if needs_download(embedder) else EMBED_LIBRARY)
+        start_library_embedding(embedder)
 
 
 @EMBED_LIBRARY.handler

@@ -6,6 +6,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from classifier.corpus import CannotTrain, Topic, Unit
+from classifier.health.groups import Namer
 from classifier.health.predictions import Predictions
 from classifier.health.report import examine
 from classifier.health.study import RIDGE, Texts
@@ -116,3 +117,10 @@ def test_only_a_merge_of_confused_topics_beats_chance():
     assert (useful.before, useful.after, useful.gain_in_points) == (0.9, 1, pytest.approx(10))
     assert (idle.after, idle.gain_in_points) == (0.9, pytest.approx(0))
     assert predictions.confusion(before)[1, 0] == list(range(10, 20))
+
+
+def test_a_group_is_not_named_by_function_words():
+    def said(text):
+        return [Unit("code", text, language="en")]
+
+    assert Namer(said("Water is tested.")).words(said("He and his other ministers")) == ["ministers"]

@@ -1,3 +1,4 @@
+import huggingface_hub
 import pytest
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
@@ -19,7 +20,7 @@ from legalindex.learning.steering import change_learning
 from legalindex.learning.suggesting import suggest
 from legalindex.learning.training import train_index
 from legalindex.learning.versions import version_in_use
-from legalindex.search.embedding import embed_library
+from legalindex.search.embedding import embed_library, request_library_embeddings
 from legalindex.topics.models import Index
 from tests.classifier.tiny_model import WIDTH, write_tiny_model
 from tests.library import UNFILED, add_codes, article, code, run_jobs
@@ -123,3 +124,18 @@ def test_no_import_or_training_waits_for_the_download(index, admin, client_of, t
     run_jobs()
     assert queues == [SOURCES, SOURCES]
     assert version_in_use(index).embedder and "There is no network." not in pages.get(learning).text
+
+
+def test_without_a_network_one_failure_is_noted_in_plain_words(index, admin, monkeypatch):
+    def unreachable(name):
+        raise OSError
+
+    monkeypatch.setattr(huggingface_hub, "list_repo_files", unreachable)
+    monkeypatch.setattr(files, "local_folder", lambda name: None)
+    load_embedder.cache_clear()
+    change_learning(index=index, by=admin, semantic=True)
+    (failed,) = run_jobs()
+    assert "internet connection" in failed.error and "folder" not in failed.error
+    request_library_embeddings()
+    request_shortlists(index)
+    assert run_jobs() == [failed]

@@ -112,7 +112,11 @@ def _current_findings(tree: Tree, found: dict[str, Any]) -> dict[str, Any]:
 
     def catch_all(finding: dict[str, Any]) -> dict[str, Any]:
         gain = 100 * (finding["accuracy_without"] - finding["accuracy_by_chance"])
-        return finding | {"gain": gain, "is_loss": gain < 0, "is_branch": bool(tree.children(finding["topic"]))}
+        return finding | {
+            "gain": gain,
+            "is_loss": round(gain, 1) <= 0,
+            "is_branch": bool(tree.children(finding["topic"])),
+        }
 
     kinds = {
         "catch_alls": [catch_all(finding) for finding in live("catch_alls", "topic")],

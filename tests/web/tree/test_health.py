@@ -65,3 +65,19 @@ def test_namesakes_are_told_apart_and_a_losing_merge_is_not_offered(db, admin, c
     assert {found["is_loss"] for found in findings["disputed"]} == {True, False}
     for found in findings["disputed"]:
         assert (f'/merge/?to={found["other"]}"' in page) != found["is_loss"]
+    assert page.count("Merging them would not") == sum(found["is_loss"] for found in findings["disputed"])
+
+
+def test_a_change_whose_gain_shows_as_zero_is_not_offered(db, admin, client_of):
+    load_demo()
+    index = Index.objects.get()
+    check_health(index=index, progress=lambda share: None)
+    report, branches = HealthReport.objects.get(), tree_of(index).children()[:2]
+    common = {"units": 9, "share_of_errors": 0.1, "depth": 1, "accuracy": 0.8, "accuracy_by_chance": 0.8, "homes": {}}
+    report.findings["catch_alls"] = [
+        common | {"topic": branch.key, "accuracy_without": without}
+        for branch, without in zip(branches, (0.8003, 0.81), strict=True)
+    ]
+    report.save()
+    page = client_of(admin).get(f"/indexes/{index.slug}/tree/health/").text
+    assert [f"/{branch.key}/dissolve/?spread" in page for branch in branches] == [False, True]
