@@ -44,7 +44,8 @@ class Namer:
         self.average = self.wordings.mean(axis=0)
         by_stem = lexicon.occurrences.tocsc()
         self._having = cache(lambda stem: _as_bits(by_stem.indices[by_stem.indptr[stem] : by_stem.indptr[stem + 1]]))
-        self._stems = cache(lambda text: frozenset(map(lexicon.columns.get, words_of(text))) - {None})
+        columns = lexicon.columns
+        self._stems = cache(lambda text: frozenset(columns[word] for word in words_of(text) if word in columns))
 
     def key_words(self, rows: Rows) -> list[str]:
         """The words that tell the group from the rest, most telling first."""
