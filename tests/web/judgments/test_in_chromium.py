@@ -44,10 +44,12 @@ def test_from_an_uploaded_judgment_to_the_comparison(sources, admin, page_of):
         shown = page.locator("#desk h1").inner_text()
         # The desk ignores a key that comes before its article could have been seen.
         page.wait_for_timeout(500)
+        page.locator("#shortlist input").first.check()
         page.keyboard.press("Enter")
         expect(page.locator("#desk h1")).not_to_have_text(shown)
 
+    page.locator(".index-menu summary").click()
     press("Compare", "link")
     expect(page.get_by_role("columnheader")).to_have_text(["All", "Hunting", "Tourism"])
     page.get_by_role("row", name="Veneto").get_by_role("link").last.click()
-    expect(page.get_by_role("heading", name="Legge della Regione Veneto")).to_be_visible()
+    expect(page.get_by_role("article")).to_contain_text("Legge della Regione Veneto")
