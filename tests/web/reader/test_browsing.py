@@ -40,6 +40,7 @@ def test_from_a_topic_into_another_code_and_back_by_cited_by(published, page_of,
 def test_reading_and_searching_work_on_a_phone_without_scripts(published, page_of):
     page = page_of(java_script_enabled=False, viewport={"width": 360, "height": 700})
     page.goto("/codes/rivers/")
+    page.get_by_role("button", name="Menu").click()
     page.get_by_role("searchbox", name="Search the legislation").fill("ship")
     page.keyboard.press("Enter")
     page.get_by_role("link", name="Article 1 Ships").click()
