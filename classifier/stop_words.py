@@ -3,6 +3,8 @@
 The published lists for general text also hold "act", "bill", "case" and "order", which a lawyer searches for.
 """
 
+import re
+
 from classifier.words import base_language, fold
 
 _LISTS = {
@@ -35,11 +37,28 @@ _LISTS = {
         sua tem um uma""",
 }
 _STOP_WORDS = {language: frozenset(fold(words).split()) for language, words in _LISTS.items()}
+# What one provision says to point to another. These may help to rank, but mean nothing in a scope note.
+_CITATION_WORDS = {
+    "en": "article articles section sections subsection subsections paragraph paragraphs subparagraph referred",
+    "nl": """artikel artikelen lid leden onderdeel onderdelen bedoeld bedoelde eerste tweede derde vierde vijfde zesde
+        zevende achtste negende tiende""",
+    "de": "artikel art absatz absätze abs satz nummer nr buchstabe",
+    "fr": "article articles alinéa alinéas paragraphe visé visée visés visées",
+    "it": "articolo articoli art comma commi lettera lettere bis ter quater",
+    "es": "artículo artículos apartado apartados párrafo letra",
+    "pt": "artigo artigos alínea alíneas parágrafo",
+}
+_ROMAN_NUMERAL = re.compile("x{0,3}(ix|iv|v?i{0,3})")
 
 
 def is_stop_word(word: str, language: str) -> bool:
     """False in a language without a list, where a word's frequency alone has to tell."""
     return fold(word) in _STOP_WORDS.get(base_language(language), ())
+
+
+def is_citation_word(word: str, language: str) -> bool:
+    listed = fold(_CITATION_WORDS.get(base_language(language), "")).split()
+    return fold(word) in listed or bool(_ROMAN_NUMERAL.fullmatch(fold(word)))
 
 
 def stop_words_of(language: str) -> list[str]:

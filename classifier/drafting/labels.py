@@ -14,6 +14,7 @@ from classifier.corpus import Unit
 from classifier.drafting.lexicon import OPENING, Lexicon
 from classifier.features import heading
 from classifier.matrices import Rows, Scores
+from classifier.stop_words import is_citation_word
 from classifier.words import WORD, words_of
 
 KEY_WORDS = 8
@@ -52,6 +53,8 @@ class Namer:
         profile = self._profile(rows)
         # In a script without spaces each character counts as a word, and it takes two to mean much.
         words = [(stems, text) for stems, text in self._phrases(rows, profile) if len(text) > 1 and " " not in text]
+        languages = {self.units[row].language for row in rows[:UNITS_READ]}
+        words = [(stems, text) for stems, text in words if not any(is_citation_word(text, one) for one in languages)]
         ranked = sorted(
             _tally(words).items(), key=lambda entry: -profile[list(entry[0])].mean() * entry[1].total() ** 0.2
         )

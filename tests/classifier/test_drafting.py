@@ -74,3 +74,9 @@ def test_no_words_give_no_tree(texts):
 )
 def test_a_titles_subject(title, subject):
     assert subject_of(title) == subject
+
+
+def test_the_words_of_a_citation_are_no_key_words():
+    cited = "Certificaten, bedoeld in artikel IV, vijfde lid, onderdeel b, van het verdrag."
+    likely, others = ([Unit("wet", text, language="nl")] * 4 for text in (cited, "Mest wordt gewogen."))
+    assert sorted(drafting.key_words(likely, others)) == ["certificaten", "verdrag"]
