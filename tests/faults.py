@@ -140,6 +140,9 @@ def kill_at_random(site, *, kills, articles, seed=0):
                 if server.pid in victims:
                     server.wait()
                     server = site.start("serve", "--port", port, **quiet)
+        # A `train` that was cut off has put off the worker's training. A later decision brings that forward again.
+        decided = len(experts[0].acknowledged)
+        wait_until(lambda: len(experts[0].acknowledged) > decided + 1)
         for expert in experts:
             expert.finish()
         wait_until(lambda: not open_jobs(site), 300)

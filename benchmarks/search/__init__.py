@@ -1,1 +1,1 @@
-"""How well and how fast search answers. The figures are in README.md."""
+"""How well and how fast search answers. The figures are in docs/methods.md and docs/speed.md."""
