@@ -15,8 +15,9 @@ from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
+from benchmarks.corpora import SHARED
 from benchmarks.generated import Library
-from benchmarks.site import SHARED, scratch_site
+from benchmarks.site import scratch_site
 from legalindex.formats.jsonl import read_jsonl
 from legalindex.formats.parsed import ParsedCode, Provision
 

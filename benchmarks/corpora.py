@@ -7,6 +7,7 @@ from pathlib import Path
 
 from classifier.corpus import Topic, Unit
 
+SHARED = Path(__file__).parents[2] / "shared"
 # Each corpus, and what it files.
 CORPORA = {"constitutions": "article", "dutch-acts": "code", "swiss-italian": "code", "eu-acts": "code"}
 

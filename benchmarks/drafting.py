@@ -13,8 +13,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.corpora import read_units
-from benchmarks.site import SHARED
+from benchmarks.corpora import SHARED, read_units
 from classifier.corpus import Unit
 from classifier.drafting.tree import Branch, draft_tree
 from classifier.semantic.embedder import Embedder

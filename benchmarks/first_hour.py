@@ -17,10 +17,10 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.corpora import read_topics, read_units
+from benchmarks.corpora import SHARED, read_topics, read_units
 from benchmarks.generated import Library
 from benchmarks.shortlists.peers import timed
-from benchmarks.site import INDEX, SHARED
+from benchmarks.site import INDEX
 from classifier.corpus import Topic, Unit
 from classifier.model import train
 from classifier.semantic.embedder import Embedder

@@ -17,7 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.generated import Library
+from benchmarks.real import RealLibrary
 from benchmarks.site import INDEX, p95, scratch_site, write_lines
 from tests.faults import Caller
 from tests.installation import free_port, wait_until
@@ -56,7 +56,7 @@ def main() -> None:
         from legalindex.web.paging import MOST_ON_ONE_PAGE
 
         sizes = {"long": options.long_act, "civil": MOST_ON_ONE_PAGE}
-        acts = [next(Library().codes(size, decided=0, size=size, prefix=name)) for name, size in sizes.items()]
+        acts = [next(RealLibrary().codes(size, decided=0, size=size, prefix=name)) for name, size in sizes.items()]
         site.run("import_codes", write_lines(Path(site.env["LEGALINDEX_DATA"]) / "acts.jsonl", acts))
         site.run("train", "--index", INDEX, "--method", "naive-bayes")
         token, port = _publish(), free_port()

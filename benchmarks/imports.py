@@ -8,8 +8,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.generated import Library
-from benchmarks.site import INDEX, SHARED, fill, scratch_site, write_lines
+from benchmarks.corpora import SHARED
+from benchmarks.real import RealLibrary
+from benchmarks.site import INDEX, fill, scratch_site, write_lines
 from tests.faults import Caller
 from tests.installation import Installation
 
@@ -59,10 +60,10 @@ def measure(data: Path) -> None:
 
 def wait_during(site: Installation, articles: int) -> None:
     """An expert decides without a pause under `serve`, while a command imports."""
-    fill(site, 1000)
+    fill(site, RealLibrary(), 1000)
     site.run("train", "--index", INDEX)
     token = site.run("add_user", "expert", "--role", "expert", "--token").strip()
-    file = write_lines(Path(site.env["LEGALINDEX_DATA"]) / "new.jsonl", Library(seed=1).codes(articles, prefix="new"))
+    file = write_lines(Path(site.env["LEGALINDEX_DATA"]) / "new.jsonl", RealLibrary().codes(articles, prefix="new"))
     waits = []
     with site.serving(), site.start("import_codes", file, "--index", INDEX) as importing:
         caller, start = Caller(site.port, token), time.perf_counter()

@@ -6,8 +6,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.corpora import SHARED
 from benchmarks.held_out import parts, scorer
-from benchmarks.site import SHARED, write_lines
+from benchmarks.site import write_lines
 from tests.installation import Installation
 
 

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
-from benchmarks.generated import Library
+from benchmarks.real import RealLibrary
 from benchmarks.site import INDEX, p95, scratch_site
 from tests.faults import Caller
 from tests.installation import free_port, wait_until
@@ -29,7 +29,7 @@ def main() -> None:
     parser.add_argument("--experts", type=int, default=50)
     parser.add_argument("--readers", type=int, default=5)
     parser.add_argument("--seconds", type=int, default=300)
-    parser.add_argument("--backup", help="of a trained library of generated articles, to save making one")
+    parser.add_argument("--backup", help="of a trained library as this benchmark builds it, to save making one")
     options = parser.parse_args()
     with scratch_site(0 if options.backup else options.articles) as site:
         site.run(*["restore", options.backup] if options.backup else ["train", "--index", INDEX])
@@ -64,7 +64,7 @@ def _measure(port: int, tokens: list[str], options: argparse.Namespace) -> dict:
     from legalindex.jobs.models import Job
     from legalindex.topics.models import Index
 
-    end, library = time.monotonic() + options.seconds, Library()
+    end, library = time.monotonic() + options.seconds, RealLibrary()
     times: defaultdict[str, list[float]] = defaultdict(list)
     statuses: Counter[int] = Counter()
 
@@ -98,7 +98,7 @@ def _measure(port: int, tokens: list[str], options: argparse.Namespace) -> dict:
 
         def step(draw: random.Random) -> None:
             code = f"/codes/code-{draw.randrange(options.articles // 200)}/"
-            topic, word = draw.choice(list(library.leaves)), quote(draw.choice(library.words[100:5000]))
+            topic, word = draw.choice(library.leaves), quote(draw.choice(library.words[100:5000]))
             pages = {
                 "code": code,
                 "article": f"/articles/{draw.randint(1, options.articles)}/",

@@ -7,8 +7,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.corpora import SHARED
 from benchmarks.held_out import parts, scorer
-from benchmarks.site import SHARED, write_lines
+from benchmarks.site import write_lines
 from legalindex.citations.find import find_references
 from legalindex.citations.grammar import all_grammars
 from tests.installation import Installation

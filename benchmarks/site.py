@@ -12,21 +12,21 @@ from typing import Any
 import django
 
 from benchmarks.generated import Library
+from benchmarks.real import RealLibrary
 from tests.installation import Installation
 
-SHARED = Path(__file__).parents[2] / "shared"
 INDEX = "generated"
 
 
 @contextmanager
-def scratch_site(articles: int = 0, *, topics: int = 400, decided: float = 0.5) -> Iterator[Installation]:
+def scratch_site(articles: int = 0, *, decided: float = 0.5) -> Iterator[Installation]:
     """Sets Django up on it, so use it once a process, and import models only inside the block.
 
-    With `articles`, the index `INDEX` holds that many generated ones, and is not yet trained.
+    With `articles`, the index `INDEX` holds that many real ones, and is not yet trained.
     """
     with tempfile.TemporaryDirectory() as folder, Installation(Path(folder) / "data") as site:
         if articles:
-            fill(site, articles, topics=topics, decided=decided)
+            fill(site, RealLibrary(), articles, decided=decided)
         os.environ.update(site.env, DJANGO_SETTINGS_MODULE="legalindex.settings", DJANGO_ALLOW_ASYNC_UNSAFE="1")
         django.setup()
         from django.conf import settings
@@ -44,8 +44,7 @@ def scratch_site(articles: int = 0, *, topics: int = 400, decided: float = 0.5) 
             connections.close_all()
 
 
-def fill(site: Installation, articles: int, *, topics: int = 400, decided: float = 0.5) -> None:
-    library = Library(topics=topics)
+def fill(site: Installation, library: Library | RealLibrary, articles: int, *, decided: float = 0.5) -> None:
     with tempfile.TemporaryDirectory() as folder:
         tree, codes = Path(folder) / "topics.csv", Path(folder) / "codes.jsonl"
         tree.write_text(library.topics_csv())

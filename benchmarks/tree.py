@@ -7,8 +7,7 @@ import time
 from pathlib import Path
 
 from benchmarks import planted
-from benchmarks.corpora import read_topics, read_units
-from benchmarks.site import SHARED
+from benchmarks.corpora import SHARED, read_topics, read_units
 from classifier.health.report import examine
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from benchmarks.everything.meter import Meter
 from benchmarks.generated import Library, judgments, regional_laws
+from benchmarks.real import RealLibrary
 from benchmarks.site import INDEX, write_lines
 from legalindex.exporting.registry import all_exports
 from tests.installation import Installation
@@ -20,7 +21,7 @@ def build(meter: Meter, keep: Path | None) -> None:
     if (kept := keep and keep / f"{meter.articles}.zip") and kept.exists():
         meter.site.run("restore", kept)
         return
-    articles, library, wide = meter.articles, Library(), Library(topics=WIDE_TOPICS)
+    articles, library, wide = meter.articles, RealLibrary(), Library(topics=WIDE_TOPICS)
     (meter.folder / "topics.csv").write_text(library.topics_csv())
     (meter.folder / "wide.csv").write_text(wide.topics_csv())
     write_lines(meter.folder / "codes.jsonl", library.codes(articles))

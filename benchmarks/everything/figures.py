@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-MOST_REQUEST_MS = 200
+MOST_REQUEST_MS = 150
 MOST_HELP_MS = 1000
 # For ten times the input.
 MOST_GROWTH = 13

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from benchmarks.everything.commands import WIDE
 from benchmarks.everything.meter import Meter, Person
-from benchmarks.generated import Library
+from benchmarks.real import RealLibrary
 from benchmarks.site import INDEX
 from legalindex.accounts.models import Role, User
 from legalindex.api.access import IndexView, OpenView
@@ -81,7 +81,7 @@ def _words(expert: User) -> dict[str, Any]:
 
 def _queries(missing_act: str) -> dict[str, dict[str, str]]:
     """By the end of a route: its query strings, each with its note."""
-    words, today = Library().words, date.today()
+    words, today = RealLibrary().words, date.today()
     common, title = words[0], Code.objects.get(key="code-1").title
     searches = {
         "rare word": {"q": words[2000]},

@@ -14,7 +14,8 @@ from django.test import Client
 
 from benchmarks.everything.commands import SAMPLE, WIDE
 from benchmarks.everything.meter import Meter, Person
-from benchmarks.generated import Library, judgments
+from benchmarks.generated import judgments
+from benchmarks.real import RealLibrary
 from benchmarks.site import INDEX, write_lines
 from legalindex.accounts.models import Role, User
 from legalindex.administration.accounts import add_user
@@ -160,10 +161,10 @@ def _double_review(team: Team) -> None:
 def _uploads(team: Team) -> None:
     """New codes and new editions, each a tenth of the library."""
     meter, admin, tenth = team.meter, team.admin, team.meter.articles // 10
-    editions = [code for code in Library().codes(meter.articles, decided=0) if int(code["id"][5:]) % 10 == 0]
+    editions = [code for code in RealLibrary().codes(meter.articles, decided=0) if int(code["id"][5:]) % 10 == 0]
     for provision in (provision for code in editions for provision in code["provisions"][::10]):
         provision["text"] += " Section 4 of the Absent Act 1999 applies."
-    for note, codes in {"new codes": Library(seed=1).codes(tenth, prefix="new"), "new editions": editions}.items():
+    for note, codes in {"new codes": RealLibrary().codes(tenth, prefix="new"), "new editions": editions}.items():
         with write_lines(meter.folder / "upload.jsonl", codes).open("rb") as file:
             upload = admin.send("POST", f"{API}/uploads/", {"files": file}).json()["id"]
         meter.job("read-upload", note)
@@ -305,7 +306,7 @@ def _learning(team: Team, reported: str) -> None:
     admin.time("POST", f"{PAGES}/manage/learning/settings/", settings)
     admin.time("POST", f"{PAGES}/manage/learning/models/1/use/")
     admin.time("POST", f"{API}/models/1/use/")
-    document = {"topic": "t1", "text": " ".join(Library().words[500:900])}
+    document = {"topic": "t1", "text": " ".join(RealLibrary().words[500:900])}
     admin.time("POST", f"{PAGES}/manage/support/topics/t1/", document)
     document_id = admin.do("POST", f"{API}/support-documents/", document).json()["id"]
     admin.time("POST", f"{PAGES}/manage/support/{document_id}/")

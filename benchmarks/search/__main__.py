@@ -18,7 +18,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from benchmarks.site import SHARED, p95, scratch_site
+from benchmarks.corpora import SHARED
+from benchmarks.site import p95, scratch_site
 from classifier.stop_words import is_stop_word
 from classifier.words import stems_of, words_of
 

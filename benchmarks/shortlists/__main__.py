@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 from pathlib import Path
 
+from benchmarks.corpora import SHARED
 from benchmarks.shortlists import papers, peers, sizes, workers
-from benchmarks.site import SHARED
 from classifier.choices import REFERENCE_USES
 
 STRUCTURE = ["--folds=3", "--method=svm", "--split=both", "--without-titles"]

@@ -13,6 +13,7 @@ from statistics import fmean
 from typing import Any
 
 from benchmarks.corpora import CORPORA
+from benchmarks.generated import Library
 from benchmarks.shortlists.papers import Rows
 from benchmarks.site import INDEX, fill
 from tests.installation import Installation
@@ -55,7 +56,7 @@ def beside_annif(data: Path, annif: Path) -> Rows:
 def scale() -> Rows:
     """`train` on 50,000 generated, decided articles under 2,000 topics. Target: 5 minutes within 4 GB."""
     with tempfile.TemporaryDirectory() as scratch, Installation(Path(scratch) / "data") as site:
-        fill(site, 55_000, topics=2_000, decided=50 / 55)
+        fill(site, Library(topics=2_000), 55_000, decided=50 / 55)
         yield {"decided": 50_000, "undecided": 5_000, **timed(site, "train", "--index", INDEX)}
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.generated import Library
+from benchmarks.real import RealLibrary
 from benchmarks.site import INDEX, scratch_site
 from tests.installation import wait_until
 
@@ -64,7 +64,7 @@ def two_workers() -> Row:
         from legalindex.learning.scheduling import request_batches
 
         site.run("train", "--index", INDEX)
-        file.writelines(json.dumps(code) + "\n" for code in Library().codes(NEW_ARTICLES, decided=0, prefix="new"))
+        file.writelines(json.dumps(code) + "\n" for code in RealLibrary().codes(NEW_ARTICLES, decided=0, prefix="new"))
         file.flush()
         site.run("import_codes", file.name, "--index", INDEX)
         Job.objects.all().delete()
