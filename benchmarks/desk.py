@@ -1,6 +1,6 @@
 """The desk's speed: `python -m benchmarks.desk [--data FOLDER | --articles N] [--only server|browser|split]`.
 
-On the constitutions (the test codes are the queue), or on N of their articles, repeated. With DATABASE_URL, on PostgreSQL.
+On the constitutions (the test codes are the queue), or on N repeated articles. With DATABASE_URL, on PostgreSQL.
 `--only split` splits articles of 200 KB and 2 MB instead, and measures all that follows.
 `benchmarks.active_learning` measures how much the queue's order teaches.
 """
