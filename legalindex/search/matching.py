@@ -13,7 +13,8 @@ def wordings_with(phrase: Phrase) -> list[int]:
             cursor.execute("SELECT rowid FROM search_fts WHERE search_fts MATCH %s", [f'"{run}"'])
         else:
             cursor.execute(
-                "SELECT wording_id FROM search_searchtext WHERE vector @@ %s::tsquery AND strpos(terms, %s) > 0",
-                [" & ".join(f"'{term}'" for term in phrase), f" {run} "],
+                """SELECT wording_id FROM search_searchtext
+                WHERE string_to_array(terms, ' ') COLLATE "C" @> %s::text[] AND strpos(terms, %s) > 0""",
+                [list(phrase), f" {run} "],
             )
         return [pk for (pk,) in cursor.fetchall()]

@@ -9,8 +9,6 @@ from classifier.words import stems_of, words_of
 
 # Stands between heading and text. No query has this term, so no phrase runs from one into the other.
 GAP = "0"
-# A tsvector holds a megabyte of different terms. The same limit on SQLite keeps the two alike.
-_MAX_TERM_BYTES = 900_000
 
 Phrase = tuple[str, ...]
 
@@ -33,20 +31,9 @@ def telling_terms(text: str, language: str) -> list[str]:
 def searchable(heading: str, text: str, language: str) -> str:
     """Terms between single spaces."""
     terms = [*terms_of(words_of(heading), language), GAP, *terms_of(words_of(text), language)]
-    if len(text) > _MAX_TERM_BYTES // 20:
-        terms = _within_limit(terms)
     return f" {' '.join(terms)} "
 
 
 @lru_cache
 def _prefix(language: str) -> str:
     return re.sub("[^a-z]", "", language.lower()) or "x"
-
-
-def _within_limit(terms: list[str]) -> list[str]:
-    kept, size = set(), 0
-    for term in dict.fromkeys(terms):
-        if (size := size + len(term.encode())) > _MAX_TERM_BYTES:
-            break
-        kept.add(term)
-    return [term if term in kept else GAP for term in terms]

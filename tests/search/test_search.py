@@ -105,6 +105,13 @@ def test_a_phrase_is_found_far_into_a_long_annex(find):
     assert (find('"crimson kingfisher"'), find('"kingfisher crimson"')) == (["long 1"], [])
 
 
+def test_the_last_of_a_megabyte_of_different_words_is_found(find):
+    substances = " ".join(f"{number:058}" for number in range(18_000))
+    add_codes(code("long", [article(1, f"{substances} crimson kingfisher")]))
+    Code.objects.update(published=True)
+    assert find("kingfisher") == find('"crimson kingfisher"') == ["long 1"]
+
+
 def test_every_match_is_reached_once(find):
     pages = [find("a", page=page, page_size=3) for page in (1, 2, 3)]
     assert sorted(row for page in pages for row in page) == ["chimneys 2", "chimneys 3"] + [
