@@ -79,7 +79,6 @@ def compare_editions(first: Edition, second: Edition) -> list[tuple[int, str, in
 def record_changes(code_ids: Collection[int]) -> None:
     """Call it whenever these codes have gained or lost an edition, or their repeal has changed."""
     for batch in in_batches(code_ids):
-        Change.objects.filter(code__in=batch, edition__reversed=True).delete()
         editions = defaultdict(list)
         stored = Edition.objects.filter(code__in=batch).select_related("source").order_by("in_force_from", "pk")
         for edition in stored.defer("coming_filings", "source__messages", "source__overwritten"):
@@ -89,6 +88,7 @@ def record_changes(code_ids: Collection[int]) -> None:
             _record_editions(editions[code_id])
             if repealed_on or code_id in recorded:
                 _record_repeal(editions[code_id], repealed_on)
+        Change.objects.filter(code__in=batch, edition__reversed=True).delete()
 
 
 @JobKind("record-changes", "Recording what each edition changed", UPGRADE).handler
@@ -98,16 +98,63 @@ def record_all_changes(progress: Progress) -> None:
 
 def _record_editions(editions: Sequence[Edition]) -> None:
     """An edition is compared again only when another one has come to stand before it."""
+    compared: dict[Edition, list[_Row]] = {}
     for at, edition in enumerate(editions):
         previous = editions[at - 1] if at else None
-        day = {"in_force_from": edition.in_force_from, "dated": edition.dated}
-        own = Change.objects.filter(edition=edition, with_act=False)
         if edition.follows_id != (previous and previous.pk) or (previous and previous.partial):
-            rows = list(_compare(editions[:at], edition)) if previous and not _completes(edition, previous) else []
-            _store(own, rows, edition, recorded_at=edition.source.created_at, **day)
+            differs = previous and not _completes(edition, previous)
+            compared[edition] = list(_compare(editions[:at], edition)) if differs else []
             Edition.objects.filter(pk=edition.pk).update(follows=previous)
-        if previous:
-            own.exclude(**day).update(**day)
+    if compared:
+        _hand_over(compared)
+    for at, edition in enumerate(editions):
+        own = Change.objects.filter(edition=edition, with_act=False)
+        if edition in compared:
+            _store(own, compared[edition], edition, recorded_at=edition.source.created_at, **_day_of(edition))
+        if at:
+            own.exclude(**_day_of(edition)).update(**_day_of(edition))
+
+
+def _day_of(edition: Edition) -> dict[str, object]:
+    return {"in_force_from": edition.in_force_from, "dated": edition.dated}
+
+
+def _hand_over(compared: dict[Edition, list[_Row]]) -> None:
+    """When an edition is put between two others, or taken from there, its changes pass from one edition to another.
+
+    A change that still leaves its article with the same words keeps its id, so that nobody is told of it twice.
+    """
+    of_act = Change.objects.filter(code=next(iter(compared)).code_id, with_act=False)
+    rows = of_act.filter(Q(edition__in=compared) | Q(edition__reversed=True)).order_by("pk")
+    fields = "pk", "edition", "article", "kind", "after"
+    stored = {(edition, article, kind): (pk, after) for pk, edition, article, kind, after in rows.values_list(*fields)}
+    wanted = {(edition.pk, row.article, row.kind): (edition, row) for edition in compared for row in compared[edition]}
+    displaced = {key: found for key, found in stored.items() if key not in wanted}
+    if not displaced:
+        return
+    lacking = [found for key, found in wanted.items() if key not in stored]
+    placements = {*(after for _pk, after in displaced.values()), *(row.after for _edition, row in lacking)}
+    texts = rows_of(Placement, "pk", placements - {None}, ("pk", "wording__heading", "wording__text"))
+    words = {pk: " ".join(f"{heading} {text}".split()) for pk, heading, text in texts}
+
+    def outcome(article: int, kind: str, after: int | None) -> tuple[int, str]:
+        return article, words[after] if kind in (Change.Kind.NEW, Change.Kind.AMENDED) else kind
+
+    ids = {outcome(article, kind, after): pk for (_edition, article, kind), (pk, after) in displaced.items()}
+    Change.objects.filter(pk__in=listed([pk for pk, _after in displaced.values()])).delete()
+    Change.objects.bulk_create(
+        Change(
+            pk=pk,
+            code_id=edition.code_id,
+            edition=edition,
+            article_id=row.article,
+            kind=row.kind,
+            recorded_at=edition.source.created_at,
+            **_day_of(edition),
+        )
+        for edition, row in lacking
+        if (pk := ids.pop(outcome(row.article, row.kind, row.after), None))
+    )
 
 
 def _completes(edition: Edition, previous: Edition) -> bool:

@@ -163,6 +163,25 @@ def test_without_mail_the_feed_is_offered(index, client):
     assert "/codes/rivers/changes/feed/" in page and 'name="email"' not in page and not SignUp.objects.exists()
 
 
+def test_reversing_an_edition_between_two_others_repeats_nothing(follow, mailbox):
+    follow(RIVERS)
+    middle = amend()
+    amend([OIL | {"text": "No person shall discharge acid into a river or lake."}, *AMENDMENT[1:]], "2025-01-01")
+    send_digests()
+    assert "4 changes" in mailbox.take()[0]["Subject"]
+    reverse_import(source=middle.source, by=None)
+    assert not send_digests() and not mailbox.take()
+
+
+def test_an_edition_that_arrives_between_two_others_is_news_only_where_it_differs(follow, mailbox):
+    follow(RIVERS)
+    amend(date="2025-01-01")
+    send_digests()
+    amend([OIL | {"text": "No person shall discharge acid into a river or lake."}, *AMENDMENT[1:]])
+    send_digests()
+    assert [message["Subject"].split()[1] for message in mailbox.take()] == ["3", "1"]
+
+
 def test_an_edition_that_is_reversed_and_imported_again_is_news_only_where_it_differs(follow, mailbox):
     follow(RIVERS)
     edition = amend()

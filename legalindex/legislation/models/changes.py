@@ -10,7 +10,8 @@ from legalindex.legislation.models.codes import Article, Code, Edition, Placemen
 class Change(models.Model):
     """What one edition, or the repeal of the whole act, did to one article. An act's first edition has none.
 
-    A row keeps its id for as long as its edition does that kind of thing to its article.
+    A row keeps its id while its edition does that kind of thing to its article, or if a neighbouring edition takes
+    the change over.
     """
 
     class Kind(models.TextChoices):
