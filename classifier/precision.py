@@ -24,6 +24,9 @@ def supported_threshold(audited: Sequence[tuple[float, bool]], precision: float)
 
     `audited` has each suggestion's score and whether the expert chose its topic, the oldest first. The lower
     confidence bound must reach the precision. A long good record cannot hide a recent fall.
+
+    The audit is tried at every score and after every check, so it is bound to be lucky now and then. The threshold is
+    therefore never below the precision itself: the model too must give each suggestion that chance.
     """
     ranked = sorted((pair for pair in audited if pair[0] >= LOWEST_SCORE), key=lambda pair: (-pair[0], pair[1]))
     threshold, right = None, 0
@@ -35,4 +38,4 @@ def supported_threshold(audited: Sequence[tuple[float, bool]], precision: float)
     if threshold is None:
         return None
     recent = [chosen for score, chosen in audited if score >= threshold][-RECENT:]
-    return threshold if wilson_interval(sum(recent), len(recent))[1] >= precision else None
+    return max(threshold, precision) if wilson_interval(sum(recent), len(recent))[1] >= precision else None

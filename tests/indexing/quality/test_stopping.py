@@ -72,6 +72,16 @@ def test_provisional_filing_runs_only_while_the_audit_supports_it(index, expert,
     assert not machine_entries(index).exists()
 
 
+def test_a_lucky_audit_files_nothing_that_the_model_gives_less_than_the_chance_asked_for(index, expert, ash):
+    set_review(index, provisional_percent=80)
+    for each in ash[:9]:
+        suggest(each, "air", score=0.6)
+    for each in ash[:8]:
+        audit(each, expert, "air")
+    file_provisionally(index)
+    assert (filed_under(ash[8]), filed_under(ash[9])) == (set(), {"air"})
+
+
 def test_a_new_threshold_reaches_the_whole_index_through_a_job(index, expert, ash):
     set_review(index, provisional_percent=80)
     for each in ash[:8]:

@@ -211,8 +211,8 @@ def test_the_admin_is_told_how_many_spot_checks_provisional_filing_takes(index, 
     told = int(
         re.search(r"at least (\d+) confident", client_of(admin).get("/indexes/environment/manage/review/").text)[1]
     )
-    assert supported_threshold([(0.9, True)] * told, percent / 100) == 0.9
-    assert supported_threshold([(0.9, True)] * (told - 1), percent / 100) is None
+    assert supported_threshold([(0.995, True)] * told, percent / 100) == 0.995
+    assert supported_threshold([(0.995, True)] * (told - 1), percent / 100) is None
 
 
 def test_a_new_order_starts_with_its_own_first_article_but_keeps_a_spot_check(index, client):
