@@ -96,7 +96,7 @@ def teach_topic(
     edit = edit_tree(index=index, plan=partial(_add_words, key=key, words=words), by=expert) if words else None
     if not seen:
         return Taught([], edit)
-    return Taught(add_topic(index=index, key=key, seen=seen, expert=expert, token=token, partial=True).decisions, edit)
+    return Taught(add_topic(index=index, key=key, seen=seen, expert=expert, token=token).decisions, edit)
 
 
 @transaction.atomic

@@ -5,7 +5,9 @@ from lxml import html
 
 from legalindex.accounts.models import Role
 from legalindex.indexing.filing.parts import split_article
-from legalindex.indexing.models import Decision, ReviewSettings
+from legalindex.indexing.models import Decision, ReviewSettings, Unit
+from legalindex.indexing.quality.agreement import agreement
+from legalindex.indexing.queue.next_unit import open_units
 from tests.library import add_codes, article, code, decide, filed_under, make_index, make_user, unit
 
 SEARCH = "/search/?q=fine&index=environment&file=1"
@@ -43,6 +45,12 @@ def test_results_of_several_acts_are_filed_in_one_step_and_undone_in_one(client,
     assert client.post(undo).status_code == 404
 
 
+def test_an_undecided_result_stays_in_the_queue_until_it_is_seen_whole(client, index):
+    client.post(*filled_in(client, "appeals"))
+    assert unit(index, "chimneys", 3).recheck == Unit.Recheck.PARTIAL
+    assert unit(index, "chimneys", 3) in open_units(index) and unit(index, "rivers", 3) not in open_units(index)
+
+
 def test_a_stale_page_saves_nothing_and_keeps_its_ticks(client, index):
     form = filled_in(client, "appeals")
     decide(unit(index, "chimneys", 3), make_user(), "air")
@@ -57,6 +65,8 @@ def test_double_review_holds(client, index):
     page = client.post(*filled_in(client, "appeals"), follow=True).text
     assert "1 waits for a second expert" in page and "In double review" in page
     assert filed_under(unit(index, "chimneys", 3)) == set()
+    decide(unit(index, "chimneys", 3), make_user(), "appeals", "penalties")
+    assert agreement(index).pairs == 0, "the first expert was not asked about other topics"
 
 
 def test_a_split_article_is_filed_by_the_paragraph_that_was_found(client, index):

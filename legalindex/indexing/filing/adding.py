@@ -27,15 +27,12 @@ class Added:
     replaced: list[Topic]
 
 
-def add_topic(
-    *, index: Index, key: str, seen: Mapping[int, str | None], expert: User, token: UUID, partial: bool = False
-) -> Added:
+def add_topic(*, index: Index, key: str, seen: Mapping[int, str | None], expert: User, token: UUID) -> Added:
     """File units under a topic too, all or none. `undo_batch` takes that back by the token.
 
     `seen` has the units' ids, each with its `revision` when it was shown. A unit that has the topic is left alone. For
-    a decided unit this is no review of its other topics, so whatever it waited for, it goes on waiting for. For an
-    undecided one it is an ordinary decision, which may be drawn for double review. With `partial`, that unit stays in
-    the queue until it has been decided as a whole.
+    a decided unit this is no review of its other topics, so whatever it waited for, it goes on waiting for. An
+    undecided one may be drawn for double review, and stays in the queue until it has been decided as a whole.
     """
     if not seen:
         raise ValidationError(_("Choose at least one article, and each only once. Nothing was saved."))
@@ -60,7 +57,7 @@ def add_topic(
             # As the decision named them, so that they come back if a merge or a retirement is undone.
             kept = [tree.by_id[pk] for pk in _topic_ids(unit) if tree.successor(tree.by_id[pk]) not in leaving]
             keys = [key, *(each.key for each in kept)]
-            answers.append(Answer(unit, keys, seen=seen[unit.pk], adds=True, partial=partial))
+            answers.append(Answer(unit, keys, seen=seen[unit.pk], adds=True))
         decisions = record_batch(index=index, expert=expert, answers=answers, token=token)[0] if answers else []
     return Added(decisions, replaced)
 

@@ -35,10 +35,8 @@ class Answer:
     # The shortlist that was on screen, if it may differ from the stored one.
     shown: Shortlist | None = None
     note: str = ""
-    # Whether it only adds to the standing decision, whose other topics it keeps without a review. See `adding.py`.
+    # Whether the expert was asked about one topic only, which is no review of the unit as a whole. See `adding.py`.
     adds: bool = False
-    # Whether the expert was asked about one topic only, so that an undecided unit has yet to be seen whole.
-    partial: bool = False
 
 
 def record_decision(
@@ -95,7 +93,7 @@ def _record(
                     decision.token, decision.batch = token, batch
                     if answer.adds and unit.decision:
                         _make_addition(decision, unit.decision)
-                    elif answer.partial:
+                    elif answer.adds:
                         decision.recheck, decision.shortlist, decision.model_number = Unit.Recheck.PARTIAL, [], None
                     if decision.shortlist and mode != Decision.Mode.AUDIT:
                         decision.kept_ticks = {s["id"] for s in decision.shortlist if s["ticked"]} == set(answer.topics)

@@ -46,6 +46,8 @@ def agreement(index: Index) -> Agreement:
         Decision.objects.filter(unit__index=index, first_answer__isnull=False).values("unit").annotate(first=Min("pk"))
     )
     seconds = Decision.objects.filter(pk__in=earliest.values("first")).order_by("-pk")
+    # A tick for one topic says nothing of the others, so it would count as a disagreement where there is none.
+    seconds = seconds.exclude(first_answer__recheck=Unit.Recheck.PARTIAL)
     pairs = [
         (frozenset(current_topics(tree, first)), frozenset(current_topics(tree, second)))
         for first, second in seconds.values_list("first_answer__topics", "topics")[:WINDOW]

@@ -27,9 +27,9 @@ class Model(World):
         self.events += [self._answer(at, expert, unit, topics) for unit, topics in filings.items()]
 
     def teach_topic(self, at, expert, topic, units):
-        self.add_topic(at, expert, topic, units, partial=True)
+        self.add_topic(at, expert, topic, units)
 
-    def add_topic(self, at, expert, topic, units, partial=False):
+    def add_topic(self, at, expert, topic, units):
         tree, answers = self.tree.now, []
         refuse_if(not tree.is_live(topic), "it is not in use")
         was_split = [key for key in tree.above(topic) if tree[key, "divided"] or self.leaves_only]
@@ -42,7 +42,7 @@ class Model(World):
             if standing:
                 kept = {key for key in standing.topics if tree.heir(key) not in was_split}
                 answer = Addition(at, unit, answer.topics | kept, standing.text, expert, added_to=standing)
-            elif partial:
+            else:
                 answer = Tick(at, unit, answer.topics, answer.text, expert, answer.binding)
             answers.append(answer)
         self.events += answers
