@@ -43,6 +43,9 @@ class ArticleChange(serializers.Serializer):
     article = serializers.CharField(source="change.placement.key")
     article_id = serializers.IntegerField(source="change.article_id", help_text="Holds through renumbering.")
     kind = serializers.CharField(source="change.kind", help_text="new, amended or repealed.")
+    may_be_rewritten = serializers.BooleanField(
+        source="change.may_be_rewritten", help_text="It counts as new or repealed, but its match was in doubt."
+    )
     date = serializers.DateField(source="change.in_force_from")
     dated = serializers.BooleanField(source="change.dated", help_text="If false, `date` is only the latest it can be.")
     with_act = serializers.BooleanField(source="change.with_act", help_text="The whole act was repealed.")

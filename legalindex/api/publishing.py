@@ -67,8 +67,14 @@ class PublishCodes(SignedInView):
         return Ok(CodesChanged({"changed": publish_codes(codes=codes, published=body["published"], by=self.user)}))
 
 
+class EditionPublication(Publication):
+    until_its_day = serializers.BooleanField(
+        default=False, help_text="With published false: it becomes public on the day that it takes force."
+    )
+
+
 class PublishEdition(SignedInView):
-    def post(self, request: Request, edition_id: int, body: Valid[Publication]) -> Ok[Publication]:
+    def post(self, request: Request, edition_id: int, body: Valid[EditionPublication]) -> Ok[Publication]:
         """Publish or withdraw an edition. While the one in force is withdrawn, its whole code is private."""
         publish_edition(edition=get_object_or_404(editions_open_to(self.user), pk=edition_id), by=self.user, **body)
         return Ok(Publication(body))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -20,6 +20,7 @@ from legalindex.jobs.models import Job
 from legalindex.legislation.services import lock_library
 from legalindex.topics import starters
 from legalindex.topics.edits import LONGEST_DESCRIPTION, LONGEST_LABEL, free_key
+from legalindex.topics.loading import as_parsed_tree
 from legalindex.topics.locks import lock_tree
 from legalindex.topics.models import Index
 from legalindex.topics.tree import Tree, read_tree_now
@@ -67,22 +68,34 @@ def starter_language(index: Index) -> str:
 
 @transaction.atomic
 def import_proposed(*, index: Index, proposed: ProposedTree, choices: Mapping[str, TopicChoice], by: User) -> Outcome:
-    """Only adds topics, and changes none that the index has. A form that is sent twice adds them once."""
+    """Only adds topics, and changes none that the index has. A form that is sent twice adds them once.
+
+    A branch with the name of one of the tree's top branches adds its topics to that one.
+    """
     kept = _kept_topics(proposed, choices)
     lock_library()
     lock_tree(index)
     tree = read_tree_now(Index.objects.get(pk=index.pk))
     if set(_places(kept)) <= {_place_in(tree, topic.key) for topic in tree.below()}:
         return Outcome([_("The tree has all these topics already, so nothing changed.")])
-    top = {fold(topic.label) for topic in tree.children()}
-    if clash := next((topic for topic in kept if topic.parent is None and fold(topic.label) in top), None):
-        raise _refusal(_('The tree already has a top topic "%s". Give the new one another name.') % clash.label)
+    top = {fold(topic.label): topic for topic in tree.children()}
+    parents = {topic.parent for topic in kept}
     keys: dict[str | None, str] = {}
-    taken = set(tree.by_key)
+    taken, added = set(tree.by_key), []
     for topic in kept:
-        taken.add(keys.setdefault(topic.key, free_key(topic.label, taken)))
-        topic.key, topic.parent = keys[topic.key], keys.get(topic.parent)
-    parsed = ParsedTree(kept, language="" if top else base_language(proposed.language))
+        parent = keys.get(topic.parent)
+        siblings = tree.children(tree.by_key[parent]) if parent in tree.by_key else [] if parent else top.values()
+        namesake = next((each for each in siblings if fold(each.label) == fold(topic.label)), None)
+        if namesake and topic.key in parents and tree.children(namesake):
+            keys[topic.key] = namesake.key
+        elif namesake:
+            raise _refusal(_('The tree already has a topic "%s". Untick the new one, or rename it.') % topic.label)
+        else:
+            taken.add(keys.setdefault(topic.key, free_key(topic.label, taken)))
+            added.append(replace(topic, key=keys[topic.key], parent=parent))
+    joined = [topic for topic in as_parsed_tree(tree).topics if topic.key in keys.values()]
+    rows = [ParsedTopic(each.key, None, each.label, each.description, synonyms=each.synonyms) for each in joined]
+    parsed = ParsedTree([*rows, *added], language="" if top else base_language(proposed.language))
     return import_topics(parsed=parsed, slug=index.slug, by=by, file_name=proposed.name)
 
 

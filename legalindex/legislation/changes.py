@@ -13,7 +13,7 @@ from legalindex.bulk import in_batches, insert_rows, rows_of, update_rows
 from legalindex.hints import listed
 from legalindex.jobs.kinds import UPGRADE, JobKind, Progress
 from legalindex.legislation.access import editions_open_to
-from legalindex.legislation.models import Change, Code, Edition, Placement, Wording
+from legalindex.legislation.models import Article, Change, Code, Edition, Placement, Wording
 
 
 class ArticleText(NamedTuple):
@@ -68,7 +68,18 @@ def changes_in_force(
 
 def with_texts(changes: QuerySet[Change]) -> QuerySet[Change]:
     """Loads the code, the edition and both wordings, in a few queries for a page of changes."""
+    new = Q(Exists(Article.objects.filter(pk=OuterRef("article")).exclude(may_continue=None)), kind=Change.Kind.NEW)
+    gone = Q(
+        Exists(Article.objects.filter(may_continue=OuterRef("article"))), kind=Change.Kind.REPEALED, with_act=False
+    )
+    changes = changes.annotate(may_be_rewritten=new | gone)
     return changes.prefetch_related("code", "edition", "before__wording", "after__wording")
+
+
+def articles_in_doubt(code: Code) -> set[tuple[int, str]]:
+    """Articles that count as new or repealed though one may be the other rewritten, each with that kind of change."""
+    pairs = code.articles.exclude(may_continue=None).values_list("pk", "may_continue")
+    return {each for pair in pairs for each in zip(pair, (Change.Kind.NEW, Change.Kind.REPEALED), strict=True)}
 
 
 def compare_editions(first: Edition, second: Edition) -> list[tuple[int, str, int | None, int | None]]:

@@ -150,14 +150,19 @@ class _Alignment:
         # Ids that hold while numbers shift are the publisher's permanent ones.
         permanent = shifted_numbers - self._shifted_kinds("key")
         self._pair_equal(lambda item: item.provision.kind in permanent and not item.is_note and item.provision.key)
-        for ours, theirs in self._gaps():
-            if ours[0].gap == len(self.anchors) and len(ours) != len(theirs):
-                # No later anchor shows whether the numbers have shifted here.
-                continue
-            for one, other in _namesakes(ours, theirs):
-                fits = not _headings_differ(one, other) or _likeness(one, other) >= RELATED
-                if fits and one.provision.kind not in shifted_numbers and not _subjects_differ(one, other):
-                    self._pair(one, other)
+        # Neighbours that were all rewritten may have changed places, so first pair those that have something in common.
+        for needs_likeness in (True, False):
+            for ours, theirs in self._gaps():
+                if ours[0].gap == len(self.anchors) and len(ours) != len(theirs):
+                    # No later anchor shows whether the numbers have shifted here.
+                    continue
+                namesakes = _namesakes(ours, theirs)
+                for one, other in namesakes:
+                    may_rest_on_number = not needs_likeness and len(namesakes) == 1 and not _headings_differ(one, other)
+                    fits = may_rest_on_number or _have_something_in_common(one, other)
+                    if fits and one.provision.kind not in shifted_numbers and not _subjects_differ(one, other):
+                        self._pair(one, other)
+            self._find_gaps()
 
     def pair_repeal_notes(self) -> None:
         """A note takes the place of the article that it is about, or of the same note in the edition before."""
@@ -294,6 +299,10 @@ class _Alignment:
 
 def _likeness(one: _Item, other: _Item) -> float:
     return len(one.word_pairs & other.word_pairs) / math.sqrt(len(one.word_pairs) * len(other.word_pairs) or 1)
+
+
+def _have_something_in_common(one: _Item, other: _Item) -> bool:
+    return _likeness(one, other) >= RELATED or bool(one.heading and other.heading and not _headings_differ(one, other))
 
 
 def _headings_differ(one: _Item, other: _Item) -> bool:

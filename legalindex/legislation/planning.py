@@ -76,8 +76,16 @@ class Plan:
         # An article that has a repeal note, or may have been rewritten, is no sign that a part of the file is missing.
         accounted_for = {placement.article_id for placement in (*self.earlier.values(), *self.doubts.values())}
         absent = sum(placement.article_id not in accounted_for for placement in self.lost)
-        much = lost == standing or (absent > 1 and absent * 3 > standing) or (absent >= 20 and absent * 10 > standing)
+        much = (absent > 1 and absent * 3 > standing) or (absent >= 20 and absent * 10 > standing)
+        much = much or (lost == standing and not self._is_rewritten_throughout)
         return lost > 0 and much and not self.is_old
+
+    @property
+    def _is_rewritten_throughout(self) -> bool:
+        """It has the title and the outline of the edition before."""
+        outline = [(each.number, each.heading) for each in self.parsed.provisions]
+        same_outline = outline == [(each.number, each.wording.heading) for each in self.before]
+        return bool(self.doubts and same_outline and self.base and self.base.title == self.parsed.title)
 
     def fate(self, position: int) -> str:
         """One of "new", "repealed", "changed", "renumbered" and "unchanged"."""

@@ -67,7 +67,7 @@ class ReportedChange:
 
     @property
     def title(self) -> str:
-        return _("%(kind)s: %(article)s") % {"kind": self.change.get_kind_display(), "article": self.change.placement}
+        return _("%(kind)s: %(article)s") % {"kind": self.change.label, "article": self.change.placement}
 
     @property
     def topic_names(self) -> str:

@@ -74,7 +74,7 @@ def _due() -> QuerySet[Edition]:
 
 
 def _private() -> QuerySet[Edition]:
-    """One that is not embargoed was withdrawn in an earlier version. On its day it hides the whole act."""
+    """One that is not embargoed was withdrawn. On its day it hides the whole act."""
     return Edition.objects.filter(published=False, code__published=True, in_force_from__gt=timezone.localdate())
 
 

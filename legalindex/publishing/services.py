@@ -1,6 +1,6 @@
 """Opening an index, codes or an edition to visitors, and closing them again."""
 
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -76,17 +76,20 @@ def publish_codes(*, codes: QuerySet[Code], published: bool, by: User, index: In
 
 
 @transaction.atomic
-def publish_edition(*, edition: Edition, published: bool, by: User) -> None:
+def publish_edition(*, edition: Edition, published: bool, by: User, until_its_day: bool = False) -> None:
+    """A withdrawal lasts until the edition is published again, unless it is meant only `until_its_day`."""
     if not codes_managed_by(by).filter(pk=edition.code_id).exists():
         raise PermissionDenied(_("Only an admin of the site, or of the index that imported a code, can publish it."))
     lock_library()
-    # An edition that is withdrawn before its day comes back on that day, or visitors would lose the whole act.
-    embargoed = not published and edition.in_force_from > timezone.localdate()
-    changing = Edition.objects.filter(pk=edition.pk).exclude(published=published)
-    if changing.update(published=published, embargoed=embargoed):
+    if until_its_day and edition.in_force_from <= timezone.localdate():
+        raise ValidationError(_("This edition's day has come. Publish it, or withdraw it."))
+    state = {"published": published, "embargoed": until_its_day and not published}
+    if Edition.objects.filter(pk=edition.pk).exclude(**state).update(**state):
         _follow_publication(Code.objects.get(pk=edition.code_id))
         request_reminder()
         action = gettext_noop("published an edition") if published else gettext_noop("withdrew an edition")
+        if state["embargoed"]:
+            action = gettext_noop("made an edition private until its day")
         log_action(by=by, action=action, subject=f"{edition.title} ({edition.in_force_from})")
     edition.published = published
 

@@ -50,14 +50,21 @@ def test_all_that_a_coming_edition_says_is_as_private_as_it_is(coming, admin):
         assert (Client().get(f"/codes/dogs/?edition={coming.pk}").status_code == 200) == published
 
 
-@pytest.mark.parametrize("withdrawn", [False, True])
-def test_on_its_day_visitors_read_the_new_edition(coming, admin, monkeypatch, withdrawn):
-    for published in [True, False] * withdrawn:
-        publish_edition(edition=coming, published=published, by=admin)
+@pytest.mark.parametrize(
+    ("actions", "is_public"),
+    [("", True), ("publish wait", True), ("withdraw wait", True), ("withdraw", False), ("publish withdraw", False)],
+)
+def test_on_its_day_an_edition_is_public_unless_withdrawn(coming, admin, client_of, monkeypatch, actions, is_public):
+    pages = client_of(admin)
+    for action in actions.split():
+        pages.post("/codes/dogs/publish/", {"edition": coming.pk, "action": action})
+    assert "ten years" not in seen_by_visitors()
     monkeypatch.setattr(timezone, "localdate", lambda: coming.in_force_from)
     catch_up()
+    # From a tab that was left open.
+    pages.post("/codes/dogs/publish/", {"edition": coming.pk, "action": "wait"})
     page = Client().get("/codes/dogs/").text
-    assert "ten years" in page and "Mutts Act" in page and "one year" not in page
+    assert ("ten years" in page, "Mutts Act" in page, "one year" in page) == (is_public, is_public, False)
 
 
 def test_admins_are_reminded_once_before_the_day(coming, admin, client_of, monkeypatch, settings, mailoutbox):

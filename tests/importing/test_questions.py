@@ -55,6 +55,18 @@ def test_unasked_it_carries_no_topics_and_the_desk_offers_them(index, expert, cl
     assert offered["may_continue"] == {"code": "rivers", "article": "art-2", "topics": ["permits"]}
 
 
+def test_readers_are_not_told_that_an_article_in_doubt_was_repealed(index, admin, client_of):
+    permits = unit(index, "rivers", 2)
+    add_codes(AMENDED)
+    pages = client_of(admin)
+    for name in ("changes-of-code", "code-editions"):
+        page = pages.get(reverse(name, args=["rivers"])).text
+        assert "Repealed or rewritten" in page and "New or rewritten" in page
+    assert (
+        "was repealed or rewritten" in pages.get(reverse("article-page", args=[permits.article_id]), follow=True).text
+    )
+
+
 @needs_shared
 def test_acts_with_one_masthead_stay_apart_and_keep_their_corrections(admin, client_of):
     noise, dogs = ((SHARED / "cases" / name).read_bytes() for name in ("g-noise.pdf", "g-dogs.pdf"))
@@ -82,4 +94,4 @@ def test_a_preview_names_the_act_that_it_would_replace(index, admin, client_of):
         add_codes(other)
     assert Code.objects.get(key="rivers").title == "Rivers Act"
     add_codes(other | {"title": "Rivers Act"})
-    assert Code.objects.get(key="rivers").articles.count() == 4
+    assert Code.objects.get(key="rivers").articles.exclude(may_continue=None).count() == 4

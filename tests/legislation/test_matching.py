@@ -42,6 +42,8 @@ def act(written, keys=None):
     [
         pytest.param("a b Recycling:c Landfills:d e", "a x b Recycling:y e", [0, None, 1, 2, 4], {}, id="heading"),
         pytest.param("a b c", "a x c", [0, 1, 2], {}, id="number-where-none-has-shifted"),
+        pytest.param("a b c d", "a x y d", [0, None, None, 3], {1: 1, 2: 2}, id="neighbours-both-rewritten"),
+        pytest.param("a b c d", "a - y d", [0, 1, 2, 3], {}, id="rewritten-beside-a-note"),
         pytest.param("a b c d e", "a x b y e", [0, None, 1, None, 4], {3: 3}, id="number-after-a-shift"),
         pytest.param("a Fees:b c", "a Noise:x c", [0, None, 2], {1: 1}, id="number-against-headings"),
         pytest.param("a Fees:b c", "x a Noise:y c", [None, 0, None, 2], {}, id="plainly-new"),
@@ -63,9 +65,9 @@ def test_what_counts_as_evidence(old, new, continued, doubts):
 
 @pytest.mark.parametrize(
     ("old", "new", "pairs"),
-    [("a b c", "x y z", {0: 0, 1: 1, 2: 2}), ("a b c", "w x y z", {}), ("Fees:a Bins:b", "Dogs:x Leads:y", {})],
+    [("Dog-fees:a Bins:b", "Dog-licence-fees:x Dogs:y", {0: 0}), ("a b c", "x y z", {}), ("a b c", "w x y z", {})],
 )
-def test_an_act_rewritten_throughout_is_known_by_its_title_and_numbers(old, new, pairs):
+def test_in_an_act_rewritten_throughout_a_number_needs_a_like_heading(old, new, pairs):
     assert match(act(new), act(old), settled={}, same_title=True).pairs == pairs
 
 

@@ -38,6 +38,9 @@ class Change(models.Model):
     # When the library learned of it.
     recorded_at = models.DateTimeField()
 
+    # Set by `with_texts`: it counts as new or repealed only because nobody settled a doubtful match.
+    may_be_rewritten = False
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["edition", "article", "with_act"], name="one_change_an_article"),
@@ -45,6 +48,15 @@ class Change(models.Model):
         indexes = [
             models.Index(fields=["in_force_from", "id"], condition=~Q(kind="renumbered"), name="change_by_day"),
         ]
+
+    @property
+    def label(self) -> str:
+        return self.label_of(self.kind, self.may_be_rewritten)
+
+    @classmethod
+    def label_of(cls, kind: str, may_be_rewritten: bool) -> str:
+        hedged: dict[str, object] = {cls.Kind.NEW: _("New or rewritten"), cls.Kind.REPEALED: _("Repealed or rewritten")}
+        return str((may_be_rewritten and hedged.get(kind)) or cls.Kind(kind).label)
 
     @property
     def day(self) -> datetime.date | None:

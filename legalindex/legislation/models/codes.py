@@ -3,6 +3,7 @@ import datetime
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.legislation.models.imports import Import
@@ -85,6 +86,10 @@ class Edition(models.Model):
     def day(self) -> datetime.date | None:
         """The day from which this text applies, or None where that is unknown."""
         return self.in_force_from if self.dated else None
+
+    @property
+    def is_coming(self) -> bool:
+        return self.in_force_from > timezone.localdate()
 
 
 class Chapter(models.Model):

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from legalindex.legislation.changes import changes_open_to, compare_editions, with_texts
+from legalindex.legislation.changes import articles_in_doubt, changes_open_to, compare_editions, with_texts
 from legalindex.legislation.models import Change, Edition, Placement
 from legalindex.legislation.queries import placements_by_id
 from legalindex.legislation.reading import Editions, read_article, versions_of
@@ -36,9 +36,11 @@ def code_editions(request: Request, key: str) -> HttpResponse:
     first, second = _chosen(request, editions, editions.all)
     page = page_of(request, compare_editions(first, second), PAGE_SIZE)
     placements = placements_by_id([pk for *_, before, after in page for pk in (before, after) if pk])
+    doubted = articles_in_doubt(code)
     articles = [
-        _facing(placements.get(before), placements.get(after)) | {"kind": Change.Kind(kind)}
-        for _article, kind, before, after in page
+        _facing(placements.get(before), placements.get(after))
+        | {"kind": kind, "label": Change.label_of(kind, (article, kind) in doubted)}
+        for article, kind, before, after in page
     ]
     context = {"code": code, "editions": editions, "first": first, "second": second, "page": page}
     return render(request, "changes/editions.html", context | {"articles": articles})

@@ -84,7 +84,7 @@ def _review(request: SignedInRequest, proposed: ProposedTree, context: dict[str,
     if form.is_valid():
         with refusals_into(form):
             outcome = import_proposed(index=index, proposed=proposed, choices=_choices(rows), by=request.user)
-            messages.success(request, " ".join(outcome.messages))
+            messages.success(request, outcome.messages[0])
             return redirect("teach" if has_legislation(index) else "tree", index.slug)
     branches = [(row, [leaf for leaf in rows if leaf["parent"] == row["id"]]) for row in rows if not row["parent"]]
     context |= {"offered": proposed, "form": form, "branches": branches}

@@ -8,6 +8,7 @@ from legalindex.indexing.reading.affected import amendments_cited, cites_amendme
 from legalindex.indexing.reading.counts import units_by_id
 from legalindex.indexing.reading.entries import entries_on_article, units_to_review
 from legalindex.legislation.access import codes_open_to
+from legalindex.legislation.changes import articles_in_doubt
 from legalindex.legislation.models import Placement
 from legalindex.legislation.paragraphs import paragraphs_of, within
 from legalindex.legislation.queries import placements_by_id
@@ -55,6 +56,9 @@ def article(request: Request, article_id: int) -> HttpResponse:
         "versions": versions,
         "standing": begun[-1] if begun else None,
         "repeal": begun[-1] if begun and not begun[-1].placement else None,
+        "may_be_rewritten": lambda: (
+            (reading.placement.article_id, "repealed") in articles_in_doubt(reading.placement.code)
+        ),
         "coming": coming[0] if coming else None,
         "in_force": editions.current.pk in reading.placements,
     }

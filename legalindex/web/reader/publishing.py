@@ -42,15 +42,16 @@ def publish_code(request: SignedInRequest, key: str) -> HttpResponse:
     code = code_asked(request, key)
     if not may_manage(request.user, code):
         raise PermissionDenied
-    if request.method == "POST" and request.POST.get("action") in ("publish", "withdraw"):
-        published = request.POST["action"] == "publish"
-        if asked := request.POST.get("edition"):
-            if (editions := read_editions(request.user, code, asked)) is None:
-                raise Http404
-            publish_edition(edition=editions.shown, published=published, by=request.user)
-        else:
-            publish_codes(codes=codes_with_ids([code.pk]), published=published, by=request.user)
-        messages.success(request, _("What visitors can see is saved."))
+    if request.method == "POST" and request.POST.get("action") in ("publish", "withdraw", "wait"):
+        published, waits = request.POST["action"] == "publish", request.POST["action"] == "wait"
+        with refusals_as_messages(request):
+            if asked := request.POST.get("edition"):
+                if (editions := read_editions(request.user, code, asked)) is None:
+                    raise Http404
+                publish_edition(edition=editions.shown, published=published, by=request.user, until_its_day=waits)
+            else:
+                publish_codes(codes=codes_with_ids([code.pk]), published=published, by=request.user)
+            messages.success(request, _("What visitors can see is saved."))
         return redirect("publish-code", code.key)
     return render(request, "reader/publish_code.html", {"code": code, "editions": editions_of(request.user, code)})
 

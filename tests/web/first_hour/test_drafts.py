@@ -74,7 +74,14 @@ def test_a_refused_review_stores_nothing_and_keeps_what_was_typed(send, changes,
 def test_a_stale_tab_cannot_change_the_topics_that_were_added_meanwhile(send):
     send()
     before = paths()
-    assert "already has a top topic" in send(Smoke={"name": "Fumes"}).text and paths() == before
+    assert "already has a topic" in send(Smoke={"name": "Fumes"}).text and paths() == before
+
+
+def test_a_branch_with_the_name_of_a_top_branch_adds_its_topics_to_that(send):
+    send(Smoke={"keep": False})
+    before = paths()
+    send(**{label: {"keep": False} for label in ("Discharges", "Penalties", "Appeals")})
+    assert sorted(paths()) == sorted([*before, "Pollution › Smoke"])
 
 
 def test_the_api_drafts_and_adopts(bare, admin, api_of):

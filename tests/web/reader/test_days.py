@@ -73,7 +73,7 @@ def test_an_unknown_day_is_not_guessed(published, read, admin, client_of):
     edition("slow", None)
     edition("fast", "2024-05-01")
     old = read("/codes/boats/?on=2001-01-01", client_of(admin))
-    assert "slow" in old and "from an unknown day until 30 April 2024" in old and "may not be the text" in old
+    assert "slow" in old and "applied until 30 April 2024" in old and "may not be the text" in old
 
 
 def test_search_within_the_act_keeps_the_day(boats, client):
