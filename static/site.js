@@ -52,15 +52,6 @@
 
   document.addEventListener("click", ({ target }) => target.closest("[data-print]") && print());
 
-  // What was typed in another form, such as an edition's day, is saved instead of being dropped.
-  document.addEventListener("submit", (event) => {
-    if (!event.submitter?.matches("[data-saves-first]")) return;
-    const typed = [...document.querySelectorAll("[data-unsaved]")].find((box) => box.value || box.validity.badInput);
-    if (!typed) return;
-    event.preventDefault();
-    typed.form.requestSubmit();
-  });
-
   // An open menu lies over the page, so it must not stay there when the focus moves on.
   for (const move of ["click", "focusin"]) {
     document.addEventListener(move, ({ target }) => {

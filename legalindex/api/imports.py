@@ -82,6 +82,10 @@ class DraftDetails(serializers.Serializer):
     title = serializers.CharField(required=False, max_length=5000)
     language = optional_text(max_length=12)
     date = serializers.DateField(required=False, allow_null=True)
+    newer = serializers.BooleanField(
+        required=False,
+        help_text="Whether it is newer than the library's text of unknown day, where that is `unordered`.",
+    )
     left_out = serializers.BooleanField(required=False)
 
 
@@ -131,6 +135,7 @@ class WaitingRow(serializers.ModelSerializer):
 
 class RowCorrection(serializers.Serializer):
     code, article, part, chapter, annex, topics = (optional_text() for _name in open_rows.CORRECTABLE)
+    edition = optional_text(help_text="The id of the edition whose numbers the row uses.")
     alike = serializers.BooleanField(default=False, help_text="Correct rows with the same mistake too.")
 
 

@@ -47,5 +47,5 @@ def read_pasted(text: str, *, title: str = "", language: str = "") -> Batch:
     for code in [*batch.codes, *batch.undivided.values()] if title.strip() else ():
         code.key = title_key(title) if code.key.startswith(title_key(code.title)) else code.key
         code.warnings = without_title_warning(code.warnings)
-        code.title = title.strip()
+        code.title, code.other_title = title.strip(), ""
     return batch

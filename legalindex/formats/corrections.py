@@ -3,6 +3,7 @@
 import re
 import zlib
 from dataclasses import replace
+from typing import NamedTuple
 
 from legalindex.formats.identity import assign_keys
 from legalindex.formats.normattiva import remove_editors_marks
@@ -10,15 +11,57 @@ from legalindex.formats.parsed import Link, ParsedCode, Provision, Source
 from legalindex.formats.structure.discovery import mark_like
 from legalindex.formats.structure.finder import divide
 
-# By the fingerprint of a provision as it was read: the number and heading that it was given, or None if it was removed.
-Edits = dict[str, list[str] | None]
+_PLAIN = re.compile(r"[A-Za-z.,;:()]")
+
+
+class Step(NamedTuple):
+    """One correction to the provisions, in a form that can be made again on another reading of the file."""
+
+    # "edit", "remove", "join" or "split".
+    action: str
+    # The id and the `outline_of` of its provision.
+    key: str
+    outline: str
+    # None leaves it as it is.
+    number: str | None = None
+    heading: str | None = None
+    # For a split.
+    line: int = 0
+
+
+def outline_of(provisions: list[Provision], position: int, action: str = "") -> str:
+    """A hash of what every encoding reads alike. A join is about the provision before it too."""
+    concerned = provisions[max(position - (action == "join"), 0) : position + 1]
+    plain = "|".join(each.number + "".join(_PLAIN.findall(each.heading + each.text)) for each in concerned)
+    return f"{zlib.crc32(plain.encode(errors='replace')):08x}"
+
+
+def take_step(provisions: list[Provision], step: Step) -> bool:
+    """False, with nothing changed, if there is no such provision, or the step would leave no article."""
+    found = [at for at in range(len(provisions)) if outline_of(provisions, at, step.action) == step.outline]
+    if not found:
+        return False
+    at = next((at for at in found if provisions[at].key == step.key), found[0])
+    provision = provisions[at]
+    if step.action == "edit":
+        number = provision.number if step.number is None else step.number
+        relabel(provisions, at, number=number, heading=provision.heading if step.heading is None else step.heading)
+    elif step.action == "remove" and any(each.kind == "article" and each is not provision for each in provisions):
+        del provisions[at]
+    elif step.action == "join" and at:
+        join_to_previous(provisions, at)
+    elif step.action == "split" and 0 < step.line <= provision.text.count("\n"):
+        split_at_line(provisions, at, step.line, number=step.number or "", heading=step.heading or "")
+    else:
+        return False
+    return True
 
 
 def fingerprint(provision: Provision) -> str:
     return f"{zlib.crc32(f'{provision.number}|{provision.heading}|{provision.text}'.encode(errors='replace')):08x}"
 
 
-def divide_again(code: ParsedCode, source: Source, like: int | None, edits: Edits) -> bool:
+def divide_again(code: ParsedCode, source: Source, like: int | None) -> bool:
     """Articles begin as line `like` does, or as the reader thought at first. False if that gives no articles."""
     lines = [replace(line) for line in source.lines]
     if like is not None and not mark_like(lines, replace(lines[like])):
@@ -29,14 +72,8 @@ def divide_again(code: ParsedCode, source: Source, like: int | None, edits: Edit
     code.provisions, source.heads = found.provisions, found.source.heads
     if code.language == "it":
         remove_editors_marks(code)
-    kept = []
-    for provision in code.provisions:
-        if (edit := edits.get(fingerprint(provision), [provision.number, provision.heading])) is not None:
-            provision.number, provision.heading = edit
-            kept.append(provision)
-    code.provisions = kept
-    assign_keys(kept)
-    return any(provision.kind == "article" for provision in kept)
+    assign_keys(code.provisions)
+    return any(provision.kind == "article" for provision in code.provisions)
 
 
 def relabel(provisions: list[Provision], position: int, *, number: str, heading: str) -> None:

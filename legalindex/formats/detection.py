@@ -142,7 +142,7 @@ def _published(code: ParsedCode) -> ParsedCode:
         code.aliases = (*code.aliases, cited[0])
     code.aliases = tuple(alias for alias in dict.fromkeys(code.aliases) if alias and alias != code.title)
     if code.source and code.title.strip():
-        code.warnings += title_warnings(code.title)
+        code.warnings += title_warnings("" if code.other_title else code.title)
     code.warnings += numbering_gaps(code.provisions)
     assign_keys(code.provisions)
     code.doubts += find_doubts(code)

@@ -85,6 +85,8 @@ class ParsedFiling:
     excerpt: bool = False
     # True once an admin has said which article is meant.
     confirmed: bool = False
+    # The id of the edition whose numbers it uses, once an admin has said so.
+    edition: str = ""
     # What was passed over in the row's table.
     warning: str = ""
 

@@ -158,6 +158,10 @@ class ParsedCode:
     keyed_by_title: bool = False
     # For a code in a preview: the digest of its file as that was read, before any correction.
     file_digest: str = ""
+    # Whether it is newer than a text of unknown day that the library has. None until somebody says.
+    newer: bool | None = None
+    # A line at its head that might be the title as well.
+    other_title: str = ""
     doubts: list[Doubt] = field(default_factory=list)
     # None where the file itself says what its articles are.
     source: Source | None = field(default=None, compare=False, repr=False)

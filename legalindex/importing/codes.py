@@ -38,6 +38,10 @@ class LargeRepeal(FormatError):
     """The file lacks much of a code that the library has, and nobody has confirmed that this is meant."""
 
 
+class LikelyEarlier(FormatError):
+    """The file may be older than the undated text that it would replace, and nobody has said which is newer."""
+
+
 class LikelyMisread(FormatError):
     """The self-check doubts how a file was read, and nobody has said to import it all the same."""
 
@@ -134,6 +138,8 @@ class CodeImport:
                 check_rights(plan, self.by)
             if self.index:
                 filings_in(plan.parsed, tree_of(self.index))
+            if plan.seems_earlier:
+                raise LikelyEarlier(f"{plan.parsed.place}: {order_warning(plan.parsed.title)}")
             if plan.repeals_much and not self.confirmed:
                 raise LargeRepeal(f"{plan.parsed.place}: {repeal_warning(plan)}")
         return plans
@@ -213,6 +219,11 @@ def repeal_warning(plan: Plan) -> str:
         'This would repeal %(lost)d of the %(all)d provisions of "%(title)s". '
         "Check that the file is the whole code, and not only a part of it."
     ) % {"lost": len(plan.lost), "all": len(plan.before), "title": plan.code}
+
+
+def order_warning(title: str) -> str:
+    message = _('The library has "%s" in a text of unknown day, which may be newer than this one. Say which is newer.')
+    return message % title
 
 
 def filings_in(parsed: ParsedCode, tree: Tree) -> Filings:
@@ -314,12 +325,14 @@ def _account(plan: Plan) -> list[str]:
         return []
     if plan.is_old:
         return [_('"%(title)s": kept as the earlier edition of %(date)s. A later one stays in force.') % facts]
+    assumed = _('"%(title)s" was taken to be newer than its text of unknown day. If it is not, reverse this import.')
     return [
         _(
             '"%(title)s": a new edition, in force from %(date)s. Unchanged: %(unchanged)d. Renumbered: %(renumbered)d. '
             "Changed: %(changed)d. New: %(new)d. Repealed: %(repealed)d."
         )
         % (facts | plan.counts()),
+        *([assumed % facts] if plan.undated and plan.parsed.newer is None else []),
         *(_doubt_note(plan.parsed.provisions[at], earlier) for at, earlier in plan.doubts.items()),
     ]
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from legalindex.accounts.models import User
+from legalindex.formats import celex
+from legalindex.formats.dates import find_date
 from legalindex.formats.parsed import ParsedCode
 from legalindex.legislation.access import codes_managed_by
 from legalindex.legislation.models import Edition
@@ -28,11 +30,20 @@ def follow_title(parsed: ParsedCode, *, title: str, key: str) -> None:
     """Call it once a correction is applied, with the `title` and `key` from before it.
 
     An id that was made from the title is made again from the corrected one, unless the admin has given another.
+    So is the act's own date.
     """
+    if parsed.title != title and parsed.source:
+        before, after = (day and day.isoformat() for day in map(find_date, (title, parsed.title)))
+        if parsed.catalogue.get("act_date") == before:
+            parsed.catalogue.pop("act_date", None)
+            parsed.catalogue |= {"act_date": after} if after else {}
     if parsed.key != key:
         parsed.keyed_by_title = False
     elif parsed.keyed_by_title and parsed.title != title:
         parsed.key = ""
+        if parsed.source:
+            celex.identify(parsed)
+            parsed.aliases = tuple(filter(None, parsed.aliases))
 
 
 def _as_stored(parsed: ParsedCode, edition: Edition) -> ParsedCode:
@@ -49,6 +60,7 @@ def _as_stored(parsed: ParsedCode, edition: Edition) -> ParsedCode:
         date=edition.day,
         partial=edition.partial,
         provisions=provisions,
+        other_title="",
         warnings=[],
         doubts=[],
     )

@@ -12,6 +12,8 @@ from legalindex.jobs.models import Job
 from legalindex.legislation.models import Content, Import
 from legalindex.topics.models import Index
 
+_WITHOUT_ENCODING = (".docx", ".doc", ".odt", ".rtf", ".pdf", ".xlsx", ".xls", ".ods")
+
 
 class Upload(models.Model):
     """Files on their way in: read by the worker, previewed and corrected, then imported or discarded."""
@@ -35,6 +37,8 @@ class Upload(models.Model):
     # What an admin chose: the encoding of its text files, and the fields of its table's `Layout`.
     encoding = models.CharField(max_length=20, blank=True, default="")
     table = models.JSONField(null=True)
+    # What the admin had corrected in each code when the files were last read again.
+    corrections = models.JSONField(default=dict)
     # If it is one spreadsheet, the name and the first rows of each sheet.
     sheets = models.JSONField(default=list)
     # A message for each file that could not be read.
@@ -55,6 +59,11 @@ class Upload(models.Model):
     @property
     def can_be_read_again(self) -> bool:
         return bool(self.file_names) and self.awaits_confirmation
+
+    @property
+    def may_have_encoding(self) -> bool:
+        """Files of these kinds say themselves what their letters are."""
+        return not all(name.lower().endswith(_WITHOUT_ENCODING) for name in self.file_names)
 
     @property
     def awaits_confirmation(self) -> bool:

@@ -46,7 +46,8 @@ def latest_rows(index: Index) -> dict[str, OpenRow]:
 
 
 def as_corrected(row: ParsedFiling, earlier: OpenRow) -> ParsedFiling:
-    return replace(row, **{name: earlier.cells[name] for name in (*CORRECTABLE, "confirmed") if name in earlier.cells})
+    names = (*CORRECTABLE, "confirmed", "edition")
+    return replace(row, **{name: earlier.cells[name] for name in names if name in earlier.cells})
 
 
 def record_rows(index: Index, source: Import, digests: Collection[str], left: Sequence[Match]) -> None:

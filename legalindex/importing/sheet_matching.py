@@ -12,6 +12,7 @@ from legalindex.accounts.models import User
 from legalindex.formats.cells import joined, listed
 from legalindex.formats.filings import ParsedFiling
 from legalindex.formats.parsed import Unmatched
+from legalindex.importing.renumbering import Renumberings
 from legalindex.indexing.filing.fingerprints import Doubtful, ExportedTexts, Found
 from legalindex.indexing.filing.parts import named_paragraph
 from legalindex.indexing.models import Part
@@ -51,6 +52,7 @@ class Matcher:
                 self.by_name[name].append(code)
         self.provisions_of, self.look_up = cache(Provisions), cache(lambda name: look_up(name, among=self.library))
         self.texts_of = cache(lambda code: ExportedTexts(self.provisions_of(code)))
+        self.renumberings_of = cache(lambda code: Renumberings(code, index))
         self.topics_named = cache(self.topics.named)
 
     def match(self, row: ParsedFiling, digest: str) -> Match:
@@ -64,6 +66,31 @@ class Matcher:
         except Unmatched as problem:
             return Match(row, digest, str(problem), doubtful=isinstance(problem, Doubtful))
         return Match(row, digest, code=code, provisions=provisions, topics=topics)
+
+    def doubt_renumbered(self, matches: Sequence[Match]) -> None:
+        """Rows that name a number which has passed to another article wait, if the file may be older than that."""
+        shifted, older = [], set()
+        for match in matches:
+            row = match.row
+            if match.code and row.article and not (row.fingerprint or row.excerpt or self._edition(match.code, row)):
+                renumberings = self.renumberings_of(match.code)
+                if holders := {
+                    pk for each in match.provisions for pk in renumberings.former_holders(row, each.placement)
+                }:
+                    shifted.append(match)
+                    if renumberings.may_be_older(row, holders, match.topics):
+                        older.add(match.code)
+        message = _(
+            '"%(name)s" stood for another article in an earlier edition of %(act)s. '
+            "Say which edition's numbers the file uses."
+        )
+        for match in shifted:
+            if match.code in older:
+                match.code, match.problem = None, message % {"name": match.row.article, "act": match.code}
+
+    def _edition(self, code: Code, row: ParsedFiling) -> int | None:
+        editions = self.renumberings_of(code).editions if row.edition else ()
+        return next((each.pk for each in editions if str(each.pk) == row.edition), None)
 
     def code_named(self, name: str) -> Code:
         found = [self.by_key[name]] if name in self.by_key else self.by_name.get(" ".join(fold(name).split()), [])
@@ -82,8 +109,9 @@ class Matcher:
             return []
         if self.index.unit == Index.UnitKind.CODE and not row.by_id:
             raise Unmatched(_("This index files whole acts, but the row names a part of one."))
-        provisions = self.provisions_of(code)
-        if row.by_id and row.article and not row.confirmed:
+        earlier = edition if (edition := self._edition(code, row)) != code.edition_id else None
+        provisions = self.provisions_of(code, earlier) if earlier else self.provisions_of(code)
+        if row.by_id and row.article and not (row.confirmed or earlier):
             found = [self.texts_of(code).find(row)]
         else:
             if row.by_id and row.article in provisions.by_key:
@@ -98,6 +126,8 @@ class Matcher:
             found = [
                 Found(placement, Part.parse(row.part).paragraph or label, amended=amended) for placement, label in named
             ]
+        if earlier:
+            found = list(map(self.renumberings_of(code).today, found))
         for placement, label, *_rest in found:
             if label and not named_paragraph(placement.wording.text, label):
                 raise Unmatched(_("%(article)s has no paragraph %(part)s.") % {"article": placement, "part": label})

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 
@@ -25,6 +26,7 @@ from legalindex.importing.open_rows import (
     waiting_rows,
 )
 from legalindex.importing.records import Outcome, allow_branches, finish_import, start_import
+from legalindex.importing.renumbering import editions_up_to_now
 from legalindex.importing.sheet_matching import Match, Matcher, live_topics
 from legalindex.indexing.filing.alignment import join_index, units_for
 from legalindex.indexing.filing.excerpts import excerpt_unit, whole_act_unit
@@ -38,7 +40,7 @@ from legalindex.indexing.filing.statuses import Status
 from legalindex.indexing.models import Origin, Unit
 from legalindex.jobs.kinds import Progress, ignore_progress
 from legalindex.legislation.memberships import withheld_notes
-from legalindex.legislation.models import Code, Content, Import
+from legalindex.legislation.models import Code, Content, Edition, Import
 from legalindex.legislation.services import lock_library
 from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index, Topic
@@ -76,6 +78,7 @@ class FilingImport:
                 self.out_of_force += 1
             else:
                 self.matches.append(match)
+        matcher.doubt_renumbered(self.matches)
         _doubt_rivals(self.matches)
 
     @transaction.atomic
@@ -125,17 +128,20 @@ def resolve_row(*, row: OpenRow, corrections: dict[str, str], by: User, alike: b
         raise ValidationError(_("This row no longer waits here, or its import has been reversed. Nothing was filed."))
     row.refresh_from_db()
     index = Index.objects.get(pk=row.source.index_id or 0)
-    changed = {name: value for name, value in corrections.items() if value != row.cells[name]}
+    changed = {name: value for name, value in corrections.items() if value != row.cells.get(name, "")}
     others = waiting.filter(conflict=False).exclude(pk=row.pk) if alike else []
     # An article's number means something only within its act.
     shared = {*changed, "code"} if changed.keys() - {"code", "topics"} else changed.keys()
-    rows = [row, *(other for other in others if all(other.cells[name] == row.cells[name] for name in shared))]
+    rows = [row, *(other for other in others if all(other.cells.get(name) == row.cells.get(name) for name in shared))]
     matcher = Matcher(index, by)
     cells = [replace(ParsedFiling(**each.cells), **changed) for each in rows]  # type: ignore[arg-type]
     # The admin has either named another article, or seen the doubt about this one and let it stand.
     if changed.keys() & {"article", "part"} or matcher.match(ParsedFiling(**row.cells), row.digest).doubtful:
         cells[0].confirmed = True
+        with suppress(Unmatched):
+            cells[0].edition = cells[0].edition or str(matcher.code_named(cells[0].code).edition_id)
     matches = [matcher.match(*each) for each in zip(cells, (each.digest for each in rows), strict=True)]
+    matcher.doubt_renumbered(matches)
     if matches[0].problem:
         raise ValidationError(matches[0].problem)
     # A conflict was recorded behind the expert's decision, summed with other rows on its unit. They are filed afresh.
@@ -156,6 +162,13 @@ def suggestions_for(*, row: OpenRow, index: Index, by: User) -> tuple[list[Code]
         titles = {fold(code.title)[:100]: code for code in matcher.by_key.values() if code.pk in matcher.members}
         codes = [titles[title] for title in get_close_matches(fold(row.cells["code"])[:100], titles, 5, cutoff=0)]
     return codes, matcher.topics.near(row.cells["topics"])
+
+
+def editions_for(*, row: OpenRow, index: Index, by: User) -> list[Edition]:
+    """Those whose numbers the row may use, the one in force first."""
+    with suppress(Unmatched):
+        return editions_up_to_now(Matcher(index, by).code_named(row.cells["code"]))
+    return []
 
 
 def _file(

@@ -25,7 +25,7 @@ from legalindex.formats.parsed import FormatError, ParsedCode, ParsedTopic, Pars
 from legalindex.formats.tables import first_rows
 from legalindex.formats.trees import read_tree
 from legalindex.formats.unpacking import storable
-from legalindex.importing.codes import CodeImport, LargeRepeal
+from legalindex.importing.codes import CodeImport, LargeRepeal, order_warning
 from legalindex.importing.drafts import code_in, drafts_of, lock_upload, refresh_summaries
 from legalindex.importing.models import Draft, Upload
 from legalindex.importing.records import Outcome, refusing_bad_files
@@ -146,6 +146,8 @@ def confirm_upload(
     if not accept_misreading and (misread := [summary["place"] for summary in summaries if summary.get("misread")]):
         refusals = [_("%s was probably misread.") % place for place in misread]
         raise ValidationError([*refusals, _("Correct it, leave it out, or confirm that it is right as it is.")])
+    if unordered := [order_warning(summary["title"]) for summary in summaries if summary.get("seems_earlier")]:
+        raise ValidationError(unordered)
     if not repeals and (doubts := [summary["repeal"] for summary in summaries if summary.get("repeal")]):
         raise ValidationError([*doubts, _("If that is meant, confirm the repeals.")])
     upload.state = Upload.State.IMPORTING
@@ -267,10 +269,13 @@ def _read(upload: Upload, progress: Progress) -> list[str]:
         )
     else:
         batch = read_pasted(contents[0].decode(), title=contents[1].decode(), language=upload.language)
-    for draft in drafts_of(upload, batch.codes, {storable(fault): code for fault, code in batch.undivided.items()}):
+    undivided = {storable(fault): code for fault, code in batch.undivided.items()}
+    divided = set(undivided)
+    for draft in drafts_of(upload, batch.codes, undivided):
+        divided.discard(draft.content.get("fault"))
         progress(0.7 + 0.3 * draft.position / (len(batch.codes) + len(batch.undivided)))
         draft.save()
-    return [storable(fault) for fault in batch.failures]
+    return [fault for fault in map(storable, batch.failures) if fault not in divided]
 
 
 def _once(upload: Upload, carry_out: Callable[[str], Outcome]) -> None:

@@ -180,6 +180,8 @@ def _hold(
     parsed.aliases, parsed.language = (cited,), "it"
     parsed.title = known.title if known else f"{cited}. {parsed.title}" if parsed.title not in name else cited
     parsed.jurisdiction, parsed.date = provision.region or "it", day
+    # The text that a court ruled on does not replace one of unknown day.
+    parsed.newer = False
     wanted = _articles_wanted(provision, index)
     edition = edition_on(known.pk, day) if known else None
     if edition and edition.partial:

@@ -37,11 +37,11 @@ Named = list[tuple[Placement, str]]
 
 
 class Provisions:
-    """Those of one code's edition in force."""
+    """Those of one code's edition in force, or of another edition."""
 
-    def __init__(self, code: Code) -> None:
+    def __init__(self, code: Code, edition_id: int | None = None) -> None:
         self.code = code
-        self.placements = list(placements_in(code.edition_id))
+        self.placements = list(placements_in(edition_id or code.edition_id))
         self.by_key = {placement.key: placement for placement in self.placements}
         self.by_number = defaultdict(list)
         for placement in self.placements:

@@ -3,6 +3,7 @@
 import datetime
 import hashlib
 import json
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -46,12 +47,32 @@ class Plan:
         return self.parsed.date or timezone.localdate()
 
     @cached_property
-    def undated(self) -> list[Edition]:
-        """Editions that are later only by the day of their import, which says nothing. They go before this one."""
+    def unordered(self) -> list[Edition]:
+        """Editions that are later only by the day of their import, so that either text may be the newer one."""
         later = [edition for edition in self.editions if edition.in_force_from > self.date]
         return later[
             : next((at for at, edition in enumerate(later) if edition.dated or edition.applied_then), len(later))
         ]
+
+    @property
+    def undated(self) -> list[Edition]:
+        """Those of `unordered` that go before this one."""
+        return [] if self.parsed.newer is False else self.unordered
+
+    @cached_property
+    def seems_earlier(self) -> bool:
+        """It would replace an undated text on nobody's word, though there are signs that that one is newer."""
+        if self.parsed.newer is not None or not (self.code and self.base) or self.base not in self.unordered:
+            return False
+        ours = _years_in(self.parsed.title, *(each.text for each in self.parsed.provisions))
+        theirs = _years_in(self.base.title, *(each.wording.text for each in self.before))
+        names_later_year = any(self.date.year < year <= self.base.in_force_from.year for year in theirs - ours)
+        standing = {each.number for at, each in enumerate(self.parsed.provisions) if not self.is_repealed(at)}
+        has_later_repeal = any(
+            each.repealed and each.status != "pending" and each.number in standing for each in self.before
+        )
+        is_original = self.code.act_date is not None and self.date <= self.code.act_date
+        return names_later_year or has_later_repeal or is_original or (self.parsed.partial and not self.base.partial)
 
     @property
     def is_old(self) -> bool:
@@ -82,9 +103,12 @@ class Plan:
 
     @property
     def _is_rewritten_throughout(self) -> bool:
-        """It has the title and the outline of the edition before."""
-        outline = [(each.number, each.heading) for each in self.parsed.provisions]
-        same_outline = outline == [(each.number, each.wording.heading) for each in self.before]
+        """It has the title and the numbers of the edition before, and no headings to compare."""
+        provisions = self.parsed.provisions
+        same_outline = len(provisions) == len(self.before) and all(
+            new.number == old.number and not (new.heading and old.wording.heading)
+            for new, old in zip(provisions, self.before, strict=True)
+        )
         return bool(self.doubts and same_outline and self.base and self.base.title == self.parsed.title)
 
     def fate(self, position: int) -> str:
@@ -172,6 +196,10 @@ def still_hold(plans: Sequence[Plan]) -> bool:
     """False if another import or a reversal has touched one of these codes since they were planned."""
     stored = _stored([plan.parsed.key for plan in plans])
     return all(stored.get(plan.parsed.key, (None, [])) == (plan.code, plan.editions) for plan in plans)
+
+
+def _years_in(*texts: str) -> set[int]:
+    return {int(year) for text in texts for year in re.findall(r"\b(?:19|20)\d\d\b", text)}
 
 
 def _stored(keys: list[str]) -> dict[str, tuple[Code | None, list[Edition]]]:

@@ -2,6 +2,7 @@
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from legalindex.formats.codes import read_codes
@@ -32,9 +33,10 @@ def test_a_doubtful_match_and_the_day_are_asked_above_the_button(index, admin, c
     pages, upload = client_of(admin), send(jsonl(AMENDED), "rivers.jsonl", admin)
     top = pages.get(upload.get_absolute_url()).text.partition("Import 1 act")[0]
     assert "Does “2 Weirs” continue the earlier “2 Permits”?" in top and "From which day" in top
-    for answer in [{"provision": "art-2", "continues": continues}, {"date": "2024-05-01"}, {"date": "soon"}] * 2:
-        page = pages.post(f"/uploads/{upload.pk}/answers/0/", answer, follow=True).text
-    assert "continue the earlier" not in page and "From which day" not in page and "Give a day" in page
+    for day in ["2024-05-01", "soon"] * 2:
+        pages.post(f"/uploads/{upload.pk}/answers/0/", {"provision": "art-2", "continues": continues})
+        page = pages.post(upload.get_absolute_url(), {"date-0": day}, follow=True).text
+    assert "continue the earlier" not in page and "From which day" not in page and "valid date" in page
     confirm(upload)
     weirs = index.units.get(placement__wording__heading="Weirs")
     assert (filed_under(weirs), weirs.article.may_continue, str(weirs.placement.edition.day)) == (
@@ -95,3 +97,38 @@ def test_a_preview_names_the_act_that_it_would_replace(index, admin, client_of):
     assert Code.objects.get(key="rivers").title == "Rivers Act"
     add_codes(other | {"title": "Rivers Act"})
     assert Code.objects.get(key="rivers").articles.exclude(may_continue=None).count() == 4
+
+
+def dogs(term, **more):
+    return code("dogs", [article(1, f"A licence for a dog is valid for {term}.")], **more)
+
+
+@pytest.mark.parametrize(("newer", "in_force"), [("yes", "two years"), ("no", "one year")])
+def test_the_preview_asks_whether_a_dated_file_is_newer_than_an_undated_text(admin, client_of, newer, in_force):
+    add_codes(dogs("one year"))
+    pages, upload = client_of(admin), send(jsonl(dogs("two years", date="2015-01-01")), "dogs.jsonl", admin)
+    assert "Which text is newer?" in pages.get(upload.get_absolute_url()).text
+    pages.post(upload.get_absolute_url(), {"newer-0": newer})
+    assert not run_jobs()
+    assert in_force in Code.objects.get().edition.placements.get().wording.text and Edition.objects.count() == 2
+
+
+def test_a_command_stops_at_signs_that_the_undated_text_is_newer(db, tmp_path):
+    add_codes(dogs("one year, as the Act of 2021 provides"))
+    (file := tmp_path / "dogs.jsonl").write_bytes(jsonl(dogs("two years", date="2015-01-01")))
+    with pytest.raises(CommandError, match="--order earlier"):
+        call_command("import_codes", file)
+    call_command("import_codes", file, order="earlier")
+    assert (Code.objects.get().edition.day, Edition.objects.count()) == (None, 2)
+
+
+def test_a_second_line_that_names_an_act_is_offered_as_the_title(admin, client_of):
+    text = b"Annex to the Decision of 3 May 2020\nHarbour Dues Act of 1 June 1999\n"
+    pages, upload = client_of(admin), send(text + b"Article 1\nShips pay.\nArticle 2\nBoats too.", "dues.txt", admin)
+    assert "Which of these lines is the title" in pages.get(upload.get_absolute_url()).text
+    title = upload.drafts.get().summary["other_title"]
+    page = pages.post(f"/uploads/{upload.pk}/acts/0/", {"chosen-title": title}, follow=True).text
+    assert "Which of these lines" not in page and "clearly the title" not in page
+    confirm(upload)
+    act = Code.objects.get()
+    assert (act.key, str(act.act_date)) == ("harbour-dues-act-of-1-june-1999", "1999-06-01")

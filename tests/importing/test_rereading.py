@@ -1,9 +1,13 @@
 """Choosing an upload's encoding, sheet and columns."""
 
+import datetime
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from legalindex.importing import drafts
 from legalindex.importing.models import Upload
+from legalindex.importing.rereading import read_again
 from legalindex.importing.uploads import start_upload
 from legalindex.legislation.models import Code
 from legalindex.topics.tree import tree_of
@@ -80,3 +84,45 @@ def test_a_curly_apostrophe_names_the_same_act(index, admin):
     add_codes(code("eau", [article(1, "Water.")], title="Loi sur l'eau"), index=index)
     sent(index, admin, "filings", "old.csv", "act,article,topics\nLoi sur l’eau,1,water".encode())
     assert filed_under(unit(index, "eau", 1)) == {"water"}
+
+
+POLISH = (
+    "Ustawa o psach\nArt. 1. Właściciel psa płaci.\nOpłata rośnie co rok.\nArt. 2. Smycz jest obowiązkowa.\n"
+    "Art. 3. Kaganiec też.\nArt. 4. Reklama.\nArt. 5. Ustawa wchodzi w życie."
+)
+
+
+def test_corrections_outlast_other_encodings_even_one_that_fails(index, admin):
+    upload = sent(index, admin, "codes", "psy.txt", POLISH.encode("cp1250"))
+
+    def read_as(encoding):
+        read_again(upload=upload, by=admin, encoding=encoding)
+        assert run_jobs() == []
+        return upload.drafts.first()
+
+    draft = read_as("cp1252")
+    drafts.correct_details(draft=draft, title="Ustawa o zwierzętach", date=datetime.date(2020, 1, 2), left_out=True)
+    drafts.split_provision(draft=draft, key="art-1", line=1, number="1a")
+    drafts.edit_provision(draft=draft, key="art-1a", heading="Opłata")
+    drafts.join_provision(draft=draft, key="art-3")
+    drafts.remove_provision(draft=draft, key="art-4")
+    assert read_as("utf-8") is None
+    draft = read_as("cp1250")
+    parsed = drafts.code_in(draft)
+    assert (parsed.title, str(parsed.date), draft.left_out) == ("Ustawa o zwierzętach", "2020-01-02", True)
+    assert [(each.number, each.heading, each.text) for each in parsed.provisions if each.kind == "article"] == [
+        ("1", "", "Właściciel psa płaci."),
+        ("1a", "Opłata", "Opłata rośnie co rok."),
+        ("2", "", "Smycz jest obowiązkowa.\n3\nKaganiec też."),
+        ("5", "", "Ustawa wchodzi w życie."),
+    ]
+
+
+def test_a_correction_that_does_not_fit_other_columns_is_named_and_comes_back(index, admin, client_of):
+    upload = sent(index, admin, "codes", "dogs.csv", b"number,text,note\n1,Dogs bark.,Loud.\n2,Dogs bite.,Hard.\n")
+    drafts.remove_provision(draft=upload.drafts.get(), key="art-2")
+    for columns, articles in [(["number", "", "text"], 2), (["number", "text", ""], 1)]:
+        read_again(upload=upload, by=admin, table={"sheet": 0, "first_line": 2, "columns": columns})
+        run_jobs()
+        page = client_of(admin).get(upload.get_absolute_url()).text
+        assert (upload.drafts.get().summary["articles"], "do not fit" in page) == (articles, articles == 2)

@@ -215,6 +215,8 @@ class Site:
             label = unit.partition("/")[2]
             lines.append(f"{act_of(unit)};{number}{f'({label})' if label else ''};{' | '.join(topics)}")
         rows = read_filings("\n".join(lines).encode(), "sheet.csv")
+        for row in rows:
+            row.edition = str(Code.objects.get(key=row.code).edition_id)
         self.made[at] = FilingImport(rows, index=self.index, by=self.admin).carry_out("sheet.csv").source
 
     def import_edition(self, at, act, articles, filings, older=False, **more):

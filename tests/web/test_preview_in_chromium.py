@@ -32,7 +32,7 @@ def test_a_misread_text_is_divided_again_and_keeps_its_typed_title(admin, page_o
 
 def test_a_day_that_was_typed_but_not_saved_is_not_dropped(admin, page_of):
     published_index(admin)
-    page = page_of(admin)
+    page = page_of(admin, java_script_enabled=False)
     page.goto(send(jsonl(edition_of_rivers(date=None)), "rivers.jsonl", admin).get_absolute_url())
     page.get_by_label("From which day").fill("2099-01-01")
     page.get_by_role("button", name="Import 1 act").click()

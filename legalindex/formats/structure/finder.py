@@ -21,7 +21,7 @@ from legalindex.formats.structure.ends import back_provisions, front_provisions
 from legalindex.formats.structure.marks import Head
 from legalindex.formats.structure.mending import with_heads_on_own_lines
 from legalindex.formats.structure.sequence import choose_articles
-from legalindex.formats.structure.titles import find_date, find_short_title, find_title
+from legalindex.formats.structure.titles import find_date, find_other_title, find_short_title, find_title
 from legalindex.formats.structure.words import ACT, AMENDMENT_MARK, REPEAL_NOTE
 
 # "(Purpose).", and Normattiva's "(( (Purpose) ))", with whatever follows on the line.
@@ -65,6 +65,8 @@ def find_code(lines: list[Line], name: str, *, stated_titles: Sequence[str] = ()
         code.title, code.aliases = short, (title,) if title else ()
         # A part of the act lacks the clause with the short title, and must still be known as the same act.
         code.key = title_key(title) if ACT.search(title) else ""
+    elif not short:
+        code.other_title = find_other_title(front, title)
     return code
 
 

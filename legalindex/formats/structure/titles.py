@@ -16,6 +16,7 @@ from legalindex.formats.structure.numbers import RAISED
 from legalindex.formats.structure.words import ACT, ACT_IN_ANY_LANGUAGE, AMENDS, CITED_AS, CONTENTS, IN_FORCE, PREAMBLE
 
 _SEARCHED_LINES = 40
+_NEAR_TITLE = 3
 # In a list of metadata.
 _LABEL = re.compile(
     r"(?i)^(?:(?:rubrik|tit[eu]?l[eo]?|título|titolo|titre|tytuł|název|naslov) ?: (?!\|)|[^|]{1,25}[:：] \| )"
@@ -44,6 +45,20 @@ def find_title(front: Sequence[Line], stated_titles: Sequence[str] = ()) -> str:
     headings = [line.text for line in front if line.level == 1 and _may_be_title(line, first=True)]
     shown = [part for part in parts if part.casefold() in printed]
     return next(iter([*named, *shown, *headings, *filter(None, [*stated_titles, found])]), "")
+
+
+def find_other_title(front: Sequence[Line], title: str) -> str:
+    """A line soon after the title that names an act too. The first may then be that of a series or a publisher."""
+    if any(line.role == "title" for line in front):
+        return ""
+    start = next((at for at, line in enumerate(front) if line.text and title.startswith(line.text)), len(front))
+    for at, line in enumerate(front[start + 1 : start + 1 + _NEAR_TITLE], start + 1):
+        if line.text in title or title.casefold() in line.text.casefold() or line.text.startswith(("(", "[")):
+            continue
+        kind = ACT_IN_ANY_LANGUAGE.search(line.text[:80])
+        if kind and _says_which(line.text) and _may_be_title(line, first=not line.text.endswith(".")):
+            return "" if _LONG_TITLE.match(line.text) else _whole_title(front, at)
+    return ""
 
 
 def title_warnings(title: str) -> list[str]:

@@ -135,5 +135,8 @@ ACT_IN_ANY_LANGUAGE = re.compile(rf"\b{any_of('act', 'kind of act')}(?!\w)")
 IN_FORCE = re.compile(rf"\b{any_of('in force')} ?:? (\d.{{5,24}})")
 # The clause that gives a Dutch act its short title.
 CITED_AS = re.compile(
-    r"^\W*\w{0,2}\W*D(?:eze|it) \w+ (?:wordt|kan worden) aangehaald als:? ['‘\"“]?([^\n.'’\"”]{3,200})", re.M
+    r"^\W*\w{0,2}\W*D(?:eze|it) \w+ (?:wordt|kan worden) aangehaald als:? ['‘\"“]?"
+    # A full stop ends the name, except in initials such as "N.V.".
+    r"((?:[^\n.'’\"”]|(?<=\b[A-Z])\.(?=[A-Z]\.)|(?<=\.[A-Z])\.){3,200})",
+    re.M,
 )

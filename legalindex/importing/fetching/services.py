@@ -66,9 +66,11 @@ def fetch_codes(
         ]
     # Days on which the text was the same give one edition.
     codes: list[ParsedCode] = []
-    for found, _day in fetched:
+    for found, day in fetched:
         if not any((code.key, code.provisions) == (found.code.key, found.code.provisions) for code in codes[-1:]):
             codes.append(_as_known(found.code).parsed)
+        # Only today's text replaces one of unknown day.
+        codes[-1].newer = day >= timezone.localdate()
     name = ", ".join(dict.fromkeys(f"{found.source.name}: {found.identifier}" for found, _day in fetched))
     with refusing_bad_files():
         try:
@@ -162,6 +164,7 @@ def _check(watch: Watch, go_on: Callable[[], None]) -> None:
         row.update(checked_at=timezone.now(), error=" ".join(fault.messages))
         return
     plan = _as_known(found.code)
+    plan.parsed.newer = True
     with transaction.atomic():
         row.update(checked_at=timezone.now(), error=" ".join(found.notes))
         # A text is offered again once its upload has been discarded, or its import reversed.

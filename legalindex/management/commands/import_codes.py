@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 
 from legalindex.formats.batch import Batch, read_batch
 from legalindex.formats.parsed import FormatError
-from legalindex.importing.codes import LargeRepeal, import_codes, misreading_in
+from legalindex.importing.codes import LargeRepeal, LikelyEarlier, import_codes, misreading_in
 from legalindex.importing.identity import as_corrected_before
 from legalindex.importing.records import refusing_bad_files
 from legalindex.legislation.planning import whole_of
@@ -29,6 +29,11 @@ class Command(LegalindexCommand):
         parser.add_argument("--publish-coming", action="store_true", help="show visitors editions not yet in force")
         parser.add_argument("--accept-misreading", action="store_true", help="import files that seem misread")
         parser.add_argument("--as-new", action="store_true", help="accept what seems a part of an act as a new act")
+        parser.add_argument(
+            "--order",
+            choices=["newer", "earlier"],
+            help="how dated files stand to a text of unknown day in the library",
+        )
 
     def handle(self, *, files: list[Path], index: str | None, language: str, **options: Any) -> None:
         joined = index_named(index) if index else None
@@ -43,6 +48,8 @@ class Command(LegalindexCommand):
             if batch.failures and not (options["skip_bad"] and batch.codes):
                 way_out = "\nTo import the other files, add --skip-bad." if batch.codes else ""
                 raise FormatError("\n".join(batch.failures) + way_out)
+            for code in batch.codes if options["order"] else ():
+                code.newer = options["order"] == "newer"
             try:
                 outcome = import_codes(
                     codes=batch.codes,
@@ -55,6 +62,8 @@ class Command(LegalindexCommand):
                 )
             except LargeRepeal as doubt:
                 raise CommandError(f"{doubt} If it is, add --confirm-repeals. Nothing was imported.") from doubt
+            except LikelyEarlier as doubt:
+                raise CommandError(f"{doubt} Add --order newer or --order earlier. Nothing was imported.") from doubt
         self.tell(*outcome.messages, *(f"Left out: {failure}" for failure in batch.failures))
         try:
             embed_library(self.show_progress)

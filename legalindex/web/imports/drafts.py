@@ -17,7 +17,7 @@ from legalindex.importing.uploads import uploads_open_to
 from legalindex.legislation.models import Content, Placement
 from legalindex.web.access import SignedInRequest, for_signed_in
 from legalindex.web.difference import difference
-from legalindex.web.forms import refusals_into
+from legalindex.web.forms import refusals_as_messages, refusals_into
 from legalindex.web.imports.forms import DetailsForm, LabelForm, MatchForm, SplitForm
 from legalindex.web.imports.uploads import enter_index
 from legalindex.web.paging import page_of
@@ -40,6 +40,10 @@ def draft(request: SignedInRequest, upload_id: int, position: int) -> HttpRespon
     details = {name: getattr(parsed, name) for name in ("title", "key", "language", "partial")}
     if "as-edition" in request.POST and (like := draft.summary.get("like")):
         drafts.correct_details(draft=draft, key=like["id"], title=like["title"])
+        return redirect(draft.upload)
+    if title := request.POST.get("chosen-title"):
+        with refusals_as_messages(request):
+            drafts.correct_details(draft=draft, title=title)
         return redirect(draft.upload)
     details |= {"date": draft.summary["date"], "left_out": draft.left_out}
     form = DetailsForm(request.POST or None, initial=details)

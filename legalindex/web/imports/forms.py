@@ -1,10 +1,12 @@
 from typing import Any
 
 from django import forms
+from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
 from legalindex.formats.encodings import ENCODINGS
 from legalindex.formats.limits import MAX_KEY_LENGTH
+from legalindex.legislation.models import Edition
 from legalindex.web.forms import DayField
 from legalindex.web.languages import LanguageSelect
 
@@ -120,6 +122,7 @@ class RowForm(forms.Form):
     article = forms.CharField(
         label=_("Article"), required=False, help_text=_('Such as "5", "5(2)", "3-7" or "Annex II".')
     )
+    edition = forms.ChoiceField(label=_("Numbered as in"), required=False)
     part = forms.CharField(label=_("Paragraph"), required=False)
     chapter = forms.CharField(label=_("Chapter"), required=False)
     annex = forms.CharField(label=_("Annex"), required=False)
@@ -127,6 +130,14 @@ class RowForm(forms.Form):
         label=_("Topics"), required=False, widget=forms.Textarea, help_text=_("By id, name or path, one on each line.")
     )
     alike = forms.BooleanField(label=_("Correct other rows with the same mistake too"), required=False, initial=True)
+
+    def offer_editions(self, editions: list[Edition]) -> None:
+        if len(editions) < 2:
+            del self.fields["edition"]
+            return
+        names = [(each.pk, render_to_string("reader/_edition.html", {"edition": each}).strip()) for each in editions]
+        names[0] = (names[0][0], _("The edition in force"))
+        self.fields["edition"].choices = [("", ""), *names]  # type: ignore[attr-defined]
 
 
 class RepealForm(forms.Form):

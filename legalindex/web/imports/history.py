@@ -13,7 +13,7 @@ from legalindex.importing.editions import set_repeal
 from legalindex.importing.models import Upload
 from legalindex.importing.open_rows import CORRECTABLE, set_aside, waiting_rows
 from legalindex.importing.reversals import imports_open_to, plan_reversal, preview_tree_reversal, request_reversal
-from legalindex.importing.sheets import resolve_row, suggestions_for
+from legalindex.importing.sheets import editions_for, resolve_row, suggestions_for
 from legalindex.importing.uploads import uploads_open_to
 from legalindex.legislation.access import codes_managed_by
 from legalindex.legislation.models import Code
@@ -80,9 +80,11 @@ def row(request: SignedInRequest, import_id: int, row_id: int) -> HttpResponse:
     # A suggested name is a link that fills its field in.
     suggested = {name: request.GET[name] for name in ("code", "topics") if name in request.GET}
     form = RowForm(request.POST or None, initial=row.cells | suggested)
+    form.offer_editions(editions_for(row=row, index=index, by=request.user))
     if form.is_valid():
         with refusals_into(form):
             corrections = {name: form.cleaned_data[name].replace("\r\n", "\n") for name in CORRECTABLE}
+            corrections["edition"] = form.cleaned_data.get("edition", "")
             filed = resolve_row(row=row, corrections=corrections, by=request.user, alike=form.cleaned_data["alike"])
             messages.success(request, ngettext("%d row is filed.", "%d rows are filed.", filed) % filed)
             return redirect(source)

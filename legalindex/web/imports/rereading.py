@@ -23,6 +23,8 @@ class ReadingForm(forms.Form):
 
     def __init__(self, data: Any, *, upload: Upload, sheet: int) -> None:
         super().__init__(data, initial={"encoding": upload.encoding})
+        if not upload.may_have_encoding:
+            del self.fields["encoding"]
         self.sheet = sheet
         self.rows = upload.sheets[sheet]["rows"] if upload.sheets else []
         self.width = max((len(row["cells"]) for row in self.rows), default=0)
@@ -68,7 +70,9 @@ def reading(request: SignedInRequest, upload_id: int) -> HttpResponse:
     form = ReadingForm(request.POST if request.method == "POST" else None, upload=upload, sheet=sheet)
     if form.is_valid():
         with refusals_into(form):
-            read_again(upload=upload, by=request.user, encoding=form.cleaned_data["encoding"], table=form.table())
+            read_again(
+                upload=upload, by=request.user, encoding=form.cleaned_data.get("encoding", ""), table=form.table()
+            )
             return redirect(upload)
     context = {
         "upload": upload,

@@ -15,6 +15,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from legalindex.accounts.models import Role
 from legalindex.formats.parsed import ParsedTree
 from legalindex.importing import uploads
+from legalindex.importing.drafts import correct_details
 from legalindex.importing.models import Upload
 from legalindex.legislation.models import Content
 from legalindex.topics.changes import Differences
@@ -22,7 +23,7 @@ from legalindex.topics.loading import Loading
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import SignedInRequest, for_index, for_signed_in, for_site
-from legalindex.web.forms import refusals_into
+from legalindex.web.forms import DayField, refusals_into
 from legalindex.web.imports.forms import CodesForm, FilingsForm, TopicsForm
 from legalindex.web.paging import page_of
 
@@ -76,6 +77,9 @@ def upload(request: SignedInRequest, upload_id: int) -> HttpResponse:
     context: dict[str, Any] = {"upload": upload}
     if request.method == "POST":
         try:
+            # A day may bring further questions, so the preview is shown once more.
+            if _save_answers(request, upload) or "save" in request.POST:
+                return redirect(upload)
             ticked = {"repeals": "repeals" in request.POST, "private": "publish" not in request.POST}
             ticked["accept_misreading"] = "accept_misreading" in request.POST
             uploads.confirm_upload(upload=upload, by=request.user, **ticked)
@@ -116,6 +120,22 @@ def discard(request: SignedInRequest, upload_id: int) -> HttpResponse:
         return redirect(f"import-{upload.content}", index.slug) if index else redirect("import-library")
     messages.success(request, _("The upload is discarded."))
     return redirect("index-imports", index.slug) if index else redirect("imports")
+
+
+def _save_answers(request: SignedInRequest, upload: Upload) -> bool:
+    """The days and the order of texts are fields of the form that confirms. True if a day was given."""
+    has_day = False
+    for draft in upload.drafts.defer("content") if upload.awaits_confirmation else ():
+        answers: dict[str, Any] = {}
+        if day := request.POST.get(f"date-{draft.position}"):
+            answers["date"], has_day = DayField().clean(day), True
+        if newer := request.POST.get(f"newer-{draft.position}"):
+            answers["newer"] = newer == "yes"
+        if answers:
+            correct_details(draft=draft, **answers)
+    if has_day:
+        messages.success(request, _("The day is saved. Check the preview, and then import."))
+    return has_day
 
 
 def _send(request: SignedInRequest, index: Index | None, content: Content, form_class: type[Form]) -> HttpResponse:
