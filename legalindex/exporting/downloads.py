@@ -56,9 +56,11 @@ def download_extract(extract: Extract, form: Format, origin: str) -> Download:
     return _download(extract.title, form, lambda file: _WRITERS[form].write_extract(file, extract, sections, head))
 
 
-def download_table(title: str, address: str, cells: list[list[str]], form: Format, origin: str) -> Download:
+def download_table(
+    title: str, address: str, remarks: list[str], cells: list[list[str]], form: Format, origin: str
+) -> Download:
     head = letterhead(origin)
-    return _download(title, form, lambda file: _WRITERS[form].write_table(file, title, address, cells, head))
+    return _download(title, form, lambda file: _WRITERS[form].write_table(file, title, address, remarks, cells, head))
 
 
 def request_download(*, viewer: Viewer, wanted: Wanted, form: Format, origin: str, caller: str) -> PreparedDownload:

@@ -51,23 +51,25 @@ def write_extract(
     book.save(file, extract.address, extract.remarks)
 
 
-def write_table(file: IO[bytes], title: str, address: str, cells: Sequence[Sequence[str]], head: Letterhead) -> None:
+def write_table(
+    file: IO[bytes], title: str, address: str, remarks: list[str], cells: Sequence[Sequence[str]], head: Letterhead
+) -> None:
     """All but the first row and column are numbers."""
     book = _Workbook(title, head)
     rows = [cells[0], *([name, *map(float, figures)] for name, *figures in cells[1:])]
     book.add_sheet(_("Compare"), rows, [36] + [14] * (len(cells[0]) - 1))
-    book.save(file, address, [])
+    book.save(file, address, remarks)
 
 
 def _rows(passage: Passage, head: Letterhead) -> list[list[Any]]:
     named = [passage.jurisdiction, passage.citation, passage.heading]
-    source = [passage.edition.day or _("Unknown"), "; ".join(passage.warnings), head.origin + passage.address]
+    source = [passage.edition.day or _("Unknown"), "; ".join(passage.warnings), head.origin + passage.permanent_address]
     return [[*named, piece, *source] for piece in _pieces(passage.text)]
 
 
 def _in_full(passage: Passage, head: Letterhead) -> str:
     lines = [passage.citation, passage.heading, *passage.warnings, passage.text, passage.dated]
-    return "\n".join(filter(None, [*lines, head.origin + passage.address]))
+    return "\n".join(filter(None, [*lines, head.origin + passage.permanent_address]))
 
 
 def _pieces(text: str, longest: int = LONGEST_CELL) -> list[str]:

@@ -47,7 +47,9 @@ class Passage:
 
     @property
     def citation(self) -> str:
-        return f"{self.label}, {self.code.title}" if self.placement else self.code.title
+        """An edition that is not in force keeps its own title."""
+        title = self.code.title if self.edition.pk == self.code.edition_id else self.edition.title
+        return f"{self.label}, {title}" if self.placement else title
 
     @property
     def jurisdiction(self) -> str:
@@ -61,11 +63,19 @@ class Passage:
 
     @property
     def address(self) -> str:
-        """Permanent, and without the site's own part."""
+        """For a link on a page. Both addresses lack the site's own part."""
+        return self._address(in_edition=self.edition.pk != self.code.edition_id)
+
+    @property
+    def permanent_address(self) -> str:
+        """It leads to these words even after an amendment."""
+        return self._address(in_edition=True)
+
+    def _address(self, *, in_edition: bool) -> str:
         if self.placement is None:
             return self.code.get_absolute_url()
         address = reverse("article-page", args=[self.placement.article_id])
-        address += "" if self.placement.current else f"?edition={self.edition.pk}"
+        address += f"?edition={self.edition.pk}" if in_edition else ""
         return address + (f"#p{quote(self.paragraph)}" if self.paragraph else "")
 
 

@@ -17,7 +17,9 @@ from legalindex.legislation.paragraphs import paragraphs_of
 if TYPE_CHECKING:
     from docx.text.paragraph import Paragraph
 
-COLUMNS_A_TABLE, FIGURES_A_TABLE = 3, 8
+COLUMNS_A_TABLE, FIGURES_A_TABLE = 3, 6
+# In millimetres.
+NAME_WIDTH, FIGURE_WIDTH = 69, 32
 DEEPEST_INDENT = 3
 Loaded = Iterable[tuple[Section, list[Passage]]]
 
@@ -32,12 +34,18 @@ def write_extract(file: IO[bytes], extract: Extract, sections: Loaded, head: Let
     document.save(file)
 
 
-def write_table(file: IO[bytes], title: str, address: str, cells: Sequence[Sequence[str]], head: Letterhead) -> None:
+def write_table(
+    file: IO[bytes], title: str, address: str, remarks: list[str], cells: Sequence[Sequence[str]], head: Letterhead
+) -> None:
     """A table that is wider than the page is cut into several, each with the first column."""
-    document = _Document(title, address, [], head, landscape=True)
+    from docx.shared import Mm
+
+    document = _Document(title, address, remarks, head, landscape=True)
     for start in range(1, max(len(cells[0]), 2), FIGURES_A_TABLE):
         rows = [[row[0], *row[start : start + FIGURES_A_TABLE]] for row in cells]
         table = document.add_table(len(rows[0]))
+        for at, column in enumerate(table.columns):
+            column.width = Mm(FIGURE_WIDTH if at else NAME_WIDTH)
         for at, row in enumerate(rows):
             for end, text in zip(document.add_row(table, repeats=at == 0), row, strict=True):
                 document.add(text, "Provision" if at else "Citation", end)
@@ -120,7 +128,7 @@ class _Document:
         for line in paragraphs_of(passage.text):
             depth = min(line.depth, DEEPEST_INDENT)
             self.add(passage.text[line.start : line.end], f"Provision{depth or ''}", before)
-        self._add_link(self.add(f"{passage.citation}. {passage.dated}. ", "Source", before), passage.address)
+        self._add_link(self.add(f"{passage.citation}. {passage.dated}. ", "Source", before), passage.permanent_address)
 
     def add_table(self, columns: int) -> Any:
         table = self._document.add_table(0, columns, "Table Grid")

@@ -18,6 +18,7 @@ from legalindex.indexing.filing.excerpts import excerpt_unit, whole_act_unit
 from legalindex.indexing.filing.imported import ImportedFilings, Provenance, import_filings
 from legalindex.indexing.filing.locks import lock_codes
 from legalindex.indexing.models import Unit
+from legalindex.indexing.reading.comparison import jurisdiction_called
 from legalindex.jobs.kinds import Progress
 from legalindex.jobs.services import request_job
 from legalindex.learning.scheduling import request_shortlists
@@ -113,6 +114,8 @@ def set_repeal(*, code: Code, on: datetime.date | None, by: User | None) -> None
 @transaction.atomic
 def edit_catalogue_record(*, code: Code, by: User | None, **fields: str | datetime.date | None) -> None:
     """`fields` are the jurisdiction, or any of `CATALOGUE`. An empty title means that of the edition in force."""
+    if jurisdiction := fields.get("jurisdiction"):
+        fields["jurisdiction"] = jurisdiction_called(str(jurisdiction))
     if _enter(code, fields):
         log_action(by=by, action=gettext_noop("edited a catalogue record"), subject=code)
 

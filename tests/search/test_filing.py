@@ -8,6 +8,7 @@ from legalindex.indexing.filing.parts import split_article
 from legalindex.indexing.models import Decision, ReviewSettings, Unit
 from legalindex.indexing.quality.agreement import agreement
 from legalindex.indexing.queue.next_unit import open_units
+from legalindex.indexing.reading.entries import has_unfiled_units
 from tests.library import add_codes, article, code, decide, filed_under, make_index, make_user, unit
 
 SEARCH = "/search/?q=fine&index=environment&file=1"
@@ -49,6 +50,13 @@ def test_an_undecided_result_stays_in_the_queue_until_it_is_seen_whole(client, i
     client.post(*filled_in(client, "appeals"))
     assert unit(index, "chimneys", 3).recheck == Unit.Recheck.PARTIAL
     assert unit(index, "chimneys", 3) in open_units(index) and unit(index, "rivers", 3) not in open_units(index)
+
+
+def test_readers_are_told_that_a_ticked_article_may_have_other_topics(client, index, expert):
+    for each in index.units.filter(decision=None).exclude(pk=unit(index, "chimneys", 3).pk):
+        decide(each, expert, "air")
+    client.post(*filled_in(client, "appeals"))
+    assert has_unfiled_units(expert, index)
 
 
 def test_a_stale_page_saves_nothing_and_keeps_its_ticks(client, index):

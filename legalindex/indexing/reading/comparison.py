@@ -2,18 +2,21 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+import icu
 from django.db.models import Count, Min, Q, QuerySet
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Viewer
 from legalindex.citations.addresses import act_at
 from legalindex.indexing.models import Shortlist
 from legalindex.indexing.reading.counts import Filings, subtree_ids
 from legalindex.legislation.models import Code
+from legalindex.legislation.queries import jurisdictions_of
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
 
@@ -22,14 +25,8 @@ _YEAR = re.compile(r"(?<!No )(?<!n\. )(?<!nr\. )\b(1[789]|20)\d\d\b")
 MOST_PERIODS = 15
 # Standard errors above what the other jurisdictions' share would give.
 DISTINCTIVE = 2
-# The official files give these as abbreviations.
-_NAMES = {
-    "it": _("Italy (State)"),
-    "nl": _("Netherlands"),
-    "eu": _("European Union"),
-    "gb": _("United Kingdom"),
-    "us": _("United States"),
-}
+# Official files give their jurisdiction as a country code in lower case.
+_COUNTRIES = frozenset(country.lower() for country in [*icu.Locale.getISOCountries(), "EU"])
 
 
 @dataclass(frozen=True)
@@ -80,7 +77,7 @@ class Comparison:
         for subject, group in self._units.items():
             for (place, _year), units in group.items():
                 counts[place][subject] += len(units)
-        return dict(sorted(counts.items()))
+        return dict(sorted(counts.items(), key=lambda item: jurisdiction_name(item[0])))
 
     @cached_property
     def totals(self) -> dict[str, int]:
@@ -152,11 +149,13 @@ def places_of(codes: QuerySet[Code], since: int | None, until: int | None) -> di
     places = {}
     dated = Min("editions__in_force_from", filter=Q(editions__dated=True, editions__embargoed=False))
     rows = codes.annotate(first=dated).values_list("pk", "key", "title", "jurisdiction", "act_date", "first")
-    for pk, key, title, jurisdiction, made, first in rows:
+    stated = {pk: jurisdiction_of(key, jurisdiction) for pk, key, _title, jurisdiction, *_dates in rows}
+    namesakes = Counter(stated[pk] or title for pk, _key, title, *_rest in rows)
+    for pk, key, title, _jurisdiction, made, first in rows:
         year = made.year if made else year_of(key, title) or (first.year if first else None)
         if (since or 0) <= (year or 0) and (until is None or (year or math.inf) <= until):
             # Constitutions and codes often come without one, and then each stands for itself.
-            places[pk] = (jurisdiction_of(key, jurisdiction) or title, year)
+            places[pk] = (stated[pk] or (title if namesakes[title] == 1 else f"{title} ({key})"), year)
     return places
 
 
@@ -168,7 +167,19 @@ def jurisdiction_of(key: str, stated: str) -> str:
 
 
 def jurisdiction_name(jurisdiction: str) -> str:
-    return str(_NAMES.get(jurisdiction, jurisdiction))
+    """In the reader's language."""
+    if jurisdiction == "it":
+        # Its Regions are jurisdictions of their own.
+        return _("Italy (State)")
+    if jurisdiction in _COUNTRIES:
+        return icu.Locale("und", jurisdiction.upper()).getDisplayCountry(icu.Locale(get_language() or "en"))
+    return jurisdiction
+
+
+def jurisdiction_called(name: str) -> str:
+    """The library's jurisdiction that the pages show under this name, or else the name itself."""
+    known = _COUNTRIES.intersection(jurisdictions_of(Code.objects.all()))
+    return next((each for each in known if jurisdiction_name(each).casefold() == name.casefold()), name)
 
 
 def year_of(key: str, title: str) -> int | None:

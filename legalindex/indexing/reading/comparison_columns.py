@@ -16,6 +16,7 @@ from legalindex.indexing.models import Unit
 from legalindex.indexing.reading.comparison import jurisdiction_name, places_of
 from legalindex.indexing.reading.counts import Filings, Tally, subtree_ids
 from legalindex.indexing.reading.visibility import entries_open_to
+from legalindex.legislation.access import editions_open_to
 from legalindex.legislation.models import Code, IndexedCode
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import Tree
@@ -79,6 +80,7 @@ class SideBySide:
         """Those named, in that order, less any that the viewer cannot see. With none named, every jurisdiction."""
         places = dict.fromkeys(jurisdictions if jurisdictions or code_keys else self.jurisdictions)
         ids = {key: pk for pk, (key, _title) in self._codes.items()}
+        code_keys = [*self._once_titled([place for place in places if place not in self.jurisdictions]), *code_keys]
         groups = [
             (jurisdiction_name(place), ("jurisdiction", place), self.jurisdictions[place])
             for place in places
@@ -106,6 +108,11 @@ class SideBySide:
             if topic in compared:
                 found[by_id[unit]].append(tree.by_id[topic])
         return found
+
+    def _once_titled(self, titles: Collection[str]) -> list[str]:
+        """The keys of the acts that a saved link names by title. They have since got another, or a jurisdiction."""
+        editions = editions_open_to(self._viewer).filter(title__in=titles).order_by("code")
+        return [self._codes[pk][0] for pk in editions.values_list("code", flat=True) if pk in self._codes]
 
     def _reviews(self, code_ids: Collection[int]) -> dict[int, str]:
         units = Unit.objects.filter(index=self._index, code=OuterRef("pk")).exclude(stage=Unit.Stage.OUT)

@@ -42,9 +42,10 @@ def units_to_review(viewer: Viewer, placement: Placement) -> QuerySet[Unit]:
 
 
 def has_unfiled_units(viewer: Viewer, index: Index) -> bool:
-    """Whether any code that the viewer sees in the index still has units that nobody has decided."""
-    stages = [Unit.Stage.UNDECIDED, Unit.Stage.DOUBLE_REVIEW, Unit.Stage.INBOX]
-    waiting = Unit.objects.filter(index=index, code=OuterRef("pk"), stage__in=stages, decision=None)
+    """Whether any code that the viewer sees in the index still has units that nobody has decided as a whole."""
+    stages = [Unit.Stage.UNDECIDED, Unit.Stage.DOUBLE_REVIEW, Unit.Stage.INBOX, Unit.Stage.SENT_BACK]
+    unread = Q(decision=None) | Q(recheck=Unit.Recheck.PARTIAL)
+    waiting = Unit.objects.filter(unread, index=index, code=OuterRef("pk"), stage__in=stages)
     return codes_shown_in(viewer, index).filter(Exists(waiting)).exists()
 
 

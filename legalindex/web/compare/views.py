@@ -3,12 +3,13 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from legalindex.accounts.models import Role
 from legalindex.api.downloads import origin_of
@@ -52,7 +53,8 @@ def compare(request: Request, index: Index) -> HttpResponseBase:
         cells[0][0] = _("Estimate, with suggestions") if comparison.choice.estimate else _("Decided filings")
         if form in FORMATS:
             title, address = f"{index}: {TABS[name]}", f"{request.path}?{urlencode(asked | {'table': name})}"
-            return attachment(download_table(title, address, cells, FORMATS[form], origin_of(request)))
+            remarks = list(_remarks(comparison))
+            return attachment(download_table(title, address, remarks, cells, FORMATS[form], origin_of(request)))
         download = {"Content-Disposition": f'attachment; filename="{index.slug}-{name}.csv"'}
         return HttpResponse(as_csv(cells), "text/csv; charset=utf-8", headers=download)
     page = page_of(request, table.rows, 60)
@@ -69,7 +71,8 @@ def compare(request: Request, index: Index) -> HttpResponseBase:
         "branches": [subject for subject in comparison.subjects if tree.children(subject)],
         "jurisdictions": comparison.counts,
         "other_years": not comparison.counts and comparison.has_filings_in_any_year(),
-        "undecided": comparison.undecided() if request.role >= Role.EXPERT else 0,
+        "undecided": comparison.undecided(),
+        "reviews": request.role >= Role.EXPERT,
     }
     return render(request, "compare/compare.html", context)
 
@@ -94,6 +97,24 @@ def _comparison(request: Request, index: Index) -> tuple[Comparison, dict[str, A
     branch = tree.by_key.get(asked.get("branch", ""))
     choice = Choice(branch, asked.get("since"), asked.get("until"), "estimate" in asked)
     return Comparison(request.user, tree, choice), asked
+
+
+def _remarks(comparison: Comparison) -> Iterator[str]:
+    """What the page says around a table, for a file that is read without it."""
+    choice = comparison.choice
+    if choice.branch:
+        yield comparison.tree.path(choice.branch)
+    if choice.since or choice.until:
+        yield _("Only acts of the years %(years)s.") % {"years": f"{choice.since or ''}–{choice.until or ''}"}
+    if choice.estimate:
+        yield _("It adds every undecided text under the machine’s best suggestion, which no expert has checked.")
+    elif count := comparison.undecided():
+        sentence = ngettext(
+            "%(shown)s text is not decided yet, and is not counted.",
+            "%(shown)s texts are not decided yet, and are not counted.",
+            count,
+        )
+        yield sentence % {"shown": intcomma(count)}
 
 
 def _rendered_rows(table: Table, index: Index, asked: dict[str, Any]) -> Iterator[dict[str, Any]]:

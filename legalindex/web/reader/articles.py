@@ -44,7 +44,9 @@ def article_by_key(request: Request, key: str, article: str) -> HttpResponse:
 @reads_by_day
 def article(request: Request, article_id: int) -> HttpResponse:
     if (reading := read_article(request.user, article_id, parameter(request, "edition"), day_asked(request))) is None:
-        raise Http404
+        if read_article(request.user, article_id) is None:
+            raise Http404
+        return render(request, "reader/no_edition.html", status=404)
     placement, editions, code = reading.placement, reading.editions, reading.placement.code
     versions = versions_of(editions.all, reading.placements)
     begun = [version for version in versions if version.edition not in editions.coming]
@@ -87,7 +89,9 @@ def article(request: Request, article_id: int) -> HttpResponse:
         "previous": neighbour(at - 1),
         "next": neighbour(at + 1),
         "wording": draw_wording(placement.wording.text, links, anchors=True, within=placement, day=editions.day),
-        "permanent": request.build_absolute_uri(address(article_id)),
+        "permanent": request.build_absolute_uri(
+            article_address(article_id, query=editions.query or f"?edition={editions.shown.pk}")
+        ),
         "entries": entries,
         "several_indexes": len({entry.unit.index_id for entry in entries}) > 1,
         "page": page_of(request, citing([article_id], among=among), 30),

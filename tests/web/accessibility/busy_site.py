@@ -143,6 +143,7 @@ def fill_site(admin, expert, sources):
         f"/first-admin/{issue_link(purpose=OneTimeLink.Purpose.FIRST_ADMIN)}/",
         f"/indexes/{excerpt.index.slug}/review/units/{excerpt.pk}/",
         excerpt.get_absolute_url(),
+        f"/articles/{excerpt.article_id}/?edition=0",
         "/codes/water/articles/water-6/",
         selection.get_absolute_url(),
         f"{selection.get_absolute_url()}changes/?since=2000-01-01",

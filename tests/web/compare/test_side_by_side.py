@@ -1,6 +1,10 @@
+import io
+
 import lxml.html
+import openpyxl
 import pytest
 
+from legalindex.importing.editions import edit_catalogue_record
 from legalindex.indexing.filing.parts import paragraph_unit
 from legalindex.legislation.models import Code
 from legalindex.publishing.services import publish_index
@@ -73,3 +77,30 @@ def test_a_long_article_shows_its_passage_about_the_topic(index, client, admin, 
     (shown,) = page.xpath("//article//div[@class='passage']/p")
     assert shown.text_content().startswith("Drinking water") and shown.findtext("mark") == "water"
     assert "town hall" in page.xpath("string(//article//details)")
+
+
+def test_a_visitor_is_told_how_much_a_table_leaves_out(index, client):
+    told, page = "3 texts are not decided yet", client.get(PAGE).text
+    assert told in page and "/review/" not in page
+    about = openpyxl.load_workbook(io.BytesIO(client.get(PAGE, {"format": "xlsx", "since": 2000}).getvalue()))["About"]
+    assert about["A2"].value == "Only acts of the years 2000–." and about["A3"].value.startswith(told)
+
+
+def test_acts_of_one_title_and_no_jurisdiction_are_kept_apart(index, client):
+    Code.objects.filter(key__in=["north", "south"]).update(title="Constitution", jurisdiction="")
+    rows = client.get(API).json()["rows"]
+    assert [row["name"] for row in rows] == ["Constitution (north)", "Constitution (south)", "East", "Isles"]
+
+
+def test_a_saved_link_keeps_an_act_that_has_since_got_a_title_or_jurisdiction(index, client):
+    Code.objects.filter(key="north").update(title="North Act 2001, as amended")
+    rows = client.get(f"{API}columns/", {"topic": "water", "jurisdiction": "North Act 2001"}).json()["results"]
+    assert [(row["name"], row["count"]) for row in rows] == [("North Act 2001, as amended", 1)]
+
+
+def test_a_country_has_one_row_under_its_name(index, admin, client):
+    Code.objects.filter(key="north").update(jurisdiction="ch")
+    edit_catalogue_record(code=Code.objects.get(key="south"), by=admin, jurisdiction="Switzerland")
+    rows = client.get(API).json()["rows"]
+    assert [(row["name"], row["figures"][0]["count"]) for row in rows][2:] == [("Switzerland", 3)]
+    assert "Zwitserland" in client.get(PAGE, headers={"Accept-Language": "nl"}).text

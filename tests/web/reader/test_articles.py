@@ -12,6 +12,7 @@ from lxml import etree
 from legalindex.legislation.models import Code, Edition
 from legalindex.legislation.references.queries import DrawnLink
 from legalindex.web.reader.wording import draw_wording
+from tests.amending import AMENDMENT, published_index
 from tests.library import FILED, add_codes, article, code, decide, unit
 from tests.web.reader.conftest import HARBOURS
 
@@ -171,3 +172,14 @@ def test_a_cited_chapter_leads_to_its_place_unless_its_name_repeats(db, client):
         assert title in etree.HTML(client.get(place).text).xpath("string(//*[@id=$id])", id=anchor)
         assert title in client.get(f"{address}&preview").text
     assert client.get(repeated).status_code == 200
+
+
+def test_a_cited_link_keeps_its_words_and_leads_on_if_they_are_withdrawn(admin, client, read):
+    published_index(admin)
+    cited = re.search(r"<span data-address>(.*?)<", read("/codes/rivers/articles/art-1/"))[1]
+    printed = client.get("/downloads/?what=topic&index=environment&topic=water&to=print").text
+    amendment = amend(*AMENDMENT)
+    assert cited in printed and "discharge sewage" in read(cited)
+    Edition.objects.exclude(pk=amendment.pk).update(published=False)
+    gone = client.get(cited)
+    assert gone.status_code == 404 and "Read the latest text" in gone.text and "sewage" not in gone.text

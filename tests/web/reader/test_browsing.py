@@ -34,7 +34,7 @@ def test_from_a_topic_into_another_code_and_back_by_cited_by(published, page_of,
     page.get_by_role("button", name="Copy citation").click()
     expect(page.locator("#copied")).to_have_text("Copied.")
     copied = page.evaluate("() => navigator.clipboard.readText()")
-    assert re.fullmatch(r"Article 1\(2\), Harbours Act\. http://\S+/articles/\d+/#p2", copied)
+    assert re.fullmatch(r"Article 1\(2\), Harbours Act\. Edition of 1 January 2020\. \S+/\?edition=\d+#p2", copied)
 
 
 def test_reading_and_searching_work_on_a_phone_without_scripts(published, page_of):
