@@ -1,8 +1,10 @@
 """Many rows at once. Inserting here is several times faster than `bulk_create`, which builds an object for each."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache
-from itertools import chain, islice
+import json
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
+from itertools import chain
 from typing import Any, TypeVar
 
 from django.db import connection, connections, models, transaction
@@ -12,9 +14,23 @@ from legalindex.hints import numbers
 
 # Below SQLite's limit of 32,766 values in a statement.
 _VALUES_A_STATEMENT = 8000
+# From this many rows on, PostgreSQL is quicker with COPY or arrays, which take a further round trip or a join.
+_MANY_ROWS = 50
 _IDS = "{ids}"
 _PLAIN = (models.TextField, models.CharField, models.IntegerField, models.BooleanField, models.ForeignKey)
-
+_NEXT_IDS = """
+    SELECT array_agg(nextval(ids)) FROM CAST(pg_get_serial_sequence(%s, %s) AS regclass) ids, generate_series(1, %s)
+"""
+# Pairs of statements, to drop and to create.
+_INDEXES_AND_FOREIGN_KEYS = """
+    SELECT 'DROP INDEX ' || indexrelid::regclass, pg_get_indexdef(indexrelid) FROM pg_index
+    WHERE indrelid = ANY(%(tables)s::regclass[]) AND indexrelid NOT IN (SELECT conindid FROM pg_constraint)
+    UNION ALL
+    SELECT
+        format('ALTER TABLE %%s DROP CONSTRAINT %%I', conrelid::regclass, conname),
+        format('ALTER TABLE %%s ADD CONSTRAINT %%I %%s', conrelid::regclass, conname, pg_get_constraintdef(oid))
+    FROM pg_constraint WHERE contype = 'f' AND conrelid = ANY(%(tables)s::regclass[])
+"""
 
 T = TypeVar("T")
 
@@ -54,41 +70,82 @@ def _prepared(model: type[models.Model], key: str, names: tuple[str, ...]) -> tu
 
 def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> list[int]:
     """Each row has a value for each named field; the other fields get their defaults. Returns the ids, in order."""
-    if not rows:
-        return []
-    connection = connections["default"]
-    quote, meta = connection.ops.quote_name, model._meta
-    concrete = {name: field for field in meta.concrete_fields for name in (field.name, field.attname)}
-    given = [concrete[name] for name in names]
+    connection, meta = connections["default"], model._meta
+    given = [_field(model, name) for name in names]
     others = [f for f in meta.concrete_fields if f not in given and not (f.primary_key or f.generated)]
     fields = given + others
     # A default such as a new UUID differs from row to row.
-    varying = [(at, field) for at, field in enumerate(others, len(given)) if field.unique]
-    adapted = [(at, field) for at, field in enumerate(given) if not isinstance(field, _PLAIN)]
-    defaults = [field.get_db_prep_save(field.get_default(), connection) for field in others]
-
-    def values(row: Sequence[Any]) -> list[Any]:
-        full = [*row, *defaults]
-        for at, field in adapted:
-            full[at] = field.get_db_prep_save(full[at], connection)
-        for at, field in varying:
-            full[at] = field.get_db_prep_save(field.get_default(), connection)
-        return full
-
-    columns = ", ".join(quote(str(field.column)) for field in fields)
-    marks = f"({', '.join(['%s'] * len(fields))})"
-    ids: list[int] = []
-    waiting = map(values, rows)
+    varying = [(at, field.get_default) for at, field in enumerate(others, len(given)) if field.unique]
+    defaults = [field.get_default() for field in others]
+    full = [[*row, *defaults] for row in rows]
+    if not full:
+        return []
+    for at, default in varying:
+        for row in full:
+            row[at] = default()
+    if meta.pk in given:
+        write_rows(model, fields, full)
+        return [row[given.index(meta.pk)] for row in full]
     with connection.cursor() as cursor:
-        while batch := list(islice(waiting, _VALUES_A_STATEMENT // len(fields))):
+        if connection.vendor == "postgresql" and len(full) >= _MANY_ROWS:
+            cursor.execute(_NEXT_IDS, [meta.db_table, meta.pk.column, len(full)])
+            ids = cursor.fetchone()[0]
+            write_rows(model, [*fields, meta.pk], [[*row, pk] for row, pk in zip(full, ids, strict=True)])
+            return ids
+        ids = []
+        for batch in in_batches(_adapted(fields, full), _VALUES_A_STATEMENT // len(fields)):
             cursor.execute(
-                f"INSERT INTO {quote(meta.db_table)} ({columns}) VALUES {', '.join([marks] * len(batch))} "
-                f"RETURNING {quote(str(meta.pk.column))}",
+                f"INSERT INTO {_columns(model, fields)} VALUES {', '.join([_marks(fields)] * len(batch))} "
+                f"RETURNING {connection.ops.quote_name(str(meta.pk.column))}",
                 list(chain.from_iterable(batch)),
             )
             # Ids rise in the order of the rows, but SQLite does not promise to return them in that order.
             ids += sorted(row[0] for row in cursor.fetchall())
-    return ids
+        return ids
+
+
+def write_rows(model: type[models.Model], fields: Sequence[models.Field], rows: list[list[Any]]) -> None:
+    """Insert rows that are whole, ids included. Their lists are used up."""
+    connection, rows = connections["default"], _adapted(fields, rows)
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.executemany(f"INSERT INTO {_columns(model, fields)} VALUES {_marks(fields)}", rows)
+            return
+        with connection.wrap_database_errors, cursor.copy(f"COPY {_columns(model, fields)} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+
+
+def _field(model: type[models.Model], name: str) -> models.Field:
+    field = model._meta.get_field(name)
+    assert isinstance(field, models.Field)
+    return field
+
+
+def _columns(model: type[models.Model], fields: Sequence[models.Field]) -> str:
+    quote = connections["default"].ops.quote_name
+    return f"{quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
+
+
+def _marks(fields: Sequence[models.Field]) -> str:
+    return f"({', '.join(['%s'] * len(fields))})"
+
+
+def _adapted(fields: Sequence[models.Field], rows: list[list[Any]]) -> list[list[Any]]:
+    """In place, with the values in the form that the database takes."""
+    for at, field in enumerate(fields):
+        if isinstance(field, _PLAIN):
+            continue
+        adapt: Callable[[Any], Any] = json.dumps
+        if not isinstance(field, models.JSONField):
+            adapt = partial(field.get_db_prep_save, connection=connections["default"])
+        # Many rows share one default or one time.
+        last = adapted = None
+        for row in rows:
+            if row[at] is not last:
+                last, adapted = row[at], None if row[at] is None else adapt(row[at])
+            row[at] = adapted
+    return rows
 
 
 def update_rows(model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
@@ -96,11 +153,41 @@ def update_rows(model: type[models.Model], names: Sequence[str], rows: Sequence[
     if not rows:
         return
     connection = connections["default"]
-    quote, meta = connection.ops.quote_name, model._meta
-    columns = {field.name: quote(str(field.column)) for field in meta.concrete_fields}
-    changes = ", ".join(f"{columns[name]} = %s" for name in names)
+    quote, fields = connection.ops.quote_name, [*(_field(model, name) for name in names), model._meta.pk]
+    table, (*columns, key) = quote(model._meta.db_table), [quote(str(field.column)) for field in fields]
     with connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {quote(meta.db_table)} SET {changes} WHERE {columns[meta.pk.name]} = %s", rows)
+        if connection.vendor == "sqlite" or len(rows) < _MANY_ROWS:
+            changes = ", ".join(f"{column} = %s" for column in columns)
+            cursor.executemany(f"UPDATE {table} SET {changes} WHERE {key} = %s", rows)
+            return
+        changes = ", ".join(f"{column} = given.{column}" for column in columns)
+        arrays = ", ".join(f"%s::{field.cast_db_type(connection)}[]" for field in fields)
+        # The ids are named again, so that a table without statistics is not read whole.
+        cursor.execute(
+            f"UPDATE {table} SET {changes} FROM unnest({arrays}) AS given({', '.join(columns)}, {key}) "
+            f"WHERE {table}.{key} = given.{key} AND {table}.{key} IN ({numbers(row[-1] for row in rows)})",
+            [list(values) for values in zip(*rows, strict=True)],
+        )
+
+
+@contextmanager
+def indexing_afterwards(tables: Iterable[type[models.Model]]) -> Iterator[None]:
+    """For filling empty tables, in a transaction that may keep everyone else off them.
+
+    PostgreSQL builds their indexes and checks their foreign keys at the end, which is far quicker than row by row.
+    """
+    if connection.vendor == "sqlite":
+        yield
+        return
+    connection.check_constraints()
+    with connection.cursor() as cursor:
+        cursor.execute(_INDEXES_AND_FOREIGN_KEYS, {"tables": [model._meta.db_table for model in tables]})
+        statements = cursor.fetchall()
+        for drop, _create in statements:
+            cursor.execute(drop)
+        yield
+        for _drop, create in statements:
+            cursor.execute(create)
 
 
 def with_values(statement: str, rows: Sequence[Sequence[int]]) -> None:

@@ -1,6 +1,9 @@
+import io
 import json
 import zipfile
 import zlib
+from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -12,16 +15,18 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import Model
+from django.db.models import BinaryField, DateField, DecimalField, DurationField, Field, Model, TimeField, UUIDField
 
 from legalindex.backups.layout import FORMAT, MANIFEST, Migration, own_apps, stored_fields, tables_after
 from legalindex.backups.tables import create_tables
+from legalindex.bulk import indexing_afterwards, write_rows
 from legalindex.jobs.kinds import Progress, ignore_progress
 
 # What a site makes by being started, before anyone has used it.
 DISPOSABLE = {"accounts.onetimelink", "accounts.failedsignin", "jobs.job"}
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, NotImplementedError)
-BATCH = 2000
+BATCH = 5000
+WRITTEN_AS_TEXT = (DateField, TimeField, DurationField, DecimalField, UUIDField, BinaryField)
 
 
 def restore_backup(path: Path, progress: Progress = ignore_progress) -> None:
@@ -66,7 +71,7 @@ def _check(archive: zipfile.ZipFile, tables: dict[str, Any], models: dict[str, t
         if set(tables[label]["columns"]) != set(stored_fields(model)):
             raise ValueError(f"{label} has the wrong columns")
         with archive.open(f"tables/{label}.jsonl") as member:
-            if sum(1 for _ in member) != tables[label]["rows"]:
+            if sum(piece.count(b"\n") for piece in iter(partial(member.read, 2**20), b"")) != tables[label]["rows"]:
                 raise ValueError(f"{label} has the wrong number of rows")
     for name in archive.namelist():
         if ".." in PurePosixPath(name).parts or "//" in name or "\\" in name:
@@ -89,22 +94,17 @@ def _migrate_to(migrations: set[Migration], loader: MigrationLoader) -> None:
 def _load(archive: zipfile.ZipFile, tables: dict[str, Any], models: dict[str, type[Model]], progress: Progress) -> None:
     """Foreign keys are checked at the end, so the order of the tables is no matter."""
     total, done = sum(table["rows"] for table in tables.values()) or 1, 0
-    database, quote = transaction.get_connection(), connection.ops.quote_name
     with connection.cursor() as cursor:
-        for label, model in models.items():
-            known = stored_fields(model)
-            fields = [known[column] for column in tables[label]["columns"]]
-            table, columns = quote(model._meta.db_table), ", ".join(quote(str(field.column)) for field in fields)
-            # Plain SQL, because saving a model would stamp its dates anew.
-            insert = f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
-            cursor.execute(f"DELETE FROM {table}")
-            with archive.open(f"tables/{label}.jsonl") as member:
-                while lines := list(islice(member, BATCH)):
-                    rows = (zip(fields, json.loads(line), strict=True) for line in lines)
-                    cursor.executemany(
-                        insert, [[f.get_db_prep_save(f.to_python(value), database) for f, value in row] for row in rows]
-                    )
-                    progress((done := done + len(lines)) / total)
+        for model in models.values():
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
+        with indexing_afterwards(models.values()):
+            for label, model in models.items():
+                known = stored_fields(model)
+                fields = [known[column] for column in tables[label]["columns"]]
+                for rows in _rows_in(archive, label, fields):
+                    # Not through the models, because saving one would stamp its dates anew.
+                    write_rows(model, fields, rows)
+                    progress((done := done + len(rows)) / total)
         for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
             cursor.execute(statement)
     connection.check_constraints()
@@ -113,3 +113,17 @@ def _load(archive: zipfile.ZipFile, tables: dict[str, Any], models: dict[str, ty
             default_storage.delete(stored := name.removeprefix("files/"))
             with archive.open(name) as member:
                 default_storage.save(stored, File(member))
+
+
+def _rows_in(archive: zipfile.ZipFile, label: str, fields: list[Field]) -> Iterator[list[list[Any]]]:
+    """In batches. What JSON has no type for was written as text."""
+    as_text = [(at, field.to_python) for at, field in enumerate(fields) if isinstance(field, WRITTEN_AS_TEXT)]
+    with io.BufferedReader(archive.open(f"tables/{label}.jsonl")) as member:  # type: ignore[type-var]
+        while lines := list(islice(member, BATCH)):
+            rows = json.loads(b"[%s]" % b",".join(lines))
+            for row in rows:
+                if len(row) != len(fields):
+                    raise ValueError(f"{label} has a row of the wrong length")
+                for at, to_python in as_text:
+                    row[at] = to_python(row[at])
+            yield rows

@@ -6,7 +6,7 @@ from legalindex.legislation.models import Code, Wording
 class SearchText(models.Model):
     """A wording as search terms. Derived, so a backup leaves it out and `services.rebuild` makes it again.
 
-    A migration adds each database's own full-text index over `terms`, which follows this table by itself.
+    On SQLite a migration adds a full-text index over `terms`, which follows this table by itself.
     """
 
     wording = models.OneToOneField(Wording, models.CASCADE, primary_key=True, related_name="search_text")

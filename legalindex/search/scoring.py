@@ -6,7 +6,7 @@ The constants were fitted on the training constitutions; `benchmarks/search` mea
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 from heapq import nlargest
 from itertools import pairwise
 from typing import NamedTuple
@@ -141,8 +141,9 @@ def _add_concept(scores: Scores, library: Library, concept: Concept, language: s
 def _postings(library: Library, concept: Concept) -> Postings:
     if concept.phrase:
         # A phrase is taken to occur as often as its rarest word.
-        rows, counts = min(map(library.postings, concept.phrase), key=lambda postings: len(postings.rows))
-        kept = np.isin(library.wordings[rows], wordings_with(concept.phrase) if len(rows) else [])
+        (rows, counts), *others = sorted(map(library.postings, concept.phrase), key=lambda each: len(each.rows))
+        candidates = reduce(np.intersect1d, [each.rows for each in others], rows)
+        kept = np.isin(library.wordings[rows], wordings_with(concept.phrase, library.wordings[candidates].tolist()))
         return Postings(rows[kept], counts[kept])
     each = [(library.postings(term), weight) for term, weight in concept.terms.items()]
     if len(each) == 1:

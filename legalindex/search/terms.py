@@ -1,7 +1,7 @@
 """Text as search terms, by the tokeniser in `classifier.words`. The databases only store the result."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from classifier.stop_words import is_stop_word
@@ -30,8 +30,15 @@ def telling_terms(text: str, language: str) -> list[str]:
 
 def searchable(heading: str, text: str, language: str) -> str:
     """Terms between single spaces."""
-    terms = [*terms_of(words_of(heading), language), GAP, *terms_of(words_of(text), language)]
-    return f" {' '.join(terms)} "
+    read = _reader(language)
+    terms = [*map(read, heading.split()), GAP, *map(read, text.split())]
+    return f" {' '.join(filter(None, terms))} "
+
+
+@lru_cache(maxsize=8)
+def _reader(language: str) -> Callable[[str], str]:
+    """From what stands between two spaces to its terms. Looking that up is quicker than tokenising the text."""
+    return lru_cache(maxsize=50_000)(lambda piece: " ".join(terms_of(words_of(piece), language)))
 
 
 @lru_cache
