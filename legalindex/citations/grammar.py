@@ -22,7 +22,7 @@ class Grammar:
     Where a group's name says what was matched, it is the last to close, and trailing underscores are ignored.
     """
 
-    # Where a citation may start.
+    # Where a citation may start. Finding spends most of its time here, so it is tried only where a word begins.
     trigger: Pattern[str]
     # One level of a citation. The group holds its number: article, articles, paragraph, paragraphs, ordinals (words
     # that count paragraphs), point, detail (which never stands alone, and may hold the group label of a point),

@@ -2,8 +2,8 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 
 from django.db import transaction
 from django.utils import timezone
@@ -13,25 +13,29 @@ from legalindex.accounts.models import User
 from legalindex.bulk import in_batches
 from legalindex.formats.jsonl import code_line
 from legalindex.formats.parsed import FormatError, ParsedCode, Provision
-from legalindex.importing.editions import Filings, align_indexes, file_editions, follow_up
+from legalindex.hints import prefer_indexes
+from legalindex.importing.analysis import Analysis, analysing
+from legalindex.importing.code_filings import Joining, filings_in, topics_in_use
+from legalindex.importing.editions import align_indexes, link_and_index, pass_on
 from legalindex.importing.identity import as_corrected_before
 from legalindex.importing.records import Outcome, allow_branches, finish_import, start_import
-from legalindex.indexing.filing.alignment import join_index
-from legalindex.indexing.filing.imported import Provenance
+from legalindex.importing.unfinished import (
+    can_write_ahead,
+    hold_back,
+    in_parts,
+    remove_unfinished_import,
+    whole_or_absent,
+)
 from legalindex.indexing.filing.locks import lock_codes
 from legalindex.jobs.kinds import Progress, ignore_progress
-from legalindex.legislation.access import codes_managed_by, codes_open_to
+from legalindex.legislation.access import codes_open_to, may_manage
 from legalindex.legislation.details import says_more, stated_in
-from legalindex.legislation.memberships import withheld_notes
 from legalindex.legislation.models import Code, Content, Edition, Import, Placement
-from legalindex.legislation.planning import Matches, Plan, plan_editions, same_wording, still_hold
-from legalindex.legislation.references.linking import Prepared, prepare
+from legalindex.legislation.planning import Matches, Plan, plan_editions, still_hold
 from legalindex.legislation.services import lock_library, store_editions
 from legalindex.publishing.coming import request_reminder
-from legalindex.search.services import Terms, prepare_terms
-from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index
-from legalindex.topics.tree import Tree, tree_of
+from legalindex.topics.tree import tree_of
 
 
 class LargeRepeal(FormatError):
@@ -53,7 +57,11 @@ def misreading_in(parsed: ParsedCode) -> str:
 
 
 class CodeImport:
-    """Making one does the reading and computing; `carry_out` writes, in one short transaction."""
+    """Making one does the planning and computing; `carry_out` writes, in one transaction.
+
+    The new codes of a large import are written in parts, each while another process analyses the next. On SQLite
+    `writing_ahead` gives each part a transaction of its own.
+    """
 
     def __init__(
         self,
@@ -70,52 +78,70 @@ class CodeImport:
         if not accept_misreading and (misread := list(filter(None, map(misreading_in, codes)))):
             raise LikelyMisread("\n".join(misread))
         self.codes, self.index, self.by, self.confirmed, self.progress = codes, index, by, confirmed, progress
-        self.matches, self.excerpts_only = matches or {}, excerpts_only
+        self.matches, self.joining = matches or {}, index and Joining(index, excerpts_only)
+        if can_write_ahead():
+            remove_unfinished_import()
         if index:
             index.refresh_from_db()
         self.rounds = _rounds(codes)
         # Codes that this import itself brings in, and of which it may hold further editions.
         self.new_keys: set[str] = set()
-        self.plans = self._plan(self.rounds[0])
-        self.prepared: Prepared = {}
-        self.terms: Terms = {}
-        unknown = [plan for plan in self.plans if not plan.known]
-        for done, plan in enumerate(unknown):
-            progress(0.4 * done / len(unknown))
-            self.prepared.update(prepare([plan.parsed]))
-            self.terms.update(prepare_terms(_new_wordings(plan)))
+        # For the first round, by position in `codes`. A plan leaves once its part is written.
+        self.plans = dict(zip(self.rounds[0], self._plan(self.rounds[0]), strict=True))
+        self.source: Import | None = None
+        self.stored: list[tuple[Plan, Edition]] = []
+        self.changed: set[int] = set()
+        self.touched: set[Index] = set()
+
+        repeated = {codes[at].key for positions in self.rounds[1:] for at in positions}
+        new = [at for at, plan in self.plans.items() if plan.code is None and codes[at].key not in repeated]
+        self.parts = parts if len(parts := self._in_parts(new)) > 1 else []
+        later = {at for part in self.parts for at in part}
+        self.analyses: dict[int, Analysis] = {}
+        others = self._in_parts(at for at, plan in self.plans.items() if not plan.known and at not in later)
+        with self._analysing(others, 0, 0.3) as analysed:
+            for analyses in analysed:
+                self.analyses |= analyses
+
+    @contextmanager
+    def writing_ahead(self, file_name: str) -> Iterator[None]:
+        """Put it around the transaction in which `carry_out` is called."""
+        with whole_or_absent() if can_write_ahead() else nullcontext():
+            if can_write_ahead():
+                self._write_parts(file_name, hold_back)
+            yield
 
     @transaction.atomic
     def carry_out(self, file_name: str, *, private: bool = True) -> Outcome:
         """Unless `private` is False, editions that are not yet in force are kept from visitors."""
         lock_library()
-        index, messages = self.index, []
-        source = start_import(Content.CODES, file_name, index, self.by)
+        index, source, messages = self.index, self._started(file_name), []
+        Code.objects.filter(arriving=True).update(arriving=False)
         if index:
-            used = {pk for parsed in self.codes for pk in _topics_in_use(parsed, tree_of(index))}
+            used = {pk for parsed in self.codes for pk in topics_in_use(parsed, tree_of(index))}
             messages += allow_branches(index, used, source)
         lock_codes(_stored_ids(self.codes), joining=index)
+        self._write_parts(file_name)
         stored: list[tuple[Plan, Edition]] = []
-        changed: set[int] = set()
-        for number, positions in enumerate(self.rounds):
-            if number == 0 and still_hold(self.plans):
-                plans = self.plans
+        analyses = {}
+        for number, positions in enumerate([list(self.plans), *self.rounds[1:]]):
+            if number == 0 and still_hold(list(self.plans.values())):
+                stored += self._store(list(self.plans.values()), source)
+                editions = zip(positions, stored, strict=True)
+                analyses = {edition.pk: self.analyses[at] for at, (_plan, edition) in editions if at in self.analyses}
             else:
                 self.new_keys = {plan.parsed.key for plan, _edition in stored if plan.code is None}
-                plans = self._plan(positions)
-            changed |= {plan.known.code_id for plan in plans if plan.known and _states_more(plan)}
-            stored += zip(plans, store_editions(plans, source), strict=True)
-        source.repeated_editions.add(*(e for _plan, e in stored if e.source_id != source.pk))
+                stored += self._store(self._plan(positions), source)
         if not private:
             source.editions.filter(embargoed=True).update(embargoed=False, published=True)
         request_reminder()
-        self.progress(0.55)
-        changed |= {edition.code_id for plan, edition in stored if not plan.known}
-        touched = align_indexes(changed)
-        if index and self._file(index, stored, source, messages):
-            touched.add(index)
-        self.progress(0.75)
-        follow_up(changed, touched, self.prepared, self.terms)
+        self.progress(0.9)
+        self._file_and_link(stored, source, analyses)
+        changed, touched, stored = self.changed, self.touched, self.stored
+        if self.joining:
+            touched |= {self.joining.index} if self.joining.joined or self.joining.filed else set()
+            messages += self.joining.messages()
+        pass_on(changed, touched)
         counts = {"read": len(self.codes), "new": len(changed)}
         messages.insert(0, _("Codes read: %(read)d. New or changed: %(new)d.") % counts)
         for plan, _edition in stored:
@@ -127,6 +153,62 @@ class CodeImport:
             note = _('"%(title)s" is private until you publish it, or until it takes force on %(date)s.')
             messages.append(note % {"title": title, "date": day})
         return finish_import(source, messages, changed=bool(changed or touched))
+
+    def _started(self, file_name: str) -> Import:
+        self.source = self.source or start_import(Content.CODES, file_name, self.index, self.by)
+        return self.source
+
+    def _in_parts(self, positions: Iterable[int]) -> list[list[int]]:
+        return in_parts(positions, lambda at: len(self.codes[at].provisions))
+
+    @contextmanager
+    def _analysing(self, parts: list[list[int]], begin: float, end: float) -> Iterator[Iterator[dict[int, Analysis]]]:
+        """Gives each part's analyses by position, and reports progress from `begin` to `end`."""
+
+        def by_position(analysed: Iterator[list[Analysis]]) -> Iterator[dict[int, Analysis]]:
+            for done, (part, analyses) in enumerate(zip(parts, analysed, strict=True)):
+                self.progress(begin + (end - begin) * done / len(parts))
+                yield dict(zip(part, analyses, strict=True))
+
+        def text_of(plan: Plan) -> tuple[ParsedCode, list[bool]]:
+            return plan.parsed, list(map(plan.is_repealed, range(len(plan.parsed.provisions))))
+
+        with analysing([[text_of(self.plans[at]) for at in part] for part in parts]) as analysed:
+            yield by_position(analysed)
+
+    def _write_parts(self, file_name: str, then: Callable[[list[int]], None] | None = None) -> None:
+        parts, self.parts = self.parts, []
+        with self._analysing(parts, 0.3, 0.9) as analysed:
+            for analyses in analysed:
+                with transaction.atomic(savepoint=False):
+                    lock_library()
+                    if not (self.stored or still_hold(list(self.plans.values()))):
+                        return
+                    prefer_indexes()
+                    source = self._started(file_name)
+                    stored = self._store([self.plans.pop(at) for at in analyses], source)
+                    editions = [edition for _plan, edition in stored]
+                    by_edition = {e.pk: each for e, each in zip(editions, analyses.values(), strict=True)}
+                    self._file_and_link(stored, source, by_edition)
+                    if then:
+                        then([edition.code_id for edition in editions])
+
+    def _store(self, plans: list[Plan], source: Import) -> list[tuple[Plan, Edition]]:
+        self.changed |= {plan.known.code_id for plan in plans if plan.known and _states_more(plan)}
+        stored = list(zip(plans, store_editions(plans, source), strict=True))
+        source.repeated_editions.add(*(e for _plan, e in stored if e.source_id != source.pk))
+        self.changed |= {edition.code_id for plan, edition in stored if not plan.known}
+        self.stored += stored
+        return stored
+
+    def _file_and_link(self, stored: list[tuple[Plan, Edition]], source: Import, analyses: dict[int, Analysis]) -> None:
+        changed = self.changed.intersection(edition.code_id for _plan, edition in stored)
+        self.touched |= align_indexes(changed)
+        if self.joining:
+            known = [plan.code for plan, _edition in stored if plan.code and plan.code.key not in self.new_keys]
+            foreign = {code.pk for code in known if self.by and not may_manage(self.by, code)}
+            self.joining.add([(plan.parsed, edition) for plan, edition in stored], source, foreign)
+        link_and_index(changed, analyses)
 
     def _plan(self, positions: list[int]) -> list[Plan]:
         matches = {at: self.matches.get(position, {}) for at, position in enumerate(positions)}
@@ -143,40 +225,6 @@ class CodeImport:
             if plan.repeals_much and not self.confirmed:
                 raise LargeRepeal(f"{plan.parsed.place}: {repeal_warning(plan)}")
         return plans
-
-    def _file(self, index: Index, stored: list[tuple[Plan, Edition]], source: Import, messages: list[str]) -> bool:
-        """The codes join the index, with their topics. True if that changed anything."""
-        tree = hold_tree(index)
-        known = [plan.code for plan, _edition in stored if plan.code and plan.code.key not in self.new_keys]
-        foreign = {code.pk for code in known if not _manages(self.by, code)}
-        changed = False
-        for only in (False, True):
-            ids = {e.code_id for plan, e in stored if only == (self.excerpts_only or plan.parsed.excerpts_only)}
-            join = partial(join_index, index=index, source=source, excerpts_only=only)
-            changed |= bool(join(code_ids=ids & foreign) | join(code_ids=ids, managed=True))
-        messages += withheld_notes(index) if changed else []
-        in_force = set(Code.objects.filter(indexes=index).values_list("edition", flat=True))
-        filings = {}
-        told: dict[tuple[int, str], Provenance] = {}
-        for plan, edition in stored:
-            if not (given := filings_in(plan.parsed, tree)):
-                continue
-            if edition.pk in in_force:
-                filings[edition.pk] = given
-                told |= {(edition.pk, key): each for key, each in _provenance_in(plan.parsed).items()}
-            elif edition.in_force_from <= timezone.localdate():
-                messages.append(_('"%s": the topics of an edition that is not in force were left out.') % edition.title)
-            else:
-                edition.coming_filings.append([source.pk, index.pk, given])
-                edition.save(update_fields=["coming_filings"])
-                changed = True
-        if filings:
-            outcome = file_editions(index, filings, source, told)
-            messages.append(_("Filings added: %d.") % outcome.added)
-            conflict = _("%(code)s, %(unit)s: an expert chose other topics than the file, and those stay.")
-            messages += [conflict % {"code": unit.code, "unit": unit} for unit in outcome.conflicts]
-            changed |= bool(outcome.recorded)
-        return changed
 
 
 def import_codes(
@@ -195,12 +243,13 @@ def import_codes(
     prepared = CodeImport(
         codes, index=index, by=by, confirmed=confirmed, accept_misreading=accept_misreading, progress=progress
     )
-    return prepared.carry_out(file_name, private=private)
+    with prepared.writing_ahead(file_name):
+        return prepared.carry_out(file_name, private=private)
 
 
 def check_rights(plan: Plan, by: User | None) -> None:
     """The admin of one index can neither amend another's code, nor get to read it by naming its id."""
-    if by is None or plan.code is None or _manages(by, plan.code):
+    if by is None or plan.code is None or may_manage(by, plan.code):
         return
     if not plan.known or not codes_open_to(by).filter(pk=plan.code.pk).exists():
         raise FormatError(
@@ -226,58 +275,10 @@ def order_warning(title: str) -> str:
     return message % title
 
 
-def filings_in(parsed: ParsedCode, tree: Tree) -> Filings:
-    """The topic ids that a code's file gives. Refuses a topic that the tree lacks."""
-    whole = {} if parsed.topics is None else {"": parsed.topics}
-    articles = {p.key: p.topics for p in parsed.provisions if p.topics is not None}
-    given, other = (whole, articles) if tree.index.unit == Index.UnitKind.CODE else (articles, whole)
-    if other and not given:
-        message = (
-            _(
-                '%(place)s: "%(title)s" is filed as a whole, but the index "%(index)s" files by article. '
-                "Import it into an index that files by code."
-            )
-            if whole
-            else _(
-                '%(place)s: "%(title)s" is filed article by article, but the index "%(index)s" files by code. '
-                "Import it into an index that files by article."
-            )
-        )
-        raise FormatError(message % {"place": parsed.place, "title": parsed.title, "index": tree.index})
-    filings = given | other
-    for article, keys in filings.items():
-        for key in keys:
-            if key not in tree.by_key:
-                raise FormatError(
-                    _(
-                        '%(place)s: "%(unit)s" has topic "%(key)s", but the index "%(index)s" has '
-                        "no such topic. Add it to the tree or correct the id, then import again."
-                    )
-                    % {"place": parsed.place, "unit": article or parsed.key, "key": key, "index": tree.index}
-                )
-    return {article: sorted({tree.by_key[key].pk for key in keys}) for article, keys in filings.items()}
-
-
-def _provenance_in(parsed: ParsedCode) -> dict[str, Provenance]:
-    stated = {"": parsed.filed} | {provision.key: provision.filed for provision in parsed.provisions}
-    return {key: Provenance.stated(**filed) for key, filed in stated.items() if filed}
-
-
-def _topics_in_use(parsed: ParsedCode, tree: Tree) -> set[int]:
-    outgrown = {key for key, told in _provenance_in(parsed).items() if told.may_be_outgrown}
-    return {pk for key, ids in filings_in(parsed, tree).items() if key not in outgrown for pk in ids}
-
-
 def _stored_ids(codes: Sequence[ParsedCode]) -> list[int]:
     """The library's codes that these may be editions or translations of."""
     keys = {key for parsed in codes for key in (parsed.key, f"{parsed.key}/{parsed.language}")}
     return [pk for batch in in_batches(keys) for pk in Code.objects.filter(key__in=batch).values_list("pk", flat=True)]
-
-
-def _new_wordings(plan: Plan) -> Iterator[tuple[str, str, str]]:
-    for at, provision in enumerate(plan.parsed.provisions):
-        if at not in plan.earlier or not same_wording(provision, plan.earlier[at]):
-            yield provision.heading, provision.text, plan.parsed.language
 
 
 def _states_more(plan: Plan) -> bool:
@@ -285,10 +286,6 @@ def _states_more(plan: Plan) -> bool:
     assert plan.code and plan.known
     earlier = plan.known.statements.filter(source__reversed_at=None)
     return says_more(stated_in(plan.parsed), plan.code, earlier)
-
-
-def _manages(by: User | None, code: Code | None) -> bool:
-    return by is None or code is None or codes_managed_by(by).filter(pk=code.pk).exists()
 
 
 def _rounds(codes: Sequence[ParsedCode]) -> list[list[int]]:

@@ -22,7 +22,8 @@ from legalindex.formats.readings import restore_reading, stored_doubts, stored_r
 from legalindex.formats.structure.checks import find_doubts
 from legalindex.formats.structure.numbers import numbering_gaps
 from legalindex.formats.structure.titles import without_title_warning
-from legalindex.importing.codes import check_rights, filings_in, repeal_warning
+from legalindex.importing.code_filings import filings_in
+from legalindex.importing.codes import check_rights, repeal_warning
 from legalindex.importing.identity import as_corrected_before, follow_title
 from legalindex.importing.models import Draft, Upload
 from legalindex.importing.questions import questions_about

@@ -3,7 +3,6 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING
 
 from django.db import transaction
 from django.db.models import Min
@@ -13,6 +12,7 @@ from django.utils.translation import gettext_noop
 from legalindex.accounts.models import User
 from legalindex.audit.log import log_action
 from legalindex.bulk import analyse_if_grown, in_batches
+from legalindex.importing.analysis import Analysis
 from legalindex.indexing.filing.alignment import align_units, units_for
 from legalindex.indexing.filing.excerpts import excerpt_unit, whole_act_unit
 from legalindex.indexing.filing.imported import ImportedFilings, Provenance, import_filings
@@ -26,11 +26,8 @@ from legalindex.legislation.details import as_stored
 from legalindex.legislation.models import Code, Edition, Import, IndexedCode, Placement
 from legalindex.legislation.services import bring_into_force, lock_library
 from legalindex.publishing.services import ENTER_INTO_FORCE
-from legalindex.search.services import Terms, make_searchable
+from legalindex.search.services import make_searchable
 from legalindex.topics.models import Index
-
-if TYPE_CHECKING:
-    from legalindex.legislation.references.linking import Prepared
 
 # For one edition: topic ids by provision key, the empty key standing for the whole code.
 Filings = Mapping[str, Collection[int]]
@@ -52,20 +49,27 @@ def align_indexes(code_ids: Collection[int]) -> set[Index]:
     return set(indexes)
 
 
-def follow_up(
-    code_ids: Collection[int],
-    indexes: Collection[Index],
-    prepared: "Prepared | None" = None,
-    terms: Terms | None = None,
-) -> None:
-    """The last step of every change to the library: references, search, judgments, shortlists and the calendar."""
+def follow_up(code_ids: Collection[int], indexes: Collection[Index]) -> None:
+    """The last step of every change to the library."""
+    link_and_index(code_ids, {})
+    pass_on(code_ids, indexes)
+
+
+def link_and_index(code_ids: Collection[int], analyses: Mapping[int, Analysis]) -> None:
+    """References and search. `analyses` are by edition id."""
     if code_ids:
         # The grammars take a moment to load, and every command passes through this module.
-        from legalindex.judgments.resolving import resolve_to_codes
         from legalindex.legislation.references.linking import link_codes
 
-        link_codes(code_ids, prepared)
-        make_searchable(code_ids, terms)
+        link_codes(code_ids, {(pk, each.searched.language): each.citations for pk, each in analyses.items()})
+        make_searchable(code_ids, {pk: each.searched for pk, each in analyses.items()})
+
+
+def pass_on(code_ids: Collection[int], indexes: Collection[Index]) -> None:
+    """To judgments, shortlists and the calendar."""
+    if code_ids:
+        from legalindex.judgments.resolving import resolve_to_codes
+
         indexes = {*indexes, *resolve_to_codes(code_ids)}
         _await_next_change()
         analyse_if_grown(Placement)

@@ -101,7 +101,8 @@ class Reversal:
 
 
 def imports_open_to(user: User) -> QuerySet[Import]:
-    imports = Import.objects.select_related("created_by").order_by("-pk")
+    unfinished = Edition.objects.filter(code__in=Code.objects.filter(arriving=True)).values("source")
+    imports = Import.objects.exclude(pk__in=unfinished).select_related("created_by").order_by("-pk")
     if site_role(user) == Role.ADMIN:
         return imports
     return imports.filter(index__in=indexes_open_to(user, Role.ADMIN))

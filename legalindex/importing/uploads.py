@@ -186,7 +186,8 @@ def import_upload(
                     accept_misreading=True,
                     progress=progress,
                 )
-                _once(upload, partial(prepared.carry_out, private=private))
+                with prepared.writing_ahead(upload.name):
+                    _once(upload, partial(prepared.carry_out, private=private))
         except ValidationError as refusal:
             # The library has changed since the preview was made, or one edition in the upload repeals much of another.
             refresh_summaries(upload)

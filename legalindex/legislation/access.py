@@ -17,7 +17,7 @@ def codes_open_to(viewer: Viewer) -> QuerySet[Code]:
 
     A code whose edition in force is withdrawn is private as a whole, so that an older text never passes for the law.
     """
-    return Code.objects.filter(_open(viewer, Q(published=True, edition__published=True), "pk"))
+    return Code.objects.filter(_open(viewer, Q(published=True, edition__published=True), "pk"), arriving=False)
 
 
 def codes_shown_in(viewer: Viewer, index: Index) -> QuerySet[Code]:
@@ -37,7 +37,7 @@ def not_withheld(viewer: Viewer) -> Q:
 
 def editions_open_to(viewer: Viewer) -> QuerySet[Edition]:
     public = Q(published=True, code__published=True, code__edition__published=True)
-    return Edition.objects.filter(_open(viewer, public, "code"))
+    return Edition.objects.filter(_open(viewer, public, "code"), code__arriving=False)
 
 
 def placements_open_to(viewer: Viewer) -> QuerySet[Placement]:
@@ -52,9 +52,9 @@ def codes_managed_by(viewer: Viewer) -> QuerySet[Code]:
     For an admin of an index, these are the ones imported into it. Adding a code from the library gives no say over it.
     """
     if site_role(viewer) == Role.ADMIN:
-        return Code.objects.all()
+        return Code.objects.filter(arriving=False)
     own = IndexedCode.objects.filter(index__in=indexes_open_to(viewer, Role.ADMIN), managed=True)
-    return Code.objects.filter(pk__in=own.values("code"))
+    return Code.objects.filter(pk__in=own.values("code"), arriving=False)
 
 
 def may_manage(viewer: Viewer, code: Code) -> bool:

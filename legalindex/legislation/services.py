@@ -10,6 +10,7 @@ from django.utils import timezone
 from legalindex.bulk import in_batches, insert_rows
 from legalindex.formats.parsed import ParsedCode
 from legalindex.hints import listed
+from legalindex.legislation.arriving import refuse_during_import
 from legalindex.legislation.changes import record_changes
 from legalindex.legislation.details import DETAILS, derive_details, stated_in
 from legalindex.legislation.models import Article, Chapter, Code, Edition, Import, Placement, Statement, Wording
@@ -19,10 +20,15 @@ _LIBRARY_LOCK = 0x4C49_0001
 
 
 def lock_library() -> None:
-    """Keeps imports, reversals and changes of edition apart until the commit. On SQLite the transaction does that."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LIBRARY_LOCK])
+    """Keeps imports, reversals and changes of edition apart until the commit.
+
+    On SQLite the transaction does that, except between the parts of a large import.
+    """
+    if connection.vendor == "sqlite":
+        refuse_during_import()
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LIBRARY_LOCK])
 
 
 def store_editions(plans: Sequence[Plan], source: Import) -> list[Edition]:

@@ -14,6 +14,7 @@ from filelock import FileLock
 from legalindex.backups.layout import own_apps
 from legalindex.backups.tables import create_tables
 from legalindex.backups.writing import save_backup
+from legalindex.importing.unfinished import remove_unfinished_import
 from legalindex.jobs.running import finish_upgrade
 from legalindex.learning.steering import replace_outdated_models
 from legalindex.search.embedding import request_library_embeddings
@@ -37,6 +38,7 @@ def ensure_schema() -> None:
                 print(f"Upgrading the database, after a backup to {path}", file=sys.stderr)
                 save_backup(path)
             call_command("migrate", verbosity=0, skip_checks=True)
+        remove_unfinished_import()
         finish_upgrade()
         replace_outdated_models()
         request_library_embeddings()

@@ -9,6 +9,7 @@ from django.utils.cache import patch_vary_headers
 from django.utils.translation import gettext as _
 
 from legalindex.disk import DISK_FULL, has_room, is_disk_full
+from legalindex.legislation.arriving import ImportUnderWay
 
 logger = logging.getLogger(__name__)
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -72,6 +73,8 @@ def unavailable(request: HttpRequest, fault: Exception) -> HttpResponse:
     if is_disk_full(fault):
         return plain_answer(request, 503, "disk_full", str(DISK_FULL))
     message = _("The database is not answering, so this may not be saved. Wait a moment, then try again.")
+    if isinstance(fault, ImportUnderWay):
+        message = str(fault)
     response = plain_answer(request, 503, "unavailable", message)
     response["Retry-After"] = "5"
     return response

@@ -120,7 +120,7 @@ _FORMULA = (
 GRAMMAR = Grammar(
     trigger=re.compile(
         r"(?<=[^\n])§|§(?! ?\d\w{0,8}(?:\.| [-–]))"
-        r"|\b(?:Art(?:ikel[ns]?|t?\.?) ?[\dIVX]|Paragra|Abs(?:atz(?:es)?|ätzen?|\.)? ?\d"
+        r"|\b(?=\w)(?:Art(?:ikel[ns]?|t?\.?) ?[\dIVX]|Paragra|Abs(?:atz(?:es)?|ätzen?|\.)? ?\d"
         rf"|(?:Buchstaben? |Bst\. ?)[a-z]\b|(?:{_DIVISION}|{_ANNEX}) [\dA-Z]"
         r"|(?:vor(?:ig|hergehend|stehend|angehend)|(?:nach)?folgend)e[mnr]? A[br]"
         rf"|(?=[A-ZÄÖÜ])(?:{_TITLE}|(?:{_TYPE}) (?:vom|de[rs] |über)|{_EUROPEAN} [(\dEN]))"

@@ -150,7 +150,7 @@ _CHANGES = (
 _REMOVES = r"(?:is|are) (?:hereby )?(?:repealed(?= and|\.)|replaced|deleted)"
 GRAMMAR = Grammar(
     trigger=re.compile(
-        rf"§|\b(?:(?:{_SINGLE}|{_BELOW})s? ?[\d(A-Z]|(?:{_DIVISION})s? [\dA-Z]|{_ANNEX}"
+        rf"§|\b(?=\w)(?:(?:{_SINGLE}|{_BELOW})s? ?[\d(A-Z]|(?:{_DIVISION})s? [\dA-Z]|{_ANNEX}"
         r"|(?<![.'])(?:ss?|[Ss]ec|[Aa]rts?|[Rr]eg)(?:\. ?| )\d|(?:last )?(?:preceding|previous|foregoing|next) [sapcfA]"
         r"|th(?:at|ose) (?:section|subsection|[AROCD])|such (?:section|Act|title)|said [sA]"
         r"|(?:[Ff]i(?:rst|fth)|[Ss](?:econd|ixth|eventh)|[Tt](?:hird|enth|welfth)|[Ff]ourth|[Ee](?:ighth|leventh)"

@@ -93,7 +93,7 @@ _CHANGES = (
 )
 GRAMMAR = Grammar(
     trigger=re.compile(
-        rf"\b(?:(?i:art(?:[íi]culos? |s?\. ?))\w|{_PARAGRAPH}s? \w"
+        rf"\b(?=\w)(?:(?i:art(?:[íi]culos? |s?\. ?))\w|{_PARAGRAPH}s? \w"
         r"|(?:letras?|literal(?:es)?) [a-zñ]\)|(?i:fracci(?:ón|ones)) [IVX]"
         rf"|{_DIVISION} \w|(?i:anexos?) [\dA-Z]|{_ORDINAL} (?:párrafo|inciso|apartado)|(?:mismo|dicho|citado) artículo"
         rf"|(?:mism|dich|citad)[oa] {_NOUN}|(?=[A-Z])(?:{_TITLE}|{_EUROPEAN} [(\dUC])|{_TYPE} (?:\d|[Nn][.º°oú]|de \d))"

@@ -114,7 +114,7 @@ _CHANGES = (
 )
 GRAMMAR = Grammar(
     trigger=re.compile(
-        r"(?<=[^\n])§|\b(?:[Aa]rt(?:icles?|\.)? ?(?:[\dLRDAIVX]|pr|suiv|qui|unique)|[Aa]l(?:inéas?|\.) ?[\dpsq]"
+        r"(?<=[^\n])§|\b(?=\w)(?:[Aa]rt(?:icles?|\.)? ?(?:[\dLRDAIVX]|pr|suiv|qui|unique)|[Aa]l(?:inéas?|\.) ?[\dpsq]"
         rf"|[Pp]ar(?:agraphes?|\.) ?\d|let\. ?[a-z]\b|\d{{1,3}}° (?:de l'art|du |et \d|à \d)|{_DIVISION} [\dIVX]"
         rf"|[Aa]nnexes? [\dA-Z]|{_ORDINAL}(?: al| et |, )|précédent a[lr]|(?:même|cet|dudit|ledit|audit) article"
         rf"|(?:même|ladite|ledit|dudit|audit) {_NOUN}|{_TITLE}|{_EUROPEAN} [(\dUCn]"

@@ -242,7 +242,7 @@ _CHANGES = (
 )
 GRAMMAR = Grammar(
     trigger=re.compile(
-        r"(?<=[^\n])§|\b(?:(?<![.:])\d[\w.:]{0,12}(?:, \w{2,12}(?:de|ste)\b| l(?:id|eden) \d)"
+        r"(?<=[^\n])§|\b(?=\w)(?:(?<![.:])\d[\w.:]{0,12}(?:, \w{2,12}(?:de|ste)\b| l(?:id|eden) \d)"
         r"|[Aa]rt(?:ikel|t?\.| \d)|[Aa]anwijzing(?:en)? \d|[Ll](?:id|eden) \d|[Pp](?:aragra|unt(?:en)? \d)"
         rf"|(?:{_DIVISION}|{_RULE}|[Bb]ijlagen?|[Tt]abel) [\dA-Z]|[Oo]nderde(?:el|len) \w\w?\b"
         r"|(?:[Ee](?:erste|lfde)|[Tt](?:weede|iende|waalfde|wintigste)|[Dd]er(?:de|tiende)"

@@ -26,7 +26,7 @@ def join_index(
     excerpts_only: bool = False,
 ) -> set[int]:
     """Returns the ids of the codes that were new to the index."""
-    joining = set(code_ids) - set(index.indexed_codes.values_list("code", flat=True))
+    joining = set(code_ids) - set(index.indexed_codes.filter(code__in=listed(code_ids)).values_list("code", flat=True))
     IndexedCode.objects.bulk_create(
         IndexedCode(index=index, code_id=pk, source=source, managed=managed, excerpts_only=excerpts_only)
         for pk in sorted(joining)

@@ -25,8 +25,8 @@ from legalindex.topics.models import Index
 
 def lock_units(unit_ids: Collection[int], *, missing_ok: bool = False) -> dict[int, Unit]:
     """The units as they are now, by id. Refuses if one has gone since the caller read it."""
-    locking = Unit.objects.filter(pk__in=listed(unit_ids)).order_by("pk").select_for_update(no_key=True)
-    units = {unit.pk: unit for unit in locking}
+    there = Unit.objects.filter(pk__in=listed(unit_ids), code__arriving=False)
+    units = {unit.pk: unit for unit in there.order_by("pk").select_for_update(no_key=True, of=["self"])}
     if len(units) < len(set(unit_ids)) and not missing_ok:
         raise ValidationError(_("This has just been removed from the index. Nothing was saved."))
     return units

@@ -121,7 +121,7 @@ def holds_spot_check(index: Index, expert: User) -> bool:
 
 def _candidates(index: Index, expert: User, scope: Scope, audit: bool) -> Iterator[tuple[QuerySet[Unit], bool]]:
     """Sets of free units, the most urgent first, each with whether it is to be sampled for an audit."""
-    free = _within(index, scope, _free(Unit.objects.all()))
+    free = _within(index, scope, _free(Unit.objects.exclude(code__in=Code.objects.filter(arriving=True))))
     shares = _shares(index, expert, scope)
     if audit:
         for share, _narrow in shares:

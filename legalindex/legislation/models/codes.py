@@ -33,6 +33,11 @@ class Code(models.Model):
     repealed = models.BooleanField(default=False)
     # The next day on which another edition or the repeal takes effect.
     changes_on = models.DateField(null=True, db_index=True)
+    # True while its import is unfinished. See `importing/unfinished.py`.
+    arriving = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["id"], condition=Q(arriving=True), name="codes_arriving")]
 
     def __str__(self) -> str:
         return self.title

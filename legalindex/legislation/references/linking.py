@@ -1,7 +1,7 @@
 """Keeps references true to the library. The result does not depend on the order in which acts arrived."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
@@ -16,14 +16,14 @@ from legalindex.citations.find import find_in_act
 from legalindex.citations.marked import place_of, with_publishers_links
 from legalindex.citations.numbers import number_key
 from legalindex.citations.resolve import Contents, Home, act_key, formal_key, home_of, title_key
-from legalindex.formats.parsed import ParsedCode, Provision
+from legalindex.formats.parsed import Provision
 from legalindex.legislation.models import Chapter, Code, Edition, LinkCorrection, LinkedEdition, Placement, Reference
 from legalindex.legislation.references.library import HOME_FIELDS, Library
 from legalindex.legislation.references.names import rename_codes
 from legalindex.legislation.references.standing import find_articles_again, marked_by
 
-# What was found in each act, by everything that finding depends on.
-Prepared = dict[tuple[Any, ...], list[list[Citation]]]
+# The citations in each provision, by the edition's id and the language in which they were looked for.
+Prepared = Mapping[tuple[int, str], list[list[Citation]]]
 FOUND, RANGE, PUBLISHER, EXPERT = Reference.Origin.values
 _EDITIONS_AT_ONCE = 20
 
@@ -53,18 +53,11 @@ class _Citing:
     contents: Contents
 
 
-def prepare(codes: Sequence[ParsedCode]) -> Prepared:
-    """Find the citations of codes about to be imported, so that the transaction is spared that."""
-    return {
-        _identity(code.provisions, code.language, code.title): find_in_act(
-            code.provisions, language=code.language, title=code.title
-        )
-        for code in codes
-    }
-
-
 def link_codes(code_ids: Collection[int], prepared: Prepared | None = None) -> None:
-    """Call it in the transaction that added, changed or deleted these codes."""
+    """Call it in the transaction that added, changed or deleted these codes.
+
+    `prepared` spares the transaction the finding.
+    """
     keys = rename_codes(code_ids)
     find_articles_again(code_ids)
     library = Library()
@@ -90,10 +83,6 @@ def link_article(code: Code, article_id: int) -> None:
     _link_editions(list(editions), Library(), {}, only=article_id)
 
 
-def _identity(provisions: Sequence[Provision], language: str, title: str) -> tuple[Any, ...]:
-    return language, title, *((p.number, p.heading, p.text, p.path, p.kind) for p in provisions)
-
-
 def _link_editions(editions: Sequence[Edition], library: Library, prepared: Prepared, only: int | None = None) -> None:
     chapters = Chapter.objects.filter(edition__in=editions).values_list("pk", "path")
     paths: dict[int | None, tuple[str, ...]] = {pk: tuple(path) for pk, path in chapters}
@@ -109,7 +98,7 @@ def _link_editions(editions: Sequence[Edition], library: Library, prepared: Prep
             Provision(key, number, heading, text, paths.get(chapter, ()), kind)
             for _, _, _, key, number, kind, chapter, heading, text, _ in rows
         ]
-        found = prepared.get(_identity(provisions, code.language, edition.title)) or find_in_act(
+        found = prepared.get((edition.pk, code.language)) or find_in_act(
             provisions, language=code.language, title=edition.title
         )
         home = home_of(code.key, code.title, code.language, code.jurisdiction)

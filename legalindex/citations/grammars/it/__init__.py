@@ -83,7 +83,7 @@ _CHANGES = (
 )
 GRAMMAR = Grammar(
     trigger=re.compile(
-        r"\b(?:(?<=[,;e] )\d{1,4}(?:-[a-z]{3,12})?, (?:comm|\w{4,9} (?:comma|e ))"
+        r"\b(?=\w)(?:(?<=[,;e] )\d{1,4}(?:-[a-z]{3,12})?, (?:comm|\w{4,9} (?:comma|e ))"
         r"|(?i:art(?:icol[oi]|t?[.º°]?) ?(?:[\dn]|da|unico|prec|succ|seg)|comm[ai] ?[\dIVXpstqdncou]"
         r"|lett(?:er[ae]|[.º°]) ?\w\w?\b"
         r"|punt[oi] \w\b|(?:paragraf|capovers)[oi] \d"
