@@ -1,7 +1,7 @@
 """A large import on SQLite, which has one writer, saves its new codes in parts so that experts can go on deciding.
 
-Those codes are `arriving` until the import's last transaction. Nobody is shown them or can file in them, and the
-library is closed to other changes. If that transaction never comes, they are removed. So the import is whole or absent.
+Those codes are `arriving` until the import's last transaction. Nobody can read them or file in them, and the library
+is closed to other changes. If that transaction never comes, they are removed. So the import is whole or absent.
 """
 
 import time

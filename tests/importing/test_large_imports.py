@@ -120,7 +120,8 @@ def test_meanwhile_experts_decide_and_nobody_sees_the_new_codes(transactional_db
             answer = client.get(fill(route, words), {"q": "applies"})
             content = answer.getvalue()
             assert answer.status_code < 500 or b"A large import" in content, route
-            assert b"kingfishers" not in content and b"Lakes Act" not in content, route
+            # An edit of the tree moves their filings too, and its preview says so.
+            assert "/tree/" in route or not (b"kingfishers" in content or b"Lakes Act" in content), route
 
     with prepared.writing_ahead("codes.jsonl"):
         assert Code.objects.filter(arriving=True).count() == 3

@@ -53,8 +53,10 @@ class CodeProgress:
 def codes_by_urgency(index: Index) -> QuerySet[Code]:
     """Those with work left come first."""
     waiting = Unit.objects.filter(index=index, code=OuterRef("pk"), stage__in=OPEN)
-    return index.codes.alias(waiting=Exists(waiting)).order_by(
-        "-waiting", Alphabetical("title", language_of(index.codes.all())), "pk"
+    return (
+        index.codes.filter(arriving=False)
+        .alias(waiting=Exists(waiting))
+        .order_by("-waiting", Alphabetical("title", language_of(index.codes.all())), "pk")
     )
 
 

@@ -29,7 +29,7 @@ def publish(request: SignedInRequest, index: Index) -> HttpResponse:
         publish_index(index=index, published=published, with_codes=choice == "publish-with-codes", by=request.user)
         messages.success(request, _("The index is published.") if published else _("The index is withdrawn."))
         return redirect(request.get_full_path())
-    return _codes_page(request, index.codes.all(), index)
+    return _codes_page(request, index.codes.filter(arriving=False), index)
 
 
 @for_site(Role.ADMIN)
