@@ -7,7 +7,7 @@ UNCOMPRESSED = {"searchtext": ["terms"], "searchedcode": ["words", "terms", "art
 
 def drop_index(apps: object, schema_editor: BaseDatabaseSchemaEditor) -> None:
     if schema_editor.connection.vendor == "postgresql":
-        schema_editor.execute("ALTER TABLE search_searchtext DROP COLUMN vector")
+        schema_editor.execute("ALTER TABLE search_searchtext DROP COLUMN IF EXISTS vector")
         for table, columns in UNCOMPRESSED.items():
             for column in columns:
                 schema_editor.execute(f"ALTER TABLE search_{table} ALTER COLUMN {column} SET STORAGE EXTERNAL")
@@ -15,4 +15,4 @@ def drop_index(apps: object, schema_editor: BaseDatabaseSchemaEditor) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [("search", "0003_searched_code")]
-    operations = [migrations.RunPython(drop_index)]
+    operations = [migrations.RunPython(drop_index, migrations.RunPython.noop)]
