@@ -300,7 +300,7 @@ def _summary(draft: Draft, parsed: ParsedCode, index: Index | None, by: User | N
         "place": parsed.place,
         "articles": sum(provision.kind == "article" for provision in parsed.provisions),
         "partial": parsed.partial,
-        "warnings": parsed.warnings,
+        "warnings": without_title_warning(parsed.warnings) if parsed.other_title else parsed.warnings,
         "misread": stored_doubts(parsed),
         "divisible": parsed.source is not None,
         "other_title": parsed.other_title,

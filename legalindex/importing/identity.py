@@ -9,7 +9,7 @@ from legalindex.formats.dates import find_date
 from legalindex.formats.parsed import ParsedCode
 from legalindex.legislation.access import codes_managed_by
 from legalindex.legislation.models import Edition
-from legalindex.legislation.planning import file_digest, with_act_date_apart
+from legalindex.legislation.planning import file_digest, plan_editions, with_act_date_apart
 from legalindex.legislation.queries import placements_in, provision_at
 
 
@@ -19,7 +19,7 @@ def as_corrected_before(codes: Sequence[ParsedCode], by: User | None) -> Iterato
     if by:
         corrected = corrected.filter(code__in=codes_managed_by(by))
     editions = dict(corrected.values_list("file_digest", "pk"))
-    for parsed in map(with_act_date_apart, codes):
+    for parsed in map(_undated_if_amended, map(with_act_date_apart, codes)):
         if editions and (pk := editions.get(file_digest(parsed))):
             yield _as_stored(parsed, Edition.objects.select_related("code").get(pk=pk))
         else:
@@ -44,6 +44,16 @@ def follow_title(parsed: ParsedCode, *, title: str, key: str) -> None:
         if parsed.source:
             celex.identify(parsed)
             parsed.aliases = tuple(filter(None, parsed.aliases))
+
+
+def _undated_if_amended(parsed: ParsedCode) -> ParsedCode:
+    """An EU act with only its own date is the act as adopted, unless the library has another text for that day."""
+    has_only_own_date = parsed.source and parsed.date and parsed.date == find_date(parsed.title)
+    if not has_only_own_date:
+        return parsed
+    (plan,) = plan_editions([parsed])
+    is_amended = not plan.known and any(edition.day == parsed.date for edition in plan.editions)
+    return replace(parsed, date=None) if is_amended else parsed
 
 
 def _as_stored(parsed: ParsedCode, edition: Edition) -> ParsedCode:

@@ -132,3 +132,15 @@ def test_a_second_line_that_names_an_act_is_offered_as_the_title(admin, client_o
     confirm(upload)
     act = Code.objects.get()
     assert (act.key, str(act.act_date)) == ("harbour-dues-act-of-1-june-1999", "1999-06-01")
+
+
+def test_an_amended_eu_text_does_not_take_the_day_of_the_act(admin, client_of):
+    title = "Directive 2006/118/EC of 12 December 2006 on groundwater"
+    for term, day in [("six", "2006-12-12"), ("four", None), ("two", None), ("six", "2006-12-12")]:
+        text = f"{title}\nArticle 1\nIt protects water.\nArticle 2\nIt is reviewed every {term} years."
+        upload = send(text.encode(), "water.txt", admin)
+        assert upload.drafts.get().summary["date"] == day
+        confirm(upload)
+    assert Edition.objects.count() == 3
+    stale = client_of(admin).post(f"/uploads/{upload.pk}/acts/0/", {"chosen-title": "Other"}, follow=True)
+    assert "can no longer be corrected" in stale.text

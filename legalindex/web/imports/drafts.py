@@ -1,8 +1,11 @@
 """The preview of one code of an upload, and its corrections."""
 
+from collections.abc import Callable
+from functools import wraps
+
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
@@ -31,9 +34,26 @@ _FATES = {
 }
 
 
-@for_signed_in
-def draft(request: SignedInRequest, upload_id: int, position: int) -> HttpResponse:
-    draft = draft_asked(request, upload_id, position)
+def for_draft(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Gives the view the draft in its address. A tab that outlived the preview leads to what became of the upload."""
+
+    @for_signed_in
+    @wraps(view)
+    def with_draft(request: SignedInRequest, upload_id: int, position: int, **more: str) -> HttpResponse:
+        upload = get_object_or_404(uploads_open_to(request.user).filter(content=Content.CODES), pk=upload_id)
+        if upload.state == Upload.State.READING:
+            return redirect(upload)
+        if not upload.awaits_confirmation:
+            messages.warning(request, _("This upload is already being imported, and can no longer be corrected."))
+            return redirect(upload)
+        enter_index(request, upload.index)
+        return view(request, get_object_or_404(upload.drafts, position=position), **more)
+
+    return with_draft
+
+
+@for_draft
+def draft(request: SignedInRequest, draft: Draft) -> HttpResponse:
     parsed = drafts.code_in(draft)
     if parsed.source and request.GET.get("show") == "lines":
         return _lines(request, draft, parsed.source)
@@ -54,7 +74,7 @@ def draft(request: SignedInRequest, upload_id: int, position: int) -> HttpRespon
             if "go-on" in request.POST:
                 return redirect(draft.upload)
             messages.success(request, _("The details are saved."))
-            return redirect("draft", upload_id, position)
+            return redirect("draft", draft.upload_id, draft.position)
     plan = drafts.plan_of(draft, parsed, draft.upload.created_by)
     plan = plan if plan and plan.base else None
     show = request.GET.get("show", "changes") if plan else "all"
@@ -74,13 +94,13 @@ def draft(request: SignedInRequest, upload_id: int, position: int) -> HttpRespon
     return render(request, "imports/draft.html", context)
 
 
-@for_signed_in
-def provision(request: SignedInRequest, upload_id: int, position: int, key: str) -> HttpResponse:
-    draft = draft_asked(request, upload_id, position)
+@for_draft
+def provision(request: SignedInRequest, draft: Draft, key: str) -> HttpResponse:
     parsed = drafts.code_in(draft)
     at = next((at for at, provision in enumerate(parsed.provisions) if provision.key == key), None)
     if at is None:
-        raise Http404
+        messages.error(request, _('This text has no provision "%s". It may have been joined to another.') % key)
+        return redirect("draft", draft.upload_id, draft.position)
     provision, plan = parsed.provisions[at], drafts.plan_of(draft, parsed, draft.upload.created_by)
     earlier = plan.earlier.get(at) if plan else None
     action = request.POST.get("action")
@@ -148,15 +168,6 @@ def _lines(request: SignedInRequest, draft: Draft, source: Source) -> HttpRespon
     page = page_of(request, lines, 100)
     rows = [(at, line.text, has_number(line)) for at, line in page]
     return render(request, "imports/lines.html", {"draft": draft, "find": wanted, "page": page, "rows": rows})
-
-
-def draft_asked(request: SignedInRequest, upload_id: int, position: int) -> Draft:
-    open_uploads = uploads_open_to(request.user).filter(content=Content.CODES)
-    upload: Upload = get_object_or_404(open_uploads, pk=upload_id)
-    if not upload.awaits_confirmation:
-        raise Http404
-    enter_index(request, upload.index)
-    return get_object_or_404(upload.drafts, position=position)
 
 
 def _corrected(request: SignedInRequest, draft: Draft) -> HttpResponse:

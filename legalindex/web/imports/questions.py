@@ -7,16 +7,19 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from legalindex.importing import drafts
-from legalindex.web.access import SignedInRequest, for_signed_in
+from legalindex.importing.models import Draft
+from legalindex.web.access import SignedInRequest
 from legalindex.web.forms import refusals_as_messages
-from legalindex.web.imports.drafts import draft_asked
+from legalindex.web.imports.drafts import for_draft
 
 
-@for_signed_in
+@for_draft
 @require_POST
-def answer(request: SignedInRequest, upload_id: int, position: int) -> HttpResponse:
-    draft, key = draft_asked(request, upload_id, position), request.POST.get("provision", "")
+def answer(request: SignedInRequest, draft: Draft) -> HttpResponse:
+    key = request.POST.get("provision", "")
     with refusals_as_messages(request):
         drafts.correct_match(draft=draft, key=key, continues=request.POST.get("continues", ""))
         messages.success(request, _("Your answer is saved."))
-    return redirect("draft", upload_id, position) if "from-outline" in request.POST else redirect(draft.upload)
+    return (
+        redirect("draft", draft.upload_id, draft.position) if "from-outline" in request.POST else redirect(draft.upload)
+    )

@@ -40,6 +40,13 @@ class NewIndexForm(forms.ModelForm):
         fields = ["title", "description", "unit"]
         widgets = {"unit": forms.RadioSelect}
 
+    def clean_title(self) -> str:
+        """So a form that is sent twice makes one index."""
+        title: str = self.cleaned_data["title"]
+        if Index.objects.filter(title=title).exists():
+            raise forms.ValidationError(_("There is an index with this title already."))
+        return title
+
 
 class SettingsForm(forms.ModelForm):
     class Meta:

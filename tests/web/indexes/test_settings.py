@@ -90,3 +90,9 @@ def test_an_index_of_whole_codes_does_not_speak_of_articles(admin, client_of):
         text = lxml.html.fromstring(client_of(admin).get(f"/indexes/environment/{page}").content).find(".//main")
         said[page] = re.findall(r".{0,40}\b[Aa]rticle.{0,40}", text.text_content())
     assert {page: words for page, words in said.items() if words} == {}
+
+
+def test_the_form_for_a_new_index_makes_one_when_sent_twice(admin, client_of):
+    for _twice in range(2):
+        client_of(admin).post("/admin/new-index/", {"title": "Harbours", "unit": "article"})
+    assert Index.objects.filter(title="Harbours").count() == 1
