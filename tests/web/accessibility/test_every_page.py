@@ -19,7 +19,7 @@ TEMPLATES = Path(settings.TEMPLATES[0]["DIRS"][0])
 ELSEWHERE = {
     *("mail/base.html", "mail/confirm.html", "mail/digest.html", "changes/leave.html", "downloads/large.html"),
     *("403_csrf.html", "500.html", "people/forgotten.html", "people/link.html", "desk/_found.html"),
-    *("reader/_preview.html", "reader/_subtopics.html", "tree/_waiting.html", "exports/subject_index_file.html"),
+    *("reader/_preview.html", "reader/_subtopics.html", "exports/subject_index_file.html"),
 }
 
 

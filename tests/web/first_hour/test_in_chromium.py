@@ -28,6 +28,8 @@ def test_from_uploaded_acts_without_a_tree_to_an_accepted_shortlist(page_of, adm
     wait_for_the_worker()
     click("button", re.compile("^Import"))
     wait_for_the_worker()
+    # The page goes on by itself, which would cut short the next visit.
+    expect(page.locator("progress")).to_have_count(0)
 
     page.goto("/")
     click("link", "draft topics from the acts")
