@@ -37,6 +37,21 @@ def test_a_released_backup_opens(installation, backup):
     assert not installation.query("SELECT kind FROM jobs_job WHERE state = 'failed'")
 
 
+def test_stored_acts_get_new_links_in_the_background_and_keep_their_corrections(installation):
+    """0.2.0 wrote the backup, with one embedding. It read no German, and an expert had corrected three links."""
+
+    def links():
+        lines = map(json.loads, installation.run("export", "references").splitlines())
+        return {(line["code"], line["article"], line["target_article"]) for line in lines}
+
+    installation.run("restore", Path(__file__).parent / "linked" / "0.2.0.zip")
+    with installation.serving():
+        wait_until(lambda: installation.query("SELECT 1 FROM jobs_job WHERE key = 'relink' AND state = 'done'"))
+    corrected = {("beete", "art-3", "2"), ("wells", "art-2", "3"), ("wells", "art-3", None)}
+    assert links() == {*corrected, ("beete", "art-2", "1")}
+    assert installation.query("SELECT count(*) FROM learning_embedding") == [(0,)]
+
+
 def test_sqlite_is_backed_up_before_an_upgrade(tmp_path):
     old, new = (Installation(tmp_path / name, database_url="", broker_url="") for name in ("old", "new"))
     old.run("add_user", "first", "--role", "admin", "--token")
