@@ -1,8 +1,11 @@
 import os
 import shutil
+from unittest import mock
 
 import pytest
 from django.conf import settings as django_settings
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 from django.test import Client
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import expect, sync_playwright
@@ -10,6 +13,7 @@ from rest_framework.test import APIClient
 
 from legalindex.accounts.models import Role
 from legalindex.administration.accounts import issue_token
+from legalindex.backups.tables import create_tables
 from tests.installation import Installation, free_port
 from tests.library import make_index, make_user
 from tests.mailbox import Mailbox
@@ -18,6 +22,27 @@ from tests.sources.stand_in import standing_in
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
 expect.set_options(timeout=20_000)
+
+# Each window would load the pop-ups of its address bar as pages of their own, which takes longer than most tests.
+_WINDOW_PARTS = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess"
+# The option replaces Playwright's own list, of which these keep keys from being lost and calls on this machine.
+_PLAYWRIGHTS = (
+    "AimEnabled,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,"
+    "OptimizationHints,PaintHolding,PreconnectToSearch,Translate"
+)
+CHROMIUM_OPTIONS = ["--disable-gpu", "--disable-quic", f"--disable-features={_WINDOW_PARTS},{_PLAYWRIGHTS}"]
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(request):
+    """The tables are made as a new site makes them, instead of by running every migration."""
+
+    def create(command, **options):
+        if command == "migrate":
+            create_tables(MigrationLoader(connection))
+
+    with mock.patch("django.core.management.call_command", create):
+        request.getfixturevalue("django_db_setup")
 
 
 @pytest.fixture
@@ -93,7 +118,7 @@ def browser():
     if chromium is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+        browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_OPTIONS)
         yield browser
         browser.close()
 

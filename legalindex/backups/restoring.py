@@ -80,8 +80,8 @@ def _check(archive: zipfile.ZipFile, tables: dict[str, Any], models: dict[str, t
 
 def _migrate_to(migrations: set[Migration], loader: MigrationLoader) -> None:
     """Forwards or backwards, which is safe because the tables are empty."""
-    if not loader.applied_migrations and migrations == {node for node in loader.graph.nodes if node[0] in own_apps()}:
-        create_tables(loader)
+    if not loader.applied_migrations:
+        create_tables(loader, {node for node in loader.graph.nodes if node[0] in own_apps()} - migrations)
         return
     for app in sorted(own_apps()):
         last = max((name for owner, name in migrations if owner == app), default="zero")

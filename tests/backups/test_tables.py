@@ -21,10 +21,10 @@ def layout(database):
 
 
 def test_a_new_database_has_what_running_every_migration_gives(db, installation):
-    installation.run("export", "codes")
+    installation.run("migrate", "--skip-checks")
     url = installation.env["DATABASE_URL"] or f"sqlite:///{installation.env['LEGALINDEX_DATA']}/legalindex.sqlite3"
-    created = ConnectionHandler({"default": dj_database_url.parse(url)})["default"]
+    migrated = ConnectionHandler({"default": dj_database_url.parse(url)})["default"]
     try:
-        assert layout(created) == layout(connection)
+        assert layout(migrated) == layout(connection)
     finally:
-        created.close()
+        migrated.close()
