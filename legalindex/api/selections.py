@@ -102,7 +102,7 @@ class OneSelection(SelectionCall):
         if "name" in body:
             selections.rename(selection=selection, name=body["name"])
         if body.get("checked"):
-            selections.mark_checked(selection=selection)
+            selections.mark_checked(viewer=request.user, selection=selection)
         return self.described(token)
 
     def delete(self, request: Request, token: UUID) -> NoContent:
@@ -134,8 +134,8 @@ class SelectionChanges(SelectionCall):
     def get(self, request: Request, token: UUID, query: Valid[ChangedSince]) -> Page[ArticleChange]:
         """What has changed in its topics, codes and articles."""
         viewer, selection = request.user, self.selection(token)
-        selected = [each for _item, each in selections.items_of(viewer, selection) if each]
-        found = with_texts(selections.changes_since(viewer, selection, selected, query["since"]))
+        items = selections.items_of(viewer, selection)
+        found = with_texts(selections.changes_since(viewer, selection, items, query["since"]))
         self.headers |= NEVER_CACHED
         return self.paged(found, ArticleChange, lambda rows: report_changes(viewer, rows))
 

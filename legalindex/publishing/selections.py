@@ -1,6 +1,7 @@
 """Readers' selections. A link to one gives no right to read: each viewer sees only the items that are open to them."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,12 +10,14 @@ from uuid import UUID
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import User, Viewer
+from legalindex.hints import listed
+from legalindex.indexing.models import IndexEntry
 from legalindex.legislation.access import codes_open_to, placements_open_to
 from legalindex.legislation.changes import changes_in_force
 from legalindex.legislation.models import Change, Code, Placement
@@ -111,19 +114,25 @@ def items_of(viewer: Viewer, selection: Selection) -> list[tuple[SelectionItem, 
 
 
 def changes_since(
-    viewer: Viewer, selection: Selection, selected: Iterable[Selected], day: datetime.date | None = None
+    viewer: Viewer,
+    selection: Selection,
+    rows: Iterable[tuple[SelectionItem, Selected | None]],
+    day: datetime.date | None = None,
 ) -> QuerySet[Change]:
-    """From a day on. Without one, all that took force or reached the library since the selection was last checked."""
-    codes: list[int] = []
-    articles: list[int] = []
+    """From a day on. Without one, those that have not been marked as checked. `rows` are from `items_of`.
+
+    What was checked is recorded change by change, because a change can become news late: when a new article is filed
+    under the topic, or when an act is published again.
+    """
+    groups = defaultdict(list)
+    for item, selected in rows:
+        if selected:
+            groups[None if day else item.watched_since].append(selected)
     condition = Q(pk__in=[])
-    for each in selected:
-        if each.topic:
-            condition |= is_about(viewer, Subject(each.index, each.topic))
-        else:
-            (codes if each.code else articles).append(each.target.pk)
-    changes = changes_in_force(viewer, since=day).filter(condition | Q(code__in=codes) | Q(article__in=articles))
-    return changes if day else changes.filter(is_news_since(selection.checked_at))
+    for since, group in groups.items():
+        condition |= _is_about_any(viewer, group) & (is_news_since(since) if since else Q())
+    changes = changes_in_force(viewer, since=day).filter(condition)
+    return changes if day else changes.exclude(pk__in=listed(selection.checked_changes))
 
 
 def selection_with(token: UUID) -> Selection | None:
@@ -171,11 +180,12 @@ def add_items(*, viewer: Viewer, selection: Selection, targets: Sequence[Target]
     """All or none. What it has already keeps its note."""
     if len(look_up(viewer, targets)) < len(set(targets)):
         raise ValidationError(_("Some of this is no longer on the site. Nothing was added."))
-    if not Selection.objects.select_for_update().filter(pk=selection.pk).first():
+    if (stored := Selection.objects.select_for_update().filter(pk=selection.pk).first()) is None:
         raise ValidationError(_("This selection has been deleted. Nothing was added."))
     public = look_up(AnonymousUser(), targets)
+    shared = {"selection": selection, "watched_since": stored.checked_at}
     items = [
-        SelectionItem(selection=selection, public_title=str(public.get(each, "")), **{f"{each.kind}_id": each.pk})
+        SelectionItem(public_title=str(public.get(each, "")), **shared, **{f"{each.kind}_id": each.pk})
         for each in targets
     ]
     SelectionItem.objects.bulk_create(items, ignore_conflicts=True)
@@ -204,10 +214,15 @@ def rename(*, selection: Selection, name: str) -> None:
     Selection.objects.filter(pk=selection.pk).update(name=" ".join(name.split()))
 
 
-def mark_checked(*, selection: Selection, at: datetime.datetime | None = None) -> None:
+@transaction.atomic
+def mark_checked(*, viewer: Viewer, selection: Selection, at: datetime.datetime | None = None) -> None:
     """`at` is when the list of changes was drawn, so that one which came after it is not passed over."""
-    at = min(at or timezone.now(), timezone.now())
-    Selection.objects.filter(pk=selection.pk, checked_at__lt=at).update(checked_at=at)
+    at, rows = min(at or timezone.now(), timezone.now()), Selection.objects.filter(pk=selection.pk)
+    if stored := rows.select_for_update().filter(checked_at__lt=at).first():
+        filed_later = Exists(IndexEntry.objects.filter(unit__article=OuterRef("article"), filed_at__gt=at))
+        came_later = is_news_since(at) | Q(filed_later, kind=Change.Kind.NEW)
+        seen = changes_since(viewer, stored, items_of(viewer, stored)).exclude(came_later)
+        rows.update(checked_at=at, checked_changes=[*stored.checked_changes, *seen.values_list("pk", flat=True)])
 
 
 def delete_selection(selection: Selection) -> None:
@@ -217,6 +232,15 @@ def delete_selection(selection: Selection) -> None:
 def adopt(*, user: User, keys: Collection[UUID]) -> None:
     """What someone selected before they signed in becomes theirs."""
     Selection.objects.filter(key__in=keys, owner=None).update(owner=user)
+
+
+def _is_about_any(viewer: Viewer, selected: Collection[Selected]) -> Q:
+    condition = Q(code__in=[each.target.pk for each in selected if each.code])
+    condition |= Q(article__in=[each.target.pk for each in selected if each.placement])
+    for each in selected:
+        if each.topic:
+            condition |= is_about(viewer, Subject(each.index, each.topic))
+    return condition
 
 
 def _placements(viewer: Viewer, article_ids: Collection[int]) -> Iterable[Placement]:

@@ -18,8 +18,10 @@ class Selection(models.Model):
     key = models.UUIDField(unique=True, default=uuid.uuid4)
     # Empty for a visitor's, whose browser keeps the key.
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="selections")
-    # When it was made, or last marked as checked. Its page lists what has changed since.
+    # When it was made, or last marked as checked.
     checked_at = models.DateTimeField(default=timezone.now)
+    # The ids of the changes that have been marked as checked.
+    checked_changes = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return self.name
@@ -38,6 +40,8 @@ class SelectionItem(models.Model):
     note = models.TextField(blank=True)
     # What it was called when it was selected, if visitors could read it then. Shown once it has been removed.
     public_title = models.TextField(blank=True)
+    # The selection's `checked_at` when it was added. Its earlier changes are no news.
+    watched_since = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [

@@ -44,6 +44,8 @@ def add(request: Request) -> HttpResponse:
     chosen: list[selections.Selected] = []
     with refusals_as_messages(request):
         chosen = list(selections.look_up(viewer, targets).values())
+        if len(chosen) < len(targets):
+            messages.warning(request, _("Some of this is no longer on the site, and is left out."))
     if chosen and form.is_valid():
         with refusals_into(form):
             asked, targets = form.cleaned_data, [each.target for each in chosen]
@@ -78,7 +80,7 @@ def selection(request: Request, token: UUID) -> HttpResponse:
         "selection": found,
         "editable": editable,
         "rows": rows,
-        "changed": selections.changes_since(request.user, found, [each for _item, each in rows if each]).count(),
+        "changed": selections.changes_since(request.user, found, rows).count(),
         "share": request.build_absolute_uri(found.get_absolute_url()),
     }
     if editable and found.owner_id is None:
@@ -93,8 +95,8 @@ def changes(request: Request, token: UUID) -> HttpResponse:
     context: dict[str, Any] = {"selection": found, "form": form, "now": timezone.now().isoformat()}
     context["editable"] = selections.may_edit(request.user, found, keys_of(request))
     if form.is_valid():
-        selected = [each for _item, each in selections.items_of(request.user, found) if each]
-        changed = selections.changes_since(request.user, found, selected, form.cleaned_data["since"])
+        rows = selections.items_of(request.user, found)
+        changed = selections.changes_since(request.user, found, rows, form.cleaned_data["since"])
         context |= page_of_changes(request, changed, Subject()) | form.cleaned_data
     return render(request, "selections/changes.html", context)
 
@@ -127,7 +129,7 @@ def _carry_out(request: Request, found: Selection, *, action: str, item: int | N
     elif action == "rename" and given["name"]:
         selections.rename(selection=found, name=given["name"])
     elif action == "checked":
-        selections.mark_checked(selection=found, at=given["at"])
+        selections.mark_checked(viewer=viewer_of(request), selection=found, at=given["at"])
     return redirect(found)
 
 

@@ -10,7 +10,7 @@ from legalindex.publishing import selections
 from legalindex.publishing.models import Selection
 from legalindex.topics.services import update_index
 from tests.amending import AMENDMENT, SEWAGE, amend, published_index
-from tests.library import make_user
+from tests.library import decide, make_user, unit
 
 
 @pytest.fixture
@@ -139,3 +139,27 @@ def test_a_visitor_with_the_key_sees_no_title_of_a_private_item(items, client, a
     assert "Rivers" not in client.get(address).text
     reverse_import(source=act.edition.source, by=admin)
     assert client.get(address).text.count("Rivers") == 1, "only the article was public when it was selected"
+
+
+def test_a_change_that_becomes_news_after_a_check_is_not_passed_over(items, index, expert, client):
+    address = add(client, items).url
+
+    def check(**form):
+        client.post(f"{address}edit/", {"action": "checked", **form})
+        return client.get(address).context["changed"]
+
+    amend()
+    Code.objects.update(published=False)
+    check()
+    Code.objects.update(published=True)
+    assert client.get(address).context["changed"] == 1 and check() == 0
+    drawn = client.get(f"{address}changes/").context["now"]
+    decide(unit(index, "rivers", 9), expert, "water")
+    assert check(at=drawn) == 1 and check() == 0
+    add(client, [f"code:{Code.objects.get().pk}"], to=Selection.objects.get().token)
+    assert client.get(address).context["changed"] == 0, "the repeal came before the act was selected"
+
+
+def test_a_stale_form_says_that_it_leaves_something_out(items, client):
+    Code.objects.update(published=False)
+    assert "no longer on the site" in client.get(add(client, items).url).text
