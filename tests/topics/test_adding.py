@@ -4,12 +4,14 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from legalindex.indexing.filing.adding import add_topic
+from legalindex.indexing.filing.blindness import is_secret
 from legalindex.indexing.filing.decisions import Stale
-from legalindex.indexing.models import ReviewSettings, Unit
+from legalindex.indexing.filing.undoing import undo_decision
+from legalindex.indexing.models import Decision, ReviewSettings, Unit
 from legalindex.indexing.queue.inbox import refer
 from legalindex.topics import edits
 from legalindex.topics.services import update_index
-from tests.library import FILED, add_codes, article, decide, filed_under, unit
+from tests.library import FILED, add_codes, article, decide, filed_under, make_user, unit
 from tests.topics.editing import PARTS, to_refile
 
 
@@ -69,3 +71,18 @@ def test_adding_is_never_the_second_answer_in_double_review(index, expert, add):
         add("air", unit(index, "chimneys", 1))
     add("permits", unit(index, "chimneys", 2))
     assert unit(index, "chimneys", 2).stage == Unit.Stage.DOUBLE_REVIEW
+
+
+def test_an_article_that_was_ticked_before_double_review_began_still_needs_two_answers(index, expert, add):
+    add("permits", unit(index, "chimneys", 2))
+    ReviewSettings.objects.update_or_create(index=index, defaults={"double_percent": 100})
+    add("waste", unit(index, "chimneys", 2))
+    withdrawn = decide(unit(index, "chimneys", 2), expert, "water")
+    undo_decision(decision=withdrawn, expert=expert)
+    assert withdrawn in Decision.objects.filter(is_secret())
+    first = decide(unit(index, "chimneys", 2), expert, "air")
+    secrets = Decision.objects.filter(is_secret())
+    assert first in secrets and unit(index, "chimneys", 2).decision not in secrets
+    assert filed_under(unit(index, "chimneys", 2)) == {"permits", "waste"}
+    decide(unit(index, "chimneys", 2), make_user(), "air")
+    assert (unit(index, "chimneys", 2).stage, filed_under(unit(index, "chimneys", 2))) == (Unit.Stage.SETTLED, {"air"})

@@ -6,7 +6,7 @@ also stays out of every figure that would move with it.
 
 from enum import Enum, auto
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from legalindex.accounts.models import User
 from legalindex.indexing.models import Decision, Unit
@@ -28,8 +28,10 @@ def is_secret(viewer: User | None = None) -> Q:
     # Whatever else experts did on a unit that waits for its second answer may hint at the first.
     waits_for_second = Q(unit__pending__isnull=False, unit__pending__first_answer=None, expert__isnull=False)
     # Its author may be the one to give the second answer next time.
-    withdrawn_first = Q(binding=False, unit__pending=None, unit__decision__expert=None)
-    secret = waits_for_second | withdrawn_first
+    unanswered = Q(unit__decision__expert=None) | Q(unit__decision__recheck=Unit.Recheck.PARTIAL)
+    withdrawn_first = Q(binding=False, unit__pending=None) & unanswered
+    # A tick for one topic that is in the index already is there for all to see.
+    secret = (waits_for_second | withdrawn_first) & ~Q(pk=F("unit__decision"))
     return secret & ~Q(expert=viewer) if viewer else secret
 
 

@@ -155,7 +155,8 @@ def _place_in_double_review(tree: Tree, decision: Decision, percent: int) -> Non
     unit, pending = decision.unit, decision.unit.pending
     if pending is None:
         # Seeded by the unit, so that undoing and deciding again cannot dodge the draw.
-        decision.binding = unit.decision_id is not None or random.Random(unit.pk).random() * 100 >= percent
+        drawn = random.Random(unit.pk).random() * 100 < percent
+        decision.binding = not drawn or decision.mode == Decision.Mode.ADDITION or _is_decided_whole(unit)
     elif pending.first_answer:
         if decision.expert and not may_rule(tree.index, unit, decision.expert):
             raise ValidationError(_("You gave one of the two answers on %s, so a colleague must rule on it.") % unit)
@@ -165,3 +166,7 @@ def _place_in_double_review(tree: Tree, decision: Decision, percent: int) -> Non
     else:
         decision.first_answer = pending
         decision.binding = set(current_topics(tree, pending.topics)) == set(current_topics(tree, decision.topics))
+
+
+def _is_decided_whole(unit: Unit) -> bool:
+    return unit.decision is not None and unit.decision.recheck != Unit.Recheck.PARTIAL

@@ -95,7 +95,8 @@ class Model(World):
         state = self.state(unit)
         answer, waiting = Answer(at, unit, frozenset(topics), self.text(unit), expert), state.waiting
         if waiting is None:
-            answer.binding = bool(state.standing) or not self.double_review
+            decided = state.standing and not isinstance(self.before_additions(state.standing), Tick)
+            answer.binding = bool(decided) or not self.double_review
         elif waiting.first:
             refuse_if(expert != ADMIN and expert in (waiting.expert, waiting.first.expert), "a party cannot rule")
         elif waiting.expert == expert:

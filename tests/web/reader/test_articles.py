@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
+from legalindex.importing.editions import set_repeal
 from legalindex.legislation.models import Code, Edition
 from legalindex.legislation.references.queries import DrawnLink
 from legalindex.web.reader.wording import draw_wording
@@ -82,6 +83,14 @@ def test_experts_see_filed_articles_that_cite_a_changed_one(published, expert, c
     assert "Ships" not in read(address, desk)
     amend(ONE, TWO, FOUR, date="2023-01-01")
     assert "Repealed on 1 January 2023" in read(address, desk)
+
+
+def test_an_article_that_cites_a_repealed_act_leaves_the_list_once_it_is_filed_again(published, expert, api_of):
+    address = "/api/indexes/environment/amendments/"
+    set_repeal(code=Code.objects.get(key="rivers"), on=datetime.date(2023, 1, 1), by=None)
+    assert api_of(expert).get(address).json()["count"] == 1
+    decide(unit(published, "harbours", 1), expert, "waste")
+    assert api_of(expert).get(address).json()["count"] == 0
 
 
 def test_a_long_code_comes_in_pages_that_hold_each_article_once(published, admin, client_of, read):
