@@ -227,7 +227,7 @@ def _library(team: Team) -> None:
     admin.time("POST", "/codes/code-1/names/", {"name": "The Short Act"})
     admin.do("POST", "/api/references/aliases/", {"code": "code-1", "name": "The Short Act"})
     admin.time("DELETE", f"/api/references/aliases/{_last(admin, '/api/references/aliases/?code=code-1')}/")
-    words = {"words": "1. " + code.placements.get(key="art-7", current=True).wording.text.split()[1]}
+    words = {"words": code.placements.get(key="art-7", current=True).wording.text.partition("\n")[0][:40].strip()}
     admin.time("POST", "/codes/code-1/articles/art-7/links/correct/", words | {"act": "code-2", "number": "3"})
     where = {"code": "code-1", "article": "art-7"}
     admin.do("POST", "/api/references/corrections/", where | words | {"target_code": "code-2", "target_number": "3"})
