@@ -8,21 +8,22 @@ On the constitutions (the test codes are the queue), or on N repeated articles. 
 import argparse
 import gzip
 import json
+import os
 import resource
 import shutil
 import statistics
 import tempfile
 import time
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from benchmarks.corpora import SHARED
 from benchmarks.site import INDEX, p95, scratch_site
+from tests.faults import Caller
 from tests.installation import Installation, wait_until
 
-DESK, API = f"/indexes/{INDEX}/review/", f"/api/indexes/{INDEX}"
+DESK = f"/indexes/{INDEX}/review/"
 DECISIONS = 100
 # In the page: from the key going down until the frame after the next article has been put in.
 STOPWATCH = """() => {
@@ -73,28 +74,36 @@ def by_page(client: Any, query: str, topic: str) -> Callable[[], None]:
     return step
 
 
-def by_api(client: Any) -> Callable[[], None]:
-    def step() -> None:
-        shown = client.post(f"{API}/next/", content_type="application/json").json()
-        answer = {"code": shown["code"], "article": shown["article"], "topics": [shown["shortlist"][0]["id"]]}
-        saved = client.post(f"{API}/decisions/", answer | {"token": str(uuid.uuid4())}, "application/json")
-        assert saved.status_code == 201
+def measure_api(site: Installation) -> None:
+    """As Label Studio is measured: the CPU time of the server's process, over 200 decisions."""
 
-    return step
+    def used() -> float:
+        user, system = Path(f"/proc/{site.server.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+    def decide(count: int) -> None:
+        for _ in range(count):
+            assert caller.decide(caller.next_decision()[1]) == 201
+
+    token = site.run("add_user", "program", "--role", "expert", "--token").strip()
+    with site.serving():
+        caller = Caller(site.port, token)
+        decide(5)
+        # The server loads its counts and its search index as it starts.
+        time.sleep(10)
+        before = used()
+        decide(2 * DECISIONS)
+        print(f"Decision and next unit, by API: {500 * (used() - before) / DECISIONS:.1f} ms of the server's CPU")
 
 
 def measure_server(expert: Any, index: Any) -> None:
     from django.test import Client
-
-    from legalindex.administration.accounts import issue_token
 
     browser = Client(headers={"HX-Request": "true"})
     browser.force_login(expert)
     topic = index.topics.order_by("pk").last().key
     for order in ("informative", "confident", "reading"):
         print(f"Decision and next unit, by page, {order}: {cpu_of(by_page(browser, f'?order={order}', topic))}")
-    program = Client(headers={"Authorization": f"Token {issue_token(user=expert)}"})
-    print(f"Decision and next unit, by API: {cpu_of(by_api(program))}")
 
 
 def measure_browser(site: Installation, expert: Any, index: Any) -> None:
@@ -221,6 +230,7 @@ def main() -> None:
             measure_browser(site, expert, index)
         if options.only != "browser":
             measure_server(add_user(name="colleague", role=Role.EXPERT), index)
+            measure_api(site)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,13 @@
 """Many rows at once. Inserting here is several times faster than `bulk_create`, which builds an object for each."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
 
 from django.db import connection, connections, models, transaction
-from django.db.models.expressions import RawSQL
 
 from legalindex.hints import numbers
 
@@ -16,7 +15,6 @@ from legalindex.hints import numbers
 _VALUES_A_STATEMENT = 8000
 # From this many rows on, PostgreSQL is quicker with COPY or arrays, which take a further round trip or a join.
 _MANY_ROWS = 50
-_IDS = "{ids}"
 _PLAIN = (models.TextField, models.CharField, models.IntegerField, models.BooleanField, models.ForeignKey)
 _NEXT_IDS = """
     SELECT array_agg(nextval(ids)) FROM CAST(pg_get_serial_sequence(%s, %s) AS regclass) ids, generate_series(1, %s)
@@ -39,33 +37,6 @@ def in_batches(values: Iterable[T], size: int = 5000) -> Iterator[Sequence[T]]:
     """SQLite limits the values in a statement."""
     listed = list(values)
     return (listed[start : start + size] for start in range(0, len(listed), size))
-
-
-def rows_of(model: type[models.Model], key: str, ids: Collection[int], names: tuple[str, ...]) -> Iterable[Any]:
-    """As `model.objects.filter(key__in=ids).values_list(*names)`, in no particular order.
-
-    Building a query takes the ORM far longer than a database takes to find a few rows, so each is built only once.
-    """
-    if not ids:
-        return []
-    statement, converters = _prepared(model, key, names)
-    connection = connections["default"]
-    with connection.cursor() as cursor:
-        cursor.execute(statement.replace(_IDS, numbers(ids)))
-        rows = cursor.fetchall()
-    for at, (functions, column) in converters.items():
-        for function in functions:
-            rows = [(*row[:at], function(row[at], column, connection), *row[at + 1 :]) for row in rows]
-    return rows
-
-
-@cache
-def _prepared(model: type[models.Model], key: str, names: tuple[str, ...]) -> tuple[str, dict[int, Any]]:
-    """The statement, and by position the functions that turn the database's values into Python's."""
-    rows = model._default_manager.filter(**{f"{key}__in": RawSQL(_IDS, [])}).values_list(*names)
-    compiler = rows.query.get_compiler("default")
-    statement, _parameters = compiler.as_sql()
-    return statement, compiler.get_converters([column for column, _sql, _alias in compiler.select])
 
 
 def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> list[int]:

@@ -8,6 +8,7 @@ from typing import Any
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -16,6 +17,7 @@ from legalindex.accounts.models import OneTimeLink, Role, Token, User
 from legalindex.accounts.queries import digest_of, needs_first_admin, valid_links
 from legalindex.accounts.throttle import count_attempt, forget_attempts
 from legalindex.audit.log import log_action
+from legalindex.prepared import Argument, prepared
 
 LINK_LIFETIME = timedelta(days=3)
 
@@ -95,10 +97,15 @@ def issue_token(*, user: User, name: str = "", key: str = "") -> str:
 
 
 def use_token(key: str) -> User | None:
-    token = Token.objects.select_related("user").filter(digest=digest_of(key), user__is_active=True).first()
+    token = next(iter(_tokens_with(digest_of(key))), None)
     if token and token.last_used_on != timezone.localdate():
         Token.objects.filter(pk=token.pk).update(last_used_on=timezone.localdate())
     return token.user if token else None
+
+
+@prepared
+def _tokens_with(digest: Argument) -> QuerySet[Token]:
+    return Token.objects.select_related("user").filter(digest=digest, user__is_active=True)
 
 
 def revoke_token(*, token: Token, by: User) -> None:

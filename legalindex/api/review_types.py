@@ -30,7 +30,6 @@ def units_at(index: Index, addresses: list[dict[str, Any]]) -> list[Unit]:
     for unit in find_units(index, [(each["code"], each["article"], each["part"] or "") for each in addresses]):
         if unit is None:
             raise exceptions.ValidationError({"article": "This index has no such code and article."})
-        unit.index = index
         units.append(unit)
     return units
 

@@ -14,6 +14,7 @@ from legalindex.accounts.models import User
 from legalindex.jobs.kinds import QUEUES, JobKind
 from legalindex.jobs.models import Job
 from legalindex.jobs.queries import claimable_jobs
+from legalindex.prepared import Argument, prepared
 from legalindex.topics.locks import hold_index
 
 LEASE = timedelta(seconds=20)
@@ -41,6 +42,10 @@ def request_job(kind: JobKind, *, by: User | None = None, due_at: datetime | Non
     if created and due_at <= now and kind.queue in QUEUES and settings.CELERY_BROKER_URL != "memory://":
         transaction.on_commit(lambda: _send(job))
     return job
+
+
+def is_waiting(kind: JobKind, **arguments: Any) -> bool:
+    return bool(_waiting(_key(kind, arguments)))
 
 
 def cancel_waiting(kind: JobKind, **arguments: Any) -> None:
@@ -94,12 +99,19 @@ def update_held_job(job: Job, **fields: Any) -> bool:
 
 def _waiting_job(key: str, fields: dict[str, Any]) -> tuple[Job, bool]:
     """The row lock keeps a worker from starting a shared job before the caller's changes are committed."""
-    waiting = Job.objects.select_for_update()
+    # Someone else may add the job first, and a worker start it before it can be read. Then it is added anew.
     for _ in range(10):
-        # Someone else may add the job first, and a worker start it before it can be read. Then it is added anew.
-        with suppress(IntegrityError):
-            return waiting.get_or_create(key=key, state=Job.State.WAITING, defaults=fields)
-    return waiting.get_or_create(key=key, state=Job.State.WAITING, defaults=fields)
+        for job in _waiting(key, locked=True):
+            return job, False
+        with suppress(IntegrityError), transaction.atomic():
+            return Job.objects.create(key=key, **fields), True
+    return Job.objects.create(key=key, **fields), True
+
+
+@prepared
+def _waiting(key: Argument, *, locked: bool = False) -> QuerySet[Job]:
+    jobs = Job.objects.filter(key=key, state=Job.State.WAITING)
+    return jobs.select_for_update() if locked else jobs
 
 
 def _key(kind: JobKind, arguments: dict[str, Any]) -> str:

@@ -9,11 +9,12 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from legalindex.accounts.models import Viewer
-from legalindex.bulk import in_batches, insert_rows, rows_of, update_rows
+from legalindex.bulk import in_batches, insert_rows, update_rows
 from legalindex.hints import listed
 from legalindex.jobs.kinds import UPGRADE, JobKind, Progress
 from legalindex.legislation.access import editions_open_to
 from legalindex.legislation.models import Article, Change, Code, Edition, Placement, Wording
+from legalindex.prepared import rows_of
 
 
 class ArticleText(NamedTuple):

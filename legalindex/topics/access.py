@@ -3,6 +3,7 @@
 from django.db.models import Q, QuerySet
 
 from legalindex.accounts.models import Role, User, Viewer, site_role
+from legalindex.prepared import Argument, prepared
 from legalindex.topics.models import Index, Membership
 
 
@@ -10,7 +11,12 @@ def role_in(viewer: Viewer, index: Index) -> Role:
     role = site_role(viewer)
     if role == Role.ADMIN or not isinstance(viewer, User):
         return role
-    return Role(max([role, *Membership.objects.filter(user=viewer, index=index).values_list("role", flat=True)]))
+    return Role(max([role, *(own for (own,) in _roles(viewer.pk, index.pk))]))
+
+
+@prepared
+def _roles(user_id: Argument, index_id: Argument) -> QuerySet[Membership, tuple[int]]:
+    return Membership.objects.filter(user=user_id, index=index_id).values_list("role")
 
 
 def indexes_open_to(viewer: Viewer, role: Role = Role.VISITOR) -> QuerySet[Index]:

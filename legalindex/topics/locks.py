@@ -36,6 +36,8 @@ def hold_tree(index: Index) -> Tree:
 def hold_index(index_id: int) -> uuid.UUID:
     """Inside a transaction: keep the index from being edited or deleted before the commit. Gives its `tree_stamp`."""
     lock = "FOR KEY SHARE" if connection.vendor == "postgresql" else ""
-    for latest in Index.objects.raw(f"SELECT id, tree_stamp FROM topics_index WHERE id = %s {lock}", [index_id]):
-        return latest.tree_stamp
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT tree_stamp FROM topics_index WHERE id = %s {lock}", [index_id])
+        for (stamp,) in cursor.fetchall():
+            return uuid.UUID(str(stamp))
     raise ValidationError(_("This index has just been deleted. Nothing was saved."))

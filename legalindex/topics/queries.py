@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 
 from legalindex.collation import Alphabetical
+from legalindex.prepared import Argument, prepared
 from legalindex.topics.models import HealthReport, Index
 
 
@@ -12,7 +13,12 @@ def all_indexes() -> QuerySet[Index]:
 
 
 def index_with_slug(slug: str) -> Index | None:
-    return Index.objects.filter(slug=slug).first()
+    return next(iter(_with_slug(slug)), None)
+
+
+@prepared
+def _with_slug(slug: Argument) -> QuerySet[Index]:
+    return Index.objects.filter(slug=slug)
 
 
 def health_report_of(index: Index) -> HealthReport | None:

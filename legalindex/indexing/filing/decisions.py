@@ -7,6 +7,7 @@ from uuid import UUID, uuid5
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Role, User
@@ -16,6 +17,7 @@ from legalindex.indexing.filing.state import current_topics
 from legalindex.indexing.filing.texts import as_read
 from legalindex.indexing.filing.writer import changing_units, end_leases
 from legalindex.indexing.models import Decision, ReviewSettings, Shortlist, Unit
+from legalindex.prepared import Argument, prepared
 from legalindex.topics.access import role_in
 from legalindex.topics.models import Index
 from legalindex.topics.tree import Tree
@@ -79,12 +81,11 @@ def _record(
     try:
         with changing_units(index, [answer.unit.pk for answer in answers.values()]) as (tree, units):
             chosen = {token: _topic_ids(tree, answer.topics) for token, answer in answers.items()}
-            decisions = list(
-                Decision.objects.filter(batch=batch) if batch else Decision.objects.filter(token__in=answers)
-            )
+            decisions = list(Decision.objects.filter(batch=batch)) if batch else _with_tokens(answers)
             if created := not decisions:
                 double_percent = ReviewSettings.of(index).double_percent
-                stored = Shortlist.objects.in_bulk([answer.unit.pk for answer in answers.values() if not answer.shown])
+                unseen = [answer.unit.pk for answer in answers.values() if not answer.shown]
+                stored = {shortlist.pk: shortlist for shortlist in _shortlists_of(unseen)}
                 for token, answer in answers.items():
                     unit = units[answer.unit.pk]
                     _check(tree, unit, answer, chosen[token])
@@ -109,6 +110,16 @@ def _record(
         raise ValidationError(_("This form was already used for another decision. Nothing was saved.")) from clash
     request_refreshes(units.values())
     return decisions, created
+
+
+@prepared
+def _with_tokens(tokens: Argument) -> QuerySet[Decision]:
+    return Decision.objects.filter(token__in=tokens)
+
+
+@prepared
+def _shortlists_of(unit_ids: Argument) -> QuerySet[Shortlist]:
+    return Shortlist.objects.filter(pk__in=unit_ids)
 
 
 def _topic_ids(tree: Tree, keys: Collection[str]) -> list[int]:

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from legalindex.bulk import rows_of
 from legalindex.hints import listed
 from legalindex.indexing.filing.state import (
     DecisionFact,
@@ -18,6 +17,7 @@ from legalindex.indexing.filing.state import (
 )
 from legalindex.indexing.filing.texts import rewording
 from legalindex.indexing.models import Decision, Origin, ProvisionalFiling, Referral, SecondLook, TopicProposal, Unit
+from legalindex.prepared import rows_of
 
 # The columns in which a decision keeps the text that it was made on. `as_read` in `texts.py` fills them.
 _TEXT_READ = ("wording", "start", "end", "edition")

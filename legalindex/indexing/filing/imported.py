@@ -6,13 +6,14 @@ from datetime import datetime
 
 from django.utils import timezone
 
-from legalindex.bulk import in_batches, insert_rows, rows_of
+from legalindex.bulk import in_batches, insert_rows
 from legalindex.indexing.filing.facts import decisions_in_effect
 from legalindex.indexing.filing.state import current_topics
 from legalindex.indexing.filing.texts import as_read
 from legalindex.indexing.filing.writer import update_units
 from legalindex.indexing.models import Decision, Origin, Unit
 from legalindex.legislation.models import Content, Import
+from legalindex.prepared import rows_of
 from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index
 

@@ -14,22 +14,29 @@ from collections.abc import Collection
 
 from django.core.exceptions import ValidationError
 from django.db import connection
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from legalindex.hints import listed, numbers
 from legalindex.indexing.models import Unit
 from legalindex.legislation.models import IndexedCode
+from legalindex.prepared import Argument, prepared
 from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index
 
 
 def lock_units(unit_ids: Collection[int], *, missing_ok: bool = False) -> dict[int, Unit]:
     """The units as they are now, by id. Refuses if one has gone since the caller read it."""
-    there = Unit.objects.filter(pk__in=listed(unit_ids), code__arriving=False)
-    units = {unit.pk: unit for unit in there.order_by("pk").select_for_update(no_key=True, of=["self"])}
+    units = {unit.pk: unit for unit in _locking(unit_ids)}
     if len(units) < len(set(unit_ids)) and not missing_ok:
         raise ValidationError(_("This has just been removed from the index. Nothing was saved."))
     return units
+
+
+@prepared
+def _locking(unit_ids: Argument) -> QuerySet[Unit]:
+    there = Unit.objects.filter(pk__in=unit_ids, code__arriving=False)
+    return there.order_by("pk").select_for_update(no_key=True, of=["self"])
 
 
 def lock_codes(code_ids: Collection[int], *, joining: Index | None = None) -> None:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from legalindex.indexing.models import Unit
 from legalindex.jobs.kinds import QUICK, JobKind
 from legalindex.jobs.models import Job
-from legalindex.jobs.services import request_job
+from legalindex.jobs.services import is_waiting, request_job
 from legalindex.topics.models import Index
 
 TRAIN = JobKind("train", _("Learning from the decisions"))
@@ -28,10 +28,7 @@ def request_refreshes(units: Iterable[Unit]) -> None:
 
 def request_refresh(unit: Unit) -> None:
     """Ask for fresh shortlists in this unit's code. The handler decides when a full training is due."""
-    waiting = Job.objects.filter(
-        state=Job.State.WAITING, kind=REFRESH.name, queue=QUICK, arguments__code_id=unit.code_id
-    ).values_list("index", flat=True)
     # After the commit, a job that still waits is sure to see the decision. Looking takes no lock, whereas
     # `request_job` would make all the experts in one code queue for that job's row.
-    if connection.in_atomic_block or unit.index_id not in waiting:
+    if connection.in_atomic_block or not is_waiting(REFRESH, index_id=unit.index_id, code_id=unit.code_id):
         request_job(REFRESH, index_id=unit.index_id, code_id=unit.code_id)

@@ -10,6 +10,7 @@ from legalindex.hints import Last, listed
 from legalindex.indexing.models import Unit
 from legalindex.indexing.models.filing import ADDRESS_COLUMNS, Part, address
 from legalindex.legislation.models import Code, Placement
+from legalindex.prepared import Argument, prepared
 from legalindex.topics.models import Index
 
 FILED_KINDS = (Placement.Kind.ARTICLE, Placement.Kind.ANNEX, Placement.Kind.SCHEDULE)
@@ -35,18 +36,28 @@ def addresses_of(index: Index, unit_ids: Iterable[int]) -> dict[int, dict[str, s
 def find_units(index: Index, wanted: Sequence[tuple[str, str | None, str]]) -> list[Unit | None]:
     """By code, article and part. Articles in force take one query together."""
     codes, articles = ({each[at] for each in wanted} for at in (0, 1))
-    editions = Code.objects.filter(key__in=codes).values("edition")
-    placed = Placement.objects.filter(edition__in=editions, key__in=articles - {None})
-    rows = placed.values_list("code__key", "key", "article")
-    ids: dict[tuple[str, str | None], int] = {(code, key): article for code, key, article in rows}
+    ids = {(code, key): article for code, key, article in _articles_named(codes, articles - {None})}
     article_ids = [ids.get((code, article), 0) for code, article, _part in wanted]
     parts = {part for _code, _article, part in wanted}
-    units = index.units.filter(article__in=article_ids, paragraph__in=parts, live=True, pinned=False)
-    found = {(unit.article_id, unit.paragraph): unit for unit in units.select_related("code", "placement")}
+    found = {(unit.article_id, unit.paragraph): unit for unit in _units_of_articles(index.pk, article_ids, parts)}
+    for unit in found.values():
+        unit.index = index
     return [
         found.get((article_id, part)) or _other_unit(index, code, article, part)
         for article_id, (code, article, part) in zip(article_ids, wanted, strict=True)
     ]
+
+
+@prepared
+def _articles_named(code_keys: Argument, keys: Argument) -> QuerySet[Placement, tuple[str, str | None, int]]:
+    editions = Code.objects.filter(key__in=code_keys).values("edition")
+    return Placement.objects.filter(edition__in=editions, key__in=keys).values_list("code__key", "key", "article")
+
+
+@prepared
+def _units_of_articles(index_id: Argument, article_ids: Argument, parts: Argument) -> QuerySet[Unit]:
+    units = Unit.objects.filter(index=index_id, article__in=article_ids, paragraph__in=parts, live=True, pinned=False)
+    return units.select_related("code", "placement")
 
 
 def other_units_of_article(unit: Unit) -> QuerySet[Unit]:

@@ -10,13 +10,14 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from legalindex.bulk import in_batches, insert_rows, rows_of, update_rows, with_values
+from legalindex.bulk import in_batches, insert_rows, update_rows, with_values
 from legalindex.hints import listed
 from legalindex.indexing.filing.facts import read_facts
 from legalindex.indexing.filing.locks import lock_units
 from legalindex.indexing.filing.state import Entry, State, derive_state
 from legalindex.indexing.models import Decision, IndexEntry, Referral, SecondLook, Unit
 from legalindex.jobs.kinds import UPGRADE, JobKind, Progress
+from legalindex.prepared import rows_of
 from legalindex.topics.locks import editing_tree, hold_tree
 from legalindex.topics.models import Index
 from legalindex.topics.tree import Tree

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from legalindex.indexing.models.filing import Decision, Unit
 from legalindex.legislation.models import Code
+from legalindex.prepared import Argument, prepared
 from legalindex.topics.models import Index, Topic
 
 
@@ -23,7 +24,12 @@ class ReviewSettings(models.Model):
 
     @classmethod
     def of(cls, index: Index) -> "ReviewSettings":
-        return next(iter(cls.objects.filter(index=index)), None) or cls(index=index)
+        return next(iter(_settings_of(index.pk)), None) or cls(index=index)
+
+
+@prepared
+def _settings_of(index_id: Argument) -> models.QuerySet[ReviewSettings]:
+    return ReviewSettings.objects.filter(index=index_id)
 
 
 class Assignment(models.Model):

@@ -14,8 +14,9 @@ from django.utils.translation import gettext_lazy as _
 from legalindex.accounts.models import User
 from legalindex.indexing.filing.blindness import second_answer_open_to
 from legalindex.indexing.filing.units import units_of
-from legalindex.indexing.models import Decision, ReviewSettings, Unit
+from legalindex.indexing.models import Assignment, Decision, ReviewSettings, Unit
 from legalindex.legislation.models import Code
+from legalindex.prepared import Argument, prepared, rows_of
 from legalindex.topics.models import Index, Topic
 from legalindex.topics.tree import tree_of
 
@@ -62,8 +63,16 @@ def units_in_order(index: Index, code: Code) -> QuerySet[Unit]:
 
 
 def unit_to_show(index: Index, unit_id: int) -> Unit | None:
-    units = index.units.select_related("code", "placement__wording", "placement__chapter", "shortlist")
-    return next(iter(units.filter(pk=unit_id)), None)
+    for unit in _to_show(index.pk, unit_id):
+        unit.index = index
+        return unit
+    return None
+
+
+@prepared
+def _to_show(index_id: Argument, unit_id: Argument) -> QuerySet[Unit]:
+    units = Unit.objects.select_related("code", "placement__wording", "placement__chapter", "shortlist")
+    return units.filter(index=index_id, pk=unit_id)
 
 
 def next_unit(index: Index, expert: User, scope: Scope | None = None, *, audits: bool = True) -> Unit | None:
@@ -76,21 +85,21 @@ def next_unit(index: Index, expert: User, scope: Scope | None = None, *, audits:
     # A sample of units that were picked by their topic or by hand would not be a random one.
     audits = audits and not (scope.topic or scope.recheck or scope.unit_ids is not None)
     # Filtered by index here, so that SQLite starts from the expert's few leases.
-    leases = Unit.objects.filter(leased_to=expert).values_list("pk", "index", "leased_for_audit")
+    leases = rows_of(Unit, "leased_to", [expert.pk], ("pk", "index", "leased_for_audit"))
     held = [(pk, for_audit) for pk, index_id, for_audit in leases if index_id == index.pk]
     for pk, for_audit in held:
         wanted = audits if for_audit else scope.order != Order.AUDIT
         askable = Q(stage=Stage.UNDECIDED) | _sent_back(expert) | second_answer_open_to(expert)
-        if wanted and _within(index, scope, Unit.objects.filter(askable, pk=pk)).exists() and _renew(pk, expert):
+        if wanted and Unit.objects.filter(askable, _within(index, scope), pk=pk).exists() and _renew(pk, expert):
             return unit_to_show(index, pk)
     if held:
         release(index, expert)
     audit = audits and (scope.order == Order.AUDIT or _audit_is_due(index, expert))
-    for candidates, for_audit in _candidates(index, expert, scope, audit):
-        rows = candidates.values_list("pk", "stage", "pending")
-        while found := _sample(rows) if for_audit else list(rows[:CANDIDATES]):
+    for candidates in _candidates(index, expert, scope, audit):
+        while found := candidates.sample() if candidates.for_audit else _first(timezone.now(), candidates=candidates):
             for pk, stage, pending in found:
-                if _lease(_free(Unit.objects.filter(pk=pk, stage=stage, pending=pending)), expert, for_audit):
+                unchanged = Unit.objects.filter(_free(timezone.now()), pk=pk, stage=stage, pending=pending)
+                if _lease(unchanged, expert, candidates.for_audit):
                     return unit_to_show(index, pk)
     return None
 
@@ -102,7 +111,7 @@ def take(unit: Unit, expert: User, *, audit: bool = False) -> bool:
     if unit.stage not in OPEN:
         return True
     release(unit.index, expert)
-    if taken := _lease(_free(Unit.objects.filter(pk=unit.pk)), expert, audit):
+    if taken := _lease(Unit.objects.filter(_free(timezone.now()), pk=unit.pk), expert, audit):
         unit.leased_to, unit.leased_for_audit = expert, audit
     return taken
 
@@ -119,60 +128,89 @@ def holds_spot_check(index: Index, expert: User) -> bool:
     return index.units.filter(leased_to=expert, leased_for_audit=True).exists()
 
 
-def _candidates(index: Index, expert: User, scope: Scope, audit: bool) -> Iterator[tuple[QuerySet[Unit], bool]]:
-    """Sets of free units, the most urgent first, each with whether it is to be sampled for an audit."""
-    free = _within(index, scope, _free(Unit.objects.exclude(code__in=Code.objects.filter(arriving=True))))
+@dataclass(frozen=True)
+class _Candidates:
+    """Free units that meet a condition, in an order."""
+
+    condition: Q
+    order: tuple[str, ...] = READING_ORDER
+    for_audit: bool = False
+
+    def rows(self, now: Any) -> QuerySet[Unit, tuple[int, int, int | None]]:
+        units = Unit.objects.filter(self.condition, _free(now)).exclude(code__in=Code.objects.filter(arriving=True))
+        return units.order_by(*self.order).values_list("pk", "stage", "pending")
+
+    def sample(self) -> list[tuple[int, int, int | None]]:
+        rows = self.rows(timezone.now())
+        at = random.randrange(rows.count() or 1)
+        return list(rows[at : at + 1])
+
+
+@prepared
+def _first(now: Argument, *, candidates: _Candidates) -> QuerySet[Unit, tuple[int, int, int | None]]:
+    return candidates.rows(now)[:CANDIDATES]
+
+
+def _candidates(index: Index, expert: User, scope: Scope, audit: bool) -> Iterator[_Candidates]:
+    """The most urgent first."""
+    within, in_index = _within(index, scope), Q(index=index.pk)
     shares = _shares(index, expert, scope)
     if audit:
         for share, _narrow in shares:
-            yield free.filter(share, index=index, stage=Stage.UNDECIDED), True
+            yield _Candidates(within & share & in_index & Q(stage=Stage.UNDECIDED), for_audit=True)
         if scope.order == Order.AUDIT:
             return
-    urgent = index.units.filter(stage__in=[Stage.SENT_BACK, Stage.DOUBLE_REVIEW]).exists()
-    if urgent:
+    if urgent := _any_urgent(index.pk):
         # Whoever has the code, its second answers must come from someone else.
-        yield free.filter(second_answer_open_to(expert), index=index).order_by(*READING_ORDER), False
+        yield _Candidates(within & second_answer_open_to(expert) & in_index)
     for share, narrow in shares:
-        sent_back = free.filter(share, _sent_back(expert), index=index).order_by(*READING_ORDER)
+        sent_back = within & share & _sent_back(expert) & in_index
         if urgent:
-            yield sent_back.exclude(recheck=Unit.Recheck.PARTIAL), False
-        undecided = free.filter(share, stage=Stage.UNDECIDED)
+            yield _Candidates(sent_back & ~Q(recheck=Unit.Recheck.PARTIAL))
+        undecided = within & share & Q(stage=Stage.UNDECIDED)
         if scope.order != Order.READING:
             # Naming the index on one table only tells the database which to start from: a code's few units, or
             # the shortlists in their order.
-            start = Q(index=index, shortlist__isnull=False) if narrow else Q(shortlist__index=index)
+            start = in_index & Q(shortlist__isnull=False) if narrow else Q(shortlist__index=index.pk)
             measure = "confidence" if scope.order == Order.CONFIDENT else "priority"
-            yield undecided.filter(start).order_by(F(f"shortlist__{measure}").desc()), False
-        yield undecided.filter(index=index).order_by(*READING_ORDER), False
+            yield _Candidates(undecided & start, (f"-shortlist__{measure}",))
+        yield _Candidates(undecided & in_index)
         if urgent:
             # What was ticked for a topic is in the index already, and has the least left to teach.
-            yield sent_back, False
+            yield _Candidates(sent_back)
+
+
+@prepared
+def _any_urgent(index_id: Argument) -> QuerySet[Unit, tuple[int]]:
+    return Unit.objects.filter(index=index_id, stage__in=[Stage.SENT_BACK, Stage.DOUBLE_REVIEW]).values_list("pk")[:1]
 
 
 def _shares(index: Index, expert: User, scope: Scope) -> list[tuple[Q, bool]]:
     """The expert's own codes, then those that are nobody's; each with whether it is a small part of the index."""
     if scope.code_id or scope.unit_ids is not None:
         return [(Q(), True)]
-    assigned = list(index.assignments.values_list("code", "expert"))
-    own = [code for code, assignee in assigned if assignee == expert.pk]
-    unassigned = (~Q(code__in=index.assignments.values("code")) if assigned else Q(), False)
+    assigned = rows_of(Assignment, "index", [index.pk], ("code", "expert"))
+    own = sorted(code for code, assignee in assigned if assignee == expert.pk)
+    unassigned = (~Q(code__in=sorted({code for code, _assignee in assigned})) if assigned else Q(), False)
     return [(Q(code__in=own), True), unassigned] if own else [unassigned]
 
 
-def _within(index: Index, scope: Scope, units: QuerySet[Unit]) -> QuerySet[Unit]:
+def _within(index: Index, scope: Scope) -> Q:
+    within = Q()
     if scope.code_id:
-        units = units.filter(code=scope.code_id)
+        within &= Q(code=scope.code_id)
     if scope.unit_ids is not None:
-        units = units.filter(pk__in=scope.unit_ids)
+        # No unit has the id 0, and a prepared query cannot have an empty list.
+        within &= Q(pk__in=list(scope.unit_ids) or [0])
     if scope.recheck:
-        units = units.filter(recheck=scope.recheck, stage=Stage.SENT_BACK)
+        within &= Q(recheck=scope.recheck, stage=Stage.SENT_BACK)
     if scope.topic:
-        units = units.filter(shortlist__best__in=[t.key for t in (scope.topic, *tree_of(index).below(scope.topic))])
-    return units
+        within &= Q(shortlist__best__in=[t.key for t in (scope.topic, *tree_of(index).below(scope.topic))])
+    return within
 
 
-def _free(units: QuerySet[Unit]) -> QuerySet[Unit]:
-    return units.filter(Q(leased_to=None) | Q(leased_until__lt=timezone.now()))
+def _free(now: Any) -> Q:
+    return Q(leased_to=None) | Q(leased_until__lt=now)
 
 
 def _renew(pk: int, expert: User) -> bool:
@@ -187,17 +225,17 @@ def _lease(units: QuerySet[Unit], expert: User, audit: bool) -> bool:
     return bool(units.update(leased_to=expert, leased_until=timezone.now() + LEASE, leased_for_audit=audit))
 
 
-def _sample(rows: QuerySet[Unit, Any]) -> list[Any]:
-    at = random.randrange(rows.count() or 1)
-    return list(rows.order_by(*READING_ORDER)[at : at + 1])
-
-
 def _audit_is_due(index: Index, expert: User) -> bool:
     """The timing is regular and the unit is random, so that a new expert never starts on a hidden shortlist."""
     if not (percent := ReviewSettings.of(index).audit_percent):
         return False
     between = round(100 / percent) - 1
-    recent = expert.decisions.order_by("-pk").values_list("mode", "unit__index")[: 4 * between]
+    recent = _last_decisions(expert.pk, count=4 * between) if between else []
     at_desk = (Decision.Mode.DESK, Decision.Mode.AUDIT)
     modes = [mode for mode, index_id in recent if index_id == index.pk and mode in at_desk][:between]
     return len(modes) == between and Decision.Mode.AUDIT not in modes
+
+
+@prepared
+def _last_decisions(expert_id: Argument, *, count: int) -> QuerySet[Decision, tuple[str, int]]:
+    return Decision.objects.filter(expert=expert_id).order_by("-pk").values_list("mode", "unit__index")[:count]

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from threading import Lock
 
-from legalindex.bulk import rows_of
 from legalindex.hints import listed
 from legalindex.indexing.models import EntriesVersion, IndexEntry, Origin
+from legalindex.prepared import rows_of
 
 INDEXES_KEPT = 8
 # The ids of units, by the id of the topic that they are filed under.
