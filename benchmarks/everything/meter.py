@@ -31,6 +31,7 @@ from tests.addresses import routes
 from tests.installation import ROOT, Installation
 
 TIMES, FEWEST_TIMES, PATIENCE_SECONDS = 6, 3, 1
+COLLECTION = "the longest garbage collection"
 
 
 class Meter:
@@ -41,11 +42,22 @@ class Meter:
         # Requests as "METHOD /route", commands and jobs, each with the reason if it is still to be measured.
         self._lacking = dict.fromkeys(_known(), "")
         self._done: set[str] = set()
+        self._collection_began = 0.0
 
     def missing(self) -> list[str]:
         return [
             f"`{name}` {reason}".strip() for name, reason in sorted(self._lacking.items()) if name not in self._done
         ]
+
+    def note_collection(self, phase: str, details: dict[str, int]) -> None:
+        """Python's garbage collector holds up whichever request it falls in."""
+        if phase == "start":
+            self._collection_began = time.thread_time()
+        elif not tracemalloc.is_tracing():
+            ms = 1000 * (time.thread_time() - self._collection_began)
+            if ms > self.figures.setdefault(COLLECTION, Figure(0, 0, 0, 0)).ms:
+                self.figures[COLLECTION] = Figure(ms, ms, 0, 0)
+                print(f"{self.articles:,} articles {ms:8,.0f} ms  {COLLECTION}", file=sys.stderr, flush=True)
 
     def command(self, line: str, note: str = "", *, needed: bool = True, site: Installation | None = None) -> None:
         """`needed` is false where nothing that follows depends on it."""

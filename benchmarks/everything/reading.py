@@ -76,6 +76,8 @@ def _words(expert: User) -> dict[str, Any]:
         "act": Reference.objects.filter(target_code=None).exclude(act_key="").latest("pk").act_key,
         "exports": "topics",
         "form": "akn",
+        "starter": "general-provisions",
+        "notice": "disclaimer",
     }
 
 
@@ -87,7 +89,10 @@ def _queries(missing_act: str) -> dict[str, dict[str, str]]:
         "rare word": {"q": words[2000]},
         "commonest word": {"q": common},
         "two words": {"q": f"{words[3]} {words[40]}"},
-        "phrase": {"q": f'"{common} {words[1]}"'},
+        "commonest phrase": {"q": f'"{words[1]} {common}"'},
+        "phrase": {"q": '"freedom of expression"'},
+        "question": {"q": "Which countries ban the death penalty?"},
+        "typing error": {"q": "protection of the enviroment"},
         "in the largest topic": {"q": words[20], "index": INDEX, "topic": "a0"},
         "in a code": {"q": common, "code": "long-0"},
         "in a jurisdiction": {"q": common, "jurisdiction": "Region 3"},

@@ -46,7 +46,7 @@ class Team:
         return list(units.select_related("code", "placement")[:count])
 
 
-def work(meter: Meter, *, slow: bool) -> None:
+def work(meter: Meter, *, slow: bool) -> Team:
     admin = Person(meter, add_user(name="admin", role=Role.ADMIN))
     experts = [add_user(name=f"expert-{number}", role=Role.VISITOR) for number in range(EXPERTS)]
     for expert, slug in product(experts, (INDEX, WIDE)):
@@ -59,6 +59,7 @@ def work(meter: Meter, *, slow: bool) -> None:
     for slug in (INDEX, WIDE):
         _tree(team, slug)
     _take_stock()
+    return team
 
 
 def _give_experts_a_past(index: Index, experts: list[User]) -> None:
