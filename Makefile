@@ -7,8 +7,10 @@ DENO_FMT = DENO_NO_UPDATE_CHECK=1 $(BIN)/deno fmt --line-width 120 static/*.js s
 run: .venv/installed
 	LEGALINDEX_DATA=.demo $(BIN)/legalindex serve --demo $(if $(PORT),--port $(PORT))
 
+# Without bytecode, each of the many commands that the tests start would compile the product again.
 test: .venv/installed-dev
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
+		$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -24,7 +24,7 @@ settings.load_profile("seeded")
 expect.set_options(timeout=20_000)
 
 # Each window would load the pop-ups of its address bar as pages of their own, which takes longer than most tests.
-_WINDOW_PARTS = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess"
+_WINDOW_PARTS = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,SpareRendererForSitePerProcess,RenderDocument"
 # The option replaces Playwright's own list, of which these keep keys from being lost and calls on this machine.
 _PLAYWRIGHTS = (
     "AimEnabled,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,"

@@ -55,13 +55,14 @@ def test_stored_acts_get_new_links_in_the_background_and_keep_their_corrections(
 def test_sqlite_is_backed_up_before_an_upgrade(tmp_path):
     old, new = (Installation(tmp_path / name, database_url="", broker_url="") for name in ("old", "new"))
     old.run("add_user", "first", "--role", "admin", "--token")
-    old.run("migrate", "jobs", "0001")
+    old.run("migrate", "importing", "0002", "--skip-checks")
     old.run("add_user", "second", "--role", "admin", "--token")
     (backup,) = (tmp_path / "old").glob("before-upgrade-*.zip")
-    assert ["jobs", "0002_language"] not in json.loads(zipfile.ZipFile(backup).read("manifest.json"))["migrations"]
+    applied = json.loads(zipfile.ZipFile(backup).read("manifest.json"))["migrations"]
+    assert ["importing", "0003_chosen_reading"] not in applied
     new.run("restore", backup)
     assert new.query("SELECT username FROM accounts_user") == [("first",)]
-    assert new.query("SELECT count(language) FROM jobs_job") == [(0,)]
+    assert new.query("SELECT 1 FROM django_migrations WHERE name = '0003_chosen_reading'")
 
 
 def test_what_faults_of_a_release_left_wrong_is_derived_afresh(installation):

@@ -11,7 +11,7 @@ LOOKS = {
     "type": "rule",
     "values": ["color-contrast", "link-in-text-block", "target-size", "scrollable-region-focusable"],
 }
-FAULTS = """async (runOnly) => {
+FAULTS = """async ([runOnly, frameIsKnown]) => {
   // Menus stay shut, since they lie over the page. So do those of which only one can be open.
   for (const each of document.querySelectorAll("details:not(.menu, [name], [hx-get])")) each.open = true;
   // What a sticky bar covers halfway down a page would count as too small to press.
@@ -23,8 +23,9 @@ FAULTS = """async (runOnly) => {
       for (const row of alike.slice(3)) row.dataset.repeat = "";
     }
   }
+  const exclude = frameIsKnown ? "[data-repeat], body > :not(main, dialog, :has(main))" : "[data-repeat]";
   const options = { resultTypes: ["violations"], preload: false };
-  const { violations } = await axe.run({ exclude: "[data-repeat]" }, { runOnly, ...options });
+  const { violations } = await axe.run({ exclude }, { runOnly, ...options });
   const faults = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 150)}`));
   const { scrollWidth, clientWidth } = document.documentElement;
   if (scrollWidth > clientWidth) faults.push(`${scrollWidth - clientWidth} px too wide`);
@@ -49,12 +50,13 @@ class Inspector:
         page.on("request", lambda request: self._sent(page, request))
         return page
 
-    def inspect(self, page, state=""):
+    def inspect(self, page, state="", *, frame_is_known=False):
+        """The frame is what surrounds the page's main part. A page is measured whole even if its frame is known."""
         for size, scheme, rules in [(WIDE, "light", WCAG), (NARROW, "dark", LOOKS)]:
             page.set_viewport_size(size)
             page.emulate_media(color_scheme=scheme)
             where = f"{urlsplit(page.url).path} {state} ({size['width']} px, {scheme})"
-            self.faults += [f"{where} {fault}" for fault in page.evaluate(FAULTS, rules)]
+            self.faults += [f"{where} {fault}" for fault in page.evaluate(FAULTS, [rules, frame_is_known])]
         page.set_viewport_size(WIDE)
         page.emulate_media(color_scheme="light")
 

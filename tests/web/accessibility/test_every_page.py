@@ -23,11 +23,11 @@ ELSEWHERE = {
 }
 
 
-def parts_of(template, content):
-    """Each kind of element in a page, with what it is nested in. The menus count on the home page only."""
+def parts_of(elements, root):
+    """Each kind of element, with what it is nested in."""
     paths = {}
-    for element in lxml.html.fromstring(content).find(".//body" if template == "home/home.html" else ".//main").iter():
-        paths[element] = f"{paths.get(element.getparent(), template)} {element.tag}.{element.get('class')}"
+    for element in (element for top in elements for element in top.iter()):
+        paths[element] = f"{paths.get(element.getparent(), root)} {element.tag}.{element.get('class')}"
     return set(paths.values())
 
 
@@ -48,10 +48,14 @@ def tour(inspector, page_of, client_of):
                 if b"<main" not in content:
                     continue
                 templates |= {template.name for template in answer.templates}
-                if new := parts_of(answer.templates[0].name, content) - seen:
-                    seen.update(new)
+                body = lxml.html.fromstring(content).body
+                frame = parts_of(body.xpath("*[not(descendant-or-self::main)]"), "frame")
+                parts = frame | parts_of(body.iter("main"), answer.templates[0].name)
+                if not parts <= seen:
                     page.goto(address)
-                    inspector.inspect(page, f"as {person.get_role_display() if person else 'a visitor'}")
+                    who = person.get_role_display() if person else "a visitor"
+                    inspector.inspect(page, f"as {who}", frame_is_known=frame <= seen)
+                    seen.update(parts)
         return templates
 
     return visit
