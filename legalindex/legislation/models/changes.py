@@ -38,9 +38,6 @@ class Change(models.Model):
     # When the library learned of it.
     recorded_at = models.DateTimeField()
 
-    # Set by `with_texts`: it counts as new or repealed only because nobody settled a doubtful match.
-    may_be_rewritten = False
-
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["edition", "article", "with_act"], name="one_change_an_article"),
@@ -51,7 +48,8 @@ class Change(models.Model):
 
     @property
     def label(self) -> str:
-        return self.label_of(self.kind, self.may_be_rewritten)
+        """`with_texts` says whether it counts as new or repealed only because nobody settled a doubtful match."""
+        return self.label_of(self.kind, getattr(self, "may_be_rewritten", False))
 
     @classmethod
     def label_of(cls, kind: str, may_be_rewritten: bool) -> str:

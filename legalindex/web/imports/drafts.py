@@ -5,7 +5,7 @@ from functools import wraps
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
@@ -34,7 +34,7 @@ _FATES = {
 }
 
 
-def for_draft(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def for_draft(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
     """Gives the view the draft in its address. A tab that outlived the preview leads to what became of the upload."""
 
     @for_signed_in

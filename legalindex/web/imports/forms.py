@@ -136,7 +136,7 @@ class RowForm(forms.Form):
             del self.fields["edition"]
             return
         names = [(each.pk, render_to_string("reader/_edition.html", {"edition": each}).strip()) for each in editions]
-        names[0] = (names[0][0], _("The edition in force"))
+        names[0] = (names[0][0], str(_("The edition in force")))
         self.fields["edition"].choices = [("", ""), *names]  # type: ignore[attr-defined]
 
 
