@@ -146,7 +146,7 @@ def _hand_over(compared: dict[Edition, list[_Row]]) -> None:
         return
     lacking = [found for key, found in wanted.items() if key not in stored]
     placements = {*(after for _pk, after in displaced.values()), *(row.after for _edition, row in lacking)}
-    texts = rows_of(Placement, "pk", placements - {None}, ("pk", "wording__heading", "wording__text"))
+    texts = rows_of(Placement, "pk", set(filter(None, placements)), ("pk", "wording__heading", "wording__text"))
     words = {pk: " ".join(f"{heading} {text}".split()) for pk, heading, text in texts}
 
     def outcome(article: int, kind: str, after: int | None) -> tuple[int, str]:
