@@ -5,10 +5,15 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from django.apps import apps
 
+from classifier.choices import MODEL_FORMAT
 from legalindex.indexing.models import Unit
 from tests.faults import Caller
 from tests.installation import Installation, wait_until
+
+# Restoring and upgrading change the number of rows in these.
+CHANGING = {"AuditEntry", "Job", "LinkedEdition"}
 
 
 @pytest.mark.parametrize("backup", sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)
@@ -20,8 +25,10 @@ def test_a_released_backup_opens(installation, backup):
     filed = exported("index", "--index", "environment")
     assert len(filed) == 5 and {"code": "chimneys", "article": "art-1", "topics": ["air"], "origin": "expert"} in filed
     assert len(exported("judgments")[0]["decisions"]) == 2
-    assert installation.query("SELECT count(*) FROM indexing_decision") == [(7,)]
-    assert installation.query("SELECT count(*) FROM legislation_reference") == [(1,)]
+    manifest = json.loads(zipfile.ZipFile(backup).read("manifest.json"))
+    for model in apps.get_models():
+        if (table := manifest["tables"].get(model._meta.label_lower)) and model.__name__ not in CHANGING:
+            assert installation.query(f"SELECT count(*) FROM {model._meta.db_table}") == [(table["rows"],)], model
     shortlists = installation.query("SELECT suggestions FROM indexing_shortlist WHERE model_number = 1")
     assert shortlists and all(suggestions for (suggestions,) in shortlists)
     token = installation.run("add_user", "newcomer", "--role", "reader", "--token").strip()
@@ -30,8 +37,9 @@ def test_a_released_backup_opens(installation, backup):
         assert caller.call("GET", "/api/search/?q=chimney")[1]["results"]
         suggested = caller.call("POST", "/api/indexes/environment/suggest/", {"text": "Smoke in the air."})[1]
         assert suggested["topics"][0]["id"] == "air"
-        # The release's model cannot be read any more, so the site trains another by itself.
-        wait_until(lambda: installation.query("SELECT 1 FROM learning_modelversion WHERE active AND number > 1"))
+        # If the release's model cannot be read any more, the site trains another by itself.
+        readable = f"SELECT 1 FROM learning_modelversion WHERE active AND file_format = {MODEL_FORMAT}"
+        wait_until(lambda: installation.query(readable))
     history = installation.query("SELECT number, error FROM learning_modelversion ORDER BY number")
     assert history[0] == (1, "") and not any(error for _, error in history)
     assert not installation.query("SELECT kind FROM jobs_job WHERE state = 'failed'")
