@@ -14,6 +14,7 @@ from rest_framework.test import APIClient
 from legalindex.accounts.models import Role
 from legalindex.administration.accounts import issue_token
 from legalindex.backups.tables import create_tables
+from tests.copied_index import copied_index
 from tests.installation import Installation, free_port
 from tests.library import make_index, make_user
 from tests.mailbox import Mailbox
@@ -46,8 +47,9 @@ def django_db_setup(request):
 
 
 @pytest.fixture
-def index(db):
-    return make_index()
+def index(db, request):
+    # Other settings may make the import do other things.
+    return make_index() if "settings" in request.fixturenames else copied_index()
 
 
 @pytest.fixture
