@@ -5,7 +5,8 @@ import secrets
 import uuid
 
 from django.apps import apps
-from django.db import models, transaction
+from django.core.management.color import no_style
+from django.db import connection, models, transaction
 from django.utils import timezone
 
 from legalindex.audit.models import AuditEntry
@@ -24,13 +25,16 @@ def copied_index():
     if not _imported:
         index = make_index()
         tables = [each for each in apps.get_models() if each.__module__.startswith("legalindex.")]
-        rows = {table: list(table._base_manager.all()) for table in tables if table._meta.app_label != "accounts"}
+        tables = [table for table in tables if table._meta.app_label != "accounts" and table._base_manager.exists()]
+        rows = {table: list(table._base_manager.all()) for table in tables}
         _imported.update(rows=rows, at=timezone.now())
         return index
     age = timezone.now() - _imported["at"]
-    with transaction.atomic():
+    with transaction.atomic(), connection.cursor() as cursor:
         for table, rows in _imported["rows"].items():
             table._base_manager.bulk_create([_as_new(row, age) for row in rows])
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(_imported["rows"])):
+            cursor.execute(statement)
     return Index.objects.get()
 
 
