@@ -21,5 +21,9 @@ def _with_slug(slug: Argument) -> QuerySet[Index]:
     return Index.objects.filter(slug=slug)
 
 
+def is_index_title(title: str) -> bool:
+    return Index.objects.filter(title=title).exists()
+
+
 def health_report_of(index: Index) -> HealthReport | None:
     return HealthReport.objects.filter(index=index).defer("trials").first()

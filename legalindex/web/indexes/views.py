@@ -13,6 +13,7 @@ from legalindex.indexing.filing.retraining import TRAIN
 from legalindex.jobs.queries import latest_job
 from legalindex.learning.scheduling import failed_embedding
 from legalindex.topics.models import Index
+from legalindex.topics.queries import is_index_title
 from legalindex.web.access import SignedInRequest, for_index, for_site
 from legalindex.web.forms import refusals_into
 from legalindex.web.home.agenda import agendas_of
@@ -43,7 +44,7 @@ class NewIndexForm(forms.ModelForm):
     def clean_title(self) -> str:
         """So a form that is sent twice makes one index."""
         title: str = self.cleaned_data["title"]
-        if Index.objects.filter(title=title).exists():
+        if is_index_title(title):
             raise forms.ValidationError(_("There is an index with this title already."))
         return title
 
