@@ -20,7 +20,7 @@ class LegalindexConfig(AppConfig):
         connection_created.connect(_without_jit)
         connection_created.connect(add_sort_key_to_sqlite)
         TupleIn.as_sqlite = _tuple_in_on_sqlite  # type: ignore[attr-defined]
-        # At Python's own threshold, a full collection stalls about one request in fifty for over 100 ms.
+        # At Python's own threshold, an import or a training spends much of its time collecting.
         gc.set_threshold(50_000, 20, 20)
 
 

@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.models.expressions import RawSQL
-from django.db.models.query import ModelIterable, get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import ModelIterable, get_related_populators
 
 from legalindex.hints import numbers
 
@@ -59,18 +59,20 @@ class _Statement:
         columns = [column for column, _sql, _alias in compiler.select]
         self.converters = compiler.get_converters(columns)
         self.model = queryset.model if queryset._iterable_class is ModelIterable else None
-        if self.model:
+        if self.model and compiler.klass_info:
             self.own = compiler.klass_info["select_fields"]
             self.names = [columns[at].target.attname for at in self.own]
-            self.related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+            # The stubs are those of a later Django, in which this takes a further argument.
+            arguments: Any = compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS
+            self.related = get_related_populators(*arguments)
 
     def rows(self, values: tuple[Any, ...]) -> list[Any]:
         connection = connections[DEFAULT_DB_ALIAS]
         with connection.cursor() as cursor:
             cursor.execute(*self._filled_in(values, connection))
             rows = cursor.fetchall()
-        if self.converters:
-            rows = [self._converted(list(row), connection) for row in rows]
+        if self.converters and rows:
+            rows = self._converted(rows, connection)
         return [self._object(row) for row in rows] if self.model else rows
 
     def _filled_in(self, values: tuple[Any, ...], connection: Any) -> tuple[str, list[Any]]:
@@ -91,11 +93,17 @@ class _Statement:
                 parameters.append(field.get_db_prep_value(each, connection) if field else each)
         return "".join(sql), parameters
 
-    def _converted(self, row: list[Any], connection: Any) -> tuple[Any, ...]:
+    def _converted(self, rows: list[Any], connection: Any) -> list[Any]:
+        columns: list[Any] = list(zip(*rows, strict=True))
         for at, (functions, column) in self.converters.items():
-            for function in functions:
-                row[at] = function(row[at], column, connection)
-        return tuple(row)
+            for convert in functions:
+                if len(rows) == 1 or isinstance(column.output_field, models.JSONField):
+                    columns[at] = [convert(value, column, connection) for value in columns[at]]
+                else:
+                    # Rows that were written together share their times and flags.
+                    converted = {value: convert(value, column, connection) for value in set(columns[at])}
+                    columns[at] = list(map(converted.__getitem__, columns[at]))
+        return list(zip(*columns, strict=True))
 
     def _object(self, row: tuple[Any, ...]) -> models.Model:
         assert self.model

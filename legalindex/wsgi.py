@@ -1,8 +1,6 @@
-import gc
 import os
 import sys
 import threading
-from importlib import import_module
 
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
@@ -15,8 +13,7 @@ application = get_wsgi_application()
 # with a long page. Python's own interval is 5 ms.
 sys.setswitchinterval(0.0005)
 
-# Load every page's code now rather than in someone's first request, and spare the collector from walking it again.
+# Load every page's code now rather than in someone's first request.
 reverse("home")
-import_module("classifier.health.what_if")
-gc.freeze()
-threading.Thread(target=import_string("legalindex.web.warming.warm_up"), daemon=True).start()
+warming = threading.Thread(target=import_string("legalindex.web.warming.warm_up"), daemon=True)
+warming.start()

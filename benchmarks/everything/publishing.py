@@ -24,7 +24,7 @@ def _site(team: Team) -> None:
     admin.time("PATCH", "/api/catalogue/code-1/", {"summary": "On the state."})
     admin.time("POST", "/codes/code-1/record/", {"title": "Renamed Act", "summary": "On the state."})
     for section in SECTIONS:
-        visitor.time("GET", f"/sitemap-{section}-1.xml", note=section)
+        visitor.time("GET", f"/sitemap-{section}-0.xml", note=section)
     first, second = Code.objects.get(key="code-0").editions.order_by("pk").values_list("pk", flat=True)
     editions = {"code": "code-0", "first": first, "second": second}
     visitor.time("GET", "/api/edition-differences/", editions, "two editions")

@@ -18,7 +18,7 @@ def measure(articles: int, options: argparse.Namespace) -> tuple[dict[str, Figur
         meter = Meter(site, Path(folder), articles, options.only)
         commands.build(meter, options.keep)
         # From here on this process is set up as a web server's is.
-        import_module("legalindex.wsgi")
+        import_module("legalindex.wsgi").warming.join()
         gc.callbacks.append(meter.note_collection)
         publishing.work(writing.work(meter, slow=options.slow))
         reading.read(meter)

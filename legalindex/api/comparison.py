@@ -9,9 +9,10 @@ from legalindex.api.access import IndexView, Valid
 from legalindex.api.responses import Ok, Page
 from legalindex.api.review_types import UnitAddress
 from legalindex.indexing.reading.comparison import Choice, Comparison
-from legalindex.indexing.reading.comparison_columns import Column, SideBySide, in_reading_order
+from legalindex.indexing.reading.comparison_columns import Column, SideBySide
 from legalindex.indexing.reading.comparison_tables import TABLES
 from legalindex.indexing.reading.counts import units_by_id
+from legalindex.indexing.reading.order import in_reading_order
 from legalindex.topics.models import Topic
 from legalindex.topics.tree import tree_of
 
@@ -91,8 +92,8 @@ class Compare(ComparisonCall):
 class ComparedUnits(ComparisonCall):
     def get(self, request: Request, slug: str, query: Valid[FigureChoice]) -> Page[UnitAddress]:
         """The units behind one figure."""
-        found = self.comparison(query).units(self.topic(query, "subject"), query["jurisdiction"])
-        return self.paged(in_reading_order(found), UnitAddress, _addresses)
+        found = self.comparison(query).listing(self.topic(query, "subject"), query["jurisdiction"])
+        return self.paged(found, UnitAddress, lambda units: [unit.address for unit in units])
 
 
 class Columns(ComparisonCall):

@@ -18,9 +18,10 @@ from legalindex.accounts.models import Viewer
 from legalindex.exporting.extracts import Extract, Section
 from legalindex.hints import listed
 from legalindex.indexing.models import Unit
-from legalindex.indexing.reading.comparison_columns import SideBySide, in_reading_order
+from legalindex.indexing.reading.comparison_columns import SideBySide
 from legalindex.indexing.reading.counts import Filings
 from legalindex.indexing.reading.entries import has_unfiled_units
+from legalindex.indexing.reading.order import in_reading_order
 from legalindex.legislation.models import Placement
 from legalindex.legislation.queries import placements_in
 from legalindex.publishing.selections import items_of, selection_with

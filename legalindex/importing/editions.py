@@ -131,7 +131,9 @@ def _enter(code: Code, values: Mapping[str, object]) -> bool:
     code.refresh_from_db()
     if entered := {name: value for name, value in values.items() if value != getattr(code, name)}:
         code.statements.create(values=as_stored(entered))
-        follow_up([code.pk], align_indexes([code.pk]))
+        indexes = align_indexes([code.pk])
+        # A model reads a code's title, and no more of its record.
+        follow_up([code.pk], indexes if entered.keys() & {"title", "repealed_on"} else ())
         code.refresh_from_db()
     return bool(entered)
 

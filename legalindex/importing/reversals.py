@@ -76,7 +76,9 @@ class Reversal:
     def referrals(self) -> QuerySet[Referral]:
         """Flags, skips and proposals that leave an inbox, since the text that they are about goes."""
         unanswered = Referral.objects.filter(Q(is_open=True) | Q(proposal__state="waiting"))
-        return unanswered.filter(Q(unit__in=self.units()) | Q(unit__in=self._only_in_removed_editions()))
+        asked_about = Q(pk__in=listed(set(unanswered.values_list("unit", flat=True))))
+        going = Q(unit__in=self.units().filter(asked_about))
+        return unanswered.filter(going | Q(unit__in=self._only_in_removed_editions().filter(asked_about)))
 
     def referrals_to_show(self) -> QuerySet[Referral]:
         """The admins of the import's index read these, and may have no role in any other index."""
@@ -138,8 +140,9 @@ def plan_reversal(source: Import) -> Reversal:
     unwanted = {edition.pk for edition in own} - {edition for edition, _code, _index in brought}
     lasting = set(editions.exclude(pk__in=listed(unwanted)).values_list("code", flat=True))
     reversal.editions = [edition for edition in own if edition.pk in unwanted and edition.code_id in lasting]
-    kept = [edition.code for edition in own if edition.source_id == source.pk and edition not in reversal.editions]
-    kept += [each.code for each in added if each.source_id == source.pk and each not in leaving]
+    removed = set(reversal.editions)
+    kept = [edition.code for edition in own if edition.source_id == source.pk and edition not in removed]
+    kept += [each.code for each in added if each.source_id == source.pk and (each.code_id, each.index_id) in built_on]
     reversal.kept = list(dict.fromkeys(kept))
 
     index = source.index

@@ -14,7 +14,7 @@ from legalindex.accounts.models import User
 from legalindex.indexing.filing.blindness import is_secret
 from legalindex.indexing.filing.facts import decisions_in_effect
 from legalindex.indexing.filing.state import current_topics
-from legalindex.indexing.models import IndexEntry, Origin
+from legalindex.indexing.reading.snapshots import snapshot_of
 from legalindex.jobs.kinds import JobKind, Progress
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
@@ -87,8 +87,8 @@ class Sparse:
 
 
 def sparse_topics(tree: Tree) -> Sparse:
-    entries = IndexEntry.objects.filter(unit__index=tree.index).exclude(origin=Origin.MACHINE)
-    counts = dict(entries.values_list("topic").annotate(Count("unit")))
+    filed = snapshot_of(tree.index.pk)
+    counts = {pk: count for pk, units in filed.topics.items() if (count := len(set(units) - filed.provisional))}
     leaves = [topic for topic in tree.below() if not tree.children(topic)]
     return Sparse(
         empty=[topic for topic in leaves if topic.id not in counts],

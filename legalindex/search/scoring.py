@@ -6,7 +6,7 @@ The constants were fitted on the training constitutions; `benchmarks/search` mea
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import lru_cache
 from heapq import nlargest
 from itertools import pairwise
 from typing import NamedTuple
@@ -142,7 +142,9 @@ def _postings(library: Library, concept: Concept) -> Postings:
     if concept.phrase:
         # A phrase is taken to occur as often as its rarest word.
         (rows, counts), *others = sorted(map(library.postings, concept.phrase), key=lambda each: len(each.rows))
-        candidates = reduce(np.intersect1d, [each.rows for each in others], rows)
+        candidates = rows
+        for other in others:
+            candidates = candidates[np.isin(candidates, other.rows)]
         kept = np.isin(library.wordings[rows], wordings_with(concept.phrase, library.wordings[candidates].tolist()))
         return Postings(rows[kept], counts[kept])
     each = [(library.postings(term), weight) for term, weight in concept.terms.items()]

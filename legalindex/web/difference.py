@@ -68,6 +68,22 @@ def _blocks(before: str, after: str) -> Iterator[tuple[list[str], list[str]]]:
 
 def _changed_words(before: str, after: str) -> Iterator[Piece]:
     old, new = (re.findall(r"\w+|\W", text) for text in (before, after))
+    # Comparing takes far longer than passing over the words that both begin and end with.
+    opening = _shared(old, new)
+    closing = _shared(old[opening:][::-1], new[opening:][::-1])
+    if opening:
+        yield "", "".join(new[:opening])
+    yield from _changed_middle(old[opening : len(old) - closing], new[opening : len(new) - closing])
+    if closing:
+        yield "", "".join(new[-closing:])
+
+
+def _shared(old: list[str], new: list[str]) -> int:
+    differing = (at for at, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
+    return next(differing, min(len(old), len(new)))
+
+
+def _changed_middle(old: list[str], new: list[str]) -> Iterator[Piece]:
     whole = [("replace", 0, len(old), 0, len(new))]
     short = max(len(old), len(new)) <= MOST_COMPARED
     changes = SequenceMatcher(str.isspace, old, new, autojunk=False).get_opcodes() if short else whole

@@ -1,6 +1,8 @@
 """Fills what a web process keeps in memory, so that the first readers after a start do not wait for it."""
 
+import gc
 from contextlib import suppress
+from importlib import import_module
 
 from django.contrib.auth.models import AnonymousUser
 from django.db import Error, connection
@@ -21,3 +23,9 @@ def warm_up() -> None:
         for index in all_indexes().order_by("-published", "-pk")[:INDEXES_KEPT]:
             Filings(AnonymousUser(), tree_of(index))
     connection.close()
+    for module in ("classifier.model", "classifier.health.what_if"):
+        import_module(module)
+    # The garbage collector holds up every request while it works. So spare it all that has been loaded, and have it
+    # take many short turns, where a command has few long ones.
+    gc.freeze()
+    gc.set_threshold(5000, 10, 10)

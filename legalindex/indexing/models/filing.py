@@ -51,6 +51,11 @@ def address(code: str, article: str | None, *part: Any) -> dict[str, str | None]
     return {"code": code, "article": article} | ({"part": str(Part(*part))} if any(part) else {})
 
 
+def _where_set(table: str, *names: str) -> list[models.Index]:
+    """Indexes for columns that are nearly always empty. The empty rows stay out, so writing them costs less."""
+    return [models.Index(fields=[n], condition=Q(**{f"{n}__isnull": False}), name=f"{table}_by_{n}") for n in names]
+
+
 class Unit(models.Model):
     """What is filed in an index: a whole code, an article or annex, or a part of one."""
 
@@ -92,18 +97,20 @@ class Unit(models.Model):
     # False once repealed: it leaves the queue and the index, and keeps its history.
     live = models.BooleanField(default=True)
     # The import that split this article, if one did. Its reversal joins the paragraphs again.
-    divided_by = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+")
+    divided_by = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+", db_index=False)
 
     # These four are derived from the facts, and only `writer.py` sets them. First, the decision that stands.
     decision = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+")
     # An answer in double review that waits for a second one, or for a ruling.
-    pending = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+")
+    pending = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+", db_index=False)
     stage = models.IntegerField(default=Stage.UNDECIDED.value)
     # Why a unit is back in the queue. Its entries stay until it is decided again.
     recheck = models.CharField(max_length=12, choices=Recheck, blank=True)
 
     # The lease is on this row, so that one conditional update both checks that the unit is free and takes it.
-    leased_to = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    leased_to = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", db_index=False
+    )
     leased_until = models.DateTimeField(null=True)
     leased_for_audit = models.BooleanField(default=False)
 
@@ -120,6 +127,7 @@ class Unit(models.Model):
             models.Index(fields=["index", "code", "stage"]),
             models.Index(fields=["index", "stage", "code", "position", "start"]),
             models.Index(fields=["index"], condition=Q(live=False), name="units_not_live"),
+            *_where_set("unit", "divided_by", "pending", "leased_to"),
         ]
 
     def __str__(self) -> str:
@@ -200,7 +208,7 @@ class Decision(models.Model):
     wording = models.ForeignKey(Wording, models.PROTECT, null=True, related_name="+")
     start = models.PositiveIntegerField(null=True)
     end = models.PositiveIntegerField(null=True)
-    edition = models.ForeignKey(Edition, models.SET_NULL, null=True, related_name="+")
+    edition = models.ForeignKey(Edition, models.SET_NULL, null=True, related_name="+", db_index=False)
     # Topic ids, as chosen at the time; none means "no topic". Later merges are followed when entries are derived.
     topics = models.JSONField(default=list)
     # A copy of the shortlist that was on offer (or hidden, in an audit), and the number of the model that made it.
@@ -210,19 +218,20 @@ class Decision(models.Model):
     kept_ticks = models.BooleanField(null=True)
     # False for the first answer of a double review, and for a second that differs: neither enters the index.
     binding = models.BooleanField(default=True)
-    first_answer = models.ForeignKey("self", models.PROTECT, null=True, related_name="second_answers")
+    first_answer = models.ForeignKey("self", models.PROTECT, null=True, related_name="second_answers", db_index=False)
     # Why it still has to be checked: an imported file said so, or the expert was asked about one topic only.
     recheck = models.CharField(max_length=12, choices=Unit.Recheck, blank=True)
     # Chosen by the client, so that a double click or a retry makes one decision.
     token = models.UUIDField(unique=True, default=uuid.uuid4)
     # Shared by the decisions made in one step, which one undo takes back.
-    batch = models.UUIDField(null=True, db_index=True)
+    batch = models.UUIDField(null=True)
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
 
     class Meta:
         indexes = [
             models.Index(fields=["expert", "-id"]),
             models.Index(fields=["mode", "-id"]),
+            *_where_set("decision", "edition", "first_answer", "batch"),
         ]
 
 

@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 
 from legalindex.accounts.models import User
+from legalindex.bulk import insert_rows
 from legalindex.hints import listed
 from legalindex.indexing.filing.retraining import request_training
 from legalindex.indexing.filing.writer import changing_units
@@ -19,9 +20,8 @@ def send_back(*, index: Index, units: QuerySet[Unit], by: User | None) -> int:
     with changing_units(index, list(decided.values_list("pk", flat=True))) as (_tree, locked):
         # Asked again, since a colleague may have decided before the units were locked.
         wanted = decided.filter(pk__in=listed(locked)).values_list("pk", flat=True)
-        requests = SecondLook.objects.bulk_create(
-            SecondLook(unit_id=pk, asked_after_id=locked[pk].latest_decision_id, made_by=by) for pk in wanted
-        )
+        rows = [(pk, locked[pk].latest_decision_id, by and by.pk) for pk in wanted]
+        requests = insert_rows(SecondLook, ["unit", "asked_after", "made_by"], rows)
         if requests:
             request_training(index)
     return len(requests)

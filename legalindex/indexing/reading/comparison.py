@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from legalindex.accounts.models import Viewer
 from legalindex.citations.addresses import act_at
 from legalindex.indexing.models import Shortlist
-from legalindex.indexing.reading.counts import Filings, subtree_ids
+from legalindex.indexing.reading.counts import Filings, Listing, subtree_ids
 from legalindex.legislation.models import Code
 from legalindex.legislation.queries import jurisdictions_of
 from legalindex.topics.models import Topic
@@ -55,6 +55,8 @@ class Comparison:
         self.tree, self.choice = tree, choice
         self._filings = Filings(viewer, tree)
         self._place = places_of(self._filings.codes, choice.since, choice.until)
+        # The codes of the undecided units that an estimate counts.
+        self._estimated: dict[int, int] = {}
         self._units = self._units_by_subject()
         self.subjects = [subject for subject, units in self._units.items() if units]
 
@@ -69,6 +71,13 @@ class Comparison:
                 if jurisdiction in ("", place) and (years is None or year in years)
             )
         )
+
+    def listing(self, subject: Topic | None, jurisdiction: str) -> Listing:
+        units = self.units(subject, jurisdiction)
+        by_code = self._filings.by_code(units - self._estimated.keys())
+        for unit in units & self._estimated.keys():
+            by_code.setdefault(self._estimated[unit], []).append(unit)
+        return Listing(self._filings, by_code)
 
     @cached_property
     def counts(self) -> dict[str, dict[Topic, int]]:
@@ -141,6 +150,7 @@ class Comparison:
             for unit, code, key in undecided.values_list("unit", "unit__code", "best"):
                 if key in groups and code in self._place and unit not in hidden:
                     groups[key][self._place[code]].add(unit)
+                    self._estimated[unit] = code
         return dict(found)
 
 

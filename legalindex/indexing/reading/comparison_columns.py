@@ -1,6 +1,5 @@
 """One topic's provisions in several jurisdictions or acts, to read side by side."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,6 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import Viewer
-from legalindex.bulk import in_batches
 from legalindex.hints import listed
 from legalindex.indexing.models import Unit
 from legalindex.indexing.reading.comparison import jurisdiction_name, places_of
@@ -124,25 +122,3 @@ class SideBySide:
         )
         rows = codes.values_list("pk", "begun", "unfinished")
         return {pk: "none" if not begun else "part" if unfinished else "all" for pk, begun, unfinished in rows}
-
-
-def in_reading_order(unit_ids: Collection[int]) -> list[int]:
-    """Act by act. Excerpts may come from different editions, so in an act that has any, numbers decide."""
-    columns = ("pk", "code", "pinned", "position", "start", "placement__number", "paragraph")
-    rows = [
-        row for ids in in_batches(unit_ids) for row in Unit.objects.filter(pk__in=listed(ids)).values_list(*columns)
-    ]
-    titles = dict(Code.objects.filter(pk__in=listed({row[1] for row in rows})).values_list("pk", "title"))
-    with_excerpts = {code for _pk, code, pinned, *_place in rows if pinned}
-
-    def place(row: tuple) -> tuple:
-        pk, code, _pinned, position, start, number, paragraph = row
-        numbers = (_by_value(number or ""), _by_value(paragraph)) if code in with_excerpts else ()
-        return titles[code], code, numbers, position, -1 if start is None else start, pk
-
-    return [row[0] for row in sorted(rows, key=place)]
-
-
-def _by_value(label: str) -> str:
-    """Sorts "2" before "2bis", and that before "10"."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), label)

@@ -4,10 +4,11 @@ A unit under two subtopics counts once, which the database can only work out by 
 come from the process's own copy of the entries (`snapshots.py`), less what `visibility.py` hides.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from itertools import groupby
 
 from django.db.models import Prefetch, QuerySet
@@ -17,7 +18,8 @@ from django.utils.translation import ngettext
 from legalindex.accounts.models import Viewer
 from legalindex.collation import commonest_language, sort_key
 from legalindex.indexing.models import IndexEntry, Unit
-from legalindex.indexing.reading.snapshots import Snapshot, snapshot_of
+from legalindex.indexing.reading.order import in_reading_order
+from legalindex.indexing.reading.snapshots import snapshot_of
 from legalindex.indexing.reading.visibility import hidden_unit_ids
 from legalindex.legislation.access import codes_shown_in
 from legalindex.legislation.models import Code
@@ -89,7 +91,7 @@ class Filings:
         return found
 
     def listing(self, topic: Topic) -> "Listing":
-        return Listing(self, self.units_under(topic), self._snapshot)
+        return Listing(self, self.by_code(self.units_under(topic)))
 
     def _units(self, topic_ids: Iterable[int]) -> set[int]:
         units = set[int]().union(*(self._snapshot.topics.get(pk, ()) for pk in topic_ids))
@@ -97,44 +99,44 @@ class Filings:
 
 
 class Listing:
-    """A topic's units, code by code in reading order. A paginator can slice it, which loads only that slice."""
+    """Units, code by code in reading order. A paginator can slice it, which loads only that slice."""
 
-    def __init__(self, filings: Filings, units: set[int], snapshot: Snapshot) -> None:
-        self._index, self._units = filings.tree.index, units
-        self.tally = filings.tally(units)
-        self._totals = Counter(map(snapshot.code_of.__getitem__, units))
-        self._provisional = Counter(map(snapshot.code_of.__getitem__, units & snapshot.provisional))
-        codes = [code for code in filings.codes.values_list("pk", "title", "language") if code[0] in self._totals]
+    def __init__(self, filings: Filings, by_code: Mapping[int, list[int]]) -> None:
+        self._by_code, self._provisional = by_code, filings.provisional
+        codes = [code for code in filings.codes.values_list("pk", "title", "language") if code[0] in by_code]
         language = commonest_language(language for _pk, _title, language in codes)
         codes.sort(key=lambda code: (sort_key(code[1], language), code[0]))
         self.titles = {pk: title for pk, title, _language in codes}
 
     def __len__(self) -> int:
-        return len(self._units)
+        return sum(map(len, self._by_code.values()))
 
     def __getitem__(self, wanted: slice) -> list[Unit]:
-        starts = self.starts()
-        codes = [pk for pk, at in starts.items() if at < wanted.stop and at + self._totals[pk] > wanted.start]
-        if not codes:
-            return []
-        rows = Unit.objects.filter(index=self._index, code__in=codes).values_list("pk", "code", "position", "start")
-        order = sorted(
-            (starts[code], position, start or 0, pk) for pk, code, position, start in rows if pk in self._units
-        )
-        skipped = starts[codes[0]]
-        ids = [pk for *_, pk in order[wanted.start - skipped : wanted.stop - skipped]]
+        starts = {
+            unit: at
+            for pk, at in self.starts().items()
+            if wanted.start - len(self._by_code[pk]) < at < wanted.stop
+            for unit in self._by_code[pk]
+        }
+        skipped = min(starts.values(), default=0)
+        ids = sorted(in_reading_order(starts), key=starts.__getitem__)[wanted.start - skipped : wanted.stop - skipped]
         units = units_by_id(ids)
         return [units[pk] for pk in ids if pk in units]
 
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally(len(self), sum(self.count_in(code_id).provisional for code_id in self._by_code))
+
     def count_in(self, code_id: int) -> Tally:
-        return Tally(self._totals[code_id], self._provisional[code_id])
+        units = self._by_code.get(code_id, ())
+        return Tally(len(units), len(self._provisional.intersection(units)) if self._provisional else 0)
 
     def starts(self) -> dict[int, int]:
         """Where each code's units begin."""
         starts, at = {}, 0
         for pk in self.titles:
             starts[pk] = at
-            at += self._totals[pk]
+            at += len(self._by_code[pk])
         return starts
 
 

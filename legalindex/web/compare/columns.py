@@ -5,7 +5,8 @@ from django.shortcuts import render
 
 from legalindex.accounts.models import Role
 from legalindex.exporting.extracts import Passage, passages_of_units
-from legalindex.indexing.reading.comparison_columns import Column, SideBySide, in_reading_order
+from legalindex.indexing.reading.comparison_columns import Column, SideBySide
+from legalindex.indexing.reading.order import in_reading_order
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import Request, for_index

@@ -17,9 +17,7 @@ from legalindex.api.exports import attachment
 from legalindex.exporting.downloads import FORMATS, download_table
 from legalindex.formats.writing import as_csv
 from legalindex.indexing.reading.comparison import Choice, Comparison
-from legalindex.indexing.reading.comparison_columns import in_reading_order
 from legalindex.indexing.reading.comparison_tables import TABLES, Figure, Table
-from legalindex.indexing.reading.counts import units_by_id
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
 from legalindex.web.access import Request, for_index
@@ -82,9 +80,8 @@ def articles(request: Request, index: Index) -> HttpResponse:
     """The articles that one cell of the table counts."""
     comparison, asked = _comparison(request, index)
     subject = comparison.tree.by_key.get(asked.get("subject", ""))
-    page = page_of(request, in_reading_order(comparison.units(subject, asked.get("jurisdiction", ""))))
-    units = units_by_id(page)
-    context = {"index": index, "asked": asked, "subject": subject, "page": page, "units": [units[pk] for pk in page]}
+    page = page_of(request, comparison.listing(subject, asked.get("jurisdiction", "")))
+    context = {"index": index, "asked": asked, "subject": subject, "page": page, "units": list(page)}
     return render(request, "compare/articles.html", context)
 
 

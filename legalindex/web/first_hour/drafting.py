@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib import messages
+from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -96,6 +97,7 @@ def _rows(request: SignedInRequest, proposed: ProposedTree) -> list[dict[str, An
     existing = {fold(topic.label) for topic in tree_of(request.index).below()}
     wanted = [(each["code"], each["article"], "") for line in proposed.topics for each in line.get("samples", ())]
     units = dict(zip(wanted, find_units(request.index, wanted), strict=True))
+    prefetch_related_objects(list(filter(None, units.values())), "placement__wording", "placement__code")
     rows = []
     for line in proposed.topics:
         exists = fold(line["label"]) in existing
