@@ -18,7 +18,10 @@ from legalindex.formats.topics.tables import COLUMNS, read_tree_table
 from legalindex.formats.unpacking import ZIP, decode, open_zip, unpack
 
 _XML = re.compile(r"\s*<(\?xml|!|(?!urn:)(\w+:)?\w+[\s>])")
-_TURTLE = re.compile(r"^\s*(@prefix\s|@base\s|(PREFIX\s+\S*|BASE)\s*<|<\S+>\s+(<\S+>|a)\s+[<\"_])", re.M | re.I)
+# A statement's predicate and object must share a line, since each line of Annif's TSV also begins with an address.
+_TURTLE = re.compile(
+    r'^\s*(@prefix\s|@base\s|(PREFIX\s+\S*|BASE)\s*<|<\S+>\s+(<\S+>[ \t]+[<"_]|a[ \t]+<))', re.M | re.I
+)
 
 
 def read_tree(

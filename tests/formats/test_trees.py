@@ -74,6 +74,13 @@ def test_annifs_vocabulary_keeps_languages_and_skips_retired_subjects():
     assert (topic.key, topic.label, topic.notation, topic.labels) == ("http://x.org/1", "water", "7", {"fi": "vesi"})
 
 
+@pytest.mark.parametrize("label", ["A", "a"])
+def test_annifs_tsv_is_not_taken_for_turtle(label):
+    assert paths(f"<http://x.org/1>\t{label}\n<http://x.org/2>\tB\n") == [label, "B"]
+    skos = "http://www.w3.org/2004/02/skos/core#"
+    assert paths(f'<http://x.org/1>\n\ta <{skos}Concept>;\n\t<{skos}prefLabel> "{label}" .') == [label]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
