@@ -13,6 +13,7 @@ from legalindex.exporting.registry import JSONL, Export, Scope
 from legalindex.formats.writing import as_jsonl
 from legalindex.hints import listed
 from legalindex.indexing.reading.visibility import entries_to_export
+from legalindex.legislation.changes import with_doubts
 from legalindex.legislation.models import Change
 from legalindex.publishing.changes import ReportedChange, add_topics
 
@@ -23,7 +24,7 @@ def change_lines(scope: Scope) -> Iterator[dict[str, Any]]:
     changes = Change.objects.filter(announced, code__indexes=scope.index).exclude(kind=Change.Kind.RENUMBERED)
     changes = changes.filter(in_force_from__gte=scope.since or datetime.date.min).order_by("in_force_from", "pk")
     for ids in in_batches(list(changes.values_list("pk", flat=True))):
-        batch = changes.filter(pk__in=listed(ids)).select_related("code", "before", "after")
+        batch = with_doubts(changes.filter(pk__in=listed(ids))).select_related("code", "before", "after")
         reported = list(map(ReportedChange, batch))
         add_topics(reported, scope.index, entries_to_export(scope.index))
         for row in reported:
@@ -33,7 +34,7 @@ def change_lines(scope: Scope) -> Iterator[dict[str, Any]]:
                 "kind": row.change.kind,
                 "date": row.change.in_force_from.isoformat(),
                 "topics": [topic.key for topic in row.topics],
-            }
+            } | ({"may_be_rewritten": True} if row.change.may_be_rewritten else {})
 
 
 EXPORTS = [

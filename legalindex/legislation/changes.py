@@ -69,12 +69,16 @@ def changes_in_force(
 
 def with_texts(changes: QuerySet[Change]) -> QuerySet[Change]:
     """Loads the code, the edition and both wordings, in a few queries for a page of changes."""
+    return with_doubts(changes).prefetch_related("code", "edition", "before__wording", "after__wording")
+
+
+def with_doubts(changes: QuerySet[Change]) -> QuerySet[Change]:
+    """Sets `may_be_rewritten`."""
     new = Q(Exists(Article.objects.filter(pk=OuterRef("article")).exclude(may_continue=None)), kind=Change.Kind.NEW)
     gone = Q(
         Exists(Article.objects.filter(may_continue=OuterRef("article"))), kind=Change.Kind.REPEALED, with_act=False
     )
-    changes = changes.annotate(may_be_rewritten=new | gone)
-    return changes.prefetch_related("code", "edition", "before__wording", "after__wording")
+    return changes.annotate(may_be_rewritten=new | gone)  # type: ignore[no-redef]
 
 
 def articles_in_doubt(code: Code) -> set[tuple[int, str]]:

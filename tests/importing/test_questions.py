@@ -5,6 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from legalindex.exporting.changes import change_lines
+from legalindex.exporting.registry import Scope
 from legalindex.formats.codes import read_codes
 from legalindex.importing.codes import LargeRepeal, import_codes
 from legalindex.importing.drafts import correct_details, split_provision
@@ -67,6 +69,8 @@ def test_readers_are_not_told_that_an_article_in_doubt_was_repealed(index, admin
     assert (
         "was repealed or rewritten" in pages.get(reverse("article-page", args=[permits.article_id]), follow=True).text
     )
+    exported = {(line["kind"], line["may_be_rewritten"]) for line in change_lines(Scope(index))}
+    assert exported == {("new", True), ("repealed", True)}
 
 
 @needs_shared

@@ -37,6 +37,8 @@ class Change(models.Model):
     dated = models.BooleanField()
     # When the library learned of it.
     recorded_at = models.DateTimeField()
+    # It counts as new or repealed only because nobody settled a doubtful match. `with_doubts` sets it.
+    may_be_rewritten = False
 
     class Meta:
         constraints = [
@@ -48,8 +50,7 @@ class Change(models.Model):
 
     @property
     def label(self) -> str:
-        """`with_texts` says whether it counts as new or repealed only because nobody settled a doubtful match."""
-        return self.label_of(self.kind, getattr(self, "may_be_rewritten", False))
+        return self.label_of(self.kind, self.may_be_rewritten)
 
     @classmethod
     def label_of(cls, kind: str, may_be_rewritten: bool) -> str:
