@@ -24,7 +24,7 @@ from legalindex.indexing.models import Decision
 from legalindex.learning.models import Learning
 from legalindex.learning.scheduling import request_embeddings
 from legalindex.legislation.models import Content, Import
-from legalindex.legislation.services import lock_library
+from legalindex.legislation.services import changing_library, lock_library
 from legalindex.topics.models import Index
 from legalindex.topics.services import create_index, update_index
 
@@ -69,10 +69,9 @@ def has_decisions(index: Index) -> bool:
     return Decision.objects.filter(unit__index=index, source__reversed_at=None).exists()
 
 
-@transaction.atomic
+@changing_library()
 def delete_index(*, index: Index, by: User) -> None:
     """Its topics, roles and models go with it. Its codes and judgments stay in the library."""
-    lock_library()
     # A decision holds a shared lock on this row, so none can arrive after the check.
     if not Index.objects.select_for_update().filter(pk=index.pk):
         return

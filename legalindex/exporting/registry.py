@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from legalindex.discovery import modules_in
-from legalindex.legislation.arriving import refuse_during_import
+from legalindex.legislation.arriving import await_import
 from legalindex.legislation.models import Code
 from legalindex.topics.models import Index
 
@@ -91,7 +91,7 @@ def download(name: str, format_name: str, scope: Scope) -> Download:
     formats = {each.name: each for each in offered[name].writers}
     if (chosen := formats.get(format_name.lower() or next(iter(formats)))) is None:
         raise ValidationError(_("This export has no such format. Choose from: %s.") % ", ".join(formats))
-    refuse_during_import()
+    await_import()
     stem = scope.within.slug if scope.within else "library"
     return Download(
         f"{stem}-{name}.{chosen.extension}", chosen, (piece for piece in offered[name].writers[chosen](scope))

@@ -20,7 +20,6 @@ from legalindex.importing.editions import align_indexes, link_and_index, pass_on
 from legalindex.importing.identity import as_corrected_before
 from legalindex.importing.records import Outcome, allow_branches, finish_import, start_import
 from legalindex.importing.unfinished import (
-    can_write_ahead,
     hold_back,
     in_parts,
     remove_unfinished_import,
@@ -29,10 +28,11 @@ from legalindex.importing.unfinished import (
 from legalindex.indexing.filing.locks import lock_codes
 from legalindex.jobs.kinds import Progress, ignore_progress
 from legalindex.legislation.access import codes_open_to, may_manage
+from legalindex.legislation.arriving import can_write_ahead
 from legalindex.legislation.details import says_more, stated_in
 from legalindex.legislation.models import Code, Content, Edition, Import, Placement
 from legalindex.legislation.planning import Matches, Plan, plan_editions, still_hold
-from legalindex.legislation.services import lock_library, store_editions
+from legalindex.legislation.services import changing_library, lock_library, store_editions
 from legalindex.publishing.coming import request_reminder
 from legalindex.topics.models import Index
 from legalindex.topics.tree import tree_of
@@ -111,10 +111,9 @@ class CodeImport:
                 self._write_parts(file_name, hold_back)
             yield
 
-    @transaction.atomic
+    @changing_library()
     def carry_out(self, file_name: str, *, private: bool = True) -> Outcome:
         """Unless `private` is False, editions that are not yet in force are kept from visitors."""
-        lock_library()
         index, source, messages = self.index, self._started(file_name), []
         Code.objects.filter(arriving=True).update(arriving=False)
         if index:

@@ -24,7 +24,7 @@ from legalindex.jobs.services import request_job
 from legalindex.learning.scheduling import request_shortlists
 from legalindex.legislation.details import as_stored
 from legalindex.legislation.models import Code, Edition, Import, IndexedCode, Placement
-from legalindex.legislation.services import bring_into_force, lock_library
+from legalindex.legislation.services import bring_into_force, changing_library, lock_library
 from legalindex.publishing.services import ENTER_INTO_FORCE
 from legalindex.search.services import make_searchable
 from legalindex.topics.models import Index
@@ -107,7 +107,7 @@ def whole_unit(index: Index, code: Code) -> Unit:
     return unit
 
 
-@transaction.atomic
+@changing_library()
 def set_repeal(*, code: Code, on: datetime.date | None, by: User | None) -> None:
     """From that day the act is in no index; its text and its decisions stay. None takes the repeal back."""
     if _enter(code, {"repealed_on": on}):
@@ -115,7 +115,7 @@ def set_repeal(*, code: Code, on: datetime.date | None, by: User | None) -> None
         log_action(by=by, action=action, subject=code)
 
 
-@transaction.atomic
+@changing_library()
 def edit_catalogue_record(*, code: Code, by: User | None, **fields: str | datetime.date | None) -> None:
     """`fields` are the jurisdiction, or any of `CATALOGUE`. An empty title means that of the edition in force."""
     if jurisdiction := fields.get("jurisdiction"):
@@ -126,7 +126,6 @@ def edit_catalogue_record(*, code: Code, by: User | None, **fields: str | dateti
 
 def _enter(code: Code, values: Mapping[str, object]) -> bool:
     """Record what an admin says of an act. False if all of it was so already."""
-    lock_library()
     lock_codes([code.pk])
     code.refresh_from_db()
     if entered := {name: value for name, value in values.items() if value != getattr(code, name)}:

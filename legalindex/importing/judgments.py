@@ -30,7 +30,7 @@ from legalindex.judgments.models import Excerpt, Judgment, RuledProvision
 from legalindex.judgments.queries import closed_objects, judgments_open_to
 from legalindex.judgments.resolving import resolve_judgments, withdraw_unwanted
 from legalindex.judgments.services import Correction, correct_decisions, prepare, replace_ruling, store_judgments
-from legalindex.legislation.services import lock_library
+from legalindex.legislation.services import changing_library
 from legalindex.topics.models import Index
 
 IMPORT = JobKind("import-judgments", gettext_lazy("Importing judgments"))
@@ -139,7 +139,6 @@ def publish_judgments(*, judgments: QuerySet[Judgment], published: bool, by: Use
     return count
 
 
-@transaction.atomic
 def delete_judgment(*, judgment: Judgment, by: User) -> None:
     """What experts decided on its objects stays."""
     with _following([judgment.pk], keep_answered=True):
@@ -150,8 +149,7 @@ def delete_judgment(*, judgment: Judgment, by: User) -> None:
 @contextmanager
 def _following(judgment_ids: Sequence[int], *, keep_answered: bool = False) -> Iterator[list[int]]:
     """A transaction at whose end these judgments, and those added to the list, have their objects where they belong."""
-    with transaction.atomic():
-        lock_library()
+    with changing_library():
         before = (
             Excerpt.objects.filter(provision__decision__judgment__in=judgment_ids) if judgment_ids else Excerpt.objects
         )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
 from django.utils.translation import gettext_noop
 
 from legalindex.accounts.models import User
@@ -11,14 +10,13 @@ from legalindex.indexing.filing.alignment import join_index
 from legalindex.indexing.filing.locks import lock_codes
 from legalindex.learning.scheduling import request_shortlists
 from legalindex.legislation.access import codes_named, codes_open_to
-from legalindex.legislation.services import lock_library
+from legalindex.legislation.services import changing_library
 from legalindex.topics.models import Index
 
 
-@transaction.atomic
+@changing_library()
 def add_library_codes(*, index: Index, keys: Sequence[str], by: User) -> int:
     """Bring codes that this admin can already read into an index. Returns how many were new to it."""
-    lock_library()
     codes = codes_named(codes_open_to(by), keys)
     lock_codes([code.pk for code in codes], joining=index)
     joined = join_index(index=index, code_ids=[code.pk for code in codes])

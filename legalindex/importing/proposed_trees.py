@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.db.models import Count
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -17,7 +16,7 @@ from legalindex.formats.parsed import ParsedTopic, ParsedTree
 from legalindex.importing.records import Outcome
 from legalindex.importing.trees import import_topics
 from legalindex.jobs.models import Job
-from legalindex.legislation.services import lock_library
+from legalindex.legislation.services import changing_library
 from legalindex.topics import starters
 from legalindex.topics.edits import LONGEST_DESCRIPTION, LONGEST_LABEL, free_key
 from legalindex.topics.loading import as_parsed_tree
@@ -66,14 +65,13 @@ def starter_language(index: Index) -> str:
     return next((language for language in wanted if language in starters.LANGUAGES), starters.LANGUAGES[0])
 
 
-@transaction.atomic
+@changing_library()
 def import_proposed(*, index: Index, proposed: ProposedTree, choices: Mapping[str, TopicChoice], by: User) -> Outcome:
     """Only adds topics, and changes none that the index has. A form that is sent twice adds them once.
 
     A branch with the name of one of the tree's top branches adds its topics to that one.
     """
     kept = _kept_topics(proposed, choices)
-    lock_library()
     lock_tree(index)
     tree = read_tree_now(Index.objects.get(pk=index.pk))
     if set(_places(kept)) <= {_place_in(tree, topic.key) for topic in tree.below()}:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from classifier.words import fold
@@ -41,7 +40,7 @@ from legalindex.indexing.models import Origin, Unit
 from legalindex.jobs.kinds import Progress, ignore_progress
 from legalindex.legislation.memberships import withheld_notes
 from legalindex.legislation.models import Code, Content, Edition, Import
-from legalindex.legislation.services import lock_library
+from legalindex.legislation.services import changing_library
 from legalindex.topics.locks import hold_tree
 from legalindex.topics.models import Index, Topic
 
@@ -81,9 +80,8 @@ class FilingImport:
         matcher.doubt_renumbered(self.matches)
         _doubt_rivals(self.matches)
 
-    @transaction.atomic
+    @changing_library()
     def carry_out(self, file_name: str) -> Outcome:
-        lock_library()
         if self.library != _library_stamp():
             self._match()
         source = start_import(Content.FILINGS, file_name, self.index, self.by)
@@ -113,13 +111,12 @@ class FilingImport:
         return finish_import(source, [summary % counts, *notes], changed=changed)
 
 
-@transaction.atomic
+@changing_library()
 def resolve_row(*, row: OpenRow, corrections: dict[str, str], by: User, alike: bool = False) -> int:
     """File a row as corrected. `alike` gives the same corrections to rows that had the same in those cells.
 
     Returns how many rows were filed.
     """
-    lock_library()
     if OpenRow.objects.filter(pk=row.pk, closed=True).exists():
         row.refresh_from_db()
         return 0
@@ -284,5 +281,5 @@ def _is_history(row: ParsedFiling) -> bool:
     return row.status.lower() == Status.REPLACED
 
 
-def _library_stamp() -> list[int | None]:
-    return list(Code.objects.order_by("pk").values_list("edition", flat=True))
+def _library_stamp() -> list[tuple[int | None, bool]]:
+    return list(Code.objects.order_by("pk").values_list("edition", "arriving"))

@@ -1,6 +1,5 @@
 """Importing a topic tree."""
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import User
@@ -8,7 +7,7 @@ from legalindex.formats.parsed import FormatError, ParsedTree
 from legalindex.importing.records import Outcome, finish_import, start_import
 from legalindex.indexing.filing.tree_edits import edit_tree
 from legalindex.legislation.models import Content
-from legalindex.legislation.services import lock_library
+from legalindex.legislation.services import changing_library
 from legalindex.topics.changes import Change
 from legalindex.topics.loading import plan_loading
 from legalindex.topics.models import Index
@@ -16,12 +15,11 @@ from legalindex.topics.services import create_index, update_index
 from legalindex.topics.tree import Tree
 
 
-@transaction.atomic
+@changing_library()
 def import_topics(
     *, parsed: ParsedTree, slug: str, unit: str | None = None, by: User | None = None, file_name: str = ""
 ) -> Outcome:
     """Makes the index if it is new."""
-    lock_library()
     index = Index.objects.filter(slug=slug).first() or create_index(
         slug=slug, title=slug, unit=unit or Index.UnitKind.ARTICLE
     )

@@ -1,7 +1,7 @@
 """A large import on SQLite, which has one writer, saves its new codes in parts so that experts can go on deciding.
 
-Those codes are `arriving` until the import's last transaction. Nobody can read them or file in them, and the library
-is closed to other changes. If that transaction never comes, they are removed. So the import is whole or absent.
+Those codes are `arriving` until the import's last transaction. Nobody can read them or file in them, and other
+changes to the library wait. If that transaction never comes, they are removed. So the import is whole or absent.
 """
 
 import time
@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Count
 from django.utils.translation import gettext_lazy as _
 
@@ -43,10 +43,6 @@ def in_parts(codes: Iterable[T], articles_in: Callable[[T], int]) -> list[list[T
         parts[-1].append(code)
         room -= size
     return parts
-
-
-def can_write_ahead() -> bool:
-    return connection.vendor == "sqlite" and not connection.in_atomic_block
 
 
 @contextmanager

@@ -34,7 +34,7 @@ from legalindex.importing.trees import import_topics
 from legalindex.jobs.kinds import JobKind, Progress, Result
 from legalindex.jobs.services import request_job
 from legalindex.legislation.models import Content
-from legalindex.legislation.services import lock_library
+from legalindex.legislation.services import changing_library
 from legalindex.topics.access import indexes_open_to
 from legalindex.topics.changes import Differences, differences, tree_after
 from legalindex.topics.loading import Loading, plan_loading
@@ -201,8 +201,7 @@ def import_upload(
 
 
 def discard_upload(*, upload: Upload) -> None:
-    with transaction.atomic():
-        lock_library()
+    with changing_library():
         # Locked before its drafts are deleted, so that they cannot vanish under a correction.
         if locked := Upload.objects.select_for_update().filter(pk=upload.pk).first():
             locked.delete()
@@ -281,8 +280,7 @@ def _read(upload: Upload, progress: Progress) -> list[str]:
 
 def _once(upload: Upload, carry_out: Callable[[str], Outcome]) -> None:
     """The upload is marked done in the import's own transaction, so a job that runs again finds nothing to do."""
-    with transaction.atomic():
-        lock_library()
+    with changing_library():
         if not Upload.objects.select_for_update().filter(pk=upload.pk, state=upload.state).values_list("pk"):
             return
         divided = upload.drafts.exclude(summary__has_key="undivided").values_list("summary", flat=True)

@@ -1,9 +1,10 @@
 """Codes that a large import on SQLite has written ahead of its last transaction. See `importing/unfinished.py`."""
 
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 
 from django.conf import settings
-from django.db import OperationalError
+from django.db import OperationalError, connection
 from django.utils.translation import gettext as _
 from filelock import BaseFileLock, FileLock
 
@@ -18,6 +19,22 @@ class ImportUnderWay(OperationalError):
 def import_lock() -> BaseFileLock:
     """Held by whoever writes or removes such codes. It ends with its process, and is locked only for its own thread."""
     return FileLock(settings.DATA / "import.lock")
+
+
+def can_write_ahead() -> bool:
+    return connection.vendor == "sqlite" and not connection.in_atomic_block
+
+
+def between_imports() -> AbstractContextManager[object]:
+    """Waits for an import that is at work, except in a transaction, for which the import would wait in turn."""
+    return import_lock() if can_write_ahead() else nullcontext()
+
+
+def await_import() -> None:
+    if any_arriving():
+        with between_imports():
+            pass
+        refuse_during_import()
 
 
 def any_arriving() -> bool:

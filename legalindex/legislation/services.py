@@ -2,15 +2,16 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 
 from legalindex.bulk import in_batches, insert_rows
 from legalindex.formats.parsed import ParsedCode
 from legalindex.hints import listed
-from legalindex.legislation.arriving import refuse_during_import
+from legalindex.legislation.arriving import between_imports, refuse_during_import
 from legalindex.legislation.changes import record_changes
 from legalindex.legislation.details import DETAILS, derive_details, stated_in
 from legalindex.legislation.models import Article, Chapter, Code, Edition, Import, Placement, Statement, Wording
@@ -19,10 +20,21 @@ from legalindex.legislation.planning import Plan, file_digest, same_wording
 _LIBRARY_LOCK = 0x4C49_0001
 
 
+@contextmanager
+def changing_library() -> Iterator[None]:
+    """A transaction that has the library to itself. It waits for its turn."""
+    with ExitStack() as stack:
+        with between_imports():
+            stack.enter_context(transaction.atomic())
+        lock_library()
+        yield
+
+
 def lock_library() -> None:
     """Keeps imports, reversals and changes of edition apart until the commit.
 
-    On SQLite the transaction does that, except between the parts of a large import.
+    On SQLite the transaction does that, except between the parts of a large import. There this refuses, since only
+    `changing_library` can wait.
     """
     if connection.vendor == "sqlite":
         refuse_during_import()

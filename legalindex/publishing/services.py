@@ -1,7 +1,6 @@
 """Opening an index, codes or an edition to visitors, and closing them again."""
 
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,7 +15,7 @@ from legalindex.legislation.access import codes_managed_by
 from legalindex.legislation.changes import record_changes
 from legalindex.legislation.details import DETAILS, derive_details
 from legalindex.legislation.models import Code, Edition
-from legalindex.legislation.services import lock_library
+from legalindex.legislation.services import changing_library
 from legalindex.publishing.coming import request_reminder
 from legalindex.topics.models import Index
 from legalindex.topics.services import update_index
@@ -24,9 +23,8 @@ from legalindex.topics.services import update_index
 ENTER_INTO_FORCE = JobKind("enter-into-force", gettext_lazy("Bringing new editions into force"), QUICK)
 
 
-@transaction.atomic
+@changing_library()
 def publish_index(*, index: Index, published: bool, by: User, with_codes: bool = False) -> None:
-    lock_library()
     if with_codes:
         publish_in_index(index=index, codes=index.codes.all(), published=published, by=by)
     if index.published != published:
@@ -35,10 +33,9 @@ def publish_index(*, index: Index, published: bool, by: User, with_codes: bool =
         log_action(by=by, action=action, subject=index, index_id=index.pk)
 
 
-@transaction.atomic
+@changing_library()
 def publish_in_index(*, index: Index, codes: QuerySet[Code], published: bool, by: User) -> int:
     """Codes that this admin manages change on the whole site, and others only in this index. Returns how many did."""
-    lock_library()
     managed = codes.filter(pk__in=codes_managed_by(by))
     changed = set(managed.exclude(published=published).values_list("pk", flat=True))
     publish_codes(codes=managed, published=published, by=by, index=index)
@@ -52,10 +49,9 @@ def publish_in_index(*, index: Index, codes: QuerySet[Code], published: bool, by
     return len(changed | titles.keys())
 
 
-@transaction.atomic
+@changing_library()
 def publish_codes(*, codes: QuerySet[Code], published: bool, by: User, index: Index | None = None) -> int:
     """All or none. Returns how many changed."""
-    lock_library()
     changing = Code.objects.filter(pk__in=codes.values("pk")).exclude(published=published)
     if changing.exclude(pk__in=codes_managed_by(by)).exists():
         raise PermissionDenied(_("Only an admin of the site, or of the index that imported a code, can publish it."))
@@ -75,12 +71,11 @@ def publish_codes(*, codes: QuerySet[Code], published: bool, by: User, index: In
     return len(titles)
 
 
-@transaction.atomic
+@changing_library()
 def publish_edition(*, edition: Edition, published: bool, by: User, until_its_day: bool = False) -> None:
     """A withdrawal lasts until the edition is published again, unless it is meant only `until_its_day`."""
     if not codes_managed_by(by).filter(pk=edition.code_id).exists():
         raise PermissionDenied(_("Only an admin of the site, or of the index that imported a code, can publish it."))
-    lock_library()
     if until_its_day and edition.in_force_from <= timezone.localdate():
         raise ValidationError(_("This edition's day has come. Publish it, or withdraw it."))
     state = {"published": published, "embargoed": until_its_day and not published}

@@ -1,13 +1,15 @@
 """Imports that are written in parts. A part here holds one small code."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 
 import pytest
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 
 from benchmarks.generated import Library
+from legalindex.exporting import registry
 from legalindex.formats.codes import read_codes
 from legalindex.importing import analysis, unfinished
 from legalindex.importing.codes import CodeImport
@@ -16,6 +18,7 @@ from legalindex.indexing.models import IndexEntry, Unit
 from legalindex.indexing.queue.next_unit import Order, Scope, next_unit
 from legalindex.legislation.arriving import ImportUnderWay
 from legalindex.legislation.models import Code, Import, Reference
+from legalindex.legislation.references.corrections import add_alias
 from legalindex.search.models import SearchText
 from tests.addresses import fill, routes
 from tests.installation import wait_until
@@ -54,15 +57,16 @@ def library():
     }
 
 
-def as_someone_else(work):
-    def run():
-        try:
-            return work()
-        finally:
-            connection.close()
+def on_its_own_connection(work):
+    try:
+        return work()
+    finally:
+        connection.close()
 
+
+def as_someone_else(work):
     with ThreadPoolExecutor(1) as thread:
-        return thread.submit(run).result()
+        return thread.submit(on_its_own_connection, work).result()
 
 
 def importing(index):
@@ -104,7 +108,7 @@ def test_a_code_that_someone_imported_since_the_planning_is_amended(transactiona
 @on_sqlite
 def test_meanwhile_experts_decide_and_nobody_sees_the_new_codes(transactional_db, index, small_parts, admin, client_of):
     client, prepared = client_of(admin), importing(index)
-    words = {"slug": index.slug, "codes": "rivers", "articles": "art-1", "topics": "water", "exports": "codes"}
+    words = {"slug": index.slug, "codes": "rivers", "articles": "art-1", "topics": "water"}
 
     def work():
         for number in (1, 2, 3):
@@ -116,10 +120,10 @@ def test_meanwhile_experts_decide_and_nobody_sees_the_new_codes(transactional_db
         with pytest.raises(ImportUnderWay):
             reverse_import(source=Import.objects.earliest("pk"), by=admin)
         assert client.get("/codes/lakes/").status_code == 404
-        for route, _view in routes():
+        for route in (route for route, _view in routes() if "exports/<" not in route):
             answer = client.get(fill(route, words), {"q": "applies"})
             content = answer.getvalue()
-            assert answer.status_code < 500 or b"A large import" in content, route
+            assert answer.status_code < 500, route
             # An edit of the tree moves their filings too, and its preview says so.
             assert "/tree/" in route or not (b"kingfishers" in content or b"Lakes Act" in content), route
 
@@ -130,6 +134,23 @@ def test_meanwhile_experts_decide_and_nobody_sees_the_new_codes(transactional_db
     assert b"kingfishers" in client.get("/search/", {"q": "applies"}).content
     assert not run_jobs()
     assert filed_under(unit(index, "lakes", 1)) == {"water"}
+
+
+@on_sqlite
+def test_meanwhile_exports_and_changes_to_the_library_wait(transactional_db, index, small_parts, admin, api_of):
+    prepared, rivers = importing(index), Code.objects.get(key="rivers")
+    tasks = [
+        partial(api_of(admin).post, "/api/publish/codes/", {"codes": ["rivers"], "published": True}),
+        partial(add_alias, code=rivers, name="Streams Act", by=admin),
+        lambda: b"".join(registry.download("codes", "", registry.Scope()).pieces),
+    ]
+    with ThreadPoolExecutor(len(tasks)) as threads:
+        with prepared.writing_ahead("codes.jsonl"):
+            waiting = [threads.submit(on_its_own_connection, task) for task in tasks]
+            assert not wait(waiting, timeout=0.3).done
+            prepared.carry_out("codes.jsonl")
+        published, alias, exported = (each.result() for each in waiting)
+    assert published.json() == {"changed": 1} and alias.pk and b"kingfishers" in exported
 
 
 @on_sqlite

@@ -25,6 +25,7 @@ from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
 from legalindex.legislation.models import Code
 from legalindex.legislation.planning import Plan, plan_editions
+from legalindex.legislation.services import changing_library
 from legalindex.sources.connection import SourceError
 from legalindex.sources.days import day_in
 from legalindex.topics.models import Index
@@ -75,7 +76,7 @@ def fetch_codes(
     with refusing_bad_files():
         try:
             importing = CodeImport(codes, index=index, by=by, confirmed=confirmed, excerpts_only=excerpts_only)
-            with transaction.atomic():
+            with changing_library():
                 messages = importing.carry_out(name).messages
                 stored = [_record(found, day) for found, day in fetched]
         except LikelyMisread as doubt:

@@ -3,7 +3,6 @@
 import re
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -20,13 +19,13 @@ from legalindex.legislation.references.library import Library
 from legalindex.legislation.references.linking import link_article, link_by_new_names
 from legalindex.legislation.references.names import other_code_named
 from legalindex.legislation.references.standing import digest_of, standings_in
-from legalindex.legislation.services import lock_library
+from legalindex.legislation.services import changing_library
 
 LONGEST_WORDS = 400
 LONGEST_ALIAS = 300
 
 
-@transaction.atomic
+@changing_library()
 def correct_link(
     *,
     placement: Placement,
@@ -41,7 +40,6 @@ def correct_link(
 
     `start` is needed only where the article has those words more than once.
     """
-    lock_library()
     code, text = Code.objects.get(pk=placement.code_id), placement.wording.text
     if start is None:
         if text.count(words) > 1:
@@ -91,9 +89,8 @@ def _address_in(cited: Placement | None, paragraph: str) -> str:
     raise ValidationError(_("%(article)s has no paragraph %(number)s.") % {"article": cited.label, "number": paragraph})
 
 
-@transaction.atomic
+@changing_library()
 def withdraw_correction(*, correction: LinkCorrection, by: User) -> None:
-    lock_library()
     code = Code.objects.get(key=correction.code_key)
     correction.delete()
     if correction.article_id:
@@ -106,12 +103,11 @@ def aliases_of(code: Code) -> QuerySet[Alias]:
     return Alias.objects.filter(code_key=code.key).select_related("created_by").order_by("name")
 
 
-@transaction.atomic
+@changing_library()
 def add_alias(*, code: Code, name: str, by: User) -> Alias:
     name = " ".join(name.split())
     if not title_words(name):
         raise ValidationError(_("A name needs letters or digits."))
-    lock_library()
     if other := other_code_named(name, code):
         if codes_open_to(by).filter(pk=other.pk).exists():
             message = _('"%(name)s" already names %(code)s, whose links it would undo. Choose another name.')
@@ -125,9 +121,8 @@ def add_alias(*, code: Code, name: str, by: User) -> Alias:
     return alias
 
 
-@transaction.atomic
+@changing_library()
 def remove_alias(*, alias: Alias, by: User) -> None:
-    lock_library()
     code = Code.objects.get(key=alias.code_key)
     alias.delete()
     link_by_new_names(code)
