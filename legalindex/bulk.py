@@ -174,14 +174,15 @@ def analyse_if_grown(model: type[models.Model]) -> None:
     Autovacuum gets there late, or never where it is off, and until then pages are planned for empty tables.
     """
 
-    def run() -> None:
+    transaction.on_commit(lambda: analyse_now_if_grown(model), robust=True)
+
+
+def analyse_now_if_grown(model: type[models.Model]) -> None:
+    if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SELECT reltuples FROM pg_class WHERE oid = %s::regclass", [model._meta.db_table])
             if model._default_manager.count() > 1.2 * cursor.fetchone()[0] + 1000:
                 cursor.execute("ANALYZE (SKIP_LOCKED)")
-
-    if connection.vendor == "postgresql":
-        transaction.on_commit(run, robust=True)
 
 
 def analyse(model: type[models.Model]) -> None:

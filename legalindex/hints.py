@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from django.db import connection
 from django.db.models import BigIntegerField, F, Func
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Coalesce
@@ -27,13 +26,6 @@ class Last(Func):
 def among(column: str, ids: Collection[int]) -> Func:
     """As `__in`, but a test of each row and never a join, which PostgreSQL may misjudge as one of a few rows."""
     return Coalesce(In(F(column), listed(ids)), False)
-
-
-def prefer_indexes() -> None:
-    """Until the commit. PostgreSQL has no statistics on what this transaction writes, and would read tables whole."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
 
 
 def listed(ids: Collection[int]) -> RawSQL | list[int]:

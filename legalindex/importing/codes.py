@@ -10,10 +10,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from legalindex.accounts.models import User
-from legalindex.bulk import in_batches
+from legalindex.bulk import analyse_now_if_grown, in_batches
 from legalindex.formats.jsonl import code_line
 from legalindex.formats.parsed import FormatError, ParsedCode, Provision
-from legalindex.hints import prefer_indexes
 from legalindex.importing.analysis import Analysis, analysing
 from legalindex.importing.code_filings import Joining, filings_in, topics_in_use
 from legalindex.importing.editions import align_indexes, link_and_index, pass_on
@@ -183,12 +182,14 @@ class CodeImport:
                     lock_library()
                     if not (self.stored or still_hold(list(self.plans.values()))):
                         return
-                    prefer_indexes()
                     source = self._started(file_name)
                     stored = self._store([self.plans.pop(at) for at in analyses], source)
                     editions = [edition for _plan, edition in stored]
                     by_edition = {e.pk: each for e, each in zip(editions, analyses.values(), strict=True)}
                     self._file_and_link(stored, source, by_edition)
+                    if len(self.stored) == len(stored):
+                        # Without statistics, PostgreSQL would read all the earlier parts again for each later one.
+                        analyse_now_if_grown(Placement)
                     if then:
                         then([edition.code_id for edition in editions])
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from legalindex.bulk import in_batches, insert_rows
 from legalindex.jobs.kinds import UPGRADE, JobKind, Progress
 from legalindex.legislation.models import Code, Placement, Wording
+from legalindex.prepared import rows_of
 from legalindex.search.counts import SearchedEdition, TermCounts, read_edition
 from legalindex.search.embedding import request_library_embeddings
 from legalindex.search.models import SearchedCode, SearchText
@@ -54,14 +55,16 @@ def _index_editions_in_force(code_ids: Collection[int], prepared: Mapping[int, S
     codes = list(Code.objects.filter(pk__in=code_ids).values_list("pk", "edition", "language"))
     read = {e: prepared[e] for _pk, e, language in codes if e in prepared and prepared[e].language == language}
     editions = {edition for _pk, edition, _language in codes}
-    placed = _provisions(editions, "pk", "wording", "repealed", "wording__search_text")
+    placed = _provisions(editions, "pk", "wording", "repealed")
+    all_wordings = [row[1] for rows in placed.values() for row in rows]
+    indexed = {pk for some in in_batches(all_wordings) for (pk,) in rows_of(SearchText, "pk", some, ("pk",))}
     texts = _provisions(editions - read.keys(), "wording__heading", "wording__text", "repealed")
     missing, searched = [], []
     for code, edition, language in codes:
         own = read.get(edition) or read_edition(texts[edition], language)
         placements, wordings = [], []
-        for (placement, wording, repealed, indexed), terms in zip(placed[edition], own.terms, strict=True):
-            if not indexed:
+        for (placement, wording, repealed), terms in zip(placed[edition], own.terms, strict=True):
+            if wording not in indexed:
                 missing.append((wording, language, terms))
             if not repealed:
                 placements.append(placement)
