@@ -150,6 +150,7 @@ class CodeImport:
         ):
             note = _('"%(title)s" is private until you publish it, or until it takes force on %(date)s.')
             messages.append(note % {"title": title, "date": day})
+        self.progress(1)
         return finish_import(source, messages, changed=bool(changed or touched))
 
     def _started(self, file_name: str) -> Import:

@@ -14,12 +14,18 @@ from legalindex.formats.codes import read_codes
 from legalindex.importing import analysis, unfinished
 from legalindex.importing.codes import CodeImport
 from legalindex.importing.reversals import reverse_import
+from legalindex.importing.uploads import IMPORT
+from legalindex.indexing.filing.tree_edits import edit_tree
 from legalindex.indexing.models import IndexEntry, Unit
 from legalindex.indexing.queue.next_unit import Order, Scope, next_unit
+from legalindex.jobs.running import Heartbeat, JobWithdrawn
+from legalindex.jobs.services import cancel_job, claim_job, request_job
 from legalindex.legislation.arriving import ImportUnderWay
 from legalindex.legislation.models import Code, Import, Reference
 from legalindex.legislation.references.corrections import add_alias
 from legalindex.search.models import SearchText
+from legalindex.topics import edits
+from legalindex.topics.models import Index
 from tests.addresses import fill, routes
 from tests.installation import wait_until
 from tests.library import FILED, add_codes, article, code, decide, filed_under, jsonl, run_jobs, unit
@@ -69,8 +75,8 @@ def as_someone_else(work):
         return thread.submit(on_its_own_connection, work).result()
 
 
-def importing(index):
-    return CodeImport(read_codes(jsonl(*CODES), "codes.jsonl"), index=index, by=None)
+def importing(index, **options):
+    return CodeImport(read_codes(jsonl(*CODES), "codes.jsonl"), index=index, by=None, **options)
 
 
 def test_parts_give_what_one_transaction_gives(transactional_db, index, request):
@@ -94,6 +100,25 @@ def test_an_import_that_fails_at_the_end_is_absent(transactional_db, index, smal
         raise KeyboardInterrupt
     index.refresh_from_db()
     assert library() == before and index.leaves_only
+
+
+@on_sqlite
+def test_an_import_that_is_stopped_after_its_last_part_is_absent(transactional_db, index, small_parts):
+    before, job = library(), claim_job(request_job(IMPORT).pk)
+    prepared = importing(index, progress=Heartbeat(job).report)
+    with pytest.raises(JobWithdrawn), prepared.writing_ahead("codes.jsonl"):
+        cancel_job(job)
+        prepared.carry_out("codes.jsonl")
+    assert library() == before
+
+
+@on_sqlite
+def test_a_merge_between_the_parts_and_the_end_moves_all_filings(transactional_db, index, small_parts, admin):
+    prepared = importing(index)
+    with prepared.writing_ahead("codes.jsonl"):
+        edit_tree(index=Index.objects.get(), plan=partial(edits.merge, key="water", into="air"), by=admin)
+        prepared.carry_out("codes.jsonl")
+    assert filed_under(unit(index, "lakes", 1)) == filed_under(unit(index, "wells", 1)) == {"air"}
 
 
 def test_a_code_that_someone_imported_since_the_planning_is_amended(transactional_db, index, small_parts):
