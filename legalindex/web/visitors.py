@@ -93,7 +93,7 @@ class _Download:
 def _is_signed_in(request: HttpRequest) -> bool:
     """The session or token is checked, since anyone can send a made-up one."""
     try:
-        return request.user.is_authenticated or bool(TokenAuthentication().authenticate(request))  # type: ignore[arg-type]
+        return request.user.is_authenticated or bool(TokenAuthentication().authenticate(request))
     except AuthenticationFailed:
         return False
 

@@ -16,7 +16,8 @@ def send_back(*, index: Index, units: QuerySet[Unit], by: User | None) -> int:
 
     A unit that is in the queue for another reason gets the request too, in case that reason is taken back.
     """
-    decided = units.filter(live=True, decision__isnull=False).exclude(recheck=Unit.Recheck.SECOND_LOOK)
+    decided = units.filter(live=True, decision__isnull=False, code__arriving=False)
+    decided = decided.exclude(recheck=Unit.Recheck.SECOND_LOOK)
     with changing_units(index, list(decided.values_list("pk", flat=True))) as (_tree, locked):
         # Asked again, since a colleague may have decided before the units were locked.
         wanted = decided.filter(pk__in=listed(locked)).values_list("pk", flat=True)
