@@ -1,6 +1,5 @@
 """Fills what a web process keeps in memory, so that the first readers after a start do not wait for it."""
 
-import gc
 from contextlib import suppress
 from importlib import import_module
 
@@ -13,6 +12,7 @@ from legalindex.publishing.version import watch_tables
 from legalindex.search.queries import Filters, Search
 from legalindex.topics.queries import all_indexes
 from legalindex.topics.tree import tree_of
+from legalindex.web.garbage import ShortTurns
 
 
 def warm_up() -> None:
@@ -25,7 +25,4 @@ def warm_up() -> None:
     connection.close()
     for module in ("classifier.model", "classifier.health.what_if"):
         import_module(module)
-    # The garbage collector holds up every request while it works. So spare it all that has been loaded, and have it
-    # take many short turns, where a command has few long ones.
-    gc.freeze()
-    gc.set_threshold(5000, 10, 10)
+    ShortTurns().start()
