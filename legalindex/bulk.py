@@ -185,12 +185,12 @@ def analyse_now_if_grown(model: type[models.Model]) -> None:
                 cursor.execute("ANALYZE (SKIP_LOCKED)")
 
 
-def analyse(model: type[models.Model]) -> None:
-    """After the commit, have PostgreSQL take stock of a small table in which a column has changed throughout."""
+def analyse(model: type[models.Model] | None = None) -> None:
+    """After the commit, have PostgreSQL take stock of a table in which a column has changed throughout, or of all."""
 
     def run() -> None:
         with connection.cursor() as cursor:
-            cursor.execute(f"ANALYZE (SKIP_LOCKED) {connection.ops.quote_name(model._meta.db_table)}")
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {connection.ops.quote_name(model._meta.db_table) if model else ''}")
 
     if connection.vendor == "postgresql":
         transaction.on_commit(run, robust=True)

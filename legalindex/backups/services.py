@@ -18,12 +18,11 @@ from legalindex.audit.log import log_action
 from legalindex.backups.layout import MANIFEST, OWN_FOLDER
 from legalindex.backups.restoring import restore_backup
 from legalindex.backups.writing import write_backup
-from legalindex.bulk import analyse, analyse_if_grown
+from legalindex.bulk import analyse
 from legalindex.formats.unpacking import storable
 from legalindex.jobs.kinds import JobKind, Progress, Result, ignore_progress
 from legalindex.jobs.models import Job
 from legalindex.jobs.services import request_job
-from legalindex.legislation.models import Placement
 from legalindex.search.models import SearchText
 from legalindex.search.services import rebuild
 
@@ -82,7 +81,7 @@ def open_backup(*, name: str, by: User) -> File | None:
 
 def restore(path: Path, progress: Progress = ignore_progress) -> None:
     restore_backup(path, progress)
-    analyse_if_grown(Placement)
+    analyse()
     rebuild()
     analyse(SearchText)
     log_action(by=None, action=gettext_noop("restored a backup"), subject=storable(path.name))

@@ -1,4 +1,7 @@
+from pathlib import Path
+
 import dj_database_url
+import pytest
 from django.db import connection
 from django.db.utils import ConnectionHandler
 
@@ -28,3 +31,10 @@ def test_a_new_database_has_what_running_every_migration_gives(db, installation)
         assert layout(migrated) == layout(connection)
     finally:
         migrated.close()
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite keeps no statistics here")
+def test_a_restored_database_has_statistics(installation):
+    """Without them, each expert's next article takes a tenth of a second in a large index."""
+    installation.run("restore", Path(__file__).with_name("0.3.0.zip"))
+    assert installation.query("SELECT 1 FROM pg_stats WHERE tablename = 'indexing_unit' AND attname = 'stage'")
