@@ -1,5 +1,6 @@
 """How often visitors may ask, and how much of a web process they may have at one moment."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
@@ -18,6 +19,9 @@ LONGEST_WAIT = 15
 # How long in all a visitor's page pauses, at its queries, for the requests of signed-in people to finish. It must
 # outlast a decision and the next article on a busy machine. A request that takes longer than this is not waited for.
 GIVE_WAY_SECONDS = 0.4
+# A busy team always has a request under way. So pages pause only while visitors have had more than this share of a
+# processor, over about the last so many seconds.
+FAIR_SHARE, RECENT_SECONDS = 0.3, 3
 
 
 class Busy(Exception):
@@ -58,6 +62,8 @@ class Threads:
         self._waiting: list[tuple[object, Caller]] = []
         # For each request of a signed-in person, the moment until which visitors give way to it.
         self._priorities: list[float] = []
+        # The visitors' share of a processor, and the moment at which it was that.
+        self._share = 0.0, 0.0
         self._changed = Condition()
 
     def hold(self, caller: Caller) -> None:
@@ -91,12 +97,14 @@ class Threads:
             if not has_turn:
                 raise Busy
             self._working.add(caller)
+        began = time.thread_time()
         try:
             with connection.execute_wrapper(self._giving_way()):
                 yield
         finally:
             with self._changed:
                 self._working.remove(caller)
+                self._share = self._visitors_share() + (time.thread_time() - began) / RECENT_SECONDS, time.monotonic()
                 self._changed.notify_all()
 
     @contextmanager
@@ -112,13 +120,17 @@ class Threads:
                 self._priorities.remove(until)
                 self._changed.notify_all()
 
+    def _visitors_share(self) -> float:
+        share, then = self._share
+        return share * math.exp((then - time.monotonic()) / RECENT_SECONDS)
+
     def _giving_way(self) -> Callable[..., Any]:
         left = GIVE_WAY_SECONDS
 
         def run_query(execute: Callable[..., Any], *query: Any) -> Any:
             nonlocal left
             # Never within a transaction, whose locks the expert may be waiting for.
-            if self._priorities and not connection.in_atomic_block:
+            if self._priorities and self._visitors_share() > FAIR_SHARE and not connection.in_atomic_block:
                 left -= self._pause(at_most=left)
             return execute(*query)
 

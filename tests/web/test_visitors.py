@@ -237,8 +237,9 @@ def test_two_callers_work_at_a_time_and_the_next_waits(monkeypatch):
 
 
 def test_a_visitor_pauses_for_a_decision_but_not_for_a_long_request(transactional_db, monkeypatch):
-    threads, clock = Threads(8), [0.0]
-    monkeypatch.setattr(limits, "time", type("Clock", (), {"monotonic": lambda: clock[0]}))
+    threads, clock, worked = Threads(8), [0.0], [0.0]
+    clocks = {"monotonic": lambda: clock[0], "thread_time": lambda: worked[0]}
+    monkeypatch.setattr(limits, "time", type("Clock", (), clocks))
     monkeypatch.setattr(threads._changed, "wait", lambda seconds: clock.__setitem__(0, clock[0] + seconds))
 
     def pause_of_a_query():
@@ -247,9 +248,15 @@ def test_a_visitor_pauses_for_a_decision_but_not_for_a_long_request(transactiona
         return round(clock[0] - start, 3)
 
     with threads.with_priority(), threads.turn(ONE):
+        assert pause_of_a_query() == 0, "a few visitors are no burden"
+        worked[0] += limits.RECENT_SECONDS
+    with threads.with_priority(), threads.turn(ONE):
         assert pause_of_a_query() == limits.GIVE_WAY_SECONDS
         with threads.with_priority():
             assert pause_of_a_query() == 0, "one page pauses only so long in all"
     with threads.with_priority(), threads.turn(TWO):
         clock[0] += limits.GIVE_WAY_SECONDS
         assert pause_of_a_query() == 0
+    clock[0] += 2 * limits.RECENT_SECONDS
+    with threads.with_priority(), threads.turn(TWO):
+        assert pause_of_a_query() == 0, "the flood is over"
