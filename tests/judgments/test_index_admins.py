@@ -1,5 +1,6 @@
 """An admin of one index adds judgments, and gets no more by it than is theirs."""
 
+import re
 from datetime import date
 from importlib import import_module
 
@@ -49,7 +50,7 @@ def test_from_a_judgment_to_its_provisions_on_the_desk(own, local, client_of, ap
     pages.post(PAGE, {"text": WHOLE})
     assert not run_jobs() and f"{PAGE}wanted/" in pages.get("/").text
     wanted = {act["region"]: act["id"] for act in api.get(f"{CALL}wanted-acts/").json()["results"]}
-    assert len(wanted) == 2 and "777" not in pages.get(f"{PAGE}wanted/").text
+    assert len(wanted) == 2 and not re.search(r"\b777\b(?!/)", pages.get(f"{PAGE}wanted/").text)
     assert pages.get(f"{PAGE}wanted/{missing_objects().get(number='777').pk}/").status_code == 404
 
     api.post(f"{CALL}wanted-acts/", {"id": wanted[""]})

@@ -34,7 +34,7 @@ def public(transactional_db, settings, index, admin):
 @pytest.fixture
 def strict(public, monkeypatch):
     monkeypatch.setattr(limits, "BURST", 2)
-    monkeypatch.setattr(limits, "time", type("Stopped", (), {"monotonic": lambda: 0}))
+    monkeypatch.setattr(limits, "time", type("Stopped", (), {"monotonic": lambda: 0, "thread_time": lambda: 0}))
 
 
 def is_cached(answer):
