@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from legalindex.indexing.filing.parts import parts_of
 from legalindex.indexing.models import Assignment
 from legalindex.indexing.queue.inbox import open_referrals
+from tests.installation import wait_until
 from tests.library import add_codes, article, code, filed_under, make_index, make_user, unit
 from tests.reviewing import THREE_PARAGRAPHS, set_review, suggest
 
@@ -170,9 +171,11 @@ def test_keys_typed_while_a_request_is_on_its_way_take_effect_in_order(units, ex
     held = []
     page.route(re.compile("/topics/|/decide/"), lambda route: held.append(route))
     page.keyboard.type("/penal\n\n")
+    # Playwright reports a request only while it is being called.
+    wait_until(lambda: page.wait_for_timeout(10) or held, 20)
     page.unroute_all()
     shows(page, "Article 2")
-    assert held and filed_under(units[0]) == {"air", "penalties"}
+    assert filed_under(units[0]) == {"air", "penalties"}
 
     page.route("**/decide/", lambda route: held.append(route))
     # The second Enter would accept an article unseen, and the letters of the word are not commands.
